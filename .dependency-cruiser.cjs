@@ -1,0 +1,35 @@
+// A folder imports only from the stages before it. Folders of one stage do not import each other.
+const stages = [
+  ['base'],
+  ['memory'],
+  ['kernels'],
+  ['graph'],
+  ['spatial'],
+  ['view'],
+  ['scene'],
+  ['webgpu', 'formats', 'ecs', 'lod', 'tiles', 'three'],
+  ['inspector'],
+  ['cli'],
+];
+const core = `^src/(index\\.ts|(${stages.slice(0, 7).flat().join('|')})/)`;
+
+module.exports = {
+  forbidden: [
+    ...stages.flatMap((folders, stage) =>
+      folders.map((folder) => ({
+        name: `direction-${folder}`,
+        severity: 'error',
+        from: { path: `^src/${folder}/` },
+        to: { path: '^src/', pathNot: `^src/(${[...stages.slice(0, stage).flat(), folder].join('|')})/` },
+      })),
+    ),
+    { name: 'core-has-no-dependency', severity: 'error', from: { path: core }, to: { pathNot: core } },
+    {
+      name: 'no-cycle',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+  ],
+  options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true },
+};

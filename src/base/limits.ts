@@ -1,0 +1,14 @@
+/** Nodes alive in one scene. Their columns must fit 2 GiB of WebAssembly memory. */
+export const MAX_NODES = 2 ** 22;
+
+/** Resources of one kind alive in one scene. */
+export const MAX_RESOURCES = 2 ** 21;
+
+/** Vertices of one geometry. */
+export const MAX_VERTICES = 2 ** 27;
+
+/** Detail levels of one mesh, the mesh itself included. */
+export const MAX_LOD_LEVELS = 16;
+
+/** Bytes of one scene's columns, so that every address is a positive 32-bit integer. */
+export const MAX_HEAP_BYTES = 2 ** 31 - 2 ** 16;

@@ -1,0 +1,52 @@
+export type Vec2 = [x: number, y: number];
+export type Vec3 = [x: number, y: number, z: number];
+export type Quat = [x: number, y: number, z: number, w: number];
+/** Linear, with straight alpha. */
+export type Color = [r: number, g: number, b: number, a: number];
+
+/** An array or typed array that a getter fills. */
+export interface NumberArray {
+  readonly length: number;
+  [index: number]: number;
+}
+
+/** A box whose faces lie along the axes. */
+export interface Bounds {
+  min: Vec3;
+  max: Vec3;
+}
+
+type Vector = ArrayLike<number>;
+
+export const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+
+export const subtract = (a: Vector, b: Vector): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+
+export const scaled = (a: Vector, by: number): Vec3 => [a[0] * by, a[1] * by, a[2] * by];
+
+/** `a + b · by` */
+export const addScaled = (a: Vector, b: Vector, by: number): Vec3 => [
+  a[0] + b[0] * by,
+  a[1] + b[1] * by,
+  a[2] + b[2] * by,
+];
+
+export const cross = (a: Vector, b: Vector): Vec3 => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
+
+export const length = (a: Vector): number => Math.hypot(a[0], a[1], a[2]);
+
+/** `a` at length 1; zero stays zero. */
+export function normalized(a: Vector): Vec3 {
+  const size = length(a) || 1;
+  return [a[0] / size, a[1] / size, a[2] / size];
+}
+
+/** Some unit vector at a right angle to the unit vector `a`. */
+export function perpendicular(a: Vector): Vec3 {
+  const other = Math.abs(a[1]) < 0.9 ? [0, 1, 0] : [0, 0, -Math.sign(a[1])];
+  return normalized(addScaled(other, a, -dot(a, other)));
+}

@@ -1,0 +1,65 @@
+import { checkChoice, checkNumber, checkNumbers, checkObject, checkPositive } from '../../base/arguments.ts';
+import { invalid } from '../../base/errors.ts';
+import type { Vec2 } from '../../base/vectors.ts';
+
+interface LensOptions {
+  /** Width over height. Default: the viewport's. */
+  aspect?: number | null;
+  /** Moves the picture off the camera's axis, right and up, in widths and heights of the picture. */
+  shift?: ArrayLike<number>;
+}
+
+export interface PerspectiveOptions extends LensOptions {
+  projection?: 'perspective';
+  /** In radians. Default: 60°. */
+  fovY?: number;
+  /** Default: 0.1. */
+  near?: number;
+  /** Default: `Infinity`. */
+  far?: number;
+}
+
+export interface OrthographicOptions extends LensOptions {
+  projection: 'orthographic';
+  /** Of the whole picture, in world units. */
+  height: number;
+  /** Default: 0. It may be negative. */
+  near?: number;
+  /** Default: 10,000. */
+  far?: number;
+}
+
+/** A camera looks down −Z, with +Y up. */
+export type CameraOptions = PerspectiveOptions | OrthographicOptions;
+
+export type Camera = {
+  readonly aspect: number | null;
+  readonly shift: Readonly<Vec2>;
+  readonly near: number;
+  readonly far: number;
+} & (
+  | { readonly projection: 'perspective'; readonly fovY: number }
+  | { readonly projection: 'orthographic'; readonly height: number }
+);
+
+const CENTRED: Readonly<Vec2> = [0, 0];
+
+export function makeCamera(options: CameraOptions = {}): Camera {
+  const { projection = 'perspective' } = checkObject('camera', options);
+  checkChoice('projection', projection, ['perspective', 'orthographic']);
+  const aspect = options.aspect == null ? null : checkPositive('aspect', options.aspect);
+  const shift = options.shift === undefined ? CENTRED : (checkNumbers('shift', options.shift, 2) as Vec2);
+  if (options.projection === 'orthographic') {
+    const { height, near = 0, far = 10_000 } = options;
+    checkDepthRange(checkNumber('near', near), checkNumber('far', far));
+    return { projection: 'orthographic', height: checkPositive('height', height), aspect, shift, near, far };
+  }
+  const { fovY = Math.PI / 3, near = 0.1, far = Infinity } = options;
+  if (checkPositive('fovY', fovY) >= Math.PI) throw invalid('fovY', 'an angle in radians, under π', fovY);
+  checkDepthRange(checkPositive('near', near), far);
+  return { projection: 'perspective', fovY, aspect, shift, near, far };
+}
+
+function checkDepthRange(near: number, far: number): void {
+  if (typeof far !== 'number' || !(far > near)) throw invalid('far', `beyond near (${near})`, far);
+}

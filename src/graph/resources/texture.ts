@@ -1,0 +1,77 @@
+import { checkChoice, checkInteger, checkObject, checkString } from '../../base/arguments.ts';
+import { invalid } from '../../base/errors.ts';
+
+/** 8-bit r, g, b, a with straight alpha, rows from the top. */
+export interface PixelImage {
+  readonly width: number;
+  readonly height: number;
+  readonly pixels: Uint8Array | Uint8ClampedArray;
+}
+
+/** An image file, such as a PNG or a JPEG. The renderer decodes it. */
+export interface EncodedImage {
+  readonly bytes: Uint8Array;
+  readonly mimeType: string;
+  /** An `ImageBitmap` of the same bytes, not premultiplied. With it, the first frame already shows the texture. */
+  readonly bitmap?: { readonly width: number; readonly height: number };
+}
+
+export type TextureWrap = 'repeat' | 'mirror-repeat' | 'clamp-to-edge';
+export type TextureFilter = 'linear' | 'nearest';
+
+export interface TextureOptions {
+  name?: string;
+  image: PixelImage | EncodedImage;
+  /** Default: `'repeat'`. */
+  wrapU?: TextureWrap;
+  wrapV?: TextureWrap;
+  /** Default: `'linear'`. */
+  magFilter?: TextureFilter;
+  minFilter?: TextureFilter;
+  /** Default: `'linear'`. `'none'` samples the full-size image alone. */
+  mipmapFilter?: TextureFilter | 'none';
+}
+
+export type Texture = Readonly<Required<TextureOptions>>;
+
+const WRAPS = ['repeat', 'mirror-repeat', 'clamp-to-edge'] as const;
+
+export function makeTexture(options: TextureOptions): Texture {
+  const { name = '', image, wrapU = 'repeat', wrapV = 'repeat' } = checkObject('texture', options);
+  const { magFilter = 'linear', minFilter = 'linear', mipmapFilter = 'linear' } = options;
+  return Object.freeze({
+    name: checkString('name', name),
+    image: copyImage(checkObject('image', image)),
+    wrapU: checkChoice('wrapU', wrapU, WRAPS),
+    wrapV: checkChoice('wrapV', wrapV, WRAPS),
+    magFilter: checkChoice('magFilter', magFilter, ['linear', 'nearest']),
+    minFilter: checkChoice('minFilter', minFilter, ['linear', 'nearest']),
+    mipmapFilter: checkChoice('mipmapFilter', mipmapFilter, ['linear', 'nearest', 'none']),
+  });
+}
+
+/** Images that `copyImage` made. They never change, so textures that differ only in sampling share one. */
+let ownImages: WeakSet<object> | undefined;
+
+export function copyImage(image: PixelImage | EncodedImage): PixelImage | EncodedImage {
+  ownImages ??= new WeakSet();
+  if (ownImages.has(image)) return image;
+  const copy = Object.freeze('bytes' in image ? copyEncoded(image) : copyPixels(image));
+  ownImages.add(copy);
+  return copy;
+}
+
+function copyEncoded({ bytes, mimeType, bitmap }: EncodedImage): EncodedImage {
+  if (!isBytes(bytes)) throw invalid('image.bytes', 'a Uint8Array', bytes);
+  return { bytes: new Uint8Array(bytes), mimeType: checkString('image.mimeType', mimeType), bitmap };
+}
+
+function copyPixels({ width, height, pixels }: PixelImage): PixelImage {
+  const size = checkInteger('image.width', width, 1) * checkInteger('image.height', height, 1) * 4;
+  if (!isBytes(pixels) || pixels.length !== size) throw invalid('image.pixels', `a Uint8Array of ${size}`, pixels);
+  return { width, height, pixels: new Uint8Array(pixels) };
+}
+
+function isBytes(value: unknown): boolean {
+  return ArrayBuffer.isView(value) && (value as Uint8Array).BYTES_PER_ELEMENT === 1;
+}

@@ -1,0 +1,52 @@
+import type { CameraOptions } from '../graph/components/camera.ts';
+import type { Geometry } from '../graph/resources/geometry.ts';
+import type { Material } from '../graph/resources/material.ts';
+import type { Mesh } from '../graph/resources/mesh.ts';
+import type { Texture } from '../graph/resources/texture.ts';
+
+/** The nodes of an asset, as columns, in depth-first order. Each reference is an index, or −1 for none. */
+export interface AssetNodes {
+  readonly count: number;
+  readonly parent: Int32Array;
+  /** Each node's index in the file. */
+  readonly sourceIndex: Int32Array;
+  readonly names: readonly string[];
+  /** 10 finite numbers a node: position, unit quaternion, scale. */
+  readonly poses: Float64Array;
+  /** Column-major affine matrices, for the nodes that have one in place of a pose. */
+  readonly matrices: ReadonlyMap<number, ArrayLike<number>>;
+  readonly mesh: Int32Array;
+  readonly camera: Int32Array;
+}
+
+/**
+ * What an importer read, checked and in the form that scenes keep, so that they share it without
+ * a copy. Where a resource would hold a handle, it holds an index into these lists.
+ */
+export interface AssetContent {
+  readonly nodes: AssetNodes;
+  readonly geometries: readonly Geometry[];
+  readonly textures: readonly Texture[];
+  readonly materials: readonly Material[];
+  readonly meshes: readonly Mesh[];
+  readonly cameras: readonly CameraOptions[];
+  /** How many animations the file holds. */
+  readonly animationCount: number;
+}
+
+/** A loaded file. It belongs to no scene: `scene.instantiate` makes copies of it, which share its resources. */
+export class Asset {
+  /** The name of each copy's root node. */
+  readonly name: string;
+  /** What the file holds that was left out or repaired, in plain words. */
+  readonly warnings: readonly string[];
+  /** @internal */
+  readonly content: AssetContent;
+
+  /** @internal */
+  constructor(name: string, content: AssetContent, warnings: readonly string[]) {
+    this.name = name;
+    this.content = content;
+    this.warnings = warnings;
+  }
+}

@@ -1,0 +1,99 @@
+// All that a renderer may know of a view and its scene. No tree shows through: an instance is a slot.
+import type { GeometryHandle, MaterialHandle, TextureHandle } from '../base/handles.ts';
+import type { Vec3 } from '../base/vectors.ts';
+import type { Geometry } from '../graph/resources/geometry.ts';
+import type { Material } from '../graph/resources/material.ts';
+import type { Texture } from '../graph/resources/texture.ts';
+
+export type ColorPass = 'opaque' | 'masked' | 'blended';
+
+/** The state that the instances of one draw share. It never changes; a changed resource gets new bins. */
+export interface Bin {
+  readonly pass: ColorPass;
+  readonly geometryHandle: GeometryHandle;
+  readonly geometry: Geometry;
+  /** Null for the default material. */
+  readonly materialHandle: MaterialHandle | null;
+  readonly material: Material;
+  /** The instances' matrices mirror, so their front faces wind clockwise. */
+  readonly mirrored: boolean;
+  /** Each instance turns about its own Y axis, through its local origin, until its +Z faces the camera. */
+  readonly billboard: boolean;
+  /** The instances' anchor (see `InstanceSource.anchorOf`). A vertex is at `position + geometry.origin − anchor` from it. */
+  readonly anchor: Readonly<Vec3>;
+}
+
+/** Draws in order. Draw `i` shows `bins[i]` at the `counts[i]` slots from `slots[firsts[i]]` on. */
+export interface DrawList {
+  readonly drawCount: number;
+  readonly bins: readonly Bin[];
+  readonly firsts: Int32Array;
+  readonly counts: Int32Array;
+  /** The first `slotCount` are in use. Valid until the scene or one of its views is next called. */
+  readonly slots: Int32Array;
+  readonly slotCount: number;
+}
+
+/** Where a view stands and what it sees, in double precision. */
+export interface Eye {
+  readonly position: Float64Array;
+  /** Unit axes in world space. The camera looks along −`back`. */
+  readonly right: Float64Array;
+  readonly up: Float64Array;
+  readonly back: Float64Array;
+  readonly orthographic: boolean;
+  /** The picture's edges in view space: at depth 1 for perspective, at every depth for orthographic. */
+  readonly minX: number;
+  readonly maxX: number;
+  readonly minY: number;
+  readonly maxY: number;
+  readonly near: number;
+  /** `Infinity` for a perspective camera with no far plane. */
+  readonly far: number;
+}
+
+/** The slots that changed since one consumer last asked. At first, every slot has. */
+export interface SlotChanges {
+  /** Calls `visit` with each run of changed slots, ascending, and forgets them. `visit` must not edit the scene. */
+  drain(visit: (first: number, count: number) => void): void;
+  dispose(): void;
+}
+
+/** Per-instance data of a scene, shared by its views. The arrays are valid until the scene or a view is next called. */
+export interface InstanceSource {
+  /** One more than the highest slot in use. */
+  readonly slotLimit: number;
+  /** 12 doubles a slot: the three rows of `worldFromLocal`, each with its translation last. */
+  readonly worlds: Float64Array;
+  /** Linear r, g, b, a per slot, to multiply the base colour by; null while every node is white. */
+  readonly colors: Float32Array | null;
+  /**
+   * A point near the slot's vertices, in its local space; null if the slot has no mesh. Taking it to
+   * world space in doubles keeps a far geometry origin away from the GPU's floats.
+   */
+  anchorOf(slot: number): Readonly<Vec3> | null;
+  /** Null while the texture is pending or failed, and once it is destroyed. */
+  texture(handle: TextureHandle): Texture | null;
+  /** Starts a change set of the slots with a mesh whose matrix, colour or anchor changed. */
+  trackChanges(): SlotChanges;
+  /**
+   * Calls `listener` with each geometry, material or texture value that the scene lets go of: when
+   * it is replaced or destroyed. Returns the function that ends the calls.
+   */
+  onRelease(listener: (value: Geometry | Material | Texture) => void): () => void;
+  /** Calls `listener` when the scene is disposed of. Returns the function that ends the calls. */
+  onDispose(listener: () => void): () => void;
+}
+
+export interface RenderFeed {
+  /** Culls, unless nothing has changed since the last cull. */
+  refresh(): void;
+  /** Tells the size of the target. It is the view's viewport until the user sets one. */
+  suggestViewport(width: number, height: number): void;
+  /** Rises with each cull. */
+  readonly cullCount: number;
+  readonly eye: Eye;
+  /** The colour passes: opaque, then masked, then blended. */
+  readonly draws: DrawList;
+  readonly instances: InstanceSource;
+}

@@ -1,0 +1,17 @@
+import { defineConfig } from 'tsdown';
+
+export default defineConfig({
+  entry: {
+    index: 'src/index.ts',
+    ecs: 'src/ecs/index.ts',
+    gltf: 'src/formats/gltf/index.ts',
+    webgpu: 'src/webgpu/index.ts',
+    helio: 'src/cli/helio.ts',
+  },
+  platform: 'neutral',
+  target: 'es2022',
+  loader: { '.wgsl': 'text' },
+  deps: { neverBundle: [/^node:/, 'webgpu', 'sharp', 'meshoptimizer'] },
+  dts: true,
+  logLevel: 'warn',
+});

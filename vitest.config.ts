@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+import tsconfig from './tsconfig.json' with { type: 'json' };
+
+export default defineConfig({
+  plugins: [
+    { name: 'wgsl', transform: (code, id) => (id.endsWith('.wgsl') ? `export default ${JSON.stringify(code)}` : null) },
+  ],
+  resolve: {
+    // Tests import what users import, and get the source behind it.
+    alias: Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]) => ({
+      find: new RegExp(`^${name}$`),
+      replacement: `${import.meta.dirname}/${path}`,
+    })),
+  },
+  test: { include: ['tests/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+});
