@@ -1,0 +1,184 @@
+import type { Budget } from './budget.ts';
+import type { Buffers, BufferView } from './buffers.ts';
+import type { Document } from './document.ts';
+import type { JsonObject } from './json.ts';
+
+interface Component {
+  readonly array: {
+    readonly BYTES_PER_ELEMENT: number;
+    new (buffer: ArrayBufferLike, byteOffset: number, length: number): ArrayLike<number>;
+  };
+  /** The integer that stands for 1 when normalised; 0 for floats. */
+  readonly unit: number;
+}
+
+const UNSIGNED: Readonly<Record<number, Component>> = {
+  5121: { array: Uint8Array, unit: 255 },
+  5123: { array: Uint16Array, unit: 65535 },
+  5125: { array: Uint32Array, unit: 4294967295 },
+};
+const COMPONENTS: Readonly<Record<number, Component>> = {
+  5120: { array: Int8Array, unit: 127 },
+  5121: UNSIGNED[5121],
+  5122: { array: Int16Array, unit: 32767 },
+  5123: UNSIGNED[5123],
+  5125: UNSIGNED[5125],
+  5126: { array: Float32Array, unit: 0 },
+};
+
+// MAT2 and MAT3 pad their columns. Nothing in core glTF refers to them.
+const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT4: 16 } as const;
+export type AccessorType = keyof typeof WIDTHS;
+
+/** Elements that lie within a buffer view. */
+interface Run {
+  readonly view: BufferView;
+  readonly offset: number;
+  readonly stride: number;
+  readonly count: number;
+  readonly width: number;
+  readonly component: Component;
+}
+
+export interface Accessor {
+  readonly index: number;
+  readonly json: JsonObject;
+  readonly count: number;
+  /** Numbers per element. */
+  readonly width: number;
+  readonly component: Component;
+  readonly normalized: boolean;
+  /** Null for all zeros. */
+  readonly dense: Run | null;
+  readonly sparse: { readonly indices: Run; readonly values: Run } | null;
+}
+
+/** Checks accessors against their buffer views, and later decodes them to tightly packed arrays. */
+export class Accessors {
+  private readonly document: Document;
+  private readonly buffers: Buffers;
+  private readonly budget: Budget;
+  private readonly planned = new Map<number, Accessor>();
+
+  constructor(document: Document, buffers: Buffers, budget: Budget) {
+    this.document = document;
+    this.buffers = buffers;
+    this.budget = budget;
+  }
+
+  /** The accessor whose index the member `key` of `owner` holds. */
+  plan(owner: JsonObject, key: string, types: readonly AccessorType[]): Accessor {
+    const index = owner.index(key, this.document.accessors);
+    const json = this.document.accessors.at(index);
+    const type = json.string('type') as AccessorType;
+    if (!types.includes(type)) throw json.mismatch('type', `${types.join(' or ')} for ${owner.pointer(key)}`, type);
+    const accessor = this.planned.get(index) ?? this.describe(index, json, WIDTHS[type]);
+    this.planned.set(index, accessor);
+    return accessor;
+  }
+
+  planIndices(owner: JsonObject, key: string): Accessor {
+    const accessor = this.plan(owner, key, ['SCALAR']);
+    accessor.json.choice('componentType', UNSIGNED);
+    return accessor;
+  }
+
+  /** Finite numbers, with normalised integers mapped to 0..1 or −1..1. It may be a view of the file's bytes. */
+  floats(accessor: Accessor, normalized: boolean): Float32Array {
+    const { component, width, json } = accessor;
+    const values = this.decode(accessor, Float32Array);
+    if (component.unit === 0) {
+      for (let i = 0; i < values.length; i++) {
+        if (Number.isFinite(values[i])) continue;
+        throw json.error('', `element ${Math.floor(i / width)} holds ${values[i]}; every number must be finite`);
+      }
+    } else if (normalized) {
+      for (let i = 0; i < values.length; i++) values[i] = Math.max(values[i] / component.unit, -1);
+    }
+    return values;
+  }
+
+  /** It may be a view of the file's bytes. */
+  integers(accessor: Accessor): Uint32Array {
+    return this.decode(accessor, Uint32Array);
+  }
+
+  private describe(index: number, json: JsonObject, width: number): Accessor {
+    const component = json.choice('componentType', COMPONENTS);
+    const count = json.whole('count');
+    const dense = json.has('bufferView') ? this.run(json, count, width, component) : null;
+    let sparse: Accessor['sparse'] = null;
+    if (json.has('sparse')) {
+      const changes = json.object('sparse');
+      const changed = changes.whole('count');
+      if (changed > count) throw changes.mismatch('count', `no more than the accessor's ${count}`, changed);
+      const indices = changes.object('indices');
+      sparse = {
+        indices: this.run(indices, changed, 1, indices.choice('componentType', UNSIGNED)),
+        values: this.run(changes.object('values'), changed, width, component),
+      };
+    }
+    return { index, json, count, width, component, normalized: json.boolean('normalized', false), dense, sparse };
+  }
+
+  private run(json: JsonObject, count: number, width: number, component: Component): Run {
+    const view = this.buffers.plan(json);
+    const offset = json.whole('byteOffset', 0);
+    const size = width * component.array.BYTES_PER_ELEMENT;
+    const stride = view.stride || size;
+    if (stride < size) {
+      throw view.json.mismatch('byteStride', `at least the ${size} bytes of an element of ${json.pointer()}`, stride);
+    }
+    const end = count === 0 ? offset : offset + (count - 1) * stride + size;
+    if (end > view.length) {
+      throw json.error('', `its ${count} elements end at byte ${end}, but ${view.json.pointer()} has ${view.length}`);
+    }
+    return { view, offset, stride, count, width, component };
+  }
+
+  private decode<T extends Float32Array | Uint32Array>(accessor: Accessor, Output: new (length: number) => T): T {
+    const { count, width, dense, sparse, json } = accessor;
+    this.budget.spend(count * width * 4, json);
+    const base = dense && this.packed(dense);
+    if (base instanceof Output && !sparse) return base;
+    const output = new Output(count * width);
+    if (base) output.set(base);
+    if (!sparse) return output;
+
+    const indices = this.packed(sparse.indices);
+    const values = this.packed(sparse.values);
+    for (let i = 0; i < indices.length; i++) {
+      if (indices[i] >= count) {
+        throw json.object('sparse').error('indices', `index ${i} is ${indices[i]}, past the ${count} elements`);
+      }
+      for (let part = 0; part < width; part++) output[indices[i] * width + part] = values[i * width + part];
+    }
+    return output;
+  }
+
+  /** The run's numbers with no gaps, in place if they are laid out so. Every platform with WebGPU is little-endian. */
+  private packed({ view, offset, stride, count, width, component }: Run): ArrayLike<number> {
+    const bytes = this.buffers.bytes(view);
+    const start = bytes.byteOffset + offset;
+    const alignment = component.array.BYTES_PER_ELEMENT;
+    const size = width * alignment;
+    if (stride === size && start % alignment === 0) return new component.array(bytes.buffer, start, count * width);
+
+    const copy = new Uint8Array(count * size);
+    if (stride === size) {
+      copy.set(bytes.subarray(offset, offset + copy.length));
+    } else if (size % 4 === 0 && stride % 4 === 0 && start % 4 === 0) {
+      const words = new Int32Array(bytes.buffer, start, (bytes.length - offset) >>> 2);
+      pack(words, stride / 4, size / 4, new Int32Array(copy.buffer));
+    } else {
+      pack(bytes.subarray(offset), stride, size, copy);
+    }
+    return new component.array(copy.buffer, 0, count * width);
+  }
+}
+
+function pack<T extends Uint8Array | Int32Array>(source: T, stride: number, size: number, target: T): void {
+  for (let from = 0, to = 0; to < target.length; from += stride, to += size) {
+    for (let i = 0; i < size; i++) target[to + i] = source[from + i];
+  }
+}

@@ -1,0 +1,88 @@
+import { quote } from '../../base/errors.ts';
+import type { Report } from '../report.ts';
+import { type Fields, type JsonList, JsonObject } from './json.ts';
+
+const READ_EXTENSIONS: readonly string[] = ['KHR_materials_unlit', 'KHR_mesh_quantization'];
+
+/** Keeps the messages about a file that names endless extensions short. */
+const MOST_EXTENSIONS_NAMED = 64;
+
+/** A file's JSON, of a version and with required extensions that can be read. */
+export class Document {
+  readonly root: JsonObject;
+  readonly accessors: JsonList;
+  readonly animations: JsonList;
+  readonly buffers: JsonList;
+  readonly bufferViews: JsonList;
+  readonly cameras: JsonList;
+  readonly images: JsonList;
+  readonly materials: JsonList;
+  readonly meshes: JsonList;
+  readonly nodes: JsonList;
+  readonly samplers: JsonList;
+  readonly scenes: JsonList;
+  readonly skins: JsonList;
+  readonly textures: JsonList;
+  private readonly seenExtensions = new Set(READ_EXTENSIONS);
+
+  constructor(json: Fields, report: Report) {
+    const root = new JsonObject(report, null, '', json);
+    checkVersion(root);
+    checkRequiredExtensions(root.list('extensionsRequired'));
+    this.root = root;
+    this.accessors = root.list('accessors');
+    this.animations = root.list('animations');
+    this.buffers = root.list('buffers');
+    this.bufferViews = root.list('bufferViews');
+    this.cameras = root.list('cameras');
+    this.images = root.list('images');
+    this.materials = root.list('materials');
+    this.meshes = root.list('meshes');
+    this.nodes = root.list('nodes');
+    this.samplers = root.list('samplers');
+    this.scenes = root.list('scenes');
+    this.skins = root.list('skins');
+    this.textures = root.list('textures');
+
+    for (const name of root.list('extensionsUsed').strings()) this.noteExtension(root, 'extensionsUsed', name);
+    this.extensionsOf(root);
+    if (this.animations.length > 0) this.animations.warn('', 'animations are not read, so the scene is at rest');
+    if (this.skins.length > 0) this.skins.warn('', 'skins are not read, so their meshes are drawn undeformed');
+  }
+
+  /** An object's extensions. Those that are not read are reported, even if the file did not declare them. */
+  extensionsOf(owner: JsonObject): JsonObject {
+    const extensions = owner.object('extensions');
+    for (const name in extensions.fields) this.noteExtension(owner, 'extensions', name);
+    return extensions;
+  }
+
+  private noteExtension(owner: JsonObject, key: string, name: string): void {
+    if (this.seenExtensions.has(name)) return;
+    this.seenExtensions.add(name);
+    const kind = this.seenExtensions.size > MOST_EXTENSIONS_NAMED ? 'further extensions' : undefined;
+    owner.warn(key, `the optional extension ${quote(name)} is not read`, kind);
+  }
+}
+
+function checkVersion(root: JsonObject): void {
+  if (!root.has('asset')) throw root.error('asset', 'is missing, so this JSON is not glTF');
+  const asset = root.object('asset');
+  const key = asset.has('minVersion') ? 'minVersion' : 'version';
+  // Some writers give the version as a number.
+  const version = typeof asset.fields[key] === 'number' ? String(asset.fields[key]) : asset.string(key);
+  if (!/^\d+(\.\d+){0,2}$/.test(version)) throw asset.mismatch(key, 'a version such as "2.0"', version);
+  // A later 2.x can be read, unless the file says that it needs one.
+  const [major, minor = 0] = version.split('.').map(Number);
+  if (major !== 2 || (key === 'minVersion' && minor > 0)) {
+    throw asset.error(key, `glTF version ${quote(version)} is not read; export as glTF 2.0`, 'UNSUPPORTED');
+  }
+}
+
+function checkRequiredExtensions(required: JsonList): void {
+  const unread = [...new Set(required.strings())].filter((name) => !READ_EXTENSIONS.includes(name));
+  if (unread.length === 0) return;
+  const names = unread.slice(0, MOST_EXTENSIONS_NAMED).map(quote).join(', ');
+  const rest = unread.length > 1 ? 'are not read; export without them' : 'is not read; export without it';
+  throw required.error('', `the file requires ${names}, which ${rest}`, 'UNSUPPORTED');
+}

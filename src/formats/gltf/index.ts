@@ -1,0 +1,1 @@
+export { type LoadGltfOptions, loadGltf } from './load.ts';
