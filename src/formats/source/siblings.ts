@@ -19,6 +19,8 @@ export interface SiblingOptions {
 
 /** Enough to keep a connection busy, and far below any system's limit on open files. */
 const PARALLEL_READS = 16;
+/** Beyond what file systems and servers take. */
+const MAX_URI_LENGTH = 32768;
 
 /** Reads the files that a file refers to, each once, and keeps them within what the caller allows. */
 export class Siblings {
@@ -43,6 +45,7 @@ export class Siblings {
   /** Rejects with a `ReadFailure`. URIs that lead to the same file get the same array. */
   async read(written: string): Promise<Uint8Array> {
     if (/^\s*data:/i.test(written)) return decodeDataUri(written);
+    if (written.length > MAX_URI_LENGTH) throw new ReadFailure(`is over ${MAX_URI_LENGTH} characters long`);
     const uri = cleanUri(written);
     const scheme = schemeOf(uri);
     const remote = scheme === 'http' || scheme === 'https';

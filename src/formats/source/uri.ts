@@ -2,10 +2,12 @@ import { ReadFailure } from './read-failure.ts';
 
 /** The repairs that the glTF specification recommends: no stray white space, and only forward slashes. */
 export function cleanUri(uri: string): string {
-  return uri
+  const clean = uri
     .replace(/[\t\n\r]/g, '')
     .trim()
     .replaceAll('\\', '/');
+  // Maya's namespaces put colons in file names, as in `car:paint.png`.
+  return /^(?!(?:https?|file|blob|data):)[\w+.-]{2,}:(?!\/)/i.test(clean) ? `./${clean}` : clean;
 }
 
 /** In lower case and without the colon. A single letter is a Windows drive, not a scheme. */

@@ -83,6 +83,7 @@ describe('files beside it on a disk', () => {
     ['.\\data\\car.bin', 'data/car.bin'],
     [' data/../car.bin\n', 'car.bin'],
     ['..car.bin', '..car.bin'],
+    ['rig:car.bin', 'rig:car.bin'],
   ])('%j finds %j', async (uri, name) => {
     await expectTriangle(loadGltf(join(folderOf({ 'car.gltf': triangle.gltf(uri), [name]: binary }), 'car.gltf')));
   });

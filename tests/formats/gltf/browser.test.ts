@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { build, createLogger } from 'vite';
+import { expect, onTestFinished, test } from 'vitest';
+import { openBrowser } from '../../support/browser.ts';
+import { folderOf } from '../../support/cli-folder.ts';
+import { fakePng, GltfBuilder, TRIANGLE } from '../../support/gltf-builder.ts';
+
+test('a page and a worker load a file with its siblings, and decode its images', async () => {
+  const file = new GltfBuilder();
+  for (const uri of ['images\\red paint.png', 'broken.png'])
+    file.add('textures', { source: file.add('images', { uri }) });
+  file.show({ material: file.add('materials', { normalTexture: { index: 0 }, emissiveTexture: { index: 1 } }) });
+  const paint = sharp({ create: { width: 3, height: 2, channels: 3, background: 'red' } }).png();
+  const folder = folderOf({
+    'car.gltf': file.gltf('car.bin'),
+    'car.bin': file.binary(),
+    'images/red paint.png': await paint.toBuffer(),
+    'broken.png': fakePng(),
+  });
+  const browser = await openBrowser([folder]);
+  onTestFinished(() => browser.close());
+  const { call, problems } = await browser.openPage();
+
+  for (const way of ['load', 'loadInWorker']) {
+    expect(await call('tests/formats/gltf/browser.page.ts', way, `/@fs${folder}/car.gltf`)).toEqual({
+      name: 'car',
+      positions: TRIANGLE,
+      sizes: [[3, 2], undefined],
+      warnings: ['car.gltf: /images/1/uri: "broken.png" could not be decoded; a placeholder stands in'],
+    });
+  }
+  expect(problems).toEqual([]);
+});
+
+test('a bundler finds nothing of Node to resolve or to warn of', async () => {
+  const warnings = [];
+  const warn = (message) => warnings.push(message);
+  const { output } = await build({
+    logLevel: 'warn',
+    customLogger: { ...createLogger('silent'), warn, warnOnce: warn },
+    build: { write: false, rolldownOptions: { input: join(import.meta.dirname, 'browser.page.ts') } },
+  });
+  expect(warnings).toEqual([]);
+  expect(output.map(({ imports, dynamicImports }) => [...imports, ...dynamicImports])).toEqual([[]]);
+  expect(output[0].code).toContain('KHR_materials_unlit');
+});
