@@ -1,0 +1,73 @@
+import { HelioError, quote } from '../base/errors.ts';
+import type { NodeHandle } from '../base/handles.ts';
+import { type Camera, type CameraOptions, makeCamera } from '../graph/components/camera.ts';
+import type { View } from '../view/view.ts';
+import { frameScene } from './frame-scene.ts';
+import type { OpenedFile } from './open-file.ts';
+
+export interface AimOptions {
+  /** The name or path of a camera node. */
+  camera?: string;
+  width: number;
+  height: number;
+}
+
+/** The size of the picture when the command line gives none. */
+export const DEFAULT_SIZE = { width: 1280, height: 720 } as const;
+
+const MOST_CAMERAS_LISTED = 8;
+
+/**
+ * Sets the view's viewport and its camera: the named one, else the file's first, else one that
+ * frames the whole scene. Returns the camera's node, or null for the last kind.
+ */
+export function aimView(opened: OpenedFile, view: View, { camera, width, height }: AimOptions): NodeHandle | null {
+  const { scene, asset, nodes } = opened;
+  const index = camera === undefined ? firstCamera(opened) : namedCamera(opened, camera);
+  view.setViewport(width, height);
+  if (index === undefined) {
+    view.setCamera(frameScene(opened, width / height));
+    return null;
+  }
+  const node = nodes[index];
+  const lens = makeCamera(asset.content.cameras[asset.content.nodes.camera[index]]);
+  scene.cameras.set(node, fitLens(lens, width / height));
+  view.setCamera(node);
+  return node;
+}
+
+/** The asset's nodes that have a camera, in the order of the file's cameras. */
+function cameraNodes({ asset }: OpenedFile): number[] {
+  const { camera } = asset.content.nodes;
+  const found: number[] = [];
+  for (let index = 0; index < camera.length; index++) if (camera[index] >= 0) found.push(index);
+  return found.sort((a, b) => camera[a] - camera[b]);
+}
+
+const firstCamera = (opened: OpenedFile): number | undefined => cameraNodes(opened)[0];
+
+function namedCamera(opened: OpenedFile, name: string): number {
+  const { scene, asset, nodes } = opened;
+  const { names, parent } = asset.content.nodes;
+  const cameras = cameraNodes(opened);
+  const atPath = scene.find(name);
+  const isMeant = (index: number) => index >= 0 && (nodes[index] === atPath || names[index] === name);
+  // Exporters from Z-up tools put the camera on a child of the node that the artist named.
+  const found =
+    cameras.find((index) => nodes[index] === atPath) ??
+    cameras.find(isMeant) ??
+    cameras.find((index) => isMeant(parent[index]));
+  if (found !== undefined) return found;
+
+  const listed = cameras.slice(0, MOST_CAMERAS_LISTED).map((index) => quote(scene.getPath(nodes[index])));
+  if (cameras.length > listed.length) listed.push(`and ${cameras.length - listed.length} more`);
+  const choices = listed.length > 0 ? `the file has ${listed.join(', ')}` : 'the file has none';
+  throw new HelioError('INVALID_ARGUMENT', `no camera node is named ${quote(name)}; ${choices}`);
+}
+
+/** Widens the lens to the picture's shape. glTF asks that a camera's frame be neither cropped nor stretched. */
+function fitLens(lens: Camera, aspect: number): CameraOptions {
+  const taller = Math.max(1, (lens.aspect ?? aspect) / aspect);
+  if (lens.projection === 'orthographic') return { ...lens, aspect, height: lens.height * taller };
+  return { ...lens, aspect, fovY: 2 * Math.atan(Math.tan(lens.fovY / 2) * taller) };
+}

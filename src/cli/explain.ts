@@ -1,0 +1,49 @@
+import { HelioError, quote } from '../base/errors.ts';
+import type { NodeHandle } from '../base/handles.ts';
+import { aimView, DEFAULT_SIZE } from './choose-camera.ts';
+import { type OpenedFile, type OpenOptions, openFile } from './open-file.ts';
+import { printLines } from './terminal.ts';
+
+export interface ExplainOptions extends OpenOptions {
+  json?: boolean;
+  size?: { width: number; height: number };
+  camera?: string;
+}
+
+const MOST_SUGGESTIONS = 3;
+
+export async function runExplain(file: string, path: string, options: ExplainOptions): Promise<void> {
+  const opened = await openFile(file, options);
+  const { scene } = opened;
+  const node = findNode(opened, path);
+  const view = scene.createView();
+  const { width, height } = options.size ?? DEFAULT_SIZE;
+  const cameraNode = aimView(opened, view, { camera: options.camera, width, height });
+  const camera = cameraNode === null ? null : scene.getPath(cameraNode);
+  view.cull();
+
+  const explanation = view.explain(node);
+  if (options.json) return printLines([JSON.stringify({ path, camera, ...explanation })]);
+  const { drawn, stage, reason, message, steps } = explanation;
+  await printLines([
+    drawn ? `${path} is drawn` : `${path} is not drawn: stopped at stage ${stage} (${reason})`,
+    message,
+    `Seen at ${width}x${height} from ${camera ?? 'a camera that frames the whole scene'}`,
+    '',
+    ...steps.map((step) => `  ${step.passed ? 'pass' : 'STOP'}  ${step.stage.padEnd(12)}${step.message}`),
+  ]);
+}
+
+function findNode({ scene, asset, nodes }: OpenedFile, path: string): NodeHandle {
+  const node = scene.find(path);
+  if (node !== null) return node;
+
+  const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+  const { names } = asset.content.nodes;
+  const similar = nodes.filter((_, index) => names[index].toLowerCase() === name).slice(0, MOST_SUGGESTIONS);
+  const advice =
+    similar.length > 0
+      ? `did you mean ${Array.from(similar, (each) => quote(scene.getPath(each))).join(' or ')}?`
+      : '"helio inspect --tree" lists the nodes';
+  throw new HelioError('INVALID_ARGUMENT', `no node has the path ${quote(path)}; ${advice}`);
+}

@@ -1,0 +1,98 @@
+import type { Bounds } from '../base/vectors.ts';
+import { type Counts, countContent, readWorld, tightBounds } from './measure.ts';
+import { type OpenedFile, type OpenOptions, openFile } from './open-file.ts';
+import { printLines } from './terminal.ts';
+
+export interface InspectOptions extends OpenOptions {
+  json?: boolean;
+  tree?: boolean;
+}
+
+interface Summary extends Counts {
+  bounds: Bounds | null;
+  meshes: number;
+  geometries: number;
+  materials: number;
+  textures: number;
+  warnings: readonly string[];
+}
+
+/** Deeper nodes show their depth as a number, so that the lines of a long chain do not keep growing. */
+const MAX_INDENT = 24;
+/** For the same reason, below a path this long a node shows its bare name in place of its step of the path. */
+const MAX_PATH_LENGTH = 512;
+
+export async function runInspect(file: string, options: InspectOptions): Promise<void> {
+  const opened = await openFile(file, options);
+  const { content, warnings } = opened.asset;
+  const summary: Summary = {
+    ...countContent(opened),
+    bounds: tightBounds(opened),
+    meshes: content.meshes.length,
+    geometries: content.geometries.length,
+    materials: content.materials.length,
+    textures: content.textures.length,
+    warnings,
+  };
+  if (options.json) return printLines(options.tree ? jsonWithTree(opened, summary) : [JSON.stringify(summary)]);
+  await printLines(table(summary));
+  if (options.tree) await printLines(outline(opened));
+}
+
+/** One node a line. */
+function* jsonWithTree(opened: OpenedFile, summary: Summary): Generator<string> {
+  const { count, sourceIndex, names } = opened.asset.content.nodes;
+  const world = new Float64Array(16);
+  // A refusal must come before any output.
+  for (let node = 0; node < count; node++) readWorld(opened, node, world);
+
+  yield `${JSON.stringify(summary).slice(0, -1)},"tree":[`;
+  for (let node = 0; node < count; node++) {
+    const path = opened.scene.getPath(opened.nodes[node]);
+    const entry = { index: sourceIndex[node], name: names[node], path, world: [...readWorld(opened, node, world)] };
+    yield JSON.stringify(entry) + (node + 1 < count ? ',' : '');
+  }
+  yield ']}';
+}
+
+function table(summary: Summary): string[] {
+  const { bounds } = summary;
+  const point = (xyz: number[]) => `(${xyz.map((value) => Number(value.toPrecision(7))).join(', ')})`;
+  const rows = {
+    nodes: summary.nodes,
+    'mesh nodes': summary.meshNodes,
+    depth: summary.maxDepth,
+    triangles: summary.triangles,
+    lines: summary.lines,
+    points: summary.points,
+    meshes: summary.meshes,
+    geometries: summary.geometries,
+    materials: summary.materials,
+    textures: summary.textures,
+    cameras: summary.cameras,
+    animations: summary.animations,
+    bounds: bounds ? `${point(bounds.min)} to ${point(bounds.max)}` : 'none',
+    size: bounds ? `${point(bounds.max.map((high, axis) => high - bounds.min[axis]))} m` : 'none',
+  };
+  return Object.entries(rows).map(([label, value]) => label.padEnd(12) + value.toLocaleString('en-US'));
+}
+
+function* outline(opened: OpenedFile): Generator<string> {
+  const { nodes, meshes } = opened.asset.content;
+  const depths = new Int32Array(nodes.count);
+  const pathLengths = new Float64Array(nodes.count);
+  yield '';
+  for (let node = 0; node < nodes.count; node++) {
+    const parent = nodes.parent[node];
+    const depth = parent < 0 ? 0 : depths[parent] + 1;
+    const start = parent < 0 ? 0 : pathLengths[parent] + 1;
+    const step = start > MAX_PATH_LENGTH ? nodes.names[node] : opened.scene.getPath(opened.nodes[node]).slice(start);
+    depths[node] = depth;
+    pathLengths[node] = start + step.length;
+    const indent = '  '.repeat(Math.min(depth, MAX_INDENT)) + (depth > MAX_INDENT ? `(depth ${depth}) ` : '');
+    const notes = [`node ${nodes.sourceIndex[node]}`];
+    if (nodes.mesh[node] >= 0) notes.push(`mesh ${meshes[nodes.mesh[node]].name}`.trim());
+    if (nodes.camera[node] >= 0) notes.push('camera');
+    yield `${indent}${step}  (${notes.join(', ')})`;
+  }
+}

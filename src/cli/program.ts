@@ -1,0 +1,81 @@
+import { createRequire } from 'node:module';
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { HelioError } from '../base/errors.ts';
+import { DEFAULT_SIZE } from './choose-camera.ts';
+import { runExplain } from './explain.ts';
+import { runInspect } from './inspect.ts';
+import { printable } from './terminal.ts';
+
+const DONE = 0;
+const BAD_INPUT = 1;
+const BAD_USAGE = 2;
+
+/** The side of the largest texture that common GPUs have. */
+const MAX_SIDE = 16384;
+
+/** Runs the command line, and returns the exit status. */
+export async function runProgram(args: readonly string[]): Promise<number> {
+  try {
+    await declareCommands().parseAsync(args, { from: 'user' });
+    return DONE;
+  } catch (error) {
+    // Commander has printed its own message, or the help that was asked for.
+    if (error instanceof CommanderError) return error.exitCode === 0 ? DONE : BAD_USAGE;
+    const message = error instanceof HelioError ? error.message : `unexpected ${error}`;
+    process.stderr.write(`helio: ${message.split('\n').map(printable).join('\n')}\n`);
+    return BAD_INPUT;
+  }
+}
+
+function declareCommands(): Command {
+  const program = new Command('helio')
+    .description('Draws and examines 3D scene files.')
+    .version(createRequire(import.meta.url)('helio-scene/package.json').version)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+  const fileCommand = (name: string, description: string) =>
+    program.command(name).description(description).argument('<file>', 'a .gltf or .glb file, by its path or URL');
+
+  const render = fileCommand('render', 'draw a frame to a PNG file')
+    .requiredOption('-o, --output <out.png>', 'where to write the picture')
+    .option('--time <seconds>', 'the moment of the animation to show', parseTime)
+    .action(async (file, options) => {
+      // Only this command needs the GPU's modules.
+      const { runRender } = await import('./render.ts');
+      await runRender(file, options);
+    });
+
+  const inspect = fileCommand('inspect', "print a scene's statistics and hierarchy")
+    .option('--json', 'print JSON')
+    .option('--tree', 'list every node')
+    .action(runInspect);
+
+  const explain = fileCommand('explain', 'tell why a node is or is not drawn')
+    .argument('<node-path>', 'as "helio inspect --tree" shows it, such as Car/Wheel')
+    .option('--json', 'print JSON')
+    .action(runExplain);
+
+  for (const command of [render, explain]) {
+    command
+      .option('--size <WxH>', `in pixels (default: ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height})`, parseSize)
+      .option('--camera <name>', "a camera node (default: the file's first, else one that frames the scene)");
+  }
+  for (const command of [render, inspect, explain]) {
+    command
+      .option('--allow-outside-folder', 'let the file refer to files outside its folder')
+      .option('--allow-network', 'let the file refer to files on any HTTP server');
+  }
+  return program;
+}
+
+function parseSize(text: string): { width: number; height: number } {
+  const [, width, height] = Array.from(/^(\d+)[x×](\d+)$/i.exec(text) ?? [], Number);
+  if ([width, height].every((side) => side >= 1 && side <= MAX_SIDE)) return { width, height };
+  throw new InvalidArgumentError(`Give a width and a height from 1 to ${MAX_SIDE}, such as 1920x1080.`);
+}
+
+function parseTime(text: string): number {
+  const seconds = text.trim() === '' ? Number.NaN : Number(text);
+  if (Number.isFinite(seconds) && seconds >= 0) return seconds;
+  throw new InvalidArgumentError('Give a number of seconds, 0 or more, such as 1.5.');
+}
