@@ -96,4 +96,6 @@ export interface RenderFeed {
   /** The colour passes: opaque, then masked, then blended. */
   readonly draws: DrawList;
   readonly instances: InstanceSource;
+  /** Calls `listener` when the view or its scene is disposed of. Returns the function that ends the calls. */
+  onDispose(listener: () => void): () => void;
 }

@@ -1,0 +1,111 @@
+import { HelioError } from '../../base/errors.ts';
+import { BufferUsage } from './flags.ts';
+
+/** What the last frame did. The object is reused. */
+export interface RenderStats {
+  draws: number;
+  /** Summed over the draws: a node with two primitives counts twice. */
+  instances: number;
+  triangles: number;
+  /** Nodes whose matrix or colour was sent to the GPU. */
+  instancesUploaded: number;
+  /** All that was sent: instances, the view's list and camera, and resources on their first use. */
+  bytesUploaded: number;
+  /** Images still being decoded. Their materials were drawn without them, so draw again. */
+  texturesPending: number;
+  /** The buffers and textures that the renderer holds now. It falls as soon as one is freed. */
+  gpuBytes: number;
+}
+
+type Upload = Float32Array | Int32Array | Uint32Array | Uint16Array;
+
+/** A device, and the one way to its memory, so that every byte is counted and can be freed. */
+export class GpuContext {
+  readonly device: GPUDevice;
+  readonly stats: RenderStats = {
+    draws: 0,
+    instances: 0,
+    triangles: 0,
+    instancesUploaded: 0,
+    bytesUploaded: 0,
+    texturesPending: 0,
+    gpuBytes: 0,
+  };
+  private readonly sizes = new Map<GPUBuffer | GPUTexture, number>();
+
+  constructor(device: GPUDevice) {
+    this.device = device;
+  }
+
+  beginFrame(): void {
+    const { stats } = this;
+    stats.draws = stats.instances = stats.triangles = stats.instancesUploaded = stats.bytesUploaded = 0;
+  }
+
+  /** A buffer of zeros that can be written to. */
+  createBuffer(label: string, size: number, usage: number): GPUBuffer {
+    const limit = this.device.limits.maxBufferSize;
+    if (size > limit) {
+      const remedy = 'split it, or give createRenderer a device with a higher maxBufferSize';
+      throw new HelioError('LIMIT_EXCEEDED', `${label} takes ${size} bytes and a GPU buffer holds ${limit}; ${remedy}`);
+    }
+    return this.hold(this.device.createBuffer({ label, size, usage: usage | BufferUsage.COPY_DST }), size);
+  }
+
+  createTexture(descriptor: GPUTextureDescriptor & { size: [width: number, height: number] }): GPUTexture {
+    const { size, format, sampleCount = 1, mipLevelCount = 1 } = descriptor;
+    let texels = 0;
+    for (let level = 0; level < mipLevelCount; level++) texels += (size[0] >> level || 1) * (size[1] >> level || 1);
+    return this.hold(this.device.createTexture(descriptor), texels * sampleCount * (format === 'rgba16float' ? 8 : 4));
+  }
+
+  /** Writes `count` elements of `data`, from element `first` on, at a byte offset. */
+  write(buffer: GPUBuffer, offset: number, data: Upload, first = 0, count = data.length - first): void {
+    this.device.queue.writeBuffer(buffer, offset, data, first, count);
+    this.stats.bytesUploaded += count * data.BYTES_PER_ELEMENT;
+  }
+
+  /** Binds `resources` in order, from binding 0. */
+  createBindGroup(label: string, layout: GPUBindGroupLayout, resources: GPUBindingResource[]): GPUBindGroup {
+    const entries = resources.map((resource, binding) => ({ binding, resource }));
+    return this.device.createBindGroup({ label, layout, entries });
+  }
+
+  /** Safe once the commands that use the resource are submitted; they need not have run. */
+  free(resource: GPUBuffer | GPUTexture | null): void {
+    if (!resource) return;
+    this.stats.gpuBytes -= this.sizes.get(resource) ?? 0;
+    this.sizes.delete(resource);
+    resource.destroy();
+  }
+
+  freeAll(): void {
+    for (const resource of this.sizes.keys()) this.free(resource);
+  }
+
+  /**
+   * WebGPU reports faults on the side, and carries on with a blank result. This rejects instead, if
+   * the commands that `submit` gives before it first waits have any.
+   */
+  async checked<Result>(submit: () => Promise<Result>): Promise<Result> {
+    const { device } = this;
+    device.pushErrorScope('validation');
+    device.pushErrorScope('out-of-memory');
+    const work = (async () => submit())();
+    const [result, ...scopes] = await Promise.allSettled([work, device.popErrorScope(), device.popErrorScope()]);
+    const [memory, validation] = scopes.map((scope) => (scope.status === 'fulfilled' ? scope.value : null));
+    if (memory) throw new HelioError('LIMIT_EXCEEDED', 'the GPU ran out of memory', { cause: memory });
+    if (validation) {
+      const why = validation.message.split('\n')[0];
+      throw new HelioError('UNSUPPORTED', `the GPU refused the frame: ${why}`, { cause: validation });
+    }
+    if (result.status === 'fulfilled') return result.value;
+    throw result.reason;
+  }
+
+  private hold<Resource extends GPUBuffer | GPUTexture>(resource: Resource, bytes: number): Resource {
+    this.sizes.set(resource, bytes);
+    this.stats.gpuBytes += bytes;
+    return resource;
+  }
+}

@@ -1,0 +1,72 @@
+import { HelioError } from '../../base/errors.ts';
+import type { PixelImage } from '../../graph/resources/texture.ts';
+import { TextureUsage } from '../device/flags.ts';
+import type { GpuContext } from '../device/gpu-context.ts';
+import mipmapSource from './mipmaps.wgsl';
+
+const FORMAT = 'rgba8unorm-srgb';
+
+/** Turns colour images into textures with mipmaps. */
+export class ImageUploader {
+  private readonly gpu: GpuContext;
+  private halver: { pipeline: GPURenderPipeline; sampler: GPUSampler } | undefined;
+
+  constructor(gpu: GpuContext) {
+    this.gpu = gpu;
+  }
+
+  upload(label: string, image: PixelImage | ImageBitmap): GPUTexture {
+    const { device, stats } = this.gpu;
+    const { width, height } = image;
+    const longest = Math.max(width, height);
+    const limit = device.limits.maxTextureDimension2D;
+    if (longest > limit) {
+      throw new HelioError('LIMIT_EXCEEDED', `${label} is ${width} × ${height}; this device allows ${limit} on a side`);
+    }
+    const texture = this.gpu.createTexture({
+      label,
+      size: [width, height],
+      format: FORMAT,
+      mipLevelCount: 32 - Math.clz32(longest),
+      usage: TextureUsage.TEXTURE_BINDING | TextureUsage.COPY_DST | TextureUsage.RENDER_ATTACHMENT,
+    });
+    const size = [width, height];
+    if ('pixels' in image) device.queue.writeTexture({ texture }, image.pixels, { bytesPerRow: width * 4 }, size);
+    else device.queue.copyExternalImageToTexture({ source: image }, { texture }, size);
+    stats.bytesUploaded += width * height * 4;
+    if (texture.mipLevelCount > 1) this.drawMipmaps(texture);
+    return texture;
+  }
+
+  private drawMipmaps(texture: GPUTexture): void {
+    const { device } = this.gpu;
+    this.halver ??= createHalver(device);
+    const { pipeline, sampler } = this.halver;
+    const layout = pipeline.getBindGroupLayout(0);
+    const viewOf = (level: number) => texture.createView({ baseMipLevel: level, mipLevelCount: 1 });
+    const encoder = device.createCommandEncoder({ label: 'mipmaps' });
+    for (let level = 1; level < texture.mipLevelCount; level++) {
+      const pass = encoder.beginRenderPass({
+        colorAttachments: [{ view: viewOf(level), loadOp: 'clear', storeOp: 'store' }],
+      });
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, this.gpu.createBindGroup('mipmaps', layout, [viewOf(level - 1), sampler]));
+      pass.draw(3);
+      pass.end();
+    }
+    device.queue.submit([encoder.finish()]);
+  }
+}
+
+function createHalver(device: GPUDevice): { pipeline: GPURenderPipeline; sampler: GPUSampler } {
+  const module = device.createShaderModule({ label: 'mipmaps', code: mipmapSource });
+  return {
+    pipeline: device.createRenderPipeline({
+      label: 'mipmaps',
+      layout: 'auto',
+      vertex: { module },
+      fragment: { module, targets: [{ format: FORMAT }] },
+    }),
+    sampler: device.createSampler({ minFilter: 'linear', magFilter: 'linear' }),
+  };
+}

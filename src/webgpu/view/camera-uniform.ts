@@ -1,0 +1,38 @@
+import type { Eye } from '../../view/render-feed.ts';
+import { cellOf } from '../scene/cells.ts';
+
+export const CAMERA_FLOATS = 28;
+
+/**
+ * Fills `Camera` of instance.wgsl. Its matrix takes points relative to the eye, so it holds no large
+ * translation. Depth is reversed, 1 at the near plane and 0 at the far one, which spreads a float's
+ * precision evenly over distance and lets the far plane lie at infinity.
+ */
+export function packCamera(eye: Eye, out: Float32Array): void {
+  const { position, right, up, back, orthographic, minX, maxX, minY, maxY, near, far } = eye;
+  const scaleX = 2 / (maxX - minX);
+  const scaleY = 2 / (maxY - minY);
+  const centreX = (maxX + minX) / (maxX - minX);
+  const centreY = (maxY + minY) / (maxY - minY);
+  // Clip z is `depthSlope · viewZ + depthAtEye`.
+  const depthSlope = (orthographic ? 1 : near) / (far - near);
+  const depthAtEye = far === Infinity ? near : far * depthSlope;
+
+  for (let axis = 0; axis < 3; axis++) {
+    const w = orthographic ? 0 : -back[axis];
+    out[axis * 4] = scaleX * right[axis] - centreX * w;
+    out[axis * 4 + 1] = scaleY * up[axis] - centreY * w;
+    out[axis * 4 + 2] = depthSlope * back[axis];
+    out[axis * 4 + 3] = w;
+    const cell = cellOf(position[axis]);
+    out[16 + axis] = cell;
+    out[20 + axis] = position[axis] - cell;
+    out[24 + axis] = back[axis];
+  }
+  const w = orthographic ? 1 : 0;
+  out[12] = -centreX * w;
+  out[13] = -centreY * w;
+  out[14] = depthAtEye;
+  out[15] = w;
+  out[27] = w;
+}

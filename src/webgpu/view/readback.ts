@@ -1,0 +1,52 @@
+import { HelioError } from '../../base/errors.ts';
+import { BufferUsage, MAP_MODE_READ } from '../device/flags.ts';
+import type { GpuContext } from '../device/gpu-context.ts';
+
+/** 8-bit r, g, b, a with straight alpha, rows from the top. It is a valid `image` for a texture. */
+export interface RenderedImage {
+  readonly width: number;
+  readonly height: number;
+  readonly pixels: Uint8ClampedArray<ArrayBuffer>;
+}
+
+const ROW_ALIGNMENT = 256;
+
+/** Reads an `rgba8unorm` or `rgba8unorm-srgb` texture as it is now. It may be freed as soon as this returns. */
+export async function readTexture(gpu: GpuContext, texture: GPUTexture): Promise<RenderedImage> {
+  const { width, height, format } = texture;
+  const rowBytes = width * 4;
+  const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT) * ROW_ALIGNMENT;
+  const buffer = gpu.createBuffer('the image', bytesPerRow * height, BufferUsage.MAP_READ);
+  try {
+    const encoder = gpu.device.createCommandEncoder({ label: 'read back' });
+    encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
+    gpu.device.queue.submit([encoder.finish()]);
+    await buffer.mapAsync(MAP_MODE_READ).catch((cause: unknown) => {
+      throw new HelioError('UNSUPPORTED', 'the GPU device was lost; make a new renderer', { cause });
+    });
+    const rows = new Uint8Array(buffer.getMappedRange());
+    const pixels = new Uint8ClampedArray(rowBytes * height);
+    for (let y = 0; y < height; y++) {
+      pixels.set(rows.subarray(y * bytesPerRow, y * bytesPerRow + rowBytes), y * rowBytes);
+    }
+    straightenAlpha(pixels, format === 'rgba8unorm-srgb');
+    return { width, height, pixels };
+  } finally {
+    gpu.free(buffer);
+  }
+}
+
+/** A target holds linear colour times alpha, encoded afterwards if it is sRGB. */
+function straightenAlpha(pixels: Uint8ClampedArray, srgb: boolean): void {
+  for (let at = 0; at < pixels.length; at += 4) {
+    const alpha = pixels[at + 3] / 255;
+    if (alpha === 0 || alpha === 1) continue;
+    for (let channel = at; channel < at + 3; channel++) {
+      const stored = pixels[channel] / 255;
+      pixels[channel] = 255 * (srgb ? srgbFromLinear(linearFromSrgb(stored) / alpha) : stored / alpha);
+    }
+  }
+}
+
+const linearFromSrgb = (code: number) => (code <= 0.04045 ? code / 12.92 : ((code + 0.055) / 1.055) ** 2.4);
+const srgbFromLinear = (light: number) => (light <= 0.0031308 ? light * 12.92 : 1.055 * light ** (1 / 2.4) - 0.055);
