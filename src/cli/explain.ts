@@ -24,11 +24,12 @@ export async function runExplain(file: string, path: string, options: ExplainOpt
 
   const explanation = view.explain(node);
   if (options.json) return printLines([JSON.stringify({ path, camera, ...explanation })]);
-  const { drawn, stage, reason, message, steps } = explanation;
+  const { stage, reason, message, steps } = explanation;
   await printLines([
-    drawn ? `${path} is drawn` : `${path} is not drawn: stopped at stage ${stage} (${reason})`,
     message,
-    `Seen at ${width}x${height} from ${camera ?? 'a camera that frames the whole scene'}`,
+    `stage   ${stage}`,
+    `reason  ${reason}`,
+    `camera  ${camera ?? 'one that frames the whole scene'}, at ${width}x${height}`,
     '',
     ...steps.map((step) => `  ${step.passed ? 'pass' : 'STOP'}  ${step.stage.padEnd(12)}${step.message}`),
   ]);

@@ -41,7 +41,7 @@ test('a wider picture shows more', async () => {
 test('the text names the verdict, the stage and each step, and a node that is not drawn is no failure', async () => {
   const { status, stdout } = await helio('explain', street(), 'Street/Behind');
   expect(status).toBe(0);
-  expect(stdout).toMatch(/^Street\/Behind is not drawn: stopped at stage visibility/);
+  expect(stdout).toMatch(/^"Street\/Behind" is not drawn.*\nstage +visibility\nreason +outside-frustum\ncamera +Front/);
   expect(stdout).toMatch(/pass +world[\s\S]+STOP +visibility/);
 });
 

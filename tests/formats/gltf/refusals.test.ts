@@ -1,3 +1,4 @@
+import { Scene } from 'helio-scene';
 import { loadGltf } from 'helio-scene/gltf';
 import { describe, expect, test } from 'vitest';
 import { HelioError } from '../../../src/base/errors.ts';
@@ -135,7 +136,8 @@ test('so is every prefix of a buffer', async () => {
 });
 
 describe('a damaged file is refused, or gives a sound asset', () => {
-  function checkSound({ nodes, meshes, geometries, materials, textures, cameras }) {
+  function checkSound(asset) {
+    const { nodes, meshes, geometries, materials, textures, cameras } = asset.content;
     const within = (index, list) => Number.isInteger(index) && index >= 0 && index < list.length;
     const checks = [
       nodes.parent.every((parent, i) => parent >= -1 && parent < i),
@@ -149,6 +151,14 @@ describe('a damaged file is refused, or gives a sound asset', () => {
       materials.every(({ normalTexture }) => !normalTexture || within(normalTexture.texture, textures)),
     ];
     expect(checks).not.toContain(false);
+
+    const scene = new Scene();
+    scene.instantiate(asset);
+    const view = scene.createView();
+    view.setCamera({ position: [0, 0, 10] });
+    view.cull();
+    expect(scene.nodeCount).toBe(nodes.count + 1);
+    scene.dispose();
   }
 
   async function tally(files) {
@@ -158,7 +168,7 @@ describe('a damaged file is refused, or gives a sound asset', () => {
       if (outcome instanceof HelioError)
         expect(outcome.message).toMatch(/^(INVALID_FILE|UNSUPPORTED|LIMIT_EXCEEDED): model: /);
       else if (outcome instanceof Error) throw outcome;
-      else checkSound(outcome.content);
+      else checkSound(outcome);
       outcomes[outcome instanceof Error ? 'refused' : 'loaded']++;
     }
     expect(Math.min(outcomes.loaded, outcomes.refused)).toBeGreaterThan(100);
