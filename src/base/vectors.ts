@@ -37,7 +37,11 @@ export const cross = (a: Vector, b: Vector): Vec3 => [
   a[0] * b[1] - a[1] * b[0],
 ];
 
-export const length = (a: Vector): number => Math.hypot(a[0], a[1], a[2]);
+export function length(a: Vector): number {
+  const squared = dot(a, a);
+  // `hypot` is many times slower, and needed only where the squares overflow or vanish.
+  return squared > 1e-280 && squared < 1e280 ? Math.sqrt(squared) : Math.hypot(a[0], a[1], a[2]);
+}
 
 /** `a` at length 1; zero stays zero. */
 export function normalized(a: Vector): Vec3 {
@@ -49,4 +53,10 @@ export function normalized(a: Vector): Vec3 {
 export function perpendicular(a: Vector): Vec3 {
   const other = Math.abs(a[1]) < 0.9 ? [0, 1, 0] : [0, 0, -Math.sign(a[1])];
   return normalized(addScaled(other, a, -dot(a, other)));
+}
+
+/** Copies `count` numbers, from `at` on, to the start of `out`. */
+export function copyOut(from: Vector, at: number, count: number, out: NumberArray): NumberArray {
+  for (let i = 0; i < count; i++) out[i] = from[at + i];
+  return out;
 }

@@ -1,0 +1,1 @@
+export { type Components, type Instance, type LocalTransform, SceneGraph } from './scene-graph.ts';

@@ -1,0 +1,125 @@
+import { checkNumbers } from '../base/arguments.ts';
+import type { Decomposed } from '../base/decompose.ts';
+import { checkQuaternion } from '../base/rotation.ts';
+import {
+  MIRRORED,
+  NO_AREA,
+  NO_SIZE,
+  POSE,
+  POSITION,
+  QUATERNION,
+  SCALE,
+  SHEAR,
+  SHEARED,
+  WORLD,
+} from '../kernels/layout.ts';
+import { composeWorld } from '../kernels/twins/matrices.ts';
+import { Column } from '../memory/column.ts';
+import type { Heap } from '../memory/heap.ts';
+import type { Rows } from './rows.ts';
+
+/** A quaternion of floats is this near to length 1, squared. Those are stored as given; the kernel divides by the norm. */
+const UNIT_TOLERANCE = 1e-6;
+
+/** Throws unless `v` is three finite numbers. Unlike `checkVec3`, it copies nothing. */
+export function assertVec3(name: string, v: ArrayLike<number>): void {
+  if (v != null && v.length === 3 && Number.isFinite(v[0]) && Number.isFinite(v[1]) && Number.isFinite(v[2])) return;
+  checkNumbers(name, v, 3);
+}
+
+export function isUnitAt(q: ArrayLike<number>, at: number): boolean {
+  const x = q[at];
+  const y = q[at + 1];
+  const z = q[at + 2];
+  const w = q[at + 3];
+  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number' || typeof w !== 'number') return false;
+  return Math.abs(x * x + y * y + z * z + w * w - 1) < UNIT_TOLERANCE;
+}
+
+/** `q` itself if it has length 1, or else a copy that has. Throws if it is no rotation. */
+export function unitQuaternion(name: string, q: ArrayLike<number>): ArrayLike<number> {
+  return q != null && q.length === 4 && isUnitAt(q, 0) ? q : checkQuaternion(name, q);
+}
+
+/** Each row's transform relative to its parent. Values arrive checked. */
+export class Poses {
+  readonly values: Column<Float64Array>;
+  readonly flags: Column<Uint8Array>;
+  /** Empty until some node is sheared. */
+  readonly shears: Column<Float64Array>;
+  private readonly rows: Rows;
+
+  constructor(heap: Heap, rows: Rows) {
+    this.rows = rows;
+    this.values = rows.attach(new Column(heap, Float64Array, POSE));
+    this.flags = rows.attach(new Column(heap, Uint8Array, 2));
+    this.shears = new Column(heap, Float64Array, SHEAR);
+  }
+
+  setPosition(row: number, from: ArrayLike<number>, at: number): void {
+    const values = this.values.array;
+    const to = row * POSE + POSITION;
+    values[to] = from[at];
+    values[to + 1] = from[at + 1];
+    values[to + 2] = from[at + 2];
+  }
+
+  setQuaternion(row: number, from: ArrayLike<number>, at: number): void {
+    const values = this.values.array;
+    const to = row * POSE + QUATERNION;
+    values[to] = from[at];
+    values[to + 1] = from[at + 1];
+    values[to + 2] = from[at + 2];
+    values[to + 3] = from[at + 3];
+  }
+
+  setScale(row: number, from: ArrayLike<number>, at: number): void {
+    const values = this.values.array;
+    const flags = this.flags.array;
+    const to = row * POSE + SCALE;
+    const x = from[at];
+    const y = from[at + 1];
+    const z = from[at + 2];
+    values[to] = x;
+    values[to + 1] = y;
+    values[to + 2] = z;
+    const kept = flags[row * 2] & ~(MIRRORED | NO_AREA | NO_SIZE);
+    flags[row * 2] = x > 0 && y > 0 && z > 0 ? kept : kept | scaleFlags(x, y, z);
+  }
+
+  /** Makes sure that `set` cannot run out of memory. */
+  reserveShears(): void {
+    if (this.shears.bytes === 0) this.rows.attach(this.shears);
+  }
+
+  set(row: number, { position, quaternion, scale, shear }: Decomposed): void {
+    if (shear) {
+      this.reserveShears();
+      this.shears.array.set(shear, row * SHEAR);
+      this.flags.array[row * 2] |= SHEARED;
+    } else {
+      this.flags.array[row * 2] &= ~SHEARED;
+    }
+    this.setPosition(row, position, 0);
+    this.setQuaternion(row, quaternion, 0);
+    this.setScale(row, scale, 0);
+  }
+
+  /** The row's local transform as an affine map. */
+  affine(row: number): Float64Array {
+    // The pose, the shear, an identity for the parent, and the result.
+    const identity = POSE + SHEAR;
+    const work = new Float64Array(identity + WORLD * 2);
+    const sheared = (this.flags.array[row * 2] & SHEARED) !== 0;
+    work.set(this.values.array.subarray(row * POSE, (row + 1) * POSE));
+    if (sheared) work.set(this.shears.array.subarray(row * SHEAR, (row + 1) * SHEAR), POSE);
+    work[identity] = work[identity + 5] = work[identity + 10] = 1;
+    composeWorld(work, 0, sheared ? POSE : -1, identity, identity + WORLD);
+    return work.subarray(identity + WORLD);
+  }
+}
+
+export function scaleFlags(x: number, y: number, z: number): number {
+  const zeros = +(x === 0) + +(y === 0) + +(z === 0);
+  return ((x < 0 !== y < 0) !== z < 0 ? MIRRORED : 0) | (zeros >= 2 ? NO_AREA : 0) | (zeros === 3 ? NO_SIZE : 0);
+}

@@ -1,0 +1,139 @@
+import { HelioError } from '../base/errors.ts';
+import { MAX_NODES } from '../base/limits.ts';
+import { BATCH } from '../kernels/layout.ts';
+import type { Machine } from '../kernels/machine.ts';
+import { BitColumn } from '../memory/bit-column.ts';
+import { Column, nextCapacity, resizeAll } from '../memory/column.ts';
+import { OrderedBitSet } from '../memory/ordered-bit-set.ts';
+
+/** Hands out the rows of the node columns, and keeps those columns in step. Row 0 is no node. */
+export class Rows {
+  /** Rows in use. */
+  count = 0;
+  /** One more than the highest row handed out. */
+  limit = 1;
+  capacity = 0;
+  /** The rows that `takeBatch` last took. */
+  readonly batch: Column<Int32Array>;
+  private readonly machine: Machine;
+  private readonly columns = new Set<Column>();
+  /** Columns that move with their rows, but that their owner grows. */
+  private readonly followers: Column[] = [];
+  private free = new OrderedBitSet();
+
+  constructor(machine: Machine) {
+    this.machine = machine;
+    this.batch = new Column(machine.heap, Int32Array, BATCH);
+    this.batch.resize(1);
+  }
+
+  /** How many words of a bit column can hold a set bit; a multiple of 4. */
+  get words(): number {
+    return ((this.limit + 127) >> 7) * 4;
+  }
+
+  get holes(): number {
+    return this.limit - 1 - this.count;
+  }
+
+  attach<T extends Column>(column: T): T {
+    if (this.capacity > 0) column.resize(this.capacity);
+    this.columns.add(column);
+    return column;
+  }
+
+  attachBits(): BitColumn {
+    return this.attach(new BitColumn(this.machine.heap));
+  }
+
+  follow(column: Column): void {
+    this.followers.push(column);
+  }
+
+  detach(column: Column): void {
+    this.columns.delete(column);
+    if (column.bytes > 0) column.resize(0);
+  }
+
+  /** Makes sure that `count` more rows can be taken. */
+  reserve(count: number): void {
+    if (this.count + count > MAX_NODES) {
+      throw new HelioError('LIMIT_EXCEEDED', `a scene holds up to ${MAX_NODES} nodes, not ${this.count + count}`);
+    }
+    if (this.limit + count > this.capacity) this.grow(this.limit + count);
+  }
+
+  /** The nearest free row after `row`. */
+  takeAfter(row: number): number {
+    const hole = this.limit - 1 > this.count ? this.free.next(row + 1) : -1;
+    if (hole >= 0) this.free.delete(hole);
+    else if (this.limit >= this.capacity) this.grow(this.limit + 1);
+    this.count++;
+    return hole >= 0 ? hole : this.limit++;
+  }
+
+  release(row: number): void {
+    this.free.add(row);
+    this.count--;
+  }
+
+  /** Moves some of the set bits into `batch`, and returns how many. `after` is the last count, or 0 at first. */
+  takeBatch(bits: BitColumn, after: number): number {
+    if (!bits.touched) return 0;
+    const fromWord = after > 0 ? this.batch.array[after - 1] >> 5 : 0;
+    const count = this.machine.kernels.takeRows(bits.address, fromWord, this.words, this.batch.address);
+    if (count === 0) bits.touched = false;
+    return count;
+  }
+
+  /** Copies a row over another, and clears it. The caller mends what refers to it. */
+  move(from: number, to: number): void {
+    for (const column of this.followers) column.reserve(this.limit);
+    for (const column of this.followers) moveItem(column, from, to);
+    for (const column of this.columns) moveItem(column, from, to);
+  }
+
+  /** Puts the old row `order[i]` in row `i`, and frees all rows after those. */
+  permute(order: Int32Array): void {
+    for (const column of this.followers) column.reserve(this.limit);
+    for (const column of [...this.followers, ...this.columns]) permuteItems(column, order, this.limit);
+    this.limit = order.length;
+    this.free = new OrderedBitSet();
+  }
+
+  private grow(needed: number): void {
+    const capacity = nextCapacity(this.capacity, needed);
+    this.machine.expect(capacity);
+    resizeAll(this.machine.heap, this.columns, capacity);
+    this.capacity = capacity;
+  }
+}
+
+function moveItem(column: Column, from: number, to: number): void {
+  if (column instanceof BitColumn) {
+    if (column.has(from)) column.add(to);
+    column.delete(from);
+    return;
+  }
+  const { array, width } = column;
+  array.copyWithin(to * width, from * width, (from + 1) * width);
+  array.fill(0, from * width, (from + 1) * width);
+}
+
+function permuteItems(column: Column, order: Int32Array, oldLimit: number): void {
+  const { array, width } = column;
+  const old = array.slice(0, Math.ceil(oldLimit * width));
+  array.fill(0, 0, old.length);
+  if (column instanceof BitColumn) {
+    for (let row = 0; row < order.length; row++) if (old[order[row] >> 5] & (1 << order[row])) column.add(row);
+    return;
+  }
+  // Rows made together stay together, so whole runs are copied at once.
+  for (let start = 0, end = 1; start < order.length; start = end++) {
+    while (end < order.length && order[end] === order[end - 1] + 1) end++;
+    const from = order[start] * width;
+    const size = (end - start) * width;
+    if (size > 64) array.set(old.subarray(from, from + size), start * width);
+    else for (let i = 0; i < size; i++) array[start * width + i] = old[from + i];
+  }
+}

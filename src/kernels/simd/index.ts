@@ -1,0 +1,7 @@
+// AssemblyScript. `../kernels.ts` says what each function does.
+export { looseBounds, worldBounds } from './bounds';
+export { cull } from './cull';
+export { mergeBits, spreadByLinks, spreadBySweep, takeRows } from './dirty';
+export { worldMatrices } from './matrices';
+export { descend, refit } from './pages';
+export { scatterRows, tallyKeys } from './queue';

@@ -1,0 +1,95 @@
+import { Graph } from '../graph/graph.ts';
+import type { Machine } from '../kernels/machine.ts';
+import type { IndexedGraph } from '../spatial/indexed-graph.ts';
+import { SpatialIndex } from '../spatial/spatial-index.ts';
+
+/** What was done since the `update` before, also on behalf of a query or a cull. Times are in milliseconds. */
+export interface UpdateStats {
+  /** World matrices computed. */
+  transformsUpdated: number;
+  /** World boxes of mesh nodes computed. */
+  boundsUpdated: number;
+  /** Entries that entered, left or changed in a static index. */
+  staticChanges: number;
+  /** For matrices and boxes, which are computed together. */
+  transformMs: number;
+  indexMs: number;
+}
+
+/** The scene's half of a frame, in order: world matrices, world bounds, spatial index. */
+export class Stages implements IndexedGraph {
+  readonly graph: Graph;
+  readonly index: SpatialIndex;
+  private readonly stats: UpdateStats = {
+    transformsUpdated: 0,
+    boundsUpdated: 0,
+    staticChanges: 0,
+    transformMs: 0,
+    indexMs: 0,
+  };
+  private transformsUpdated = 0;
+  private transformMs = 0;
+  private indexMs = 0;
+  private flushedVersion = 0;
+
+  constructor(machine: Machine) {
+    this.graph = new Graph(machine);
+    this.index = new SpatialIndex(this.graph);
+  }
+
+  update(): UpdateStats {
+    const { index, stats } = this;
+    if (!this.flush(true)) {
+      const start = performance.now();
+      index.idle();
+      this.indexMs += performance.now() - start;
+    }
+    stats.transformsUpdated = this.transformsUpdated;
+    stats.boundsUpdated = index.boundsUpdated;
+    stats.staticChanges = index.staticChanges;
+    stats.transformMs = this.transformMs;
+    stats.indexMs = this.indexMs;
+    this.transformsUpdated = this.transformMs = this.indexMs = index.boundsUpdated = index.staticChanges = 0;
+    return stats;
+  }
+
+  /** Returns whether there was anything to do. */
+  flush(endsFrame: boolean): boolean {
+    const { graph, index } = this;
+    graph.assertLive();
+    if (graph.version === this.flushedVersion && graph.worlds.writes === 0) return false;
+    const start = performance.now();
+    this.findChanges();
+    this.computeTransforms();
+    const transformed = performance.now();
+    index.settle(endsFrame);
+    this.flushedVersion = ++graph.version;
+    this.transformMs += transformed - start;
+    this.indexMs += performance.now() - transformed;
+    return true;
+  }
+
+  private findChanges(): void {
+    const { order, worlds, changeSets, restyled, drawables, meshRenderers, chunks } = this.graph;
+    if (order.restore()) changeSets.publishSorted();
+    worlds.reserve();
+    worlds.spread();
+    if (drawables.reshaped.size > 0) {
+      meshRenderers.restyleReshaped();
+      chunks.restyleReshapedProxies();
+      drawables.reshaped.clear();
+    }
+    changeSets.publish(worlds.dirty);
+    changeSets.publish(restyled);
+    this.index.takeRestyled();
+  }
+
+  private computeTransforms(): void {
+    const { rows, worlds } = this.graph;
+    for (let count = rows.takeBatch(worlds.dirty, 0); count > 0; count = rows.takeBatch(worlds.dirty, count)) {
+      worlds.compute(rows.batch, count);
+      this.index.followBatch(count);
+      this.transformsUpdated += count;
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import type { NodeHandle } from '../base/handles.ts';
+import type { Light } from '../graph/components/light.ts';
+import type { Graph } from '../graph/graph.ts';
+import { Watch } from '../graph/watch.ts';
+import { WORLD } from '../kernels/layout.ts';
+import { BoxTree, type TreeOwner } from './box-tree.ts';
+import { EntryList } from './entry-list.ts';
+import type { PagePool } from './page-pool.ts';
+
+/** Writes the centre and radius of the least sphere around what a point or spot of finite range lights. */
+export function lightSphere(worlds: Float64Array, row: number, light: Light, out: Float64Array): void {
+  const at = row * WORLD;
+  const axisLength = Math.sqrt(worlds[at + 2] ** 2 + worlds[at + 6] ** 2 + worlds[at + 10] ** 2);
+  let ahead = 0;
+  out[3] = light.range;
+  if (light.type === 'spot' && axisLength > 0) {
+    // A narrow cone's sphere passes through its tip and its rim; a wide one's has the rim as its equator.
+    const cosine = Math.cos(light.outerAngle);
+    const narrow = light.outerAngle < Math.PI / 4;
+    out[3] = narrow ? light.range / (2 * cosine) : light.range * Math.sin(light.outerAngle);
+    ahead = (narrow ? out[3] : light.range * cosine) / axisLength;
+  }
+  for (let axis = 0; axis < 3; axis++) out[axis] = worlds[at + axis * 4 + 3] - worlds[at + axis * 4 + 2] * ahead;
+}
+
+/** The lights of a scene, by the space that they reach. */
+export class LightIndex implements TreeOwner {
+  readonly tree: BoxTree;
+  /** Directional lights, and others that reach everywhere. */
+  readonly unbounded = new Set<NodeHandle>();
+  private readonly entries = new Map<NodeHandle, number>();
+  private readonly watch: Watch;
+  private readonly scratch = new EntryList();
+  private readonly sphere = new Float64Array(4);
+  private readonly box = new Float64Array(6);
+  private readonly graph: Graph;
+
+  constructor(graph: Graph, pool: PagePool) {
+    this.graph = graph;
+    this.tree = new BoxTree(pool, 'lights', this);
+    this.watch = new Watch(graph);
+  }
+
+  entryPlaced(_tree: BoxTree, node: NodeHandle, entry: number): void {
+    this.entries.set(node, entry);
+  }
+
+  treeChanged(): void {}
+
+  /** Follows the lights that were set, moved or destroyed. */
+  settle(origin: ArrayLike<number>): void {
+    const { lights, changedLights } = this.graph;
+    this.watch.collect(lights, changedLights);
+    if (changedLights.size === 0) return;
+    for (const node of changedLights) this.place(node, lights.values.get(node), origin);
+    changedLights.clear();
+  }
+
+  private place(node: NodeHandle, light: Light | undefined, origin: ArrayLike<number>): void {
+    const entry = this.entries.get(node);
+    if (light && this.bound(node, light, origin)) {
+      this.unbounded.delete(node);
+      if (entry === undefined) this.tree.insert(this.scratch, 0);
+      else this.tree.replace(entry, this.scratch);
+      return;
+    }
+    if (entry !== undefined) this.tree.remove(entry);
+    this.entries.delete(node);
+    if (light) this.unbounded.add(node);
+    else this.unbounded.delete(node);
+  }
+
+  /** Puts the light's box in `scratch`, if it has one. */
+  private bound(node: NodeHandle, light: Light, origin: ArrayLike<number>): boolean {
+    if (light.type === 'directional' || light.range === Infinity) return false;
+    const { sphere, box, scratch } = this;
+    const row = this.graph.handles.rowOfLive(node);
+    this.watch.add(row);
+    lightSphere(this.graph.worlds.values.array, row, light, sphere);
+    for (let axis = 0; axis < 3; axis++) {
+      box[axis] = sphere[axis] - sphere[3];
+      box[axis + 3] = sphere[axis] + sphere[3];
+    }
+    scratch.length = 0;
+    return scratch.addBox(box, origin, node, 1);
+  }
+}

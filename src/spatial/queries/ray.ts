@@ -1,0 +1,192 @@
+import { checkBoolean, checkNumber, checkObject, checkVec3 } from '../../base/arguments.ts';
+import { HelioError, invalid } from '../../base/errors.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import { checkDirection } from '../../base/rotation.ts';
+import { addScaled, cross, dot, normalized, scaled, subtract, type Vec3 } from '../../base/vectors.ts';
+import { MIRRORED } from '../../kernels/layout.ts';
+import type { IndexedGraph } from '../indexed-graph.ts';
+import { closestOnSegment, cornerOf, distanceBetween } from './closest-point.ts';
+import { type Element, ElementSearch } from './elements.ts';
+import { type Probe, type QueryOptions, search } from './search.ts';
+
+/** In world space. */
+export interface Ray {
+  origin: ArrayLike<number>;
+  /** Of any length but zero. */
+  direction: ArrayLike<number>;
+  /** The stretch of the ray that counts. Default: from 0 to `Infinity`. */
+  near?: number;
+  far?: number;
+  /** A pixel is `base + slope · distance` wide along the ray. `view.rayFromPixel` fills this in. */
+  pixelSize?: { base: number; slope: number };
+}
+
+export interface RayOptions extends QueryOptions {
+  /** Hits the back of single-sided faces too. */
+  backFaces?: boolean;
+  /** How near the ray must pass to a line or a point, in world units. Default: 0. */
+  tolerance?: number;
+  /** The same in pixels, for a ray with a `pixelSize`. The two add up. Default: 0. */
+  pixelTolerance?: number;
+}
+
+export interface RayHit {
+  node: NodeHandle;
+  /** Along the ray, in world units. */
+  distance: number;
+  /** On the triangle, line or point. */
+  point: Vec3;
+  /** Of the side that was hit; for a line or a point, back along the ray. */
+  normal: Vec3;
+  /** The index of the mesh's primitive. */
+  primitive: number;
+  /** The index of the triangle, segment or point in its geometry. */
+  triangle: number;
+  /** Which of the node's instances: 0, as a node has one. */
+  instance: number;
+}
+
+/** A ray through an edge hits the triangles on both sides, whichever way it rounds. */
+const EDGE_SLACK = 1e-9;
+
+class RayProbe implements Probe {
+  limit: number;
+  readonly origin: Vec3;
+  readonly direction: Vec3;
+  private readonly inverse: Float64Array;
+  private readonly near: number;
+  /** Lines and points are hit within `radius + widening · distance`. */
+  private readonly radius: number;
+  private readonly widening: number;
+
+  constructor(ray: Ray, options: RayOptions) {
+    const { origin, direction, near = 0, far = Infinity, pixelSize } = checkObject('ray', ray);
+    const { tolerance = 0, pixelTolerance = 0 } = checkObject('options', options);
+    this.origin = checkVec3('origin', origin);
+    this.direction = checkDirection('direction', direction);
+    this.inverse = Float64Array.from(this.direction, (value) => 1 / value);
+    this.near = checkNumber('near', near, 0);
+    if (typeof far !== 'number' || !(far >= near)) throw invalid('far', `near (${near}) or more`, far);
+    this.limit = far;
+    if (checkNumber('pixelTolerance', pixelTolerance, 0) > 0 && !pixelSize) {
+      throw new HelioError(
+        'INVALID_ARGUMENT',
+        'pixelTolerance needs a ray with a pixelSize, as view.rayFromPixel gives',
+      );
+    }
+    const { base, slope } = pixelSize ?? { base: 0, slope: 0 };
+    this.radius = checkNumber('tolerance', tolerance, 0) + pixelTolerance * checkNumber('pixelSize.base', base, 0);
+    this.widening = pixelTolerance * checkNumber('pixelSize.slope', slope, 0);
+  }
+
+  distanceToBox(box: Float64Array): number {
+    const { origin, direction, inverse } = this;
+    let margin = this.radius;
+    if (this.widening > 0) {
+      let furthest = 0;
+      for (let axis = 0; axis < 3; axis++) {
+        furthest += (box[direction[axis] < 0 ? axis : axis + 3] - origin[axis]) * direction[axis];
+      }
+      margin += this.widening * Math.max(furthest, this.near);
+    }
+    let enter = this.near;
+    let leave = Infinity;
+    for (let axis = 0; axis < 3; axis++) {
+      const low = (box[axis] - margin - origin[axis]) * inverse[axis];
+      const high = (box[axis + 3] + margin - origin[axis]) * inverse[axis];
+      // A ray along a face gives NaN, which these comparisons ignore.
+      const first = inverse[axis] < 0 ? high : low;
+      const last = inverse[axis] < 0 ? low : high;
+      if (first > enter) enter = first;
+      if (last < leave) leave = last;
+    }
+    return enter <= leave ? enter : Infinity;
+  }
+
+  /** Möller and Trumbore 1997. `facing` is 1 to hit only anticlockwise faces, −1 only clockwise ones, and 0 both. */
+  distanceToTriangle(corners: Float64Array, facing: number): number {
+    const { origin, direction } = this;
+    const a = cornerOf(corners, 0);
+    const ab = subtract(cornerOf(corners, 1), a);
+    const ac = subtract(cornerOf(corners, 2), a);
+    const p = cross(direction, ac);
+    const determinant = dot(ab, p);
+    if (determinant === 0 || determinant * facing < 0) return Infinity;
+    const fromA = subtract(origin, a);
+    const u = dot(fromA, p) / determinant;
+    const q = cross(fromA, ab);
+    const v = dot(direction, q) / determinant;
+    const distance = dot(ac, q) / determinant;
+    return u >= -EDGE_SLACK && v >= -EDGE_SLACK && u + v <= 1 + EDGE_SLACK && distance >= this.near
+      ? distance
+      : Infinity;
+  }
+
+  /** The point of a segment, or the lone point, that the ray passes nearest to. */
+  nearestPoint({ corners, cornerCount }: Element): Vec3 {
+    const a = cornerOf(corners, 0);
+    if (cornerCount === 1) return a;
+    const { origin, direction } = this;
+    const b = cornerOf(corners, 1);
+    const along = subtract(b, a);
+    const across = addScaled(along, direction, -dot(along, direction));
+    const share = dot(subtract(origin, a), across) / dot(across, across);
+    const point = addScaled(a, along, Math.min(Math.max(share, 0), 1));
+    const usable =
+      dot(across, across) > 1e-24 * dot(along, along) && dot(subtract(point, origin), direction) >= this.near;
+    return usable ? point : closestOnSegment(addScaled(origin, direction, this.near), a, b);
+  }
+
+  distanceToPoint(point: Vec3): number {
+    const distance = dot(subtract(point, this.origin), this.direction);
+    const miss = distanceBetween(point, addScaled(this.origin, this.direction, distance));
+    return distance >= this.near && miss <= this.radius + this.widening * distance ? distance : Infinity;
+  }
+}
+
+/** The nearest hit, any one hit, or the nearest hit on each node, nearest first. */
+export function castRay(
+  scene: IndexedGraph,
+  ray: Ray,
+  options: RayOptions,
+  wanted: 'nearest' | 'any' | 'all',
+): RayHit[] {
+  const probe = new RayProbe(ray, options);
+  const backFaces = checkBoolean('backFaces', options.backFaces ?? false);
+  const elements = new ElementSearch(scene.graph, probe);
+  const far = probe.limit;
+  const hits: RayHit[] = [];
+
+  search(scene, probe, options, (node, row, drawable) => {
+    if (!drawable.renderer.pickable) return;
+    const front = scene.graph.poses.flags.array[row * 2 + 1] & MIRRORED ? -1 : 1;
+    const slot = wanted === 'all' ? hits.length : 0;
+    elements.some(row, drawable, (element) => {
+      const point = element.cornerCount === 3 ? null : probe.nearestPoint(element);
+      const facing = backFaces || element.part.material?.value?.doubleSided ? 0 : front;
+      const distance = point ? probe.distanceToPoint(point) : probe.distanceToTriangle(element.corners, facing);
+      if (distance > probe.limit || distance >= (hits[slot]?.distance ?? Infinity)) return false;
+      hits[slot] = {
+        node,
+        distance,
+        point: point ?? addScaled(probe.origin, probe.direction, distance),
+        normal: normalTowards(element, probe.direction),
+        primitive: element.primitive,
+        triangle: element.index,
+        instance: 0,
+      };
+      probe.limit = wanted === 'any' ? -1 : distance;
+      return wanted === 'any';
+    });
+    if (wanted === 'all') probe.limit = far;
+  });
+  return hits.sort((a, b) => a.distance - b.distance);
+}
+
+function normalTowards({ corners, cornerCount }: Element, direction: Vec3): Vec3 {
+  const a = cornerOf(corners, 0);
+  const axis =
+    cornerCount === 3 ? cross(subtract(cornerOf(corners, 1), a), subtract(cornerOf(corners, 2), a)) : direction;
+  // Adding to 0 turns −0 into 0.
+  return addScaled([0, 0, 0], normalized(scaled(axis, dot(axis, direction) > 0 ? -1 : 1)), 1);
+}

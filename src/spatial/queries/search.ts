@@ -1,0 +1,78 @@
+import { checkBoolean, checkLayers, checkObject } from '../../base/arguments.ts';
+import { HelioError, invalid } from '../../base/errors.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import { PriorityQueue } from '../../base/priority-queue.ts';
+import type { Drawable } from '../../graph/drawable.ts';
+import { COUNT, HIDDEN, KEY_MASK, LEVEL, PAGE_ENTRIES } from '../../kernels/layout.ts';
+import type { IndexedGraph } from '../indexed-graph.ts';
+import type { Region } from '../region.ts';
+
+/** Which nodes a query sees. By default, those that a view with every layer would draw. */
+export interface QueryOptions {
+  /** Default: all 32. */
+  layers?: number;
+  /** Sees hidden nodes too. */
+  hidden?: boolean;
+  /** Leaves out the nodes for which it returns false. It must not edit the scene. */
+  filter?: (node: NodeHandle) => boolean;
+}
+
+/** What one query looks for. Boxes are in world space: min x, y, z, max x, y, z. */
+export interface Probe {
+  /** The least distance at which the box can hold a result; `Infinity` if it holds none. */
+  distanceToBox(box: Float64Array): number;
+  /** Boxes beyond this distance are left out. The probe may lower it as it finds results. */
+  limit: number;
+}
+
+export function isWithin({ limit }: Probe, distance: number): boolean {
+  return distance <= limit && distance !== Infinity;
+}
+
+/** Visits the nodes whose boxes a probe reaches, nearest box first. */
+export function search(
+  scene: IndexedGraph,
+  probe: Probe,
+  options: QueryOptions,
+  visit: (node: NodeHandle, row: number, drawable: Drawable) => void,
+): void {
+  const { graph, index } = scene;
+  const { layers = -1, hidden = false, filter } = checkObject('options', options);
+  checkLayers('layers', layers);
+  checkBoolean('hidden', hidden);
+  if (filter !== undefined && typeof filter !== 'function') throw invalid('filter', 'a function', filter);
+  scene.flush(false);
+
+  const { pool, regions } = index;
+  const { version } = graph;
+  const entries = new PriorityQueue<number>();
+  const box = new Float64Array(6);
+  const openPage = (page: number): void => {
+    for (let entry = page * PAGE_ENTRIES, end = entry + pool.header(page, COUNT); entry < end; entry++) {
+      if (!hidden && (pool.key(entry) & KEY_MASK) === 0) continue;
+      const distance = probe.distanceToBox(index.worldBox(entry, box));
+      if (isWithin(probe, distance)) entries.push(entry, distance);
+    }
+  };
+  const openRegion = ({ trees }: Region): void => {
+    for (const { root } of trees) if (root !== 0) openPage(root);
+  };
+  const openNode = (node: NodeHandle): void => {
+    const row = graph.handles.rowOfLive(node);
+    const drawable = graph.meshRenderers.drawableAt(row) as Drawable;
+    if ((drawable.renderer.layers & layers) === 0) return;
+    if (hidden && graph.poses.flags.array[row * 2 + 1] & ~HIDDEN & graph.drawables.stopMask(drawable)) return;
+    const passes = filter === undefined || filter(node);
+    if (graph.version !== version || graph.worlds.writes > 0) {
+      throw new HelioError('INVALID_ARGUMENT', 'a filter must not edit the scene; collect the nodes, then edit them');
+    }
+    if (passes) visit(node, row, drawable);
+  };
+
+  for (openRegion(regions.outermost); isWithin(probe, entries.leastPriority); ) {
+    const entry = entries.pop();
+    if (pool.header(entry >> 4, LEVEL) > 0) openPage(pool.ref(entry));
+    else if (pool.treeOf(entry >> 4)?.kind === 'chunks') openRegion(regions.of(pool.ref(entry)));
+    else openNode(pool.ref(entry));
+  }
+}

@@ -1,0 +1,248 @@
+import { mapPoint } from '../base/affine.ts';
+import { IntList } from '../base/int-list.ts';
+import type { Graph, RowObserver } from '../graph/graph.ts';
+import { BATCH, BOX_LIMIT, LOOSE_WORDS, MAX_OFFSET } from '../kernels/layout.ts';
+import { Column } from '../memory/column.ts';
+import type { BoxTree } from './box-tree.ts';
+import { addAll } from './bulk-load.ts';
+import { EntryList, LOOSE_REF } from './entry-list.ts';
+import { LightIndex } from './light-index.ts';
+import { PagePool } from './page-pool.ts';
+import { Regions } from './regions.ts';
+import { Upkeep } from './upkeep.ts';
+
+/** Within this distance of the index's origin, a box is padded by 2 mm at most. */
+const NEAR_ENOUGH = 4096;
+/** The origin follows a scene that is this many of its own sizes away, where the padding is 0.01% of that size. */
+const FAR_SIZES = 256;
+
+/** The world box of every node with a mesh, in trees that follow the graph's changes. */
+export class SpatialIndex implements RowObserver {
+  readonly pool: PagePool;
+  readonly regions: Regions;
+  readonly lights: LightIndex;
+  /** Each row's entry; 0 for none. The entry is the only place where its box is kept. */
+  readonly entries: Column<Int32Array>;
+  /** Boxes are floats relative to this point, so that a scene far from the world's origin keeps them tight. */
+  readonly origin: Column<Float64Array>;
+  /** Since the caller last cleared them: boxes computed, and entries that came, went or changed in a static tree. */
+  boundsUpdated = 0;
+  staticChanges = 0;
+  private moved = 0;
+  private readonly upkeep: Upkeep;
+  private readonly newcomers = new IntList();
+  private readonly restyled = new IntList();
+  private readonly looseBatch: Column<Int32Array>;
+  private readonly graph: Graph;
+
+  constructor(graph: Graph) {
+    const { machine, rows, handles } = graph;
+    this.graph = graph;
+    this.pool = new PagePool(machine);
+    this.entries = rows.attach(new Column(machine.heap, Int32Array));
+    this.origin = new Column(machine.heap, Float64Array, 3);
+    this.origin.resize(1);
+    this.looseBatch = new Column(machine.heap, Int32Array, LOOSE_WORDS);
+    this.regions = new Regions(graph, this.pool, (node, entry) => {
+      this.entries.array[handles.rowOfLive(node)] = entry;
+    });
+    this.lights = new LightIndex(graph, this.pool);
+    this.upkeep = new Upkeep(graph, this.pool);
+    graph.observer = this;
+  }
+
+  /** The tree that holds the row's entry, or null. */
+  treeOf(row: number): BoxTree | null {
+    const entry = this.entries.array[row];
+    return entry === 0 ? null : this.pool.treeOf(entry >> 4);
+  }
+
+  /** An entry's box in world space: min x, y, z, max x, y, z. */
+  worldBox(entry: number, out: Float64Array): Float64Array {
+    const { f32 } = this.graph.machine.heap;
+    const origin = this.origin.array;
+    const at = this.pool.boxWord(entry);
+    for (let axis = 0; axis < 3; axis++) {
+      out[axis] = f32[at + axis * 4] + origin[axis];
+      out[axis + 3] = f32[at + axis * 4 + MAX_OFFSET] + origin[axis];
+    }
+    return out;
+  }
+
+  rowDestroyed(row: number): void {
+    const tree = this.treeOf(row);
+    if (!tree) return;
+    if (tree.kind === 'static') this.staticChanges++;
+    tree.remove(this.entries.array[row]);
+    this.entries.array[row] = 0;
+  }
+
+  /** Before the matrices: takes out the entries that no longer belong, and notes the rows that need a new box. */
+  takeRestyled(): void {
+    const { rows, restyled, worlds } = this.graph;
+    for (let count = rows.takeBatch(restyled, 0); count > 0; count = rows.takeBatch(restyled, count)) {
+      for (let i = 0; i < count; i++) {
+        const row = rows.batch.array[i];
+        const current = this.treeOf(row);
+        const wanted = this.treeFor(row, current);
+        if (wanted !== current) {
+          this.rowDestroyed(row);
+          if (wanted) this.newcomers.push(row);
+        } else if (current && !worlds.dirty.has(row)) {
+          this.restyled.push(row);
+        }
+      }
+    }
+  }
+
+  /** Updates the boxes of the rows in the batch, whose matrices were just computed. */
+  followBatch(count: number): void {
+    this.moved += this.writeBoxes(count, this.upkeep.tick);
+  }
+
+  /** After the matrices: brings every tree up to date. */
+  settle(endsFrame: boolean): void {
+    const { upkeep } = this;
+    this.staticChanges += upkeep.promoteMovers(this.moved);
+    this.moved = 0;
+    this.rewrite(this.restyled);
+    this.admitNewcomers();
+    if (endsFrame) this.staticChanges += upkeep.tidy();
+    this.fit();
+    if (this.followScene()) this.fit();
+  }
+
+  /** Ends a frame in which nothing changed. */
+  idle(): void {
+    this.staticChanges += this.upkeep.tidy();
+    if (this.pool.nextQueued(0) > 0) this.fit();
+  }
+
+  private fit(): void {
+    const origin = Array.from(this.origin.array);
+    this.lights.settle(origin);
+    this.regions.settle(origin);
+  }
+
+  /** The tree that a row should be in, which is `current` unless its mesh, chunk or hint says otherwise. */
+  private treeFor(row: number, current: BoxTree | null): BoxTree | null {
+    const drawable = this.graph.meshRenderers.drawableAt(row);
+    if (drawable === null) return null;
+    const { still, moving } = this.regions.of(this.graph.chunks.rootOf(row));
+    const { mobility } = drawable.renderer;
+    return mobility === 'dynamic' || (mobility === 'auto' && current === moving) ? moving : still;
+  }
+
+  private writeBoxes(count: number, tick: number): number {
+    const { machine, rows, worlds, poses, meshRenderers, drawables } = this.graph;
+    const written = machine.kernels.worldBounds(
+      rows.batch.address,
+      count,
+      worlds.values.address,
+      poses.flags.address,
+      meshRenderers.ids.address,
+      drawables.shapes.address,
+      this.origin.address,
+      this.entries.address,
+      this.pool.pages.address,
+      this.pool.headers.address,
+      tick,
+    );
+    this.boundsUpdated += written;
+    return written;
+  }
+
+  /** Copies the next rows of a list into the batch, and returns how many. */
+  private loadBatch(list: IntList, from: number): number {
+    const count = Math.min(BATCH, list.length - from);
+    const batch = this.graph.rows.batch.array;
+    for (let i = 0; i < count; i++) batch[i] = list.array[from + i];
+    return count;
+  }
+
+  /** Recomputes boxes that changed without moving, and empties the list. */
+  private rewrite(rows: IntList): void {
+    for (let from = 0; from < rows.length; from += BATCH) this.writeBoxes(this.loadBatch(rows, from), 0);
+    for (let i = 0; i < rows.length; i++) if (this.treeOf(rows.array[i])?.kind === 'static') this.staticChanges++;
+    rows.trim();
+  }
+
+  private admitNewcomers(): void {
+    const { newcomers } = this;
+    if (newcomers.length === 0) return;
+    if (newcomers.length === this.graph.meshRenderers.count) this.startNear(newcomers.array[0]);
+    this.looseBatch.reserve(Math.min(newcomers.length, BATCH));
+    const lists = new Map<BoxTree, EntryList>();
+    for (let from = 0; from < newcomers.length; from += BATCH) this.sortBatch(this.loadBatch(newcomers, from), lists);
+    this.boundsUpdated += newcomers.length;
+    newcomers.trim();
+    for (const [tree, list] of lists) {
+      if (tree.kind === 'static') this.staticChanges += list.length;
+      addAll(tree, list);
+    }
+  }
+
+  /** Computes the entries of the batch's rows, and adds each to the list for its tree. */
+  private sortBatch(count: number, lists: Map<BoxTree, EntryList>): void {
+    const { machine, rows, worlds, poses, meshRenderers, drawables, handles } = this.graph;
+    machine.kernels.looseBounds(
+      rows.batch.address,
+      count,
+      worlds.values.address,
+      poses.flags.address,
+      meshRenderers.ids.address,
+      drawables.shapes.address,
+      this.origin.address,
+      this.looseBatch.address,
+    );
+    const loose = this.looseBatch.array;
+    let list: EntryList | undefined;
+    let listed: BoxTree | undefined;
+    for (let i = 0; i < count; i++) {
+      const row = rows.batch.array[i];
+      const tree = this.treeFor(row, null) as BoxTree;
+      if (tree !== listed || !list) {
+        // Usually all go to one tree.
+        list = lists.get(tree) ?? new EntryList(lists.size === 0 ? this.newcomers.length : 1);
+        lists.set(tree, list);
+        listed = tree;
+      }
+      loose[i * LOOSE_WORDS + LOOSE_REF] = handles.handleOfRow.array[row];
+      list.addCopy(loose, i * LOOSE_WORDS, 1);
+    }
+  }
+
+  /** With no entry yet, the origin can go wherever the first one is. */
+  private startNear(row: number): void {
+    const { worlds, meshRenderers } = this.graph;
+    const point = mapPoint(worlds.affine(row), meshRenderers.drawableAt(row)?.anchor ?? [0, 0, 0]);
+    const distance = Math.hypot(...point.map((value, axis) => value - this.origin.array[axis]));
+    if (distance > NEAR_ENOUGH && distance < BOX_LIMIT) this.moveOrigin(point);
+  }
+
+  /** Moves the origin to a scene that has left it far behind, as when its root is put on the Earth's surface. */
+  private followScene(): boolean {
+    const { floats, length } = this.regions.summarise(this.regions.outermost, this.origin.array);
+    if (length === 0) return false;
+    let size = 0;
+    let distance = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      size = Math.max(size, floats[axis + 3] - floats[axis]);
+      distance = Math.max(distance, Math.abs(floats[axis] + floats[axis + 3]) / 2);
+    }
+    if (distance <= Math.max(NEAR_ENOUGH, size * FAR_SIZES)) return false;
+    this.moveOrigin(this.origin.array.map((value, axis) => value + (floats[axis] + floats[axis + 3]) / 2));
+    const { restyled, boundsUpdated } = this;
+    for (let row = 1; row < this.graph.rows.limit; row++) if (this.entries.array[row] !== 0) restyled.push(row);
+    this.rewrite(restyled);
+    this.boundsUpdated = boundsUpdated;
+    return true;
+  }
+
+  private moveOrigin(point: ArrayLike<number>): void {
+    const { lights, changedLights, chunks } = this.graph;
+    this.origin.array.set(point);
+    for (const node of lights.values.keys()) changedLights.add(node);
+    for (const node of chunks.values.keys()) chunks.changed.add(node);
+  }
+}

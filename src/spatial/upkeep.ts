@@ -1,0 +1,158 @@
+import { IntList } from '../base/int-list.ts';
+import type { Graph } from '../graph/graph.ts';
+import {
+  ABOVE,
+  COUNT,
+  FORMED_SIZE,
+  HEADER,
+  KEY_MASK,
+  LEVEL,
+  MAX_OFFSET,
+  PAGE_ENTRIES,
+  TICK_SHIFT,
+} from '../kernels/layout.ts';
+import { type BoxTree, THIN_COUNT } from './box-tree.ts';
+import type { PagePool } from './page-pool.ts';
+import type { Region } from './region.ts';
+
+/** Ticks run from 1 to 255; 0 marks an entry that has not moved. */
+const TICKS = 255;
+/** A mover that has stood still for this many frames goes back to the static index. */
+export const REST_FRAMES = 120;
+/** The patrol visits each page once in this many frames, or as many as its cap allows. */
+const PATROL_FRAMES = 32;
+const PATROL_CAP = 2048;
+/** Entries that a frame may move between pages, at about 0.3 µs each; and one more for this many boxes that it updated. */
+const BASE_BUDGET = 192;
+const UPDATES_PER_MOVE = 32;
+/** A page is dissolved when its entries have drifted apart to this many times its first size. */
+const BLOAT = 2;
+
+/**
+ * Keeps the trees in shape, a bounded amount each frame: it moves what moves to the dynamic index and
+ * what rests back, and dissolves pages that have thinned or spread. An index is right without it, only slower.
+ */
+export class Upkeep {
+  /** What the bounds kernel stamps on the entries that move in this frame. */
+  tick = 1;
+  private budget = 0;
+  private patrolled = 0;
+  private readonly written = new IntList();
+  private readonly graph: Graph;
+  private readonly pool: PagePool;
+
+  constructor(graph: Graph, pool: PagePool) {
+    this.graph = graph;
+    this.pool = pool;
+  }
+
+  /** Moves the static entries that were just stamped, as far as the budget goes. Returns how many were stamped. */
+  promoteMovers(boundsUpdated: number): number {
+    const { pool, written } = this;
+    this.budget = BASE_BUDGET + boundsUpdated / UPDATES_PER_MOVE;
+    if (boundsUpdated === 0) return 0;
+    for (let page = pool.nextQueued(0); page > 0; page = pool.nextQueued(page)) {
+      if (pool.header(page, LEVEL) === 0 && pool.treeOf(page)?.kind === 'static') written.push(page);
+    }
+    let stamped = 0;
+    for (let i = 0; i < written.length; i++) stamped += this.promoteFrom(written.array[i]);
+    written.length = 0;
+    return stamped;
+  }
+
+  /** Ends a frame. Returns how many entries went back to a static index. */
+  tidy(): number {
+    const { pool } = this;
+    this.budget = Math.max(this.budget, BASE_BUDGET);
+    while (pool.thinned.length > 0 && this.budget > 0) {
+      const page = pool.thinned.pop();
+      if (pool.header(page, COUNT) < THIN_COUNT) this.dissolve(page);
+    }
+    let rested = 0;
+    const visits = Math.min(Math.ceil((pool.limit - 1) / PATROL_FRAMES), PATROL_CAP);
+    for (let i = 0; i < visits && this.budget > 0; i++) {
+      this.patrolled = this.patrolled + 1 < pool.limit ? this.patrolled + 1 : 1;
+      const tree = pool.treeOf(this.patrolled);
+      if (tree !== null && tree.kind !== 'static') rested += this.inspect(tree, this.patrolled);
+    }
+    this.budget = 0;
+    this.tick = (this.tick % TICKS) + 1;
+    return rested;
+  }
+
+  private promoteFrom(page: number): number {
+    const { pool } = this;
+    const first = page * PAGE_ENTRIES;
+    let stamped = 0;
+    let lanes = 0;
+    for (let lane = 0; lane < pool.header(page, COUNT); lane++) {
+      const key = pool.key(first + lane);
+      if (key >>> TICK_SHIFT === 0) continue;
+      stamped++;
+      if (this.budget > 0 && this.mobilityOf(first + lane) !== 'static') lanes |= 1 << lane;
+      else pool.setKey(first + lane, key & KEY_MASK);
+    }
+    const region = pool.treeOf(page)?.owner as Region;
+    this.transfer(page, lanes, region.still, region.moving);
+    return stamped;
+  }
+
+  private inspect(tree: BoxTree, page: number): number {
+    const { pool } = this;
+    const holdsMovers = tree.kind === 'dynamic' && pool.header(page, LEVEL) === 0;
+    let rested = 0;
+    let lanes = 0;
+    for (let lane = 0; holdsMovers && lane < pool.header(page, COUNT); lane++) {
+      const entry = page * PAGE_ENTRIES + lane;
+      const stamp = pool.key(entry) >>> TICK_SHIFT;
+      if (stamp !== 0 && (this.tick - stamp + TICKS) % TICKS < REST_FRAMES) continue;
+      if (this.mobilityOf(entry) === 'dynamic') continue;
+      pool.setKey(entry, pool.key(entry) & KEY_MASK);
+      lanes |= 1 << lane;
+      rested++;
+    }
+    if (lanes !== 0) this.transfer(page, lanes, tree, (tree.owner as Region).still);
+    else if (this.isBloated(page)) this.dissolve(page);
+    return rested;
+  }
+
+  private transfer(page: number, lanes: number, from: BoxTree, to: BoxTree): void {
+    const count = this.pool.header(page, COUNT);
+    if (count >= THIN_COUNT && lanes === (1 << count) - 1) {
+      from.transferLeaf(page, to);
+      this.budget--;
+      return;
+    }
+    // Last lane first, because a removal fills its gap from the end.
+    for (let lane = count - 1; lane >= 0; lane--) {
+      if ((lanes & (1 << lane)) === 0) continue;
+      from.transfer(page * PAGE_ENTRIES + lane, to);
+      this.budget--;
+    }
+  }
+
+  private isBloated(page: number): boolean {
+    const { pool } = this;
+    const above = pool.header(page, ABOVE);
+    if (above === 0) return false;
+    const { f32 } = pool.machine.heap;
+    const box = pool.boxWord(above);
+    let size = 0;
+    for (let at = box; at < box + MAX_OFFSET; at += 4) size += f32[at + MAX_OFFSET] - f32[at];
+    const formed = (pool.headers.address >> 2) + page * HEADER + FORMED_SIZE;
+    if (f32[formed] === 0) f32[formed] = size;
+    return size > f32[formed] * BLOAT;
+  }
+
+  private dissolve(page: number): void {
+    const { pool } = this;
+    if (pool.header(page, ABOVE) === 0) return;
+    this.budget -= pool.header(page, COUNT);
+    pool.treeOf(page)?.dissolve(page);
+  }
+
+  private mobilityOf(entry: number) {
+    const { handles, meshRenderers } = this.graph;
+    return meshRenderers.drawableAt(handles.rowOfLive(this.pool.ref(entry)))?.renderer.mobility;
+  }
+}

@@ -1,0 +1,91 @@
+import { checkObject, checkPositive, checkVec3 } from '../base/arguments.ts';
+import { HelioError } from '../base/errors.ts';
+import type { NodeHandle } from '../base/handles.ts';
+import { checkQuaternion, frameFromQuaternion, quaternionFromLookAt } from '../base/rotation.ts';
+import { type Camera, type CameraOptions, makeCamera } from '../graph/components/camera.ts';
+import type { Graph } from '../graph/graph.ts';
+import { type RigidPose, rigidPose } from '../graph/world-space.ts';
+import type { Viewpoint } from './viewpoint.ts';
+
+/** A camera that belongs to no node. */
+export type FreeCamera = CameraOptions & {
+  /** Default: the origin. */
+  position?: ArrayLike<number>;
+  /** Default: looking down −Z. */
+  quaternion?: ArrayLike<number>;
+  /** A point to look at, in place of a quaternion. */
+  target?: ArrayLike<number>;
+  /** With `target`. Default: +Y. */
+  up?: ArrayLike<number>;
+};
+
+/** Where a view gets its viewpoint from: a camera of its own or a node's, and a viewport. */
+export class CameraRig {
+  private node: NodeHandle | null = null;
+  private lens: Camera = makeCamera();
+  private pose: RigidPose = { position: [0, 0, 0], frame: frameFromQuaternion([0, 0, 0, 1]) };
+  private width = 1920;
+  private height = 1080;
+  private viewportGiven = false;
+  private readonly graph: Graph;
+
+  constructor(graph: Graph) {
+    this.graph = graph;
+  }
+
+  setCamera(camera: FreeCamera | NodeHandle): void {
+    if (typeof camera === 'number') {
+      this.lensOf(camera);
+      this.node = camera;
+      return;
+    }
+    const { position = [0, 0, 0], quaternion, target, up } = checkObject('camera', camera);
+    if (quaternion !== undefined && target !== undefined) {
+      throw new HelioError('INVALID_ARGUMENT', 'a camera takes a quaternion or a target, not both');
+    }
+    const eye = checkVec3('position', position);
+    const turn = target === undefined ? (quaternion ?? [0, 0, 0, 1]) : quaternionFromLookAt(eye, target, up);
+    const frame = frameFromQuaternion(checkQuaternion('quaternion', turn));
+    this.lens = makeCamera(camera);
+    this.pose = { position: eye, frame };
+    this.node = null;
+  }
+
+  setViewport(width: number, height: number): void {
+    checkPositive('width', width);
+    this.height = checkPositive('height', height);
+    this.width = width;
+    this.viewportGiven = true;
+  }
+
+  /** Takes a size unless the user has set one. Returns whether the viewport changed. */
+  suggestViewport(width: number, height: number): boolean {
+    if (this.viewportGiven || (width === this.width && height === this.height)) return false;
+    this.width = width;
+    this.height = height;
+    return true;
+  }
+
+  /** Whether the camera is a node that has since been destroyed, or lost its camera. */
+  get isBroken(): boolean {
+    return this.node !== null && !this.graph.cameras.has(this.node);
+  }
+
+  /** Writes the viewpoint as it is now. */
+  read(out: Viewpoint): Viewpoint {
+    const { graph, node } = this;
+    out.setLens(node === null ? this.lens : this.lensOf(node), this.width, this.height);
+    out.setPose(node === null ? this.pose : rigidPose(graph, graph.handles.rowOfLive(node)));
+    return out;
+  }
+
+  private lensOf(node: NodeHandle): Camera {
+    const row = this.graph.handles.row(node, 'the camera node');
+    const lens = this.graph.cameras.values.get(node);
+    if (lens) return lens;
+    throw new HelioError(
+      'INVALID_ARGUMENT',
+      `${this.graph.label(row)} has no camera; give it one with scene.cameras.set`,
+    );
+  }
+}

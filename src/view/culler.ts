@@ -1,0 +1,176 @@
+import { HelioError } from '../base/errors.ts';
+import type { NodeHandle } from '../base/handles.ts';
+import { Listeners } from '../base/listeners.ts';
+import { Listeners } from '../base/listeners.ts';
+import type { Light } from '../graph/components/light.ts';
+import { rigidPose } from '../graph/world-space.ts';
+import { Planes } from '../spatial/planes.ts';
+import { CameraRig } from './camera-rig.ts';
+import { casterVolume } from './caster-volume.ts';
+import { LightList } from './light-list.ts';
+import { Pass } from './pass.ts';
+import type { InstanceSource, RenderFeed } from './render-feed.ts';
+import { RenderQueue } from './render-queue.ts';
+import type { ViewSettings } from './view-options.ts';
+import { emptyViewStats } from './view-stats.ts';
+import { Viewpoint } from './viewpoint.ts';
+import type { Workshop } from './workshop.ts';
+
+/** The stages of one view, in order, and what they last produced. */
+export class Culler implements RenderFeed {
+  cullCount = 0;
+  readonly workshop: Workshop;
+  readonly rig: CameraRig;
+  settings: ViewSettings;
+  /** As of the last cull. */
+  readonly eye = new Viewpoint();
+  readonly color: Pass;
+  readonly lights: LightList;
+  /** By light. */
+  readonly shadows = new Map<NodeHandle, Pass>();
+  readonly stats = emptyViewStats();
+  /** Set by whoever changes the camera or the settings. */
+  changed = true;
+  /** The row order that the queues' slots refer to. */
+  rowRevision = 0;
+  private sceneVersion = -1;
+  private disposed = false;
+  private readonly disposal = new Listeners();
+  private readonly disposal = new Listeners();
+  private picking: { queue: RenderQueue; cullCount: number } | null = null;
+  private readonly frustum = new Planes();
+  private readonly casters = new Planes();
+
+  constructor(workshop: Workshop, settings: ViewSettings) {
+    this.workshop = workshop;
+    this.settings = settings;
+    this.rig = new CameraRig(workshop.graph);
+    this.color = new Pass(workshop, 'color');
+    this.lights = new LightList(workshop);
+  }
+
+  get draws(): RenderQueue {
+    return this.color.queue;
+  }
+
+  get instances(): InstanceSource {
+    return this.workshop.instances;
+  }
+
+  /** Whether the scene or the view changed since the last cull. */
+  get isStale(): boolean {
+    const { version, worlds } = this.workshop.graph;
+    return this.changed || version !== this.sceneVersion || worlds.writes > 0;
+  }
+
+  assertLive(): void {
+    this.workshop.graph.assertLive();
+    if (this.disposed) throw new HelioError('DISPOSED', 'the view was disposed of');
+  }
+
+  refresh(): void {
+    this.assertLive();
+    if (this.isStale) this.cull();
+  }
+
+  suggestViewport(width: number, height: number): void {
+    if (this.rig.suggestViewport(width, height)) this.changed = true;
+  }
+
+  cull(): void {
+    const { workshop, eye, stats, settings, frustum } = this;
+    const { list, queue } = this.color;
+    this.assertLive();
+    workshop.scene.flush(true);
+    this.rig.read(eye).frustum(frustum);
+
+    const start = performance.now();
+    list.gather(frustum, eye.back, eye, settings);
+    const gathered = performance.now();
+    stats.lodCount = list.chooseLevels(eye);
+    const chosen = performance.now();
+    queue.build(list, eye);
+    const queued = performance.now();
+    this.lights.gather(frustum, eye.back, settings.layers);
+    const lit = performance.now();
+    this.cullShadows();
+
+    stats.shadowMs = performance.now() - lit;
+    stats.lightMs = lit - queued;
+    stats.queueMs = queued - chosen;
+    stats.lodMs = chosen - gathered;
+    stats.visibilityMs = gathered - start;
+    stats.boxesTested = list.boxesTested;
+    stats.chunksEntered = list.chunksEntered;
+    stats.proxiesUsed = list.proxiesUsed;
+    stats.visibleCount = list.count;
+    stats.drawCount = queue.drawCount;
+    stats.instanceCount = queue.slotCount;
+    stats.lightCount = this.lights.length;
+    this.color.forgetLookups();
+    this.changed = false;
+    this.sceneVersion = workshop.graph.version;
+    this.rowRevision = workshop.graph.order.revision;
+    this.cullCount++;
+  }
+
+  /** Built when first asked for after a cull, from the colour passes' list and levels. The view must not be stale. */
+  pickingQueue(): RenderQueue {
+    this.picking ??= { queue: new RenderQueue(this.workshop, 'picking'), cullCount: -1 };
+    if (this.picking.cullCount !== this.cullCount) {
+      this.workshop.tally.count(this.color.list);
+      this.picking.queue.build(this.color.list, this.eye);
+      this.picking.cullCount = this.cullCount;
+    }
+    return this.picking.queue;
+  }
+
+  onDispose(listener: () => void): () => void {
+    const stops = [this.disposal.add(listener), this.workshop.graph.disposal.add(listener)];
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }
+
+  dispose(): void {
+    this.disposal.call();
+    this.disposed = true;
+    for (const pass of [this.color, ...this.shadows.values()]) pass.dispose();
+    this.picking?.queue.dispose();
+    this.shadows.clear();
+    this.lights.length = 0;
+    Object.assign(this.stats, emptyViewStats());
+  }
+
+  private cullShadows(): void {
+    const { workshop, lights, shadows, stats } = this;
+    stats.shadowPassCount = stats.shadowDrawCount = 0;
+    for (let i = 0; i < lights.length; i++) {
+      const light = workshop.graph.lights.values.get(lights.array[i]) as Light;
+      if (!light.castShadow) continue;
+      stats.shadowPassCount++;
+      stats.shadowDrawCount += this.cullShadow(lights.array[i], light);
+    }
+    if (shadows.size === stats.shadowPassCount) return;
+    const listed = new Set(lights.array.subarray(0, lights.length));
+    for (const [node, pass] of shadows) {
+      if (listed.has(node) && workshop.graph.lights.values.get(node)?.castShadow) continue;
+      pass.dispose();
+      shadows.delete(node);
+    }
+  }
+
+  /** Returns the number of draws. Levels are chosen by the view's camera, since that is where their errors show. */
+  private cullShadow(node: NodeHandle, light: Light): number {
+    const { workshop, eye, settings } = this;
+    const pass = this.shadows.get(node) ?? new Pass(workshop, 'shadow');
+    this.shadows.set(node, pass);
+    const pose = rigidPose(workshop.graph, workshop.graph.handles.rowOfLive(node));
+    const receivers = eye.frustum(this.frustum, Math.min(eye.far, settings.shadowDistance));
+    pass.list.gather(casterVolume(light, pose, receivers, this.casters), pose.frame[2], eye, settings);
+    pass.list.chooseLevels(eye);
+    pass.queue.build(pass.list, eye);
+    pass.forgetLookups();
+    return pass.queue.drawCount;
+  }
+}

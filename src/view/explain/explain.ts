@@ -1,0 +1,66 @@
+import { show } from '../../base/errors.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import type { Culler } from '../culler.ts';
+import type { Evidence, Explanation, Stage, Step, Stop } from './explanation.ts';
+import { checkBounds, checkIndex, checkLocal, checkNode, checkWorld, type StageCheck } from './scene-stages.ts';
+import { checkDraw, checkLod, checkQueue, checkVisibility, usesProxy } from './view-stages.ts';
+
+const CHECKS: readonly [Stage, StageCheck][] = [
+  ['node', checkNode],
+  ['local', checkLocal],
+  ['world', checkWorld],
+  ['bounds', checkBounds],
+  ['index', checkIndex],
+  ['visibility', checkVisibility],
+  ['lod', checkLod],
+  ['queue', checkQueue],
+  ['draw', checkDraw],
+];
+
+/** Walks a node through the stages. A cull records nothing for this: all of it is read from the index, lists and queues. */
+export function explain(culler: Culler, node: NodeHandle): Explanation {
+  const { graph, scene } = culler.workshop;
+  if (graph.handles.find(node) !== 0) {
+    culler.assertLive();
+    scene.flush(false);
+  }
+  const row = graph.handles.find(node);
+  const stale = culler.isStale;
+  const evidence: Evidence = {};
+  const steps: Step[] = [];
+  const conclude = (stage: Stage, { reason, message }: Stop): Explanation => {
+    const drawn = reason === 'drawn';
+    const subject = row === 0 ? `node ${show(node)}` : graph.label(row);
+    const notes = [
+      !drawn && evidence.shadows?.length ? '; it still casts a shadow' : '',
+      stale && row !== 0 && reason !== 'changed-since-cull' ? ' (there were changes since the last cull)' : '',
+    ];
+    steps.push({ stage, passed: drawn, message });
+    const verdict = `${subject} is ${drawn ? 'drawn' : 'not drawn'}: ${message}${notes.join('')}`;
+    return { drawn, stage, reason, message: verdict, stale, evidence, steps };
+  };
+
+  if (row === 0) {
+    const message = graph.handles.wasIssued(node) ? 'it was destroyed' : 'it is no node of this scene';
+    return conclude('node', { reason: 'stale-handle', message });
+  }
+  const isProxy = usesProxy(culler, node);
+  const drawable = isProxy ? graph.chunks.proxyOf(node) : graph.meshRenderers.drawableAt(row);
+  if (!drawable) {
+    const hint = graph.hierarchy.firstChild(row) === 0 ? '' : '; ask about one of its descendants';
+    return conclude('node', { reason: 'no-mesh', message: `it has no mesh${hint}` });
+  }
+  if (culler.shadows.size > 0 && culler.rowRevision === graph.order.revision) {
+    const casting = [...culler.shadows].filter(([, pass]) => pass.lists(node) && pass.drawsOf(row).length > 0);
+    evidence.shadows = casting.map(([light]) => light);
+  }
+
+  let found = '';
+  for (const [stage, check] of CHECKS) {
+    const result = check({ culler, graph, node, row, drawable, isProxy, evidence });
+    if (typeof result !== 'string') return conclude(stage, result);
+    found = result;
+    if (stage !== 'draw') steps.push({ stage, passed: true, message: result });
+  }
+  return conclude('draw', { reason: 'drawn', message: found });
+}

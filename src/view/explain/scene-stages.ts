@@ -1,0 +1,107 @@
+// The stages from the node to the index. They are the same for every view.
+import { columnOf, emptyBox, widenByMapped } from '../../base/affine.ts';
+import { quote } from '../../base/errors.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import type { Drawable } from '../../graph/drawable.ts';
+import type { Graph } from '../../graph/graph.ts';
+import type { Resource } from '../../graph/resources/resource-table.ts';
+import { BOX_LIMIT, NO_AREA, NO_SIZE, POSE, SCALE, SHEARED } from '../../kernels/layout.ts';
+import type { Culler } from '../culler.ts';
+import { type Evidence, rounded, roundedList, type Stop } from './explanation.ts';
+
+/** A node with a mesh or a proxy, on its way through the stages. */
+export interface Subject {
+  readonly culler: Culler;
+  readonly graph: Graph;
+  readonly node: NodeHandle;
+  readonly row: number;
+  /** The node's own, or the proxy that stands in for its chunk. */
+  readonly drawable: Drawable;
+  readonly isProxy: boolean;
+  readonly evidence: Evidence;
+}
+
+/** Returns what it found if the node passes. */
+export type StageCheck = (subject: Subject) => string | Stop;
+
+/** The nearest row from `row` upwards that has one of the flags itself, or 0. */
+export function nearestWith(graph: Graph, row: number, flags: number): number {
+  let at = row;
+  while (at !== 0 && (graph.poses.flags.array[at * 2] & flags) === 0) at = graph.hierarchy.parent(at);
+  return at;
+}
+
+export function blame({ graph, evidence }: Subject, row: number): string {
+  evidence.culprit = graph.handles.handleOfRow.array[row];
+  return graph.label(row);
+}
+
+export function stopForResource({ evidence }: Subject, { kind, handle, failure, label }: Resource): Stop {
+  evidence.resource = { kind: kind as NonNullable<Evidence['resource']>['kind'], handle, failure };
+  if (failure === null) return { reason: 'resource-pending', message: `its ${label} is still pending` };
+  return { reason: 'resource-failed', message: `its ${label} failed: ${quote(failure)}` };
+}
+
+const collapsing = ({ graph, drawable }: Subject): number => graph.drawables.stopMask(drawable) & (NO_AREA | NO_SIZE);
+
+const scaleOf = (graph: Graph, row: number): string =>
+  roundedList(graph.poses.values.array.subarray(row * POSE + SCALE, (row + 1) * POSE));
+
+export const checkNode: StageCheck = ({ graph, drawable, isProxy }) =>
+  `it has ${isProxy ? 'the proxy ' : 'the '}${graph.library.meshes.resource(drawable.renderer.mesh).label}`;
+
+export const checkLocal: StageCheck = (subject) => {
+  const { graph, row } = subject;
+  const flags = graph.poses.flags.array[row * 2];
+  if (flags & collapsing(subject)) {
+    blame(subject, row);
+    return { reason: 'zero-scale', message: `its scale is ${scaleOf(graph, row)}` };
+  }
+  const position = roundedList(graph.poses.values.array.subarray(row * POSE, row * POSE + 3));
+  return `at ${position} from its parent, with scale ${scaleOf(graph, row)}${flags & SHEARED ? ' and a shear' : ''}`;
+};
+
+export const checkWorld: StageCheck = (subject) => {
+  const { graph, row } = subject;
+  const collapsed = nearestWith(graph, row, collapsing(subject));
+  if (collapsed !== 0) {
+    const message = `its ancestor ${blame(subject, collapsed)} has the scale ${scaleOf(graph, collapsed)}`;
+    return { reason: 'ancestor-zero-scale', message };
+  }
+  const overflows = (at: number): boolean => !graph.worlds.affine(at).every(Number.isFinite);
+  if (!overflows(row)) return `at ${roundedList(columnOf(graph.worlds.affine(row), 3))} in the world`;
+  let first = row;
+  while (overflows(graph.hierarchy.parent(first))) first = graph.hierarchy.parent(first);
+  return { reason: 'not-finite', message: `the world matrix overflows at ${blame(subject, first)}` };
+};
+
+export const checkBounds: StageCheck = (subject) => {
+  const { graph, row, drawable, culler } = subject;
+  if (!drawable.bounds) {
+    const mesh = graph.library.meshes.resource(drawable.renderer.mesh);
+    const waiting = [mesh, ...drawable.parts.map(({ geometry }) => geometry)].find(({ value }) => value === null);
+    if (waiting) return stopForResource(subject, waiting);
+    return { reason: 'empty-mesh', message: `its ${mesh.label} has no triangle, line or point` };
+  }
+  const box = emptyBox();
+  widenByMapped(graph.worlds.affine(row), 0, drawable.bounds, box, 0);
+  const origin = culler.workshop.index.origin.array;
+  const extent = `from ${roundedList(box.slice(0, 3))} to ${roundedList(box.slice(3))}`;
+  if (box.every((value, i) => Math.abs(value - origin[i % 3]) < BOX_LIMIT)) return extent;
+  return { reason: 'not-finite', message: `its bounds, ${extent}, are beyond the limit of ${rounded(BOX_LIMIT)}` };
+};
+
+export const checkIndex: StageCheck = (subject) => {
+  const { graph, row, culler, evidence, isProxy } = subject;
+  const chunk = graph.chunks.rootOf(row);
+  const detached = graph.chunks.detachedRootOf(row);
+  if (chunk !== 0) evidence.chunk = chunk;
+  if (!isProxy) evidence.index = culler.workshop.index.treeOf(row)?.kind === 'dynamic' ? 'dynamic' : 'static';
+  if (detached !== 0) {
+    const message = `the chunk ${blame(subject, graph.handles.rowOfLive(detached))} is detached`;
+    return { reason: 'chunk-detached', message };
+  }
+  if (isProxy) return 'its chunk is attached';
+  const place = chunk === 0 ? '' : ` of the chunk ${graph.label(graph.handles.rowOfLive(chunk))}`;
+  return `in the ${evidence.index} index${place}`;
+};

@@ -1,0 +1,136 @@
+// The stages from visibility to the draw.
+import type { NodeHandle } from '../../base/handles.ts';
+import { unreadyResource } from '../../graph/drawable.ts';
+import type { Resource } from '../../graph/resources/resource-table.ts';
+import { HIDDEN } from '../../kernels/layout.ts';
+import { Planes } from '../../spatial/planes.ts';
+import type { Culler } from '../culler.ts';
+import { Apparent } from '../detail.ts';
+import { PLANE_NAMES, Viewpoint } from '../viewpoint.ts';
+import { describeDraw, placeOfDraw } from './draw-place.ts';
+import { rounded, type Stop } from './explanation.ts';
+import { blame, nearestWith, type StageCheck, type Subject, stopForResource } from './scene-stages.ts';
+
+const CHANGED: Stop = {
+  reason: 'changed-since-cull',
+  message: 'nothing stops it now, but the last cull did not queue it; call view.cull()',
+};
+
+const currentEye = (culler: Culler): Viewpoint => culler.rig.read(new Viewpoint());
+
+const mask = (layers: number): string => `0x${layers.toString(16)}`;
+
+/** The roots of the chunks that hold a row, outermost first. */
+function chunksAround({ graph, row }: Subject): NodeHandle[] {
+  const roots: NodeHandle[] = [];
+  for (let root = graph.chunks.rootOf(row); root !== 0; root = graph.chunks.around(root)) roots.push(root);
+  return roots.reverse();
+}
+
+/** Whether the colour passes draw the chunk at `root` as its proxy. */
+export function usesProxy(culler: Culler, root: NodeHandle): boolean {
+  const { graph, index } = culler.workshop;
+  const { list } = culler.color;
+  const proxy = graph.chunks.values.get(root)?.proxy;
+  if (!proxy || culler.rig.isBroken || !index.regions.of(root).holder) return false;
+  if (!list.usableProxy(root, culler.settings)) return false;
+  return list.proxies.peek(root, [proxy], list.chunkPixelsPerUnit(root, currentEye(culler))) === 1;
+}
+
+/** The plane that an index entry is furthest outside of. The distance is negative if it is outside of none. */
+function furthestOutside(culler: Culler, entry: number) {
+  const frustum = currentEye(culler).frustum(new Planes());
+  const box = culler.workshop.index.worldBox(entry, new Float64Array(6));
+  const distances = Array.from({ length: frustum.count }, (_, plane) => -frustum.boxDepth(plane, box));
+  const distance = Math.max(...distances);
+  return { plane: PLANE_NAMES[distances.indexOf(distance)], distance };
+}
+
+function stopOutside(subject: Subject, entry: number, chunk: NodeHandle): Stop {
+  const { plane, distance } = furthestOutside(subject.culler, entry);
+  Object.assign(subject.evidence, { plane, distance: Math.max(distance, 0) });
+  const where = `${rounded(Math.max(distance, 0))} outside the ${plane} plane of the frustum`;
+  if (chunk === 0) return { reason: 'outside-frustum', message: `it is ${where}` };
+  const root = blame(subject, subject.graph.handles.rowOfLive(chunk));
+  return { reason: 'chunk-outside-frustum', message: `the chunk ${root} is ${where}, and was skipped whole` };
+}
+
+export const checkVisibility: StageCheck = (subject) => {
+  const { culler, graph, node, row, drawable, evidence, isProxy } = subject;
+  const { settings, workshop } = culler;
+  const hidden = nearestWith(graph, row, HIDDEN);
+  if (hidden !== 0) {
+    const culprit = blame(subject, hidden);
+    if (hidden === row) return { reason: 'hidden', message: 'it is hidden' };
+    return { reason: 'ancestor-hidden', message: `its ancestor ${culprit} is hidden` };
+  }
+  if (!culler.color.list.admits(drawable, settings)) {
+    evidence.layers = { node: drawable.renderer.layers, view: settings.layers };
+    const message = `its layers, ${mask(evidence.layers.node)}, are none of the view's, ${mask(settings.layers)}`;
+    return { reason: 'layer-mismatch', message };
+  }
+  if (culler.rig.isBroken)
+    return { reason: 'no-camera', message: "the view's camera node, or its camera, was destroyed" };
+
+  const eye = currentEye(culler);
+  evidence.pixels = new Apparent().measure(eye, graph.worlds.values.array, row, drawable).diameter;
+  const inView = `in the frustum, ${rounded(evidence.pixels)} pixels across`;
+  const listed = culler.color.lists(node);
+  if (listed && !culler.isStale) return inView;
+
+  for (const root of chunksAround(subject)) {
+    const { entry } = workshop.index.regions.of(root);
+    if (furthestOutside(culler, entry).distance > 0) return stopOutside(subject, entry, root);
+    if (usesProxy(culler, root) && !(isProxy && root === node)) return 'its chunk is in the frustum';
+  }
+  const entry = isProxy ? workshop.index.regions.of(node).entry : workshop.index.entries.array[row];
+  if (furthestOutside(culler, entry).distance > 0) return stopOutside(subject, entry, 0);
+  if (evidence.pixels < settings.minPixelSize && evidence.pixels > 0) {
+    const message = `it is ${rounded(evidence.pixels)} pixels across, under the view's minPixelSize of ${settings.minPixelSize}`;
+    return { reason: 'too-small', message };
+  }
+  if (listed) return inView;
+  // A fresh cull that left the node out found it outside by less than a float's rounding.
+  return culler.isStale ? CHANGED : stopOutside(subject, entry, 0);
+};
+
+const partsOfLevel = ({ drawable, evidence }: Subject) => [drawable, ...drawable.levels][evidence.lod ?? 0].parts;
+
+export const checkLod: StageCheck = (subject) => {
+  const { culler, graph, node, row, drawable, evidence, isProxy } = subject;
+  const replacing = chunksAround(subject).find((root) => !(isProxy && root === node) && usesProxy(culler, root));
+  if (replacing !== undefined) {
+    const message = `the chunk ${blame(subject, graph.handles.rowOfLive(replacing))} is drawn as its proxy`;
+    return { reason: 'replaced-by-proxy', message };
+  }
+  const { levels } = drawable;
+  const { pixelsPerUnit } = new Apparent().measure(currentEye(culler), graph.worlds.values.array, row, drawable);
+  evidence.lod = culler.color.list.levels.peek(node, levels, pixelsPerUnit);
+  if (levels.length === 0) return 'its mesh has one level';
+  const error = evidence.lod === 0 ? 0 : levels[evidence.lod - 1].error * pixelsPerUnit;
+  const level = `level ${evidence.lod} of 0 to ${levels.length}, with an error of ${rounded(error)} pixels`;
+  if (partsOfLevel(subject).some(({ geometry }) => geometry.value?.bounds !== null)) return level;
+  return { reason: 'lod-empty', message: `it is at ${level}, and that level draws nothing` };
+};
+
+export const checkQueue: StageCheck = (subject) => {
+  const { culler, graph, row, evidence } = subject;
+  const parts = partsOfLevel(subject).filter(({ geometry }) => geometry.value?.bounds !== null);
+  const waiting = parts.map(unreadyResource).filter((resource): resource is Resource => resource !== null);
+  const stop = waiting.length > 0 ? stopForResource(subject, waiting[0]) : null;
+  if (stop && waiting.length === parts.length) return stop;
+  const note = stop ? `; ${waiting.length} of its ${parts.length} primitives left out, as ${stop.message}` : '';
+  // The queue is by slot, and cannot be read once nodes have changed theirs.
+  if (culler.rowRevision !== graph.order.revision) return `it was in the last cull's list${note}`;
+  evidence.draws = culler.color.drawsOf(row).map((index) => placeOfDraw(culler.draws, index));
+  if (evidence.draws.length === 0) return CHANGED;
+  return `in the ${[...new Set(evidence.draws.map(({ pass }) => pass))].join(' and ')} pass${note}`;
+};
+
+export const checkDraw: StageCheck = ({ culler, graph, row, evidence }) => {
+  const { draws } = culler;
+  const alpha = graph.colors.get(row)[3];
+  const described = (evidence.draws ?? []).slice(0, 3).map((place) => describeDraw(draws, place, alpha));
+  const more = (evidence.draws?.length ?? 0) - described.length;
+  return `${described.join('; ') || 'queued'}${more > 0 ? `; and ${more} more draws` : ''}`;
+};

@@ -1,0 +1,67 @@
+import type { TextureHandle } from '../base/handles.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { InstanceSource, SlotChanges } from './render-feed.ts';
+
+/** Shows a graph's rows to a renderer as slots. */
+export class SceneInstances implements InstanceSource {
+  private readonly graph: Graph;
+
+  constructor(graph: Graph) {
+    this.graph = graph;
+  }
+
+  get slotLimit(): number {
+    return this.graph.rows.limit;
+  }
+
+  get worlds(): Float64Array {
+    return this.graph.worlds.values.array;
+  }
+
+  get colors(): Float32Array | null {
+    const { colors } = this.graph;
+    return colors.inUse ? colors.values.array : null;
+  }
+
+  anchorOf(slot: number) {
+    const { meshRenderers, chunks, handles } = this.graph;
+    const own = meshRenderers.drawableAt(slot);
+    if (own) return own.anchor;
+    return chunks.count > 0 ? (chunks.proxyOf(handles.handleOfRow.array[slot])?.anchor ?? null) : null;
+  }
+
+  texture(handle: TextureHandle) {
+    return this.graph.library.textures.find(handle)?.value ?? null;
+  }
+
+  trackChanges(): SlotChanges {
+    const { rows, changeSets } = this.graph;
+    const changed = changeSets.open(null);
+    return {
+      drain(visit) {
+        let first = 0;
+        let end = 0;
+        for (let count = rows.takeBatch(changed, 0); count > 0; count = rows.takeBatch(changed, count)) {
+          for (let i = 0; i < count; i++) {
+            const slot = rows.batch.array[i];
+            if (slot !== end) {
+              if (end > first) visit(first, end - first);
+              first = slot;
+            }
+            end = slot + 1;
+          }
+        }
+        if (end > first) visit(first, end - first);
+      },
+      dispose: () => changeSets.close(changed),
+    };
+  }
+
+  onRelease(listener: Parameters<InstanceSource['onRelease']>[0]): () => void {
+    return this.graph.library.releases.add(listener);
+  }
+
+  onDispose(listener: () => void): () => void {
+    return this.graph.disposal.add(listener);
+  }
+}

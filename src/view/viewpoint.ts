@@ -1,0 +1,141 @@
+import { addScaled, dot, length, scaled, subtract, type Vec3 } from '../base/vectors.ts';
+import { type Camera, makeCamera } from '../graph/components/camera.ts';
+import type { RigidPose } from '../graph/world-space.ts';
+import type { Planes } from '../spatial/planes.ts';
+import type { Ray } from '../spatial/queries/ray.ts';
+import type { Eye } from './render-feed.ts';
+
+/** In the order in which `Viewpoint.frustum` lists them. An infinite far plane is left out. */
+export const PLANE_NAMES = ['left', 'right', 'bottom', 'top', 'near', 'far'] as const;
+
+/** A place in the picture, in pixels from its top left corner. */
+export interface Pixel {
+  x: number;
+  y: number;
+  /** How far in front of the camera the point is, along its axis. */
+  depth: number;
+}
+
+/** A camera's pose and lens over a viewport, and the geometry that follows from them. */
+export class Viewpoint implements Eye {
+  readonly position = new Float64Array(3);
+  readonly right = new Float64Array([1, 0, 0]);
+  readonly up = new Float64Array([0, 1, 0]);
+  readonly back = new Float64Array([0, 0, 1]);
+  orthographic = false;
+  minX = -0.5;
+  maxX = 0.5;
+  minY = -0.5;
+  maxY = 0.5;
+  near = 0.5;
+  far = Infinity;
+  width = 1;
+  height = 1;
+
+  constructor() {
+    this.setLens(makeCamera(), 1, 1);
+  }
+
+  setPose({ position, frame }: RigidPose): void {
+    for (let axis = 0; axis < 3; axis++) {
+      this.position[axis] = position[axis];
+      this.right[axis] = frame[0][axis];
+      this.up[axis] = frame[1][axis];
+      this.back[axis] = frame[2][axis];
+    }
+  }
+
+  setLens(camera: Camera, width: number, height: number): void {
+    const tall = camera.projection === 'orthographic' ? camera.height : 2 * Math.tan(camera.fovY / 2);
+    const wide = tall * (camera.aspect ?? width / height);
+    this.orthographic = camera.projection === 'orthographic';
+    this.minX = (camera.shift[0] - 0.5) * wide;
+    this.maxX = (camera.shift[0] + 0.5) * wide;
+    this.minY = (camera.shift[1] - 0.5) * tall;
+    this.maxY = (camera.shift[1] + 0.5) * tall;
+    this.near = camera.near;
+    this.far = camera.far;
+    this.width = width;
+    this.height = height;
+  }
+
+  /** How many pixels one unit covers, at a distance. Distance, unlike depth, does not change when the camera turns. */
+  pixelsPerUnit(distance: number): number {
+    const atOne = this.height / (this.maxY - this.minY);
+    return this.orthographic ? atOne : atOne / Math.max(distance, this.near);
+  }
+
+  /** The whole picture's volume, out to `far`. */
+  frustum(out: Planes, far = this.far): Planes {
+    return this.frustumOfWindow(out, this.minX, this.maxX, this.minY, this.maxY, far);
+  }
+
+  /** The volume behind a rectangle of pixels. */
+  frustumOfRect(out: Planes, left: number, top: number, right: number, bottom: number): Planes {
+    return this.frustumOfWindow(out, this.xAt(left), this.xAt(right), this.yAt(bottom), this.yAt(top), this.far);
+  }
+
+  rayThrough(x: number, y: number): Required<Ray> & { origin: Vec3; direction: Vec3 } {
+    const { position, back, near, far } = this;
+    const offset = addScaled(scaled(this.right, this.xAt(x)), this.up, this.yAt(y));
+    const pixel = (this.maxY - this.minY) / this.height;
+    if (this.orthographic) {
+      // A near plane behind the camera is where the ray has to start.
+      const start = Math.min(near, 0);
+      const origin = addScaled(addScaled(position, offset, 1), back, -start);
+      const direction = subtract([0, 0, 0], back);
+      return { origin, direction, near: near - start, far: far - start, pixelSize: { base: pixel, slope: 0 } };
+    }
+    const toWindow = subtract(offset, back);
+    const stretch = length(toWindow);
+    return {
+      origin: [position[0], position[1], position[2]],
+      direction: scaled(toWindow, 1 / stretch),
+      near: near * stretch,
+      far: far * stretch,
+      pixelSize: { base: 0, slope: pixel / stretch },
+    };
+  }
+
+  pixelOf(point: Vec3): Pixel | null {
+    const offset = subtract(point, this.position);
+    const depth = -dot(offset, this.back);
+    if (!this.orthographic && depth <= 0) return null;
+    const divisor = this.orthographic ? 1 : depth;
+    return {
+      x: ((dot(offset, this.right) / divisor - this.minX) / (this.maxX - this.minX)) * this.width,
+      y: ((this.maxY - dot(offset, this.up) / divisor) / (this.maxY - this.minY)) * this.height,
+      depth,
+    };
+  }
+
+  private xAt(pixel: number): number {
+    return this.minX + (pixel / this.width) * (this.maxX - this.minX);
+  }
+
+  private yAt(pixel: number): number {
+    return this.maxY - (pixel / this.height) * (this.maxY - this.minY);
+  }
+
+  private frustumOfWindow(out: Planes, minX: number, maxX: number, minY: number, maxY: number, far: number): Planes {
+    const slope = this.orthographic ? 0 : 1;
+    const offset = 1 - slope;
+    out.count = 0;
+    this.addPlane(out, 1, 0, minX * slope, -minX * offset);
+    this.addPlane(out, -1, 0, -maxX * slope, maxX * offset);
+    this.addPlane(out, 0, 1, minY * slope, -minY * offset);
+    this.addPlane(out, 0, -1, -maxY * slope, maxY * offset);
+    this.addPlane(out, 0, 0, -1, -this.near);
+    if (far < Infinity) this.addPlane(out, 0, 0, 1, far);
+    return out;
+  }
+
+  /** Adds a plane that is given in view space. */
+  private addPlane(out: Planes, x: number, y: number, z: number, distance: number): void {
+    const { position, right, up, back } = this;
+    const nx = x * right[0] + y * up[0] + z * back[0];
+    const ny = x * right[1] + y * up[1] + z * back[1];
+    const nz = x * right[2] + y * up[2] + z * back[2];
+    out.add(nx, ny, nz, distance - (nx * position[0] + ny * position[1] + nz * position[2]));
+  }
+}

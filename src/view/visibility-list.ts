@@ -1,0 +1,154 @@
+import { largestScale } from '../base/affine.ts';
+import type { NodeHandle } from '../base/handles.ts';
+import { IntList } from '../base/int-list.ts';
+import type { Drawable } from '../graph/drawable.ts';
+import { MIRRORED, WORLD } from '../kernels/layout.ts';
+import { FoundList } from '../spatial/frustum-walk.ts';
+import type { Planes } from '../spatial/planes.ts';
+import type { Region } from '../spatial/region.ts';
+import { Apparent, LevelChooser } from './detail.ts';
+import type { ViewSettings } from './view-options.ts';
+import type { Viewpoint } from './viewpoint.ts';
+import type { Workshop } from './workshop.ts';
+
+/** The mesh nodes that one pass sees, each with the key of the drawable to draw it with. */
+export class VisibilityList extends FoundList {
+  readonly levels = new LevelChooser();
+  /** Level 1 is a chunk's proxy, and level 0 its content. */
+  readonly proxies = new LevelChooser();
+  boxesTested = 0;
+  chunksEntered = 0;
+  proxiesUsed = 0;
+  private readonly castersOnly: boolean;
+  private readonly waiting = new IntList();
+  private readonly apparent = new Apparent();
+  private readonly box = new Float64Array(6);
+  private readonly proxyLevel = [{ error: 0.5 }];
+  private readonly workshop: Workshop;
+
+  constructor(workshop: Workshop, castersOnly: boolean) {
+    super(workshop.graph.machine.heap);
+    this.workshop = workshop;
+    this.castersOnly = castersOnly;
+  }
+
+  /** Fills the list with what is in the volume and passes the settings, and leaves it tallied in the workshop. */
+  gather(volume: Planes, back: ArrayLike<number>, eye: Viewpoint, settings: ViewSettings): void {
+    const { walk, index, tally } = this.workshop;
+    const { levels, proxies, waiting } = this;
+    levels.tolerance = proxies.tolerance = 1 / (settings.lodBias * (this.castersOnly ? settings.shadowLodBias : 1));
+    levels.hysteresis = proxies.hysteresis = settings.lodHysteresis;
+    this.count = this.chunksEntered = this.proxiesUsed = 0;
+    walk.aim(volume, back);
+    this.enter(index.regions.outermost);
+    while (waiting.length > 0) {
+      const root = waiting.pop();
+      if (this.takeProxy(root, eye, settings)) continue;
+      this.chunksEntered++;
+      this.enter(index.regions.of(root));
+    }
+    this.boxesTested = walk.boxesTested;
+
+    tally.count(this);
+    if (!this.needsSifting(settings)) return;
+    this.sift(eye, settings);
+    tally.count(this);
+  }
+
+  /** Gives each node with LOD the key of its level, and returns how many there were. The list must be tallied, and stays so. */
+  chooseLevels(eye: Viewpoint): number {
+    const { graph, tally } = this.workshop;
+    const { drawables, handles } = graph;
+    let some = false;
+    for (let i = 0; i < tally.size && !some; i++) some = drawables.get(tally.keys.array[i] >> 1).levels.length > 0;
+    if (!some) return 0;
+
+    const refs = this.refs.array;
+    const keys = this.keys.array;
+    const worlds = graph.worlds.values.array;
+    let chosen = 0;
+    for (let i = 0; i < this.count; i++) {
+      const drawable = drawables.get(keys[i] >> 1);
+      if (drawable.levels.length === 0) continue;
+      const { pixelsPerUnit } = this.apparent.measure(eye, worlds, handles.rowOfLive(refs[i]), drawable);
+      const level = this.levels.choose(refs[i], drawable.levels, pixelsPerUnit);
+      if (level > 0) keys[i] = (drawable.levels[level - 1].id << 1) | (keys[i] & MIRRORED);
+      chosen++;
+    }
+    tally.count(this);
+    return chosen;
+  }
+
+  admits({ renderer }: Drawable, settings: ViewSettings): boolean {
+    return (renderer.layers & settings.layers) !== 0 && (renderer.castShadow || !this.castersOnly);
+  }
+
+  /** The chunk's proxy, if it has one that this pass could draw now. */
+  usableProxy(root: NodeHandle, settings: ViewSettings): Drawable | null {
+    const { chunks, handles, poses, drawables } = this.workshop.graph;
+    const proxy = chunks.proxyOf(root);
+    if (!proxy || !this.admits(proxy, settings) || this.workshop.bins.of(proxy.id << 1).length === 0) return null;
+    return poses.flags.array[handles.rowOfLive(root) * 2 + 1] & drawables.stopMask(proxy) ? null : proxy;
+  }
+
+  /** Pixels that one unit of the chunk root's space covers, where the chunk is nearest to the camera. */
+  chunkPixelsPerUnit(root: NodeHandle, eye: Viewpoint): number {
+    const { graph, index } = this.workshop;
+    const box = index.worldBox(index.regions.of(root).entry, this.box);
+    let squared = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      squared += Math.max(0, box[axis] - eye.position[axis], eye.position[axis] - box[axis + 3]) ** 2;
+    }
+    const scale = largestScale(graph.worlds.values.array, graph.handles.rowOfLive(root) * WORLD);
+    return eye.pixelsPerUnit(Math.sqrt(squared)) * scale;
+  }
+
+  private enter(region: Region): void {
+    const { walk, found } = this.workshop;
+    walk.collect(region.still, this);
+    walk.collect(region.moving, this);
+    found.count = 0;
+    walk.collect(region.chunks, found);
+    for (let i = found.count - 1; i >= 0; i--) this.waiting.push(found.refs.array[i]);
+  }
+
+  /** Lists the chunk's root, drawn as its proxy, if that is good enough. */
+  private takeProxy(root: NodeHandle, eye: Viewpoint, settings: ViewSettings): boolean {
+    const proxy = this.usableProxy(root, settings);
+    if (!proxy) return false;
+    const { chunks, handles, poses } = this.workshop.graph;
+    this.proxyLevel[0].error = chunks.values.get(root)?.proxy?.error ?? Infinity;
+    if (this.proxies.choose(root, this.proxyLevel, this.chunkPixelsPerUnit(root, eye)) === 0) return false;
+    this.push(root, (proxy.id << 1) | (poses.flags.array[handles.rowOfLive(root) * 2 + 1] & MIRRORED));
+    this.proxiesUsed++;
+    return true;
+  }
+
+  private needsSifting(settings: ViewSettings): boolean {
+    const { graph, tally } = this.workshop;
+    for (let i = 0; i < tally.size; i++) {
+      if (!this.admits(graph.drawables.get(tally.keys.array[i] >> 1), settings)) return true;
+    }
+    return settings.minPixelSize > 0;
+  }
+
+  private sift(eye: Viewpoint, settings: ViewSettings): void {
+    const { drawables, handles, worlds } = this.workshop.graph;
+    const { minPixelSize } = settings;
+    const refs = this.refs.array;
+    const keys = this.keys.array;
+    let kept = 0;
+    for (let i = 0; i < this.count; i++) {
+      const drawable = drawables.get(keys[i] >> 1);
+      if (!this.admits(drawable, settings)) continue;
+      if (minPixelSize > 0) {
+        const { diameter } = this.apparent.measure(eye, worlds.values.array, handles.rowOfLive(refs[i]), drawable);
+        // A lone point has no size, and is drawn a pixel wide all the same.
+        if (diameter < minPixelSize && diameter > 0) continue;
+      }
+      refs[kept] = refs[i];
+      keys[kept++] = keys[i];
+    }
+    this.count = kept;
+  }
+}

@@ -1,0 +1,34 @@
+import { RadixSort } from '../base/radix-sort.ts';
+import type { Graph } from '../graph/graph.ts';
+import { FoundList, FrustumWalk } from '../spatial/frustum-walk.ts';
+import type { IndexedGraph } from '../spatial/indexed-graph.ts';
+import type { SpatialIndex } from '../spatial/spatial-index.ts';
+import { Bins } from './bins.ts';
+import { SceneInstances } from './instance-source.ts';
+import { KeyTally } from './key-tally.ts';
+
+/** What the views of one scene share. They cull one at a time, so one set of scratch serves all. */
+export class Workshop {
+  readonly scene: IndexedGraph;
+  readonly graph: Graph;
+  readonly index: SpatialIndex;
+  readonly bins: Bins;
+  readonly instances: SceneInstances;
+  readonly walk: FrustumWalk;
+  readonly tally: KeyTally;
+  readonly sorter = new RadixSort();
+  /** For the chunks or lights that a walk finds. */
+  readonly found: FoundList;
+
+  constructor(scene: IndexedGraph) {
+    const { graph, index } = scene;
+    this.scene = scene;
+    this.graph = graph;
+    this.index = index;
+    this.bins = new Bins(graph);
+    this.instances = new SceneInstances(graph);
+    this.walk = new FrustumWalk(index);
+    this.tally = new KeyTally(graph);
+    this.found = new FoundList(graph.machine.heap);
+  }
+}
