@@ -1,7 +1,6 @@
 import { HelioError } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import { Listeners } from '../base/listeners.ts';
-import { Listeners } from '../base/listeners.ts';
 import type { Light } from '../graph/components/light.ts';
 import { rigidPose } from '../graph/world-space.ts';
 import { Planes } from '../spatial/planes.ts';
@@ -35,7 +34,6 @@ export class Culler implements RenderFeed {
   rowRevision = 0;
   private sceneVersion = -1;
   private disposed = false;
-  private readonly disposal = new Listeners();
   private readonly disposal = new Listeners();
   private picking: { queue: RenderQueue; cullCount: number } | null = null;
   private readonly frustum = new Planes();

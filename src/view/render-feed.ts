@@ -98,6 +98,4 @@ export interface RenderFeed {
   readonly instances: InstanceSource;
   /** Calls `listener` when the view or its scene is disposed of. Returns the function that ends the calls. */
   onDispose(listener: () => void): () => void;
-  /** Calls `listener` when the view or its scene is disposed of. Returns the function that ends the calls. */
-  onDispose(listener: () => void): () => void;
 }
