@@ -1,0 +1,40 @@
+import { spawnSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+
+const node = (args, env = {}) =>
+  spawnSync(process.execPath, ['--import', 'tsx', ...args], { encoding: 'utf8', env: { ...process.env, ...env } });
+const bench = (flags, env?) => node(['bench/run.ts', ...flags.split(' ')], env);
+// Other tests run the built package at the same time, so it must not be built again under them.
+const SMALL = '--no-build --nodes 1000 --rounds 1 --sample-ms 0';
+
+test('the built package and every peer agree, each in a process of its own', () => {
+  const { status, stdout, stderr } = bench(`engines ${SMALL} --json`);
+  expect(status, stdout + stderr).toBe(0);
+  const { machine, sections } = JSON.parse(stdout);
+  expect(Object.keys(machine.versions)).toHaveLength(5);
+  expect(sections[0].entries).toHaveLength(11);
+  // Ten floats of local pose are the least that a node can take.
+  for (const { best } of sections[0].entries) expect(best.bytesPerNode).toBeGreaterThan(40);
+});
+
+test('an engine whose process fails gives status 1', () => {
+  const crash = "data:text/javascript,if(process.argv[1].endsWith('worker.mjs'))process.exit(9)";
+  const { status, stdout } = bench(`--engines three ${SMALL}`, { NODE_OPTIONS: `--import=${crash}` });
+  expect(status).toBe(1);
+  expect(stdout).toContain('three, city, 1000 nodes: its process ended with status 9');
+});
+
+test.each(['--engines unity', '--nodes 1e3,many', 'everything'])('%s gives status 2', (flags) => {
+  expect(bench(`--no-build ${flags}`).status).toBe(2);
+});
+
+test.each([false, true])('a WebAssembly memory is counted once, with its growth (shared: %s)', (shared) => {
+  const script = `
+    import { watchMemory } from './bench/measure/memory.ts';
+    const retained = watchMemory();
+    globalThis.memory = new WebAssembly.Memory({ initial: 256, maximum: 4096, shared: ${shared} });
+    memory.grow(768);
+    console.log(String(retained()));`;
+  const { stdout } = node(['--expose-gc', '--input-type=module', '--eval', script]);
+  expect(Number(stdout) / 2 ** 20).toBeCloseTo(64, 0);
+});
