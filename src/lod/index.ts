@@ -1,0 +1,1 @@
+export { type GenerateLodsOptions, generateLods } from './generate-lods.ts';

@@ -1,0 +1,17 @@
+import type { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import { HelioError } from '../base/errors.ts';
+
+export type Simplifier = typeof MeshoptSimplifier;
+
+export async function loadSimplifier(): Promise<Simplifier> {
+  const { MeshoptSimplifier: simplifier } = await import('meshoptimizer/simplifier').catch((cause) => {
+    throw new HelioError('UNSUPPORTED', 'generateLods needs meshoptimizer: npm install meshoptimizer', { cause });
+  });
+  try {
+    if (!simplifier.supported) throw new Error('WebAssembly is missing');
+    await simplifier.ready;
+  } catch (cause) {
+    throw new HelioError('UNSUPPORTED', 'generateLods needs WebAssembly, which cannot run here', { cause });
+  }
+  return simplifier;
+}
