@@ -12,7 +12,7 @@ import { Replicas } from './replicas.ts';
 import { createSceneSupplies, GpuScene } from './scene/gpu-scene.ts';
 import { GpuView } from './view/gpu-view.ts';
 import { type RenderedImage, readTexture } from './view/readback.ts';
-import { type CanvasTarget, checkSize, checkTarget, configureCanvas, getCanvasContext } from './view/targets.ts';
+import { CanvasTarget, checkSize, checkTarget } from './view/targets.ts';
 
 export interface RendererOptions {
   /** Where `render` draws unless it is given a target, at the canvas's `width` and `height`. */
@@ -66,7 +66,7 @@ export async function createRenderer(options: RendererOptions = {}): Promise<Ren
 
   const device = given ?? (await requestDevice());
   try {
-    const target = canvas === undefined ? null : configureCanvas(getCanvasContext(canvas), device);
+    const target = canvas === undefined ? null : new CanvasTarget(canvas, device);
     return new Renderer({ device, ownsDevice: !given, canvas: target, sampleCount, clearColor, onError });
   } catch (error) {
     if (!given) device.destroy();
@@ -107,14 +107,12 @@ export class Renderer {
     const { canvas } = this.settings;
     if (target !== undefined) {
       this.draw(feed, target, checkTarget(target, format), clearColor);
-    } else if (!canvas) {
-      throw new HelioError('INVALID_ARGUMENT', 'this renderer has no canvas: give a target, or call renderToImage');
-    } else if (canvas.context.canvas.width === 0 || canvas.context.canvas.height === 0) {
-      // A canvas in a hidden panel has no size, and its loop should keep running.
-      this.gpu.beginFrame();
+    } else if (canvas) {
+      const texture = canvas.currentTexture();
+      if (texture) this.draw(feed, texture, canvas.format, clearColor);
+      else this.gpu.beginFrame();
     } else {
-      checkSize(this.device, canvas.context.canvas.width, canvas.context.canvas.height);
-      this.draw(feed, canvas.context.getCurrentTexture(), canvas.format, clearColor);
+      throw new HelioError('INVALID_ARGUMENT', 'this renderer has no canvas: give a target, or call renderToImage');
     }
     return this.stats;
   }
@@ -142,7 +140,7 @@ export class Renderer {
     this.views.dispose();
     this.scenes.dispose();
     this.gpu.freeAll();
-    this.settings.canvas?.context.unconfigure();
+    this.settings.canvas?.dispose();
     if (this.settings.ownsDevice) this.device.destroy();
   }
 

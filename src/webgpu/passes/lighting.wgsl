@@ -2,11 +2,11 @@
 // side of a model is lost. The levels sum to about 1 on a white surface that faces them all, so
 // colours do not clip, and the three visible faces of a box always differ.
 
-const SUN_DIRECTION = normalize(vec3f(0.35, 0.8, 0.55));
-const SUN = vec3f(0.58, 0.55, 0.49);
+const SUN_DIRECTION = normalize(vec3f(0.16, 0.86, 0.48));
+const SUN = vec3f(0.62, 0.59, 0.53);
 const SKY = vec3f(0.23, 0.26, 0.31);
 const GROUND = vec3f(0.11, 0.10, 0.09);
-const FILL = vec3f(0.22);
+const FILL = vec3f(0.18);
 // What glTF's dielectrics reflect head on.
 const REFLECTANCE = 0.04;
 // Below this the sun's highlight is smaller than a pixel, and sparkles.

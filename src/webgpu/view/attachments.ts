@@ -19,23 +19,29 @@ export class Attachments {
   private readonly format: GPUTextureFormat;
   private readonly textures: GPUTexture[] = [];
 
-  constructor(gpu: GpuContext, { texture: { width, height }, format, sampleCount }: Target) {
+  constructor(gpu: GpuContext, { texture: target, format, sampleCount }: Target) {
     this.gpu = gpu;
     this.format = format;
-    const create = (label: string, as: GPUTextureFormat) => {
-      const usage = TextureUsage.RENDER_ATTACHMENT;
-      const texture = gpu.createTexture({ label, size: [width, height], format: as, sampleCount, usage });
+    const size: [number, number] = [target.width, target.height];
+    const usage = TextureUsage.RENDER_ATTACHMENT;
+    const create = (label: string, stored: GPUTextureFormat, seen: GPUTextureFormat) => {
+      const viewFormats = seen === stored ? [] : [seen];
+      const texture = gpu.createTexture({ label, size, format: stored, viewFormats, sampleCount, usage });
       this.textures.push(texture);
-      return texture.createView();
+      return texture.createView({ format: seen });
     };
-    this.depth = create('depth', DEPTH_FORMAT);
-    this.samples = sampleCount > 1 ? create('colour samples', format) : null;
+    this.depth = create('depth', DEPTH_FORMAT, DEPTH_FORMAT);
+    // Stored as the target is. SwiftShader resolves by the textures' formats, not the views', and
+    // from an sRGB texture into a canvas it would undo the encoding.
+    this.samples = sampleCount > 1 ? create('colour samples', target.format, format) : null;
   }
 
   fits({ texture, format, sampleCount }: Target): boolean {
-    const own = this.textures[0];
-    const sameSize = own.width === texture.width && own.height === texture.height;
-    return sameSize && own.sampleCount === sampleCount && this.format === format;
+    const [depth, samples] = this.textures;
+    if (depth.width !== texture.width || depth.height !== texture.height) return false;
+    return (
+      depth.sampleCount === sampleCount && (!samples || (samples.format === texture.format && this.format === format))
+    );
   }
 
   dispose(): void {

@@ -12,26 +12,42 @@ const FORMATS: readonly GPUTextureFormat[] = [
   'rgba16float',
 ];
 
-export interface CanvasTarget {
-  readonly context: GPUCanvasContext;
+export class CanvasTarget {
   /** A canvas is never sRGB itself, but a view of it can be: then the hardware blends in linear light. */
   readonly format: GPUTextureFormat;
-}
+  private readonly context: GPUCanvasContext;
+  private readonly configuration: GPUCanvasConfiguration;
+  private configured = false;
 
-export function getCanvasContext(canvas: HTMLCanvasElement | OffscreenCanvas): GPUCanvasContext {
-  if (typeof canvas?.getContext !== 'function') throw invalid('canvas', 'a canvas or an OffscreenCanvas', canvas);
-  const context = canvas.getContext('webgpu') as GPUCanvasContext | null;
-  if (!context) {
-    throw new HelioError('UNSUPPORTED', 'the canvas gives no WebGPU context; it may have one of another kind already');
+  constructor(canvas: HTMLCanvasElement | OffscreenCanvas, device: GPUDevice) {
+    if (typeof canvas?.getContext !== 'function') throw invalid('canvas', 'a canvas or an OffscreenCanvas', canvas);
+    const context = canvas.getContext('webgpu') as GPUCanvasContext | null;
+    if (!context) {
+      throw new HelioError(
+        'UNSUPPORTED',
+        'the canvas gives no WebGPU context; it may have one of another kind already',
+      );
+    }
+    const stored = navigator.gpu.getPreferredCanvasFormat();
+    this.format = `${stored}-srgb` as GPUTextureFormat;
+    this.context = context;
+    this.configuration = { device, format: stored, viewFormats: [this.format], alphaMode: 'premultiplied' };
   }
-  return context;
-}
 
-export function configureCanvas(context: GPUCanvasContext, device: GPUDevice): CanvasTarget {
-  const stored = navigator.gpu.getPreferredCanvasFormat();
-  const format = `${stored}-srgb` as GPUTextureFormat;
-  context.configure({ device, format: stored, viewFormats: [format], alphaMode: 'premultiplied' });
-  return { context, format };
+  /** Null while the canvas has no area, as in a hidden panel. Even configuring it then is an error in Chromium. */
+  currentTexture(): GPUTexture | null {
+    const { context, configuration } = this;
+    const { width, height } = context.canvas;
+    if (width === 0 || height === 0) return null;
+    checkSize(configuration.device, width, height);
+    if (!this.configured) context.configure(configuration);
+    this.configured = true;
+    return context.getCurrentTexture();
+  }
+
+  dispose(): void {
+    if (this.configured) this.context.unconfigure();
+  }
 }
 
 /** Checks a caller's texture, and gives the format to draw into it with. */

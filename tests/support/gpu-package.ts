@@ -1,0 +1,37 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { build } from 'tsdown';
+import { afterAll, beforeAll } from 'vitest';
+
+const ROOT = join(import.meta.dirname, '../..');
+
+/** Builds the package for the tests of one file. The result makes a user's project that has it and some peers. */
+export function usePackage() {
+  let folder: string;
+  beforeAll(async () => {
+    folder = mkdtempSync(join(tmpdir(), 'helio-package-'));
+    await build({ cwd: ROOT, outDir: join(folder, 'built/dist'), dts: false, clean: false });
+    cpSync(join(ROOT, 'package.json'), join(folder, 'built/package.json'));
+  });
+  afterAll(() => rmSync(folder, { recursive: true }));
+
+  return function projectWith(peers: string[]) {
+    const project = mkdtempSync(join(folder, 'project-'));
+    const modules = join(project, 'node_modules');
+    mkdirSync(modules);
+    cpSync(join(folder, 'built'), join(modules, 'helio-scene'), { recursive: true });
+    for (const name of ['commander', ...peers]) symlinkSync(join(ROOT, 'node_modules', name), join(modules, name));
+    /** Runs Node there, as from a user's shell: with no driver in the environment. */
+    const node = (args: string[]) => {
+      const { LD_LIBRARY_PATH: _libraries, VK_ICD_FILENAMES: _driver, NODE_PATH: _path, ...env } = process.env;
+      return spawnSync(process.execPath, args, { cwd: project, env, encoding: 'utf8' });
+    };
+    return {
+      folder: project,
+      node,
+      helio: (...args: string[]) => node([join(modules, 'helio-scene/dist/helio.js'), ...args]),
+    };
+  };
+}

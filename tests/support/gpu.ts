@@ -1,0 +1,43 @@
+import { Scene } from 'helio-scene';
+import { createRenderer, type Renderer, type RendererOptions } from 'helio-scene/webgpu';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+
+/** A renderer for the tests of one file, on a device with default limits. Any WebGPU error fails the test. */
+export function useRenderer(options: RendererOptions = { antialias: false }) {
+  const gpu = { renderer: null as Renderer };
+  const errors: string[] = [];
+  beforeAll(async () => {
+    gpu.renderer = await createRenderer(options);
+    gpu.renderer.device.addEventListener('uncapturederror', (event) => errors.push(event.error.message));
+  });
+  afterEach(async () => {
+    await gpu.renderer.device.queue.onSubmittedWorkDone();
+    expect(errors.splice(0)).toEqual([]);
+  });
+  afterAll(() => gpu.renderer.dispose());
+  return gpu;
+}
+
+/** A scene seen orthographically from +Z, with x and y from −`reach` to `reach` in the picture. */
+export function stage(reach = 2) {
+  const scene = new Scene();
+  const view = scene.createView();
+  view.setCamera({ projection: 'orthographic', position: [0, 0, 10], height: 2 * reach, near: 0, far: 100 });
+  const meshOf = (geometry, material = {}) =>
+    scene.meshes.create({
+      primitives: [{ geometry: scene.geometries.create(geometry), material: scene.materials.create(material) }],
+    });
+  const add = (geometry, material = {}, node = {}) => scene.createNode({ mesh: meshOf(geometry, material), ...node });
+  return { scene, view, meshOf, add };
+}
+
+/** Faces +Z, with the top of a texture at +Y. */
+export function square(half = 1, [x, y, z] = [0, 0, 0]) {
+  return {
+    positions: [x - half, y - half, z, x + half, y - half, z, x + half, y + half, z, x - half, y + half, z],
+    uvs: [0, 1, 1, 1, 1, 0, 0, 0],
+    indices: [0, 1, 2, 0, 2, 3],
+  };
+}
+
+export const flat = (baseColor, more = {}) => ({ baseColor, unlit: true, ...more });
