@@ -1,0 +1,74 @@
+import { randomUUID } from 'node:crypto';
+import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { HelioError, quote } from '../base/errors.ts';
+import { importPeer } from '../webgpu/device/optional-peer.ts';
+import { createRenderer } from '../webgpu/index.ts';
+import { aimView, DEFAULT_SIZE } from './choose-camera.ts';
+import { findDriver, lavapipeInstallCommand, runWithDriver } from './gpu-driver.ts';
+import { type OpenOptions, openFile } from './open-file.ts';
+import { encodePng } from './png.ts';
+
+export interface RenderCommandOptions extends OpenOptions {
+  output: string;
+  size?: { width: number; height: number };
+  camera?: string;
+  time?: number;
+}
+
+/** A slate grey, against which both white and black models show. */
+const BACKGROUND = [0.045, 0.052, 0.068];
+
+export async function runRender(file: string, options: RenderCommandOptions): Promise<void> {
+  await importPeer('webgpu', 'helio render');
+  const driver = findDriver();
+  if (driver && Object.keys(driver).length > 0) {
+    // A software driver is picked up only at launch, so the same command line runs again and has the last word.
+    process.exit(await runWithDriver(driver, [process.execPath, ...process.execArgv, ...process.argv.slice(1)]));
+  }
+
+  const { output, size = DEFAULT_SIZE, camera, time } = options;
+  const opened = await openFile(file, options);
+  const view = opened.scene.createView();
+  aimView(opened, view, { camera, ...size });
+  if (!driver) throw noDriver();
+  if (time !== undefined && opened.asset.content.animationCount > 0) {
+    process.stderr.write(
+      'warning: animations are not played yet, so --time is ignored and the file is drawn at rest\n',
+    );
+  }
+
+  const renderer = await createRenderer({ clearColor: BACKGROUND });
+  try {
+    await writeWhole(output, encodePng(await renderer.renderToImage(view, size)));
+  } finally {
+    renderer.dispose();
+  }
+}
+
+function noDriver(): HelioError {
+  const lavapipe = lavapipeInstallCommand().map((word) => (/^[\w./-]+$/.test(word) ? word : quote(word)));
+  const remedy = `install one with \`${lavapipe.join(' ')}\`, or with \`sudo apt-get install chromium\``;
+  return new HelioError(
+    'UNSUPPORTED',
+    `found no GPU${process.platform === 'linux' ? ` and no software driver; ${remedy}` : ''}`,
+  );
+}
+
+/** The file is complete or untouched: it is written under another name and then renamed. */
+async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
+  const target = await realpath(path).catch(() => path);
+  const draft = join(dirname(target), `.helio-${randomUUID()}`);
+  try {
+    const existing = await stat(path).catch(() => null);
+    // A rename would replace a pipe or a device, such as /dev/stdout, where it should be written to.
+    if (existing && !existing.isFile()) return await writeFile(path, bytes);
+    await writeFile(draft, bytes, { flag: 'wx' });
+    await rename(draft, target);
+  } catch (cause) {
+    await rm(draft, { force: true }).catch(() => {});
+    const why = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? cause;
+    throw new HelioError('INVALID_ARGUMENT', `cannot write ${quote(path)}: ${why}`, { cause });
+  }
+}
