@@ -1,16 +1,24 @@
-import { defineConfig } from 'vitest/config';
-import tsconfig from './tsconfig.json' with { type: 'json' };
+import { existsSync } from 'node:fs';
+import { defineConfig, mergeConfig } from 'vitest/config';
+import { findDriver } from './src/cli/gpu-driver.ts';
+import viteConfig from './vite.config.ts';
 
-export default defineConfig({
-  plugins: [
-    { name: 'wgsl', transform: (code, id) => (id.endsWith('.wgsl') ? `export default ${JSON.stringify(code)}` : null) },
-  ],
-  resolve: {
-    // Tests import what users import, and get the source behind it.
-    alias: Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]) => ({
-      find: new RegExp(`^${name}$`),
-      replacement: `${import.meta.dirname}/${path}`,
-    })),
-  },
-  test: { include: ['tests/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
-});
+const hasCorpus = existsSync(`${import.meta.dirname}/../shared/corpus`);
+if (!hasCorpus && process.env.CI === 'true')
+  throw new Error('CI runs the corpus tests, and ../shared/corpus is absent');
+if (!hasCorpus) console.log('Leaving out tests/corpus: there is no ../shared/corpus beside this clone.');
+
+export default mergeConfig(
+  viteConfig,
+  defineConfig({
+    test: {
+      include: ['tests/**/*.test.ts'],
+      exclude: hasCorpus ? [] : ['tests/corpus/**'],
+      // Processes, not threads: a software driver has to be in the environment at launch.
+      pool: 'forks',
+      env: findDriver() ?? {},
+      testTimeout: 120_000,
+      hookTimeout: 120_000,
+    },
+  }),
+);

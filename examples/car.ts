@@ -1,0 +1,42 @@
+import { cylinderGeometry, type NodeHandle, quaternionFromAxisAngle, type Scene } from 'helio-scene';
+import { box, model, primitive, type Triple } from './parts.ts';
+
+/** How far `Car_Rig` is above the road. */
+export const RIDE_HEIGHT = 0.8;
+
+const WHEELS: Record<string, Triple> = {
+  Wheel_FL: [-0.8, -0.45, 1.2],
+  Wheel_FR: [0.8, -0.45, 1.2],
+  Wheel_RL: [-0.8, -0.45, -1.2],
+  Wheel_RR: [0.8, -0.45, -1.2],
+};
+
+/** Adds `Car_Rig`, facing +Z, with a body and four wheels that share one mesh. */
+export function addCar(scene: Scene, parent: NodeHandle, [x, z]: [number, number], paint: Triple): NodeHandle {
+  const car = scene.createNode({ name: 'Car_Rig', parent, position: [x, RIDE_HEIGHT, z] });
+  const dark: Triple = [0.015, 0.015, 0.02];
+  const body = [
+    box([1.7, 0.56, 4], [0, -0.17, 0], paint),
+    box([1.48, 0.46, 2], [0, 0.34, -0.3], [0.03, 0.06, 0.1]),
+    box([1.3, 0.4, 2.06], [0, 0.35, -0.3], [0.03, 0.06, 0.1]),
+    box([1.54, 0.07, 2.06], [0, 0.6, -0.3], paint),
+    ...[-1.27, -0.35, 0.67].map((along) => box([1.52, 0.46, 0.1], [0, 0.34, along], paint)),
+    box([1.74, 0.14, 4.14], [0, -0.42, 0], dark),
+    box([0.7, 0.16, 0.04], [0, -0.14, 2], dark),
+    box([1.5, 0.12, 0.04], [0, -0.06, -2], [1, 0.05, 0.02]),
+  ];
+  const bodyMesh = scene.meshes.create({ primitives: [primitive(scene, body, { roughness: 0.3 })] });
+  // Without the hint, the parts would move to the dynamic index by themselves, on their first move.
+  const part = { parent: car, mobility: 'dynamic' } as const;
+  scene.createNode({ ...part, name: 'Body', mesh: bodyMesh });
+
+  const mesh = model(scene, [
+    { shape: cylinderGeometry({ radius: 0.35, height: 0.26 }), at: [0, 0, 0], color: dark },
+    { shape: cylinderGeometry({ radius: 0.2, height: 0.28 }), at: [0, 0, 0], color: [0.7, 0.7, 0.72] },
+  ]);
+  const quaternion = quaternionFromAxisAngle([0, 0, 1], Math.PI / 2);
+  for (const [name, position] of Object.entries(WHEELS)) {
+    scene.createNode({ ...part, name, mesh, position, quaternion });
+  }
+  return car;
+}

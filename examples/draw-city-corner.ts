@@ -1,0 +1,55 @@
+// Draws the city corner in Node, and prints what each stage did over three frames. `npm start` runs it.
+import { mkdir } from 'node:fs/promises';
+import { createRenderer } from 'helio-scene/webgpu';
+import sharp from 'sharp';
+import { RIDE_HEIGHT } from './car.ts';
+import { buildCityCorner, CITY_SKY } from './city-corner.ts';
+
+const OUTPUT = 'out/city-corner.png';
+const SIZE = { width: 1280, height: 720 };
+
+const scene = buildCityCorner();
+const car = scene.find('CityBlock_Root/Car_Rig');
+const camera = scene.find('CityBlock_Root/Camera_Main');
+if (!car || !camera) throw new Error('the city corner has lost its car or its camera');
+const view = scene.createView();
+view.setCamera(camera);
+view.setViewport(SIZE.width, SIZE.height);
+const renderer = await createRenderer({ clearColor: CITY_SKY });
+
+const report = new Map<string, string>();
+const note = (label: string, value: number | string) =>
+  report.set(label, (report.get(label) ?? label.padEnd(42)) + value.toLocaleString('en').padStart(15));
+
+async function frame(title: string) {
+  note(`City corner, ${scene.nodeCount} nodes`, title);
+
+  const { transformsUpdated, boundsUpdated, staticChanges } = scene.update();
+  note('scene.update     world matrices', transformsUpdated);
+  note('                 world bounds', boundsUpdated);
+  note('                 static index changes', staticChanges);
+
+  view.cull();
+  note('view.cull        boxes tested', view.stats.boxesTested);
+  note('                 nodes visible', view.visibleCount);
+  note('                 levels of detail chosen', view.stats.lodCount);
+  note('                 lights listed', view.stats.lightCount);
+  note('                 draws queued', view.drawCount);
+
+  const image = await renderer.renderToImage(view, SIZE);
+  note('renderer.render  instances uploaded', renderer.stats.instancesUploaded);
+  note('                 bytes uploaded', renderer.stats.bytesUploaded);
+  note('                 draws', renderer.stats.draws);
+  note('                 triangles', renderer.stats.triangles);
+  return image;
+}
+
+await frame('first frame');
+scene.setPosition(car, [-2.4, RIDE_HEIGHT, 1]);
+await frame('the car moves');
+const { pixels } = await frame('nothing moves');
+renderer.dispose();
+
+await mkdir('out', { recursive: true });
+await sharp(pixels, { raw: { ...SIZE, channels: 4 } }).toFile(OUTPUT);
+console.log(`\n${[...report.values()].join('\n')}\n\nWrote ${OUTPUT}`);

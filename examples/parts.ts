@@ -1,0 +1,44 @@
+// Models the examples' props out of coloured shapes.
+import { boxGeometry, type GeometryOptions, type MaterialOptions, type Scene } from 'helio-scene';
+
+export type Triple = readonly [number, number, number];
+
+export interface Part {
+  shape: GeometryOptions;
+  at: Triple;
+  color: Triple;
+}
+
+export function box([width, height, depth]: Triple, at: Triple, color: Triple): Part {
+  return { shape: boxGeometry({ width, height, depth }), at, color };
+}
+
+export const times = <T>(count: number, make: (i: number) => T | T[]): T[] =>
+  Array.from({ length: count }, (_, i) => i).flatMap(make);
+
+/** Joins parts into one geometry with vertex colours, so that they are one draw. */
+export function primitive(scene: Scene, parts: Part[], material: MaterialOptions = {}) {
+  const positions: number[] = [];
+  const normals: number[] = [];
+  const colors: number[] = [];
+  const indices: number[] = [];
+  for (const { shape, at, color } of parts) {
+    const first = positions.length / 3;
+    indices.push(...Array.from(shape.indices ?? [], (index) => first + index));
+    positions.push(...Array.from(shape.positions, (value, i) => value + at[i % 3]));
+    normals.push(...Array.from(shape.normals ?? []));
+    colors.push(...Array.from(shape.positions, (_, i) => color[i % 3]));
+  }
+  return {
+    geometry: scene.geometries.create({ positions, normals, colors, indices }),
+    material: scene.materials.create(material),
+  };
+}
+
+/** A mesh of lit parts, and of parts that glow. */
+export function model(scene: Scene, lit: Part[], glowing: Part[] = []) {
+  const primitives = [];
+  if (lit.length > 0) primitives.push(primitive(scene, lit));
+  if (glowing.length > 0) primitives.push(primitive(scene, glowing, { unlit: true }));
+  return scene.meshes.create({ primitives });
+}
