@@ -29,6 +29,6 @@ export class Colors {
   }
 
   get(row: number): Color {
-    return [...(this.inUse ? this.values.array.subarray(row * 4, row * 4 + 4) : WHITE)] as Color;
+    return (this.inUse ? this.values.item(row) : [...WHITE]) as Color;
   }
 }

@@ -16,6 +16,7 @@ import { Names } from './names.ts';
 import { NodeHandles } from './node-handles.ts';
 import { pathOf } from './paths.ts';
 import { PersistentIds } from './persistent-ids.ts';
+import { PoseWriter } from './pose-writer.ts';
 import { Poses } from './poses.ts';
 import { Library } from './resources/library.ts';
 import { RowOrder } from './row-order.ts';
@@ -42,6 +43,7 @@ export class Graph {
   // Transform hierarchy
   readonly hierarchy: Hierarchy;
   readonly poses: Poses;
+  readonly writer: PoseWriter;
 
   // Components
   readonly meshRenderers: MeshRendererStore;
@@ -74,7 +76,7 @@ export class Graph {
     const rows = new Rows(machine);
     this.machine = machine;
     this.rows = rows;
-    // The poses are the widest column. At the bottom of the heap, they never move when it grows.
+    // The widest columns go first: the lowest never moves when the heap grows.
     this.poses = new Poses(heap, rows);
     this.hierarchy = new Hierarchy(heap, rows);
     this.handles = new NodeHandles(heap, rows);
@@ -82,6 +84,7 @@ export class Graph {
     this.ids = new PersistentIds(this.handles);
     this.names = new Names(this.handles, this.hierarchy);
     this.worlds = new WorldMatrices(machine, rows, this.hierarchy, this.poses);
+    this.writer = new PoseWriter(this);
     this.changeSets = new ChangeSets(machine, rows);
     this.restyled = rows.attachBits();
     this.library = new Library(() => this.assertLive());

@@ -1,3 +1,4 @@
+import { isList } from '../base/arguments.ts';
 import { HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import { INDEX_BITS, INDEX_MASK } from '../kernels/layout.ts';
@@ -41,6 +42,18 @@ export class NodeHandles {
     const row = this.find(node);
     if (row === 0) throw this.refuse(node, name);
     return row;
+  }
+
+  /** Throws unless every one is a live node. */
+  checkAll(nodes: ArrayLike<NodeHandle>): void {
+    if (!isList(nodes)) throw invalid('nodes', 'a list of nodes', nodes);
+    const rows = this.rowOfIndex.array;
+    const handles = this.handleOfRow.array;
+    for (let i = 0; i < nodes.length; i++) {
+      const node = nodes[i];
+      const row = typeof node === 'number' ? rows[node & INDEX_MASK] : 0;
+      if (row === 0 || row === undefined || handles[row] !== node) throw this.refuse(node, `nodes[${i}]:`);
+    }
   }
 
   /** The row of a node that is known to be live. */

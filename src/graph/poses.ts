@@ -1,18 +1,7 @@
 import { checkNumbers } from '../base/arguments.ts';
 import type { Decomposed } from '../base/decompose.ts';
 import { checkQuaternion } from '../base/rotation.ts';
-import {
-  MIRRORED,
-  NO_AREA,
-  NO_SIZE,
-  POSE,
-  POSITION,
-  QUATERNION,
-  SCALE,
-  SHEAR,
-  SHEARED,
-  WORLD,
-} from '../kernels/layout.ts';
+import { MIRRORED, NO_AREA, NO_SIZE, SHEAR, SHEARED, WORLD } from '../kernels/layout.ts';
 import { composeWorld } from '../kernels/twins/matrices.ts';
 import { Column } from '../memory/column.ts';
 import type { Heap } from '../memory/heap.ts';
@@ -20,6 +9,7 @@ import type { Rows } from './rows.ts';
 
 /** A quaternion of floats is this near to length 1, squared. Those are stored as given; the kernel divides by the norm. */
 const UNIT_TOLERANCE = 1e-6;
+const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
 /** Throws unless `v` is three finite numbers. Unlike `checkVec3`, it copies nothing. */
 export function assertVec3(name: string, v: ArrayLike<number>): void {
@@ -27,13 +17,13 @@ export function assertVec3(name: string, v: ArrayLike<number>): void {
   checkNumbers(name, v, 3);
 }
 
-export function isUnitAt(q: ArrayLike<number>, at: number): boolean {
-  const x = q[at];
-  const y = q[at + 1];
-  const z = q[at + 2];
-  const w = q[at + 3];
+export function isUnit(x: number, y: number, z: number, w: number): boolean {
   if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number' || typeof w !== 'number') return false;
-  return Math.abs(x * x + y * y + z * z + w * w - 1) < UNIT_TOLERANCE;
+  return Math.abs(x * x + y * y + (z * z + w * w) - 1) < UNIT_TOLERANCE;
+}
+
+export function isUnitAt(q: ArrayLike<number>, at: number): boolean {
+  return isUnit(q[at], q[(at + 1) | 0], q[(at + 2) | 0], q[(at + 3) | 0]);
 }
 
 /** `q` itself if it has length 1, or else a copy that has. Throws if it is no rotation. */
@@ -43,7 +33,9 @@ export function unitQuaternion(name: string, q: ArrayLike<number>): ArrayLike<nu
 
 /** Each row's transform relative to its parent. Values arrive checked. */
 export class Poses {
-  readonly values: Column<Float64Array>;
+  readonly quaternions: Column<Float64Array>;
+  readonly positions: Column<Float64Array>;
+  readonly scales: Column<Float64Array>;
   readonly flags: Column<Uint8Array>;
   /** Empty until some node is sheared. */
   readonly shears: Column<Float64Array>;
@@ -51,22 +43,24 @@ export class Poses {
 
   constructor(heap: Heap, rows: Rows) {
     this.rows = rows;
-    this.values = rows.attach(new Column(heap, Float64Array, POSE));
+    this.quaternions = rows.attach(new Column(heap, Float64Array, 4));
+    this.positions = rows.attach(new Column(heap, Float64Array, 3));
+    this.scales = rows.attach(new Column(heap, Float64Array, 3));
     this.flags = rows.attach(new Column(heap, Uint8Array, 2));
     this.shears = new Column(heap, Float64Array, SHEAR);
   }
 
   setPosition(row: number, from: ArrayLike<number>, at: number): void {
-    const values = this.values.array;
-    const to = row * POSE + POSITION;
+    const values = this.positions.array;
+    const to = row * 3;
     values[to] = from[at];
     values[to + 1] = from[at + 1];
     values[to + 2] = from[at + 2];
   }
 
   setQuaternion(row: number, from: ArrayLike<number>, at: number): void {
-    const values = this.values.array;
-    const to = row * POSE + QUATERNION;
+    const values = this.quaternions.array;
+    const to = row * 4;
     values[to] = from[at];
     values[to + 1] = from[at + 1];
     values[to + 2] = from[at + 2];
@@ -74,9 +68,9 @@ export class Poses {
   }
 
   setScale(row: number, from: ArrayLike<number>, at: number): void {
-    const values = this.values.array;
+    const values = this.scales.array;
     const flags = this.flags.array;
-    const to = row * POSE + SCALE;
+    const to = row * 3;
     const x = from[at];
     const y = from[at + 1];
     const z = from[at + 2];
@@ -105,21 +99,28 @@ export class Poses {
     this.setScale(row, scale, 0);
   }
 
+  /** A copy that `set` takes back without loss. */
+  get(row: number): Decomposed {
+    return {
+      position: this.positions.item(row),
+      quaternion: this.quaternions.item(row),
+      scale: this.scales.item(row),
+      shear: this.flags.array[row * 2] & SHEARED ? this.shears.item(row) : null,
+    };
+  }
+
   /** The row's local transform as an affine map. */
   affine(row: number): Float64Array {
-    // The pose, the shear, an identity for the parent, and the result.
-    const identity = POSE + SHEAR;
-    const work = new Float64Array(identity + WORLD * 2);
-    const sheared = (this.flags.array[row * 2] & SHEARED) !== 0;
-    work.set(this.values.array.subarray(row * POSE, (row + 1) * POSE));
-    if (sheared) work.set(this.shears.array.subarray(row * SHEAR, (row + 1) * SHEAR), POSE);
-    work[identity] = work[identity + 5] = work[identity + 10] = 1;
-    composeWorld(work, 0, sheared ? POSE : -1, identity, identity + WORLD);
-    return work.subarray(identity + WORLD);
+    const { position, quaternion, scale, shear } = this.get(row);
+    const work = new Float64Array(
+      [position, quaternion, scale, IDENTITY, IDENTITY, shear ?? []].flatMap((part) => Array.from(part)),
+    );
+    composeWorld(work, 0, 3, 7, shear ? 10 + WORLD * 2 : -1, 10, 10 + WORLD);
+    return work.subarray(10 + WORLD, 10 + WORLD * 2);
   }
 }
 
-export function scaleFlags(x: number, y: number, z: number): number {
+function scaleFlags(x: number, y: number, z: number): number {
   const zeros = +(x === 0) + +(y === 0) + +(z === 0);
   return ((x < 0 !== y < 0) !== z < 0 ? MIRRORED : 0) | (zeros >= 2 ? NO_AREA : 0) | (zeros === 3 ? NO_SIZE : 0);
 }

@@ -28,7 +28,7 @@ export function setParent(graph: Graph, node: NodeHandle, parent: NodeHandle | n
   }
   if (beforeRow === row) beforeRow = hierarchy.nextSibling(row);
   const moves = hierarchy.parent(row) !== parentRow;
-  if (moves && keepWorld) graph.poses.set(row, localUnder(graph, parentRow, row, worlds.affine(row)));
+  if (moves && keepWorld) graph.writer.setPose(row, localUnder(graph, parentRow, row, worlds.affine(row)));
 
   names.leaving(row);
   hierarchy.unlink(row);

@@ -19,6 +19,8 @@ export class WorldMatrices {
   readonly dirty: BitColumn;
   /** Writes since the last `spread`. */
   writes = 0;
+  /** Whether a write must go through `markDirty`, rather than set its bit and count itself. */
+  needsEachWrite = false;
   /**
    * Between a read of a deep node and the next update: the rows whose matrix is out of date. The
    * descendants of each are in it too, so a read stops climbing at the first row that is not.
@@ -98,16 +100,19 @@ export class WorldMatrices {
     dirty.touched = true;
     this.writes = 0;
     this.unresolved = null;
+    this.needsEachWrite = false;
   }
 
   /** Computes the first `count` rows of `batch`. */
   compute(batch: Column<Int32Array>, count: number): void {
-    const { values, flags, shears } = this.poses;
+    const { positions, quaternions, scales, flags, shears } = this.poses;
     this.machine.kernels.worldMatrices(
       batch.address,
       count,
       this.hierarchy.links.address,
-      values.address,
+      positions.address,
+      quaternions.address,
+      scales.address,
       shears.address,
       flags.address,
       this.values.address,
@@ -149,6 +154,7 @@ export class WorldMatrices {
       }
     }
     this.unresolved = unresolved;
+    this.needsEachWrite = true;
     return unresolved;
   }
 

@@ -1,10 +1,11 @@
 // Reading and placing a node in world space, whatever its ancestors do.
-import { type Affine, columnOf, invertBasis, mapVector } from '../base/affine.ts';
+import { type Affine, columnOf, invertBasis, mapVector, writeMatrix } from '../base/affine.ts';
+import { checkOut } from '../base/arguments.ts';
 import { type Decomposed, decompose } from '../base/decompose.ts';
 import { HelioError } from '../base/errors.ts';
+import type { NodeHandle } from '../base/handles.ts';
 import { type Frame, frameFromAxes, frameFromQuaternion, quaternionFromFrame } from '../base/rotation.ts';
-import { type Quat, scaled, subtract, type Vec3 } from '../base/vectors.ts';
-import { POSE, SCALE } from '../kernels/layout.ts';
+import { type NumberArray, type Quat, scaled, subtract, type Vec3 } from '../base/vectors.ts';
 import type { Graph } from './graph.ts';
 
 /** A node's place and direction with all scale, shear and mirroring taken out: what a camera or a light goes by. */
@@ -45,20 +46,31 @@ export function localUnder(graph: Graph, parent: number, row: number, world: Aff
 }
 
 export function setWorldMatrix(graph: Graph, row: number, world: Affine): void {
-  graph.poses.set(row, localUnder(graph, graph.hierarchy.parent(row), row, world));
-  graph.worlds.markDirty(row);
+  graph.writer.setPose(row, localUnder(graph, graph.hierarchy.parent(row), row, world));
 }
 
 export function setWorldPosition(graph: Graph, row: number, position: Vec3): void {
-  graph.poses.setPosition(row, spaceOf(graph, graph.hierarchy.parent(row), row).point(position), 0);
-  graph.worlds.markDirty(row);
+  graph.writer.setPosition(
+    graph.handles.handleOfRow.array[row],
+    spaceOf(graph, graph.hierarchy.parent(row), row).point(position),
+  );
 }
 
 /** Turns the node so that `rigidPose` gives the frame of `quaternion`. */
 export function setWorldQuaternion(graph: Graph, row: number, quaternion: Quat): void {
   const { vector } = spaceOf(graph, graph.hierarchy.parent(row), row);
-  const scale = graph.poses.values.array.subarray(row * POSE + SCALE);
+  const scale = graph.poses.scales.item(row);
   const [x, y, z] = frameFromQuaternion(quaternion).map((axis, i) => scaled(vector(axis), scale[i] < 0 ? -1 : 1));
-  graph.poses.setQuaternion(row, quaternionFromFrame(frameFromAxes(x, y, z)), 0);
-  graph.worlds.markDirty(row);
+  graph.writer.setQuaternion(graph.handles.handleOfRow.array[row], quaternionFromFrame(frameFromAxes(x, y, z)));
+}
+
+export function getWorldMatrices(graph: Graph, nodes: ArrayLike<NodeHandle>, out?: NumberArray): NumberArray {
+  const { handles, worlds } = graph;
+  handles.checkAll(nodes);
+  const matrices = out === undefined ? new Float64Array(nodes.length * 16) : checkOut(out, nodes.length * 16);
+  for (let i = 0; i < nodes.length; i++) {
+    const at = worlds.resolve(handles.rowOfLive(nodes[i]));
+    writeMatrix(worlds.values.array, at, matrices, i * 16);
+  }
+  return matrices;
 }

@@ -14,11 +14,7 @@ export const FIRST_CHILD = 1;
 export const NEXT = 2;
 export const PREVIOUS = 3;
 
-// Pose: 10 doubles per row.
-export const POSE = 10;
-export const POSITION = 0;
-export const QUATERNION = 3;
-export const SCALE = 7;
+// Positions, quaternions and scales are columns of 3, 4 and 3 doubles per row.
 
 // Shear: 5 doubles per row, the unit X and Y axes in the frame of the rotation, whose Z axis is the node's.
 //   x.x x.y x.z y.y y.z

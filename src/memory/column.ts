@@ -24,6 +24,14 @@ export class Column<T extends ColumnArray = ColumnArray> implements Block {
     this.array = new type(heap.u8.buffer, 0, 0);
   }
 
+  /** A copy of one item's numbers. */
+  item(index: number): number[] {
+    const { array, width } = this;
+    const numbers: number[] = [];
+    for (let i = 0; i < width; i++) numbers.push(array[index * width + i]);
+    return numbers;
+  }
+
   bytesFor(capacity: number): number {
     return capacity * this.width * this.type.BYTES_PER_ELEMENT;
   }

@@ -1,5 +1,6 @@
 import { HelioError } from '../base/errors.ts';
 import { MAX_HEAP_BYTES } from '../base/limits.ts';
+import { Listeners } from '../base/listeners.ts';
 
 /** A stretch of a heap. The heap may move it whenever any of its blocks changes size. */
 export interface Block {
@@ -26,6 +27,8 @@ export class Heap {
   i32 = new Int32Array(0);
   f32 = new Float32Array(0);
   f64 = new Float64Array(0);
+  /** Called after the blocks were rebound. */
+  readonly moves = new Listeners();
   private memory: WebAssembly.Memory | null = null;
   /** The blocks that are not empty, by address. */
   private blocks: Block[] = [];
@@ -87,6 +90,7 @@ export class Heap {
     this.memory = null;
     this.untouched = RESERVED_BYTES;
     this.use(new ArrayBuffer(0));
+    this.rebind();
   }
 
   private top(): number {
@@ -129,6 +133,7 @@ export class Heap {
 
   private rebind(): void {
     for (const block of this.blocks) block.rebind(this.u8.buffer);
+    this.moves.call();
   }
 }
 

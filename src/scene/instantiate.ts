@@ -8,7 +8,6 @@ import type { Graph } from '../graph/graph.ts';
 import { type Material, TEXTURE_SLOTS } from '../graph/resources/material.ts';
 import { type Mesh, makeMesh, type Primitive } from '../graph/resources/mesh.ts';
 import type { Resources } from '../graph/resources/resource-table.ts';
-import { POSE, POSITION, QUATERNION, SCALE } from '../kernels/layout.ts';
 import { Asset, type AssetContent } from './asset.ts';
 
 /** For the root of a copy. Its name defaults to the asset's. */
@@ -51,9 +50,9 @@ export class Instantiator {
       const drawable = nodes.mesh[i] < 0 ? null : drawables.acquirePlain(meshes[nodes.mesh[i]], null);
       const row = addRow(graph, rows[nodes.parent[i] + 1], nodes.names[i], drawable);
       rows[i + 1] = row;
-      poses.setPosition(row, nodes.poses, i * POSE + POSITION);
-      poses.setQuaternion(row, nodes.poses, i * POSE + QUATERNION);
-      poses.setScale(row, nodes.poses, i * POSE + SCALE);
+      poses.setPosition(row, nodes.poses, i * 10);
+      poses.setQuaternion(row, nodes.poses, i * 10 + 3);
+      poses.setScale(row, nodes.poses, i * 10 + 7);
       if (nodes.camera[i] >= 0) graph.cameras.adopt(handles.handleOfRow.array[row], cameras[nodes.camera[i]]);
     }
     for (const [i, pose] of matrices) poses.set(rows[i + 1], pose);

@@ -4,7 +4,6 @@ import { decompose } from '../base/decompose.ts';
 import type { GeometryHandle, MaterialHandle, MeshHandle, NodeHandle, TextureHandle } from '../base/handles.ts';
 import { checkQuaternion, quaternionFromFrame, quaternionFromLookAt } from '../base/rotation.ts';
 import { type Bounds, type Color, copyOut, type NumberArray, type Quat, type Vec3 } from '../base/vectors.ts';
-import * as bulk from '../graph/bulk.ts';
 import type { Camera, CameraOptions } from '../graph/components/camera.ts';
 import type { Chunk, ChunkOptions } from '../graph/components/chunk-store.ts';
 import type { ComponentStore } from '../graph/components/component-store.ts';
@@ -14,7 +13,7 @@ import { createNode, type NodeOptions } from '../graph/create-node.ts';
 import { destroySubtree } from '../graph/destroy-node.ts';
 import type { Graph } from '../graph/graph.ts';
 import { findPath, pathOf } from '../graph/paths.ts';
-import { assertVec3, unitQuaternion } from '../graph/poses.ts';
+import type { PoseWriter } from '../graph/pose-writer.ts';
 import { type ParentOptions, setParent } from '../graph/reparent.ts';
 import type { Geometry, GeometryOptions } from '../graph/resources/geometry.ts';
 import type { Material, MaterialOptions } from '../graph/resources/material.ts';
@@ -22,9 +21,15 @@ import type { Mesh, MeshOptions } from '../graph/resources/mesh.ts';
 import type { ResourceTable } from '../graph/resources/resource-table.ts';
 import type { Texture, TextureOptions } from '../graph/resources/texture.ts';
 import { hidesItself, isHidden, setVisible } from '../graph/visibility.ts';
-import { rigidPose, setWorldMatrix, setWorldPosition, setWorldQuaternion } from '../graph/world-space.ts';
-import { POSE, POSITION, QUATERNION, SCALE } from '../kernels/layout.ts';
+import {
+  getWorldMatrices,
+  rigidPose,
+  setWorldMatrix,
+  setWorldPosition,
+  setWorldQuaternion,
+} from '../graph/world-space.ts';
 import { type KernelPath, Machine } from '../kernels/machine.ts';
+import type { Column } from '../memory/column.ts';
 import { castRay, type Ray, type RayHit, type RayOptions } from '../spatial/queries/ray.ts';
 import { View } from '../view/view.ts';
 import type { ViewOptions } from '../view/view-options.ts';
@@ -54,6 +59,7 @@ export class Scene {
   /** @internal */
   readonly stages: Stages;
   private readonly graph: Graph;
+  private readonly writer: PoseWriter;
   private readonly instantiator: Instantiator;
   private workshop: Workshop | null = null;
 
@@ -61,6 +67,7 @@ export class Scene {
     this.stages = new Stages(new Machine(checkObject('options', options).kernels));
     const { graph } = this.stages;
     this.graph = graph;
+    this.writer = graph.writer;
     this.instantiator = new Instantiator(graph);
     this.geometries = graph.library.geometries;
     this.materials = graph.library.materials;
@@ -164,43 +171,32 @@ export class Scene {
   getPosition(node: NodeHandle): Vec3;
   getPosition<T extends NumberArray>(node: NodeHandle, out: T): T;
   getPosition(node: NodeHandle, out: NumberArray = []): NumberArray {
-    return this.readPose(node, POSITION, 3, out);
+    return this.readPose(node, this.graph.poses.positions, out);
   }
 
   setPosition(node: NodeHandle, position: ArrayLike<number>): void {
-    const { handles, poses, worlds } = this.graph;
-    const row = handles.row(node);
-    assertVec3('position', position);
-    poses.setPosition(row, position, 0);
-    worlds.markDirty(row);
+    this.writer.setPosition(node, position);
   }
 
   getQuaternion(node: NodeHandle): Quat;
   getQuaternion<T extends NumberArray>(node: NodeHandle, out: T): T;
   getQuaternion(node: NodeHandle, out: NumberArray = []): NumberArray {
-    return this.readPose(node, QUATERNION, 4, out);
+    return this.readPose(node, this.graph.poses.quaternions, out);
   }
 
   /** A quaternion of any length but zero is brought to length 1. */
   setQuaternion(node: NodeHandle, quaternion: ArrayLike<number>): void {
-    const { handles, poses, worlds } = this.graph;
-    const row = handles.row(node);
-    poses.setQuaternion(row, unitQuaternion('quaternion', quaternion), 0);
-    worlds.markDirty(row);
+    this.writer.setQuaternion(node, quaternion);
   }
 
   getScale(node: NodeHandle): Vec3;
   getScale<T extends NumberArray>(node: NodeHandle, out: T): T;
   getScale(node: NodeHandle, out: NumberArray = []): NumberArray {
-    return this.readPose(node, SCALE, 3, out);
+    return this.readPose(node, this.graph.poses.scales, out);
   }
 
   setScale(node: NodeHandle, scale: ArrayLike<number>): void {
-    const { handles, poses, worlds } = this.graph;
-    const row = handles.row(node);
-    assertVec3('scale', scale);
-    poses.setScale(row, scale, 0);
-    worlds.markDirty(row);
+    this.writer.setScale(node, scale);
   }
 
   getLocalMatrix(node: NodeHandle): Float64Array;
@@ -212,25 +208,22 @@ export class Scene {
 
   /** Takes any affine matrix. A shear is kept, through the other setters too, until the next matrix. */
   setLocalMatrix(node: NodeHandle, matrix: ArrayLike<number>): void {
-    const { handles, poses, worlds } = this.graph;
-    const row = handles.row(node);
-    poses.set(row, decompose(affineFromMatrix('matrix', matrix)));
-    worlds.markDirty(row);
+    this.writer.setPose(this.graph.handles.row(node), decompose(affineFromMatrix('matrix', matrix)));
   }
 
   /** x, y, z for each node. */
   setPositions(nodes: ArrayLike<NodeHandle>, positions: ArrayLike<number>): void {
-    bulk.setPositions(this.graph, nodes, positions);
+    this.writer.setPositions(nodes, positions);
   }
 
   /** x, y, z, w for each node. */
   setQuaternions(nodes: ArrayLike<NodeHandle>, quaternions: ArrayLike<number>): void {
-    bulk.setQuaternions(this.graph, nodes, quaternions);
+    this.writer.setQuaternions(nodes, quaternions);
   }
 
   /** x, y, z for each node. */
   setScales(nodes: ArrayLike<NodeHandle>, scales: ArrayLike<number>): void {
-    bulk.setScales(this.graph, nodes, scales);
+    this.writer.setScales(nodes, scales);
   }
 
   // World space
@@ -248,7 +241,7 @@ export class Scene {
   getWorldMatrices(nodes: ArrayLike<NodeHandle>): Float64Array;
   getWorldMatrices<T extends NumberArray>(nodes: ArrayLike<NodeHandle>, out: T): T;
   getWorldMatrices(nodes: ArrayLike<NodeHandle>, out?: NumberArray): NumberArray {
-    return bulk.getWorldMatrices(this.graph, nodes, out);
+    return getWorldMatrices(this.graph, nodes, out);
   }
 
   /** Like the other world-space setters, it is refused under a parent of zero scale. */
@@ -349,8 +342,8 @@ export class Scene {
     this.workshop = null;
   }
 
-  private readPose(node: NodeHandle, field: number, count: number, out: NumberArray): NumberArray {
+  private readPose(node: NodeHandle, { array, width }: Column, out: NumberArray): NumberArray {
     const row = this.graph.handles.row(node);
-    return copyOut(this.graph.poses.values.array, row * POSE + field, count, checkOut(out, count));
+    return copyOut(array, row * width, width, checkOut(out, width));
   }
 }

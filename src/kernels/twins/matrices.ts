@@ -1,13 +1,21 @@
 import type { Heap } from '../../memory/heap.ts';
 import type { Kernels } from '../kernels.ts';
-import { INHERITED_BY_OR, LINKS, MIRRORED, PARENT, POSE, SHEAR, SHEARED, WORLD } from '../layout.ts';
+import { INHERITED_BY_OR, LINKS, MIRRORED, PARENT, SHEAR, SHEARED, WORLD } from '../layout.ts';
 
-/** Writes `parent · local` at `out`. All four are indices into `f64`; `shear` is −1 for none. */
-export function composeWorld(f64: Float64Array, pose: number, shear: number, parent: number, out: number): void {
-  const x = f64[pose + 3];
-  const y = f64[pose + 4];
-  const z = f64[pose + 5];
-  const w = f64[pose + 6];
+/** Writes `parent · local` at `out`. All but the array are indices into it; `shear` is −1 for none. */
+export function composeWorld(
+  f64: Float64Array,
+  position: number,
+  quaternion: number,
+  scale: number,
+  shear: number,
+  parent: number,
+  out: number,
+): void {
+  const x = f64[quaternion];
+  const y = f64[quaternion + 1];
+  const z = f64[quaternion + 2];
+  const w = f64[quaternion + 3];
   // Dividing by the norm makes a quaternion of floats an exact rotation.
   const k = 2 / (x * x + y * y + (z * z + w * w));
   let m00 = 1 - (y * y + z * z) * k;
@@ -29,9 +37,9 @@ export function composeWorld(f64: Float64Array, pose: number, shear: number, par
     m21 = m21 * f64[shear + 3] + m22 * f64[shear + 4];
   }
 
-  const sx = f64[pose + 7];
-  const sy = f64[pose + 8];
-  const sz = f64[pose + 9];
+  const sx = f64[scale];
+  const sy = f64[scale + 1];
+  const sz = f64[scale + 2];
   m00 *= sx;
   m10 *= sx;
   m20 *= sx;
@@ -41,9 +49,9 @@ export function composeWorld(f64: Float64Array, pose: number, shear: number, par
   m02 *= sz;
   m12 *= sz;
   m22 *= sz;
-  const px = f64[pose];
-  const py = f64[pose + 1];
-  const pz = f64[pose + 2];
+  const px = f64[position];
+  const py = f64[position + 1];
+  const pz = f64[position + 2];
   for (let at = 0; at < WORLD; at += 4) {
     const a = f64[parent + at];
     const b = f64[parent + at + 1];
@@ -56,7 +64,7 @@ export function composeWorld(f64: Float64Array, pose: number, shear: number, par
 }
 
 export const matrixTwins = (heap: Heap): Pick<Kernels, 'worldMatrices'> => ({
-  worldMatrices(rows, count, links, poses, shears, flags, worlds) {
+  worldMatrices(rows, count, links, positions, quaternions, scales, shears, flags, worlds) {
     const { u8, i32, f64 } = heap;
     for (let i = 0; i < count; i++) {
       const row = i32[(rows >> 2) + i];
@@ -64,7 +72,15 @@ export const matrixTwins = (heap: Heap): Pick<Kernels, 'worldMatrices'> => ({
       const own = u8[flags + row * 2];
       u8[flags + row * 2 + 1] = (u8[flags + parent * 2 + 1] ^ (own & MIRRORED)) | (own & INHERITED_BY_OR);
       const shear = own & SHEARED ? (shears >> 3) + row * SHEAR : -1;
-      composeWorld(f64, (poses >> 3) + row * POSE, shear, (worlds >> 3) + parent * WORLD, (worlds >> 3) + row * WORLD);
+      composeWorld(
+        f64,
+        (positions >> 3) + row * 3,
+        (quaternions >> 3) + row * 4,
+        (scales >> 3) + row * 3,
+        shear,
+        (worlds >> 3) + parent * WORLD,
+        (worlds >> 3) + row * WORLD,
+      );
     }
   },
 });

@@ -5,7 +5,7 @@ import type { NodeHandle } from '../../base/handles.ts';
 import type { Drawable } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { Resource } from '../../graph/resources/resource-table.ts';
-import { BOX_LIMIT, NO_AREA, NO_SIZE, POSE, SCALE, SHEARED } from '../../kernels/layout.ts';
+import { BOX_LIMIT, NO_AREA, NO_SIZE, SHEARED } from '../../kernels/layout.ts';
 import type { Culler } from '../culler.ts';
 import { type Evidence, rounded, roundedList, type Stop } from './explanation.ts';
 
@@ -44,8 +44,7 @@ export function stopForResource({ evidence }: Subject, { kind, handle, failure, 
 
 const collapsing = ({ graph, drawable }: Subject): number => graph.drawables.stopMask(drawable) & (NO_AREA | NO_SIZE);
 
-const scaleOf = (graph: Graph, row: number): string =>
-  roundedList(graph.poses.values.array.subarray(row * POSE + SCALE, (row + 1) * POSE));
+const scaleOf = (graph: Graph, row: number): string => roundedList(graph.poses.scales.item(row));
 
 export const checkNode: StageCheck = ({ graph, drawable, isProxy }) =>
   `it has ${isProxy ? 'the proxy ' : 'the '}${graph.library.meshes.resource(drawable.renderer.mesh).label}`;
@@ -57,7 +56,7 @@ export const checkLocal: StageCheck = (subject) => {
     blame(subject, row);
     return { reason: 'zero-scale', message: `its scale is ${scaleOf(graph, row)}` };
   }
-  const position = roundedList(graph.poses.values.array.subarray(row * POSE, row * POSE + 3));
+  const position = roundedList(graph.poses.positions.item(row));
   return `at ${position} from its parent, with scale ${scaleOf(graph, row)}${flags & SHEARED ? ' and a shear' : ''}`;
 };
 
