@@ -21,7 +21,8 @@ export class Column<T extends ColumnArray = ColumnArray> implements Block {
     this.heap = heap;
     this.type = type;
     this.width = width;
-    this.array = new type(heap.u8.buffer, 0, 0);
+    // Not a view of the heap: an empty column is never rebound, and growth would detach it.
+    this.array = new type(new ArrayBuffer(0), 0, 0);
   }
 
   /** A copy of one item's numbers. */
