@@ -47,13 +47,7 @@ export class NodeHandles {
   /** Throws unless every one is a live node. */
   checkAll(nodes: ArrayLike<NodeHandle>): void {
     if (!isList(nodes)) throw invalid('nodes', 'a list of nodes', nodes);
-    const rows = this.rowOfIndex.array;
-    const handles = this.handleOfRow.array;
-    for (let i = 0; i < nodes.length; i++) {
-      const node = nodes[i];
-      const row = typeof node === 'number' ? rows[node & INDEX_MASK] : 0;
-      if (row === 0 || row === undefined || handles[row] !== node) throw this.refuse(node, `nodes[${i}]:`);
-    }
+    for (let i = 0; i < nodes.length; i++) if (this.find(nodes[i]) === 0) throw this.refuse(nodes[i], `nodes[${i}]:`);
   }
 
   /** The row of a node that is known to be live. */

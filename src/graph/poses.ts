@@ -2,33 +2,23 @@ import { checkNumbers } from '../base/arguments.ts';
 import type { Decomposed } from '../base/decompose.ts';
 import { checkQuaternion } from '../base/rotation.ts';
 import { MIRRORED, NO_AREA, NO_SIZE, SHEAR, SHEARED, WORLD } from '../kernels/layout.ts';
+import { areFinite, isUnit } from '../kernels/twins/bulk.ts';
 import { composeWorld } from '../kernels/twins/matrices.ts';
 import { Column } from '../memory/column.ts';
 import type { Heap } from '../memory/heap.ts';
 import type { Rows } from './rows.ts';
 
-/** A quaternion of floats is this near to length 1, squared. Those are stored as given; the kernel divides by the norm. */
-const UNIT_TOLERANCE = 1e-6;
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
 /** Throws unless `v` is three finite numbers. Unlike `checkVec3`, it copies nothing. */
 export function assertVec3(name: string, v: ArrayLike<number>): void {
-  if (v != null && v.length === 3 && Number.isFinite(v[0]) && Number.isFinite(v[1]) && Number.isFinite(v[2])) return;
+  if (v != null && v.length === 3 && areFinite(v[0], v[1], v[2])) return;
   checkNumbers(name, v, 3);
-}
-
-export function isUnit(x: number, y: number, z: number, w: number): boolean {
-  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number' || typeof w !== 'number') return false;
-  return Math.abs(x * x + y * y + (z * z + w * w) - 1) < UNIT_TOLERANCE;
-}
-
-export function isUnitAt(q: ArrayLike<number>, at: number): boolean {
-  return isUnit(q[at], q[(at + 1) | 0], q[(at + 2) | 0], q[(at + 3) | 0]);
 }
 
 /** `q` itself if it has length 1, or else a copy that has. Throws if it is no rotation. */
 export function unitQuaternion(name: string, q: ArrayLike<number>): ArrayLike<number> {
-  return q != null && q.length === 4 && isUnitAt(q, 0) ? q : checkQuaternion(name, q);
+  return q != null && q.length === 4 && isUnit(q[0], q[1], q[2], q[3]) ? q : checkQuaternion(name, q);
 }
 
 /** Each row's transform relative to its parent. Values arrive checked. */

@@ -1,4 +1,5 @@
 import { IntList } from '../base/int-list.ts';
+import { Listeners } from '../base/listeners.ts';
 import { ALWAYS, BATCH, WORLD } from '../kernels/layout.ts';
 import type { Machine } from '../kernels/machine.ts';
 import type { BitColumn } from '../memory/bit-column.ts';
@@ -19,8 +20,8 @@ export class WorldMatrices {
   readonly dirty: BitColumn;
   /** Writes since the last `spread`. */
   writes = 0;
-  /** Whether a write must go through `markDirty`, rather than set its bit and count itself. */
-  needsEachWrite = false;
+  /** Called when `tracksReads` has changed. */
+  readonly trackingChanges = new Listeners();
   /**
    * Between a read of a deep node and the next update: the rows whose matrix is out of date. The
    * descendants of each are in it too, so a read stops climbing at the first row that is not.
@@ -44,6 +45,11 @@ export class WorldMatrices {
     // The largest column grows when it is needed, so building a scene does not copy it step after step.
     this.values = new Column(machine.heap, Float64Array, WORLD);
     rows.follow(this.values);
+  }
+
+  /** Whether a write must go through `markDirty`, rather than set its bit and count itself. */
+  get tracksReads(): boolean {
+    return this.unresolved !== null;
   }
 
   markDirty(row: number): void {
@@ -99,8 +105,9 @@ export class WorldMatrices {
     spread(dirty.address, rows.words, this.hierarchy.links.address);
     dirty.touched = true;
     this.writes = 0;
+    if (this.unresolved === null) return;
     this.unresolved = null;
-    this.needsEachWrite = false;
+    this.trackingChanges.call();
   }
 
   /** Computes the first `count` rows of `batch`. */
@@ -154,7 +161,7 @@ export class WorldMatrices {
       }
     }
     this.unresolved = unresolved;
-    this.needsEachWrite = true;
+    this.trackingChanges.call();
     return unresolved;
   }
 

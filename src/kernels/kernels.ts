@@ -4,6 +4,21 @@
  * A bit set's length in `words` is a multiple of 4.
  */
 export interface Kernels {
+  /** Replaces each handle in `nodes` by its row. Returns 0 at the first that is no live node, and else 1. */
+  findRows(
+    nodes: number,
+    count: number,
+    rowOfIndex: number,
+    indexCapacity: number,
+    handleOfRow: number,
+    rowCapacity: number,
+  ): number;
+  /**
+   * Copies vectors (`width` 3) or quaternions (4) to their rows of a column, marks those dirty, and
+   * returns 1. If a vector is not finite or a quaternion not of length 1, it writes nothing and returns 0.
+   */
+  writeRows(rows: number, count: number, values: number, width: number, column: number, dirty: number): number;
+
   /** Adds the descendants of each dirty row by following links. Parents must have lower rows than their children. */
   spreadByLinks(dirty: number, words: number, links: number): void;
   /** The same by one sweep over all rows, for when many are dirty. */

@@ -15,6 +15,8 @@ export const NEXT = 2;
 export const PREVIOUS = 3;
 
 // Positions, quaternions and scales are columns of 3, 4 and 3 doubles per row.
+/** A quaternion of floats is this near to length 1, squared. Those are stored as given; the kernel divides by the norm. */
+export const UNIT_TOLERANCE = 1e-6;
 
 // Shear: 5 doubles per row, the unit X and Y axes in the frame of the rotation, whose Z axis is the node's.
 //   x.x x.y x.z y.y y.z

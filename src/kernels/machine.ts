@@ -4,6 +4,7 @@ import { Heap, WASM_PAGE } from '../memory/heap.ts';
 import type { Kernels } from './kernels.ts';
 import { SIMD_BINARY } from './simd-binary.generated.ts';
 import { boundsTwins } from './twins/bounds.ts';
+import { bulkTwins } from './twins/bulk.ts';
 import { cullTwins } from './twins/cull.ts';
 import { dirtyTwins } from './twins/dirty.ts';
 import { matrixTwins } from './twins/matrices.ts';
@@ -36,6 +37,7 @@ function simdModule(): WebAssembly.Module {
 
 function twins(heap: Heap): Kernels {
   return {
+    ...bulkTwins(heap),
     ...dirtyTwins(heap),
     ...matrixTwins(heap),
     ...boundsTwins(heap),

@@ -1,4 +1,4 @@
-import { ABOVE, COUNT, LEVEL, LOOSE_WORDS, PAGE_ENTRIES, TREE } from '../kernels/layout.ts';
+import { ABOVE, COUNT, LEVEL, LOOSE_WORDS, PAGE_ENTRIES } from '../kernels/layout.ts';
 import { entryWord } from '../kernels/twins/pages.ts';
 import { EntryList, LOOSE_REF } from './entry-list.ts';
 import type { PagePool } from './page-pool.ts';
@@ -77,7 +77,7 @@ export class BoxTree {
     pool.summarise(page, moving);
     this.unhook(page);
     this.size -= count;
-    pool.setHeader(page, TREE, target.id);
+    pool.setTree(page, target);
     target.insertAt(1, moving, 0);
     target.size += count;
     target.shorten();
@@ -146,7 +146,7 @@ export class BoxTree {
     pool.readAll(page, overflow);
     overflow.addCopy(list.words, at, 1);
     overflow.copyCentres(halves);
-    for (let i = 0; i < overflow.length; i++) halves.order[i] = i;
+    halves.reset();
     halves.cut(0, PAGE_ENTRIES / 2, overflow.length);
 
     pool.empty(page);

@@ -72,10 +72,17 @@ class Loader {
       this.tree.append(page, this.placeholder, 0);
       return;
     }
-    const half = children >> 1;
-    const middle = from + Math.round(((to - from) * half) / children);
-    this.partitioner.cut(this.firstEntryOf(from), this.firstEntryOf(middle), this.firstEntryOf(to));
-    this.fill(page, level, from, middle, half);
-    this.fill(page, level, middle, to, children - half);
+    const { partitioner } = this;
+    const start = this.firstEntryOf(from);
+    const end = this.firstEntryOf(to);
+    const slabs = partitioner.slabsFor(start, end, children);
+    const childAt = (slab: number): number => Math.round((slab * children) / slabs);
+    const leafAt = (slab: number): number => from + Math.round(((to - from) * childAt(slab)) / children);
+    const places: number[] = [];
+    for (let slab = 1; slab < slabs; slab++) places.push(this.firstEntryOf(leafAt(slab)));
+    partitioner.cutAll(start, places, end);
+    for (let slab = 0; slab < slabs; slab++) {
+      this.fill(page, level, leafAt(slab), leafAt(slab + 1), childAt(slab + 1) - childAt(slab));
+    }
   }
 }

@@ -29,6 +29,8 @@ export class PagePool {
   readonly headers: Column<Int32Array>;
   /** One more than the highest page handed out. */
   limit = 1;
+  /** Leaves of static trees. */
+  staticLeaves = 0;
   /** Leaves that removals left nearly empty. */
   readonly thinned = new IntList();
   readonly machine: Machine;
@@ -63,6 +65,12 @@ export class PagePool {
   /** Null for a free page. */
   treeOf(page: number): BoxTree | null {
     return this.trees[this.header(page, TREE)];
+  }
+
+  setTree(page: number, tree: BoxTree | null): void {
+    if (this.header(page, LEVEL) === 0)
+      this.staticLeaves += +(tree?.kind === 'static') - +(this.treeOf(page)?.kind === 'static');
+    this.setHeader(page, TREE, tree?.id ?? 0);
   }
 
   header(page: number, field: number): number {
@@ -106,15 +114,15 @@ export class PagePool {
   allocate(tree: BoxTree, level: number): number {
     this.reserve(1);
     const page = this.freePages.length > 0 ? this.freePages.pop() : this.limit++;
-    this.setHeader(page, TREE, tree.id);
     this.setHeader(page, LEVEL, level);
+    this.setTree(page, tree);
     this.empty(page);
     return page;
   }
 
   /** The page may still be in the refit queue, which then takes it for the root of no tree. */
   free(page: number): void {
-    this.setHeader(page, TREE, 0);
+    this.setTree(page, null);
     this.setHeader(page, ABOVE, 0);
     this.freePages.push(page);
   }

@@ -50,7 +50,7 @@ export class Upkeep {
   promoteMovers(boundsUpdated: number): number {
     const { pool, written } = this;
     this.budget = BASE_BUDGET + boundsUpdated / UPDATES_PER_MOVE;
-    if (boundsUpdated === 0) return 0;
+    if (boundsUpdated === 0 || pool.staticLeaves === 0) return 0;
     for (let page = pool.nextQueued(0); page > 0; page = pool.nextQueued(page)) {
       if (pool.header(page, LEVEL) === 0 && pool.treeOf(page)?.kind === 'static') written.push(page);
     }

@@ -1,0 +1,42 @@
+import type { Heap } from '../../memory/heap.ts';
+import type { Kernels } from '../kernels.ts';
+import { INDEX_MASK, UNIT_TOLERANCE } from '../layout.ts';
+
+export function isUnit(x: number, y: number, z: number, w: number): boolean {
+  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number' || typeof w !== 'number') return false;
+  return Math.abs(x * x + z * z + (y * y + w * w) - 1) < UNIT_TOLERANCE;
+}
+
+export function areFinite(x: number, y: number, z: number): boolean {
+  return typeof x === 'number' && typeof y === 'number' && typeof z === 'number' && x * 0 + y * 0 + z * 0 === 0;
+}
+
+export const bulkTwins = (heap: Heap): Pick<Kernels, 'findRows' | 'writeRows'> => ({
+  findRows(nodes, count, rowOfIndex, indexCapacity, handleOfRow, rowCapacity) {
+    const { i32 } = heap;
+    for (let at = nodes >> 2, end = at + count; at < end; at++) {
+      const node = i32[at];
+      const row = (node & INDEX_MASK) < indexCapacity ? i32[(rowOfIndex >> 2) + (node & INDEX_MASK)] : 0;
+      if (row <= 0 || row >= rowCapacity || i32[(handleOfRow >> 2) + row] !== node) return 0;
+      i32[at] = row;
+    }
+    return 1;
+  },
+
+  writeRows(rows, count, valuesAddress, width, column, dirty) {
+    const { i32, f64 } = heap;
+    const values = valuesAddress >> 3;
+    for (let at = values, end = at + count * width; at < end; at += width) {
+      const x = f64[at];
+      const y = f64[at + 1];
+      const z = f64[at + 2];
+      if (!(width === 4 ? isUnit(x, y, z, f64[at + 3]) : areFinite(x, y, z))) return 0;
+    }
+    for (let i = 0; i < count; i++) {
+      const row = i32[(rows >> 2) + i];
+      for (let k = 0; k < width; k++) f64[(column >> 3) + row * width + k] = f64[values + i * width + k];
+      i32[(dirty >> 2) + (row >> 5)] |= 1 << row;
+    }
+    return 1;
+  },
+});
