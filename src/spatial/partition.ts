@@ -86,8 +86,8 @@ export class Partitioner {
       let max = min;
       for (let i = from + step; i < to; i += step) {
         const value = points[order[i] * 3 + axis];
-        min = value < min ? value : min;
-        max = value > max ? value : max;
+        if (value < min) min = value;
+        if (value > max) max = value;
       }
       lows[axis] = min;
       spreads[axis] = max - min;
