@@ -23,6 +23,10 @@ export class SceneInstances implements InstanceSource {
     return colors.inUse ? colors.values.array : null;
   }
 
+  get highlights(): Float32Array | null {
+    return null;
+  }
+
   anchorOf(slot: number) {
     const { meshRenderers, chunks, handles } = this.graph;
     const own = meshRenderers.drawableAt(slot);

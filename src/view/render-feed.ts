@@ -50,6 +50,9 @@ export interface Eye {
   readonly near: number;
   /** `Infinity` for a perspective camera with no far plane. */
   readonly far: number;
+  /** The viewport, in pixels. */
+  readonly width: number;
+  readonly height: number;
 }
 
 /** The slots that changed since one consumer last asked. At first, every slot has. */
@@ -67,6 +70,8 @@ export interface InstanceSource {
   readonly worlds: Float64Array;
   /** Linear r, g, b, a per slot, to multiply the base colour by; null while every node is white. */
   readonly colors: Float32Array | null;
+  /** Linear r, g, b, a per slot, all zero for none; null while no node has had one. */
+  readonly highlights: Float32Array | null;
   /**
    * A point near the slot's vertices, in its local space; null if the slot has no mesh. Taking it to
    * world space in doubles keeps a far geometry origin away from the GPU's floats.

@@ -9,9 +9,16 @@ export const BufferUsage = {
   VERTEX: 0x20,
   UNIFORM: 0x40,
   STORAGE: 0x80,
+  INDIRECT: 0x100,
 } as const;
 
-export const TextureUsage = { COPY_SRC: 0x1, COPY_DST: 0x2, TEXTURE_BINDING: 0x4, RENDER_ATTACHMENT: 0x10 } as const;
+export const TextureUsage = {
+  COPY_SRC: 0x1,
+  COPY_DST: 0x2,
+  TEXTURE_BINDING: 0x4,
+  STORAGE_BINDING: 0x8,
+  RENDER_ATTACHMENT: 0x10,
+} as const;
 
 export const Stage = { VERTEX: 0x1, FRAGMENT: 0x2 } as const;
 

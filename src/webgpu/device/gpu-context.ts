@@ -7,6 +7,8 @@ export interface RenderStats {
   /** Summed over the draws: a node with two primitives counts twice. */
   instances: number;
   triangles: number;
+  /** Nodes in the frustum that were left out because others hide them. */
+  occluded: number;
   /** Nodes whose matrix or colour was sent to the GPU. */
   instancesUploaded: number;
   /** All that was sent: instances, the view's list and camera, and resources on their first use. */
@@ -26,6 +28,7 @@ export class GpuContext {
     draws: 0,
     instances: 0,
     triangles: 0,
+    occluded: 0,
     instancesUploaded: 0,
     bytesUploaded: 0,
     texturesPending: 0,
@@ -39,7 +42,13 @@ export class GpuContext {
 
   beginFrame(): void {
     const { stats } = this;
-    stats.draws = stats.instances = stats.triangles = stats.instancesUploaded = stats.bytesUploaded = 0;
+    stats.draws =
+      stats.instances =
+      stats.triangles =
+      stats.occluded =
+      stats.instancesUploaded =
+      stats.bytesUploaded =
+        0;
   }
 
   /** A buffer of zeros that can be written to. */

@@ -1,0 +1,106 @@
+import { quote } from '../../base/errors.ts';
+import type { Material } from '../../graph/resources/material.ts';
+import type { Bin, InstanceSource } from '../../view/render-feed.ts';
+import type { GeometryPage } from '../geometry/geometry-page.ts';
+import { GpuGeometries, type GpuGeometry } from '../geometry/gpu-geometries.ts';
+import { GpuInstances } from '../instances/gpu-instances.ts';
+import type { DrawState } from './draw-state.ts';
+import type { DrawSupplies } from './supplies.ts';
+
+/** A state and a page: what the geometries of one merged draw have in common. Equal lanes are the same object. */
+export interface Lane {
+  readonly state: DrawState;
+  readonly page: GeometryPage;
+}
+
+/** A bin whose geometry is on the GPU. */
+export interface GpuBin {
+  readonly lane: Lane;
+  readonly geometry: GpuGeometry;
+  readonly part: number;
+}
+
+interface KnownState {
+  readonly state: DrawState;
+  readonly lanes: WeakMap<GeometryPage, Lane>;
+}
+
+/** The instances and geometries of one scene on the GPU. Nothing lives only here, so all of it can be built again. */
+export class SceneDraws {
+  readonly supplies: DrawSupplies;
+  readonly instances: GpuInstances;
+  readonly geometries: GpuGeometries;
+  private readonly bins = new WeakMap<Bin, GpuBin>();
+  private readonly states = new WeakMap<Material, KnownState[]>();
+  /** By list, and then by page. They all go when a buffer that they share does. */
+  private groups = new WeakMap<GPUBuffer, WeakMap<GPUBuffer, GPUBindGroup>>();
+  private boundInstances: readonly GPUBuffer[] | null = null;
+  private boundParts: GPUBuffer | null = null;
+  private readonly stopListening: () => void;
+
+  constructor(supplies: DrawSupplies, source: InstanceSource) {
+    this.supplies = supplies;
+    this.instances = new GpuInstances(supplies.gpu, supplies.instanceUploader, source);
+    this.geometries = new GpuGeometries(supplies.gpu, supplies.scatterWords);
+    this.stopListening = source.onRelease((value) => this.geometries.release(value));
+  }
+
+  /** It can be drawn after the next `geometries.flush`. */
+  binOf(bin: Bin): GpuBin {
+    const known = this.bins.get(bin);
+    if (known && known.geometry.holds > 0) return known;
+    const geometry = this.geometries.get(bin.geometry);
+    const { state, lanes } = this.stateOf(bin, geometry.attributes);
+    const lane = lanes.get(geometry.page) ?? { state, page: geometry.page };
+    lanes.set(geometry.page, lane);
+    const placed = { lane, geometry, part: this.geometries.partOf(geometry, bin.anchor) };
+    this.bins.set(bin, placed);
+    return placed;
+  }
+
+  /** Bind group 0, for draws of one page that read one list. */
+  groupOf(list: GPUBuffer, { buffer: page }: GeometryPage): GPUBindGroup {
+    const { buffers } = this.instances;
+    const parts = this.geometries.parts.buffer;
+    if (buffers !== this.boundInstances || parts !== this.boundParts) {
+      this.groups = new WeakMap();
+      this.boundInstances = buffers;
+      this.boundParts = parts;
+    }
+    const known = this.groups.get(list)?.get(page);
+    if (known) return known;
+    const { gpu, layout } = this.supplies;
+    const limit = gpu.device.limits.maxStorageBufferBindingSize;
+    const bindings = [...buffers, parts, page, list].map((buffer) => ({ buffer, size: Math.min(buffer.size, limit) }));
+    const group = gpu.createBindGroup('vertices', layout, bindings);
+    this.groups.set(list, (this.groups.get(list) ?? new WeakMap()).set(page, group));
+    return group;
+  }
+
+  dispose(): void {
+    this.stopListening();
+    this.instances.dispose();
+    this.geometries.dispose();
+  }
+
+  private stateOf(bin: Bin, attributes: number): KnownState {
+    const { pass, material, materialHandle, mirrored, billboard } = bin;
+    const { topology } = bin.geometry;
+    const variants = this.states.get(material) ?? [];
+    const known = variants.find(
+      ({ state }) =>
+        state.attributes === attributes &&
+        state.mirrored === mirrored &&
+        state.billboard === billboard &&
+        state.topology === topology &&
+        state.materialHandle === materialHandle,
+    );
+    if (known) return known;
+    const name = material.name ? quote(material.name) : (materialHandle ?? 'default');
+    const label = `${pass} ${topology}, material ${name}${mirrored ? ', mirrored' : ''}${billboard ? ', billboard' : ''}`;
+    const state = { pass, material, materialHandle, topology, mirrored, billboard, attributes, label };
+    const added = { state, lanes: new WeakMap() };
+    this.states.set(material, [...variants, added]);
+    return added;
+  }
+}

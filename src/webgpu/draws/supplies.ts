@@ -1,0 +1,28 @@
+import { Stage } from '../device/flags.ts';
+import type { GpuContext } from '../device/gpu-context.ts';
+import { InstanceUploader } from '../instances/instance-uploader.ts';
+import { ComputeShader } from '../tables/compute-step.ts';
+import scatterSource from '../tables/scatter-words.wgsl';
+import expandSource from './expand-runs.wgsl';
+
+const BINDINGS = 7;
+
+/** What the draws of one renderer share. */
+export class DrawSupplies {
+  readonly gpu: GpuContext;
+  /** Of bind group 0, which vertex.wgsl declares. */
+  readonly layout: GPUBindGroupLayout;
+  readonly instanceUploader: InstanceUploader;
+  readonly scatterWords: ComputeShader;
+  readonly expandRuns: ComputeShader;
+
+  constructor(gpu: GpuContext) {
+    this.gpu = gpu;
+    const buffer = { type: 'read-only-storage' } as const;
+    const entries = Array.from({ length: BINDINGS }, (_, binding) => ({ binding, visibility: Stage.VERTEX, buffer }));
+    this.layout = gpu.device.createBindGroupLayout({ label: 'vertices', entries });
+    this.instanceUploader = new InstanceUploader(gpu);
+    this.scatterWords = new ComputeShader(gpu, 'scatter words', scatterSource, 'scatter');
+    this.expandRuns = new ComputeShader(gpu, 'list clusters', expandSource, 'expand');
+  }
+}

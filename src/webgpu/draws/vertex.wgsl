@@ -1,0 +1,157 @@
+// Places a vertex of an instance. Every pass that draws starts from this file, composed after its `camera`.
+// Points "from the eye" have the world's axes and the camera's position as their origin.
+//
+// Vertices are read from storage, so that one pipeline serves both kinds of draw:
+//   instanced  one geometry; `list` holds a slot for each instance.
+//   merged     any geometries of one page; `list` holds two words for each cluster of 48 corners:
+//                31      24 23     0    31      0
+//               |  cluster |  slot  |  |  part   |
+
+const MERGED = 0xffffffffu;
+const CLUSTER_CORNERS = 48u;
+
+// A geometry as the instances of one anchor see it. gpu-geometries.ts writes it.
+struct Part {
+  // Two points of the mesh's space, relative to the anchor that an instance's position stands for.
+  geometryOrigin: vec3f,
+  vertexCount: u32,
+  localOrigin: vec3f,
+  cornerCount: u32,
+  // Words of the page. The attributes lie one after another, in the order of their bits.
+  firstVertexWord: u32,
+  firstIndexWord: u32,
+  attributes: u32,
+  //  15           8 7           0
+  // | corners each | index bytes |
+  elements: u32,
+}
+
+// instance-uploader.ts draws the layout of the first four.
+@group(0) @binding(0) var<storage, read> heads: array<array<vec4f, 2>>;
+@group(0) @binding(1) var<storage, read> tails: array<array<vec4f, 2>>;
+@group(0) @binding(2) var<storage, read> tints: array<vec4f>;
+@group(0) @binding(3) var<storage, read> highlights: array<vec4f>;
+@group(0) @binding(4) var<storage, read> parts: array<Part>;
+@group(0) @binding(5) var<storage, read> page: array<u32>;
+@group(0) @binding(6) var<storage, read> list: array<u32>;
+
+override MIRRORED: bool;
+override BILLBOARD: bool;
+
+struct VertexInput {
+  @builtin(vertex_index) vertex: u32,
+  @builtin(instance_index) instance: u32,
+  // Where the draw starts in `list`, and its part or MERGED. An indirect draw cannot tell the first through
+  // `firstInstance` without an optional feature.
+  @location(0) draw: vec2u,
+}
+
+struct Placed {
+  fromEye: vec3f,
+  // In world space; zero if the geometry has none.
+  normal: vec3f,
+  // In the mesh's space.
+  local: vec3f,
+  // The vertex's colour times the node's.
+  color: vec4f,
+  uvs: vec4f,
+  highlight: vec4f,
+  slot: u32,
+  basis: mat3x3f,
+}
+
+struct Placement {
+  basis: mat3x3f,
+  anchorFromEye: vec3f,
+}
+
+// The inverse transpose, up to a positive factor. As cofactors, it also exists at a scale of zero.
+fn normalBasis(basis: mat3x3f) -> mat3x3f {
+  let extent = max(max(abs(basis[0]), abs(basis[1])), abs(basis[2]));
+  let b = basis * (1 / max(max(extent.x, extent.y), max(extent.z, 1e-30)));
+  return mat3x3f(cross(b[1], b[2]), cross(b[2], b[0]), cross(b[0], b[1])) * select(1.0, -1.0, MIRRORED);
+}
+
+// Turns in the node's own space, so that the billboard stays inside the node's bounds at any scale.
+fn turnedToEye(placed: Placement, localOrigin: vec3f) -> Placement {
+  let pivot = placed.anchorFromEye + placed.basis * localOrigin;
+  let localEye = towardsEye(pivot) * normalBasis(placed.basis);
+  let z = direction(vec3f(localEye.x, 0, localEye.z));
+  if all(z == vec3f(0)) { return placed; }
+  let basis = placed.basis * mat3x3f(vec3f(z.z, 0, -z.x), vec3f(0, 1, 0), z);
+  return Placement(basis, pivot - basis * localOrigin);
+}
+
+fn placementOf(slot: u32) -> Placement {
+  let head = heads[slot];
+  let tail = tails[slot];
+  let basis = transpose(mat3x3f(head[0].xyz, head[1].xyz, tail[0].xyz));
+  // Cells are whole, so `round` changes nothing. It stops a compiler from regrouping the sum, which
+  // WGSL allows, and which would add a small offset to a large cell.
+  let cells = round(tail[1].xyz - camera.cell);
+  return Placement(basis, cells + (vec3f(head[0].w, head[1].w, tail[0].w) - camera.offset));
+}
+
+// The corners that fill up a part's last cluster add no pixel: they repeat its last line or point, or make
+// triangles of no area.
+fn vertexOfCorner(part: Part, padded: u32) -> u32 {
+  let last = part.cornerCount - 1;
+  let corner = min(padded, last - select(0, ~padded & 1, part.elements >> 8 == 2));
+  let indexBytes = part.elements & 0xff;
+  if indexBytes == 0 { return corner; }
+  let word = page[part.firstIndexWord + corner * indexBytes / 4];
+  return select(word, (word >> ((corner & 1) * 16)) & 0xffff, indexBytes == 2);
+}
+
+fn pageVec2(at: u32) -> vec2f {
+  return bitcast<vec2f>(vec2u(page[at], page[at + 1]));
+}
+
+fn pageVec3(at: u32) -> vec3f {
+  return bitcast<vec3f>(vec3u(page[at], page[at + 1], page[at + 2]));
+}
+
+fn placeVertex(input: VertexInput) -> Placed {
+  var slot: u32;
+  var vertex = input.vertex;
+  var part: Part;
+  if input.draw.y == MERGED {
+    let at = input.draw.x + vertex / CLUSTER_CORNERS * 2;
+    let entry = list[at];
+    slot = entry & 0xffffff;
+    part = parts[list[at + 1]];
+    vertex = vertexOfCorner(part, (entry >> 24) * CLUSTER_CORNERS + vertex % CLUSTER_CORNERS);
+  } else {
+    slot = list[input.draw.x + input.instance];
+    part = parts[input.draw.y];
+  }
+  var placement = placementOf(slot);
+  if BILLBOARD { placement = turnedToEye(placement, part.localOrigin); }
+
+  var placed: Placed;
+  placed.slot = slot;
+  placed.basis = placement.basis;
+  // A scene with no colours or highlights has a single one, of zero.
+  placed.color = tints[min(slot, arrayLength(&tints) - 1)] + 1;
+  placed.highlight = highlights[min(slot, arrayLength(&highlights) - 1)];
+
+  var at = part.firstVertexWord;
+  let fromAnchor = pageVec3(at + vertex * 3) + part.geometryOrigin;
+  placed.local = fromAnchor - part.localOrigin;
+  placed.fromEye = placement.anchorFromEye + placement.basis * fromAnchor;
+  at += part.vertexCount * 3;
+  if (part.attributes & 2) != 0 {
+    placed.normal = direction(normalBasis(placement.basis) * pageVec3(at + vertex * 3));
+    at += part.vertexCount * 3;
+  }
+  if (part.attributes & 4) != 0 {
+    placed.color *= vec4f(pageVec2(at + vertex * 4), pageVec2(at + vertex * 4 + 2));
+    at += part.vertexCount * 4;
+  }
+  if (part.attributes & 8) != 0 {
+    placed.uvs = vec4f(pageVec2(at + vertex * 2), 0, 0);
+    at += part.vertexCount * 2;
+  }
+  if (part.attributes & 16) != 0 { placed.uvs = vec4f(placed.uvs.xy, pageVec2(at + vertex * 2)); }
+  return placed;
+}

@@ -1,0 +1,167 @@
+import { HelioError, quote } from '../../base/errors.ts';
+import type { Vec3 } from '../../base/vectors.ts';
+import { CORNERS, type Geometry } from '../../graph/resources/geometry.ts';
+import type { GpuContext } from '../device/gpu-context.ts';
+import type { ComputeShader } from '../tables/compute-step.ts';
+import { WordTable } from '../tables/word-table.ts';
+import { GeometryPage, wordsOf } from './geometry-page.ts';
+
+/** In the order of their `AttributeBit`s, which is their order in a page. */
+const ATTRIBUTES = ['positions', 'normals', 'colors', 'uvs', 'uvs1'] as const;
+
+/** `Part` of vertex.wgsl. */
+const PART_WORDS = 12;
+
+/** What every device allows one binding. Larger pages would save few draws, and take longer to copy as they grow. */
+const PAGE_BYTES = 2 ** 27;
+
+/** Where a geometry lies on the GPU. */
+export interface GpuGeometry {
+  readonly value: Geometry;
+  readonly page: GeometryPage;
+  readonly firstWord: number;
+  readonly vertexWords: number;
+  readonly words: number;
+  /** The `AttributeBit`s of what it has. */
+  readonly attributes: number;
+  readonly indexFormat: GPUIndexFormat | null;
+  /** In the page, seen as indices of `indexFormat`. */
+  readonly firstIndex: number;
+  /** Indices, or vertices where there are none. */
+  readonly cornerCount: number;
+  readonly triangleCount: number;
+  readonly parts: { readonly id: number; readonly anchor: Readonly<Vec3> }[];
+  /** One for the scene until it lets go of the value, and one for each `hold`. At 0 the room is given back. */
+  holds: number;
+  released: boolean;
+}
+
+/** The geometries of a scene that have been drawn, in pages. */
+export class GpuGeometries {
+  /** Rises whenever one is freed. */
+  revision = 0;
+  readonly parts: WordTable;
+  private readonly gpu: GpuContext;
+  private readonly pages = new Set<GeometryPage>();
+  private readonly resident = new Map<object, GpuGeometry>();
+  private readonly freeParts: number[] = [];
+  private partLimit = 0;
+
+  constructor(gpu: GpuContext, scatter: ComputeShader) {
+    this.gpu = gpu;
+    this.parts = new WordTable(gpu, 'geometry parts', scatter);
+  }
+
+  /** It can be drawn after the next `flush`. */
+  get(value: Geometry): GpuGeometry {
+    return this.resident.get(value) ?? this.add(value);
+  }
+
+  /** The index in `parts` of the geometry as instances with this anchor see it. */
+  partOf(geometry: GpuGeometry, anchor: Readonly<Vec3>): number {
+    const known = geometry.parts.find((part) => part.anchor.every((value, axis) => value === anchor[axis]));
+    if (known) return known.id;
+    const { parts } = this;
+    const { value, firstWord, vertexWords } = geometry;
+    const id = this.freeParts.pop() ?? this.partLimit++;
+    const at = id * PART_WORDS;
+    for (let axis = 0; axis < 3; axis++) {
+      parts.setFloat(at + axis, value.origin[axis] - anchor[axis]);
+      parts.setFloat(at + 4 + axis, 0 - anchor[axis]);
+    }
+    parts.set(at + 3, value.vertexCount);
+    parts.set(at + 7, geometry.cornerCount);
+    parts.set(at + 8, firstWord);
+    parts.set(at + 9, firstWord + vertexWords);
+    parts.set(at + 10, geometry.attributes);
+    parts.set(at + 11, (CORNERS[value.topology] << 8) | (value.indices?.BYTES_PER_ELEMENT ?? 0));
+    geometry.parts.push({ id, anchor });
+    return id;
+  }
+
+  flush(): void {
+    for (const page of this.pages) page.flush();
+    this.parts.flush();
+  }
+
+  /** The scene has let go of a value, which need not be a geometry. */
+  release(value: object): void {
+    const geometry = this.resident.get(value);
+    if (!geometry || geometry.released) return;
+    geometry.released = true;
+    this.drop(geometry);
+  }
+
+  /** Keeps the geometry in place until `drop`. */
+  hold(geometry: GpuGeometry): void {
+    geometry.holds++;
+  }
+
+  drop(geometry: GpuGeometry): void {
+    if (--geometry.holds > 0) return;
+    const { page } = geometry;
+    this.resident.delete(geometry.value);
+    for (const { id } of geometry.parts) this.freeParts.push(id);
+    page.remove(geometry.firstWord, geometry.words);
+    if (page.isEmpty && this.pages.delete(page)) page.dispose();
+    this.revision++;
+  }
+
+  dispose(): void {
+    for (const page of this.pages) page.dispose();
+    this.pages.clear();
+    this.parts.dispose();
+  }
+
+  private add(value: Geometry): GpuGeometry {
+    const { indices } = value;
+    const attributes = ATTRIBUTES.map((name) => value[name]);
+    const vertexWords = attributes.reduce((sum, attribute) => sum + (attribute?.length ?? 0), 0);
+    const words = vertexWords + (indices ? wordsOf(indices) : 0);
+    this.checkSize(value, vertexWords * 4, words * 4);
+    const sections = [...attributes, indices].filter((section) => section !== null);
+    const { page, firstWord } = this.place(sections, words);
+    const cornerCount = indices?.length ?? value.vertexCount;
+    const geometry: GpuGeometry = {
+      value,
+      page,
+      firstWord,
+      vertexWords,
+      words,
+      attributes: attributes.reduce((mask, attribute, bit) => (attribute ? mask | (1 << bit) : mask), 0),
+      indexFormat: indices && (indices.BYTES_PER_ELEMENT === 2 ? 'uint16' : 'uint32'),
+      firstIndex: indices ? ((firstWord + vertexWords) * 4) / indices.BYTES_PER_ELEMENT : 0,
+      cornerCount,
+      triangleCount: value.topology === 'triangles' ? cornerCount / 3 : 0,
+      parts: [],
+      holds: 1,
+      released: false,
+    };
+    this.resident.set(value, geometry);
+    return geometry;
+  }
+
+  /** A geometry that is larger than a page gets one of its own size. */
+  private place(sections: Parameters<GeometryPage['add']>[0], words: number) {
+    for (const page of this.pages) {
+      const firstWord = page.add(sections, words);
+      if (firstWord >= 0) return { page, firstWord };
+    }
+    const page = new GeometryPage(this.gpu, Math.max(words, PAGE_BYTES / 4));
+    this.pages.add(page);
+    return { page, firstWord: page.add(sections, words) };
+  }
+
+  /** A shader reads only the vertices of a large geometry, so its indices may lie past the end of the binding. */
+  private checkSize({ name }: Geometry, vertexBytes: number, bytes: number): void {
+    const { limits } = this.gpu.device;
+    const refuse = (what: string, size: number, limit: 'maxBufferSize' | 'maxStorageBufferBindingSize') => {
+      const remedy = `split it, or give createRenderer a device with a higher ${limit}`;
+      return new HelioError('LIMIT_EXCEEDED', `${what} ${size} bytes, over this device's ${limits[limit]}; ${remedy}`);
+    };
+    if (bytes > limits.maxBufferSize) throw refuse(`geometry ${quote(name)} takes`, bytes, 'maxBufferSize');
+    if (vertexBytes > limits.maxStorageBufferBindingSize) {
+      throw refuse(`the vertices of geometry ${quote(name)} take`, vertexBytes, 'maxStorageBufferBindingSize');
+    }
+  }
+}

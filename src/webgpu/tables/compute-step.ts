@@ -1,0 +1,81 @@
+import type { GpuContext } from '../device/gpu-context.ts';
+
+/** Of every one-dimensional compute shader here. With 65,535 workgroups it covers 8 million threads. */
+export const WORKGROUP_SIZE = 128;
+
+/** A shader's resources by binding number; null for one that its entry point does not use. */
+export type Resources = readonly (GPUBuffer | GPUTextureView | null)[];
+
+/** A compute shader, compiled when it is first run. */
+export class ComputeShader {
+  readonly label: string;
+  private readonly gpu: GpuContext;
+  private readonly code: string;
+  private readonly entryPoint: string;
+  private compiled: GPUComputePipeline | null = null;
+
+  constructor(gpu: GpuContext, label: string, code: string, entryPoint: string) {
+    this.gpu = gpu;
+    this.label = label;
+    this.code = code;
+    this.entryPoint = entryPoint;
+  }
+
+  get pipeline(): GPUComputePipeline {
+    if (!this.compiled) {
+      const { label, code, entryPoint } = this;
+      const { device } = this.gpu;
+      const module = device.createShaderModule({ label, code });
+      this.compiled = device.createComputePipeline({ label, layout: 'auto', compute: { module, entryPoint } });
+    }
+    return this.compiled;
+  }
+
+  bind(resources: Resources): GPUBindGroup {
+    const entries = resources.flatMap((each, binding) =>
+      each ? { binding, resource: 'size' in each ? { buffer: each } : each } : [],
+    );
+    return this.gpu.device.createBindGroup({ label: this.label, layout: this.pipeline.getBindGroupLayout(0), entries });
+  }
+
+  /** Runs `encode` in a submission of its own, ahead of any frame that is being encoded. */
+  submit(encode: (pass: GPUComputePassEncoder) => void): void {
+    const { device } = this.gpu;
+    const encoder = device.createCommandEncoder({ label: this.label });
+    const pass = encoder.beginComputePass({ label: this.label });
+    encode(pass);
+    pass.end();
+    device.queue.submit([encoder.finish()]);
+  }
+}
+
+/** One use of a shader. It keeps its bind group for as long as the resources are the same. */
+export class ComputeStep {
+  private readonly shader: ComputeShader;
+  private resources: Resources = [];
+  private group: GPUBindGroup | null = null;
+
+  constructor(shader: ComputeShader) {
+    this.shader = shader;
+  }
+
+  /** Runs at least `threads` threads. */
+  dispatch(pass: GPUComputePassEncoder, resources: Resources, threads: number): void {
+    this.bind(pass, resources);
+    pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP_SIZE));
+  }
+
+  /** `dispatch`, in a submission of its own. */
+  run(resources: Resources, threads: number): void {
+    this.shader.submit((pass) => this.dispatch(pass, resources, threads));
+  }
+
+  bind(pass: GPUComputePassEncoder, resources: Resources): void {
+    if (!this.group || resources.some((each, i) => each !== this.resources[i])) {
+      this.group = this.shader.bind(resources);
+      this.resources = resources;
+    }
+    pass.setPipeline(this.shader.pipeline);
+    pass.setBindGroup(0, this.group);
+  }
+}
