@@ -1,4 +1,5 @@
 import type { CameraOptions } from '../graph/components/camera.ts';
+import type { Light } from '../graph/components/light.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Material } from '../graph/resources/material.ts';
 import type { Mesh } from '../graph/resources/mesh.ts';
@@ -30,6 +31,8 @@ export interface AssetContent {
   readonly materials: readonly Material[];
   readonly meshes: readonly Mesh[];
   readonly cameras: readonly CameraOptions[];
+  /** By the node's index in `nodes`. */
+  readonly lights: ReadonlyMap<number, Light>;
   /** How many animations the file holds. */
   readonly animationCount: number;
 }

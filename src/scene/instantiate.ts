@@ -56,6 +56,7 @@ export class Instantiator {
       if (nodes.camera[i] >= 0) graph.cameras.adopt(handles.handleOfRow.array[row], cameras[nodes.camera[i]]);
     }
     for (const [i, pose] of matrices) poses.set(rows[i + 1], pose);
+    for (const [i, light] of content.lights) graph.lights.adopt(handles.handleOfRow.array[rows[i + 1]], light);
     return root;
   }
 

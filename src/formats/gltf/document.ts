@@ -2,7 +2,13 @@ import { quote } from '../../base/errors.ts';
 import type { Report } from '../report.ts';
 import { type Fields, type JsonList, JsonObject } from './json.ts';
 
-const READ_EXTENSIONS: readonly string[] = ['KHR_materials_unlit', 'KHR_mesh_quantization'];
+const READ_EXTENSIONS: readonly string[] = [
+  'KHR_lights_punctual',
+  'KHR_materials_emissive_strength',
+  'KHR_materials_unlit',
+  'KHR_mesh_quantization',
+  'KHR_texture_transform',
+];
 
 /** Keeps the messages about a file that names endless extensions short. */
 const MOST_EXTENSIONS_NAMED = 64;

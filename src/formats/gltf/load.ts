@@ -15,6 +15,7 @@ import { readCamera } from './cameras.ts';
 import { readContainer } from './container.ts';
 import { Document } from './document.ts';
 import { Geometries } from './geometries.ts';
+import { readLights } from './lights.ts';
 import { Materials } from './materials.ts';
 import { readMesh } from './meshes.ts';
 import { readNodes } from './nodes.ts';
@@ -43,6 +44,7 @@ export async function loadGltf(file: FileInput, options: LoadGltfOptions = {}): 
 
   const { nodes, usedMeshes, usedCameras } = readNodes(document, scene);
   const cameras = usedCameras.map((index) => readCamera(document.cameras.at(index)));
+  const lights = readLights(document, nodes.sourceIndex);
   const meshes = usedMeshes.map((index) => readMesh(document, index, geometries, materials));
 
   try {
@@ -54,6 +56,7 @@ export async function loadGltf(file: FileInput, options: LoadGltfOptions = {}): 
   const content = {
     nodes,
     cameras,
+    lights,
     meshes,
     geometries: geometries.decode(),
     materials: materials.list,

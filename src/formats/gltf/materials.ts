@@ -36,9 +36,12 @@ export class Materials {
     if (known) return known;
     const json = index === DEFAULT_MATERIAL ? primitive.object('material') : materials.at(index);
     const { slots, uvSets } = this.readSlots(json);
-    const unlit = this.document.extensionsOf(json).has('KHR_materials_unlit');
+    const extensions = this.document.extensionsOf(json);
+    const unlit = extensions.has('KHR_materials_unlit');
+    const glow = extensions.object('KHR_materials_emissive_strength');
+    const emissiveStrength = readFactor(glow, 'emissiveStrength', 1, Infinity);
     const planned = { material: this.list.length, uvSets };
-    this.list.push(makeMaterial({ ...readFactors(json), ...slots, unlit }));
+    this.list.push(makeMaterial({ ...readFactors(json), ...slots, unlit, emissiveStrength }));
     this.planned.set(index, planned);
     return planned;
   }
@@ -54,13 +57,16 @@ export class Materials {
     ];
     const used = owners
       .filter(([owner, role]) => owner.has(role))
-      .map(([owner, role]) => ({ role, info: owner.object(role), set: owner.object(role).whole('texCoord', 0) }));
+      .map(([owner, role]) => {
+        const info = owner.object(role);
+        const transform = this.document.extensionsOf(info).object('KHR_texture_transform');
+        return { role, info, transform, set: transform.whole('texCoord', info.whole('texCoord', 0)) };
+      });
     const uvSets = chooseUvSets(used.map(({ set }) => set));
     const slots: MaterialOptions = {};
-    for (const { role, info, set } of used) {
-      this.document.extensionsOf(info);
+    for (const { role, info, transform, set } of used) {
       const uvSet = uvSets.indexOf(set);
-      if (uvSet >= 0) slots[role] = { texture: this.textures.plan(info, role), uvSet };
+      if (uvSet >= 0) slots[role] = { texture: this.textures.plan(info, role), uvSet, ...readTransform(transform) };
       else info.warn('texCoord', "a texture on a material's third set of coordinates is not drawn");
     }
     return { slots, uvSets };
@@ -73,6 +79,14 @@ function chooseUvSets(wanted: readonly number[]): UvSets {
   const higher = taken.filter((set) => set > 1);
   const fill = (place: number) => (taken.includes(place) ? place : (higher.shift() ?? place));
   return [fill(0), fill(1)];
+}
+
+function readTransform(transform: JsonObject) {
+  return {
+    scale: transform.numbers('scale', 2, [1, 1]),
+    rotation: transform.number('rotation', 0),
+    offset: transform.numbers('offset', 2, [0, 0]),
+  };
 }
 
 function readFactors(material: JsonObject): MaterialOptions {

@@ -143,3 +143,19 @@ describe('images', () => {
     expect(warnings).toEqual([expect.stringMatching(/\/images\/1\/uri: the embedded data could not be decoded/)]);
   });
 });
+
+test("a texture's transform, with its own choice of coordinates, and the emissive strength are read", async () => {
+  const KHR_texture_transform = { offset: [0.5, 0.25], rotation: 1, scale: [2, 3], texCoord: 1 };
+  const material = {
+    emissiveTexture: { index: 0, texCoord: 0, extensions: { KHR_texture_transform } },
+    normalTexture: { index: 0 },
+    extensions: { KHR_materials_emissive_strength: { emissiveStrength: 8 } },
+  };
+  const { content, warnings } = await loadGltf(painted(material, [embedded(1)]).glb());
+  expect(content.materials[0]).toMatchObject({
+    emissiveStrength: 8,
+    emissiveTexture: { uvSet: 1, offset: [0.5, 0.25], rotation: 1, scale: [2, 3] },
+    normalTexture: { uvSet: 0, offset: [0, 0], rotation: 0, scale: [1, 1] },
+  });
+  expect(warnings).toEqual([]);
+});
