@@ -15,6 +15,8 @@ export class Rows {
   capacity = 0;
   /** The rows that `takeBatch` last took. */
   readonly batch: Column<Int32Array>;
+  /** Sets that are told of each row that is given up, whether its node was destroyed or moved to another. */
+  readonly vacancySets: BitColumn[] = [];
   private readonly machine: Machine;
   private readonly columns = new Set<Column>();
   /** Columns that move with their rows, but that their owner grows. */
@@ -73,6 +75,7 @@ export class Rows {
   }
 
   release(row: number): void {
+    for (let i = 0; i < this.vacancySets.length; i++) this.vacancySets[i].add(row);
     this.free.add(row);
     this.count--;
   }

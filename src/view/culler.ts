@@ -36,14 +36,15 @@ export class Culler implements RenderFeed {
   private disposed = false;
   private readonly disposal = new Listeners();
   private picking: { queue: RenderQueue; cullCount: number } | null = null;
+  private readonly shadowTypes = new WeakMap<Pass, Light['type']>();
   private readonly frustum = new Planes();
   private readonly casters = new Planes();
 
-  constructor(workshop: Workshop, settings: ViewSettings) {
+  constructor(workshop: Workshop, settings: ViewSettings, rig = new CameraRig(workshop.graph)) {
     this.workshop = workshop;
     this.settings = settings;
-    this.rig = new CameraRig(workshop.graph);
-    this.color = new Pass(workshop, 'color');
+    this.rig = rig;
+    this.color = this.makePass('color');
     this.lights = new LightList(workshop);
   }
 
@@ -140,6 +141,11 @@ export class Culler implements RenderFeed {
     Object.assign(this.stats, emptyViewStats());
   }
 
+  /** For a pass whose volume is as large as the view's. A renderer that culls for itself takes those over. */
+  makePass(kind: 'color' | 'shadow'): Pass {
+    return new Pass(this.workshop, kind);
+  }
+
   private cullShadows(): void {
     const { workshop, lights, shadows, stats } = this;
     stats.shadowPassCount = stats.shadowDrawCount = 0;
@@ -158,11 +164,20 @@ export class Culler implements RenderFeed {
     }
   }
 
+  private shadowPassOf(node: NodeHandle, { type }: Light): Pass {
+    const known = this.shadows.get(node);
+    if (known && this.shadowTypes.get(known) === type) return known;
+    known?.dispose();
+    const pass = type === 'directional' ? this.makePass('shadow') : new Pass(this.workshop, 'shadow');
+    this.shadows.set(node, pass);
+    this.shadowTypes.set(pass, type);
+    return pass;
+  }
+
   /** Returns the number of draws. Levels are chosen by the view's camera, since that is where their errors show. */
   private cullShadow(node: NodeHandle, light: Light): number {
     const { workshop, eye, settings } = this;
-    const pass = this.shadows.get(node) ?? new Pass(workshop, 'shadow');
-    this.shadows.set(node, pass);
+    const pass = this.shadowPassOf(node, light);
     const pose = rigidPose(workshop.graph, workshop.graph.handles.rowOfLive(node));
     const receivers = eye.frustum(this.frustum, Math.min(eye.far, settings.shadowDistance));
     pass.list.gather(casterVolume(light, pose, receivers, this.casters), pose.frame[2], eye, settings);

@@ -14,6 +14,10 @@ export class SceneInstances implements InstanceSource {
     return this.graph.rows.limit;
   }
 
+  get meshCount(): number {
+    return this.graph.meshRenderers.count;
+  }
+
   get worlds(): Float64Array {
     return this.graph.worlds.values.array;
   }

@@ -11,9 +11,14 @@ export class Pass {
   private listed: Set<NodeHandle> | null = null;
   private drawsBySlot: Map<number, number[]> | null = null;
 
-  constructor(workshop: Workshop, kind: QueueKind) {
-    this.list = new VisibilityList(workshop, kind === 'shadow');
-    this.queue = new RenderQueue(workshop, kind);
+  constructor(
+    workshop: Workshop,
+    kind: QueueKind,
+    list = new VisibilityList(workshop, kind === 'shadow'),
+    queue = new RenderQueue(workshop, kind),
+  ) {
+    this.list = list;
+    this.queue = queue;
   }
 
   /** Call it with each cull. */

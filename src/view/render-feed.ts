@@ -66,6 +66,8 @@ export interface SlotChanges {
 export interface InstanceSource {
   /** One more than the highest slot in use. */
   readonly slotLimit: number;
+  /** How many slots have a mesh. */
+  readonly meshCount: number;
   /** 12 doubles a slot: the three rows of `worldFromLocal`, each with its translation last. */
   readonly worlds: Float64Array;
   /** Linear r, g, b, a per slot, to multiply the base colour by; null while every node is white. */
@@ -95,6 +97,8 @@ export interface RenderFeed {
   refresh(): void;
   /** Tells the size of the target. It is the view's viewport until the user sets one. */
   suggestViewport(width: number, height: number): void;
+  /** Whether the scene or the view changed since the last cull. */
+  readonly isStale: boolean;
   /** Rises with each cull. */
   readonly cullCount: number;
   readonly eye: Eye;

@@ -36,7 +36,7 @@ export class RenderQueue implements DrawList {
   private readonly items = new IntList();
   private readonly blendedBins: QueueBin[] = [];
   private readonly kind: QueueKind;
-  private readonly workshop: Workshop;
+  protected readonly workshop: Workshop;
 
   constructor(workshop: Workshop, kind: QueueKind) {
     this.workshop = workshop;
@@ -81,7 +81,7 @@ export class RenderQueue implements DrawList {
     if (this.slotColumn.bytes > 0) this.slotColumn.resize(0);
   }
 
-  private binsOf(key: number): readonly QueueBin[] {
+  protected binsOf(key: number): readonly QueueBin[] {
     const { bins, graph } = this.workshop;
     return this.kind === 'picking' && !graph.drawables.get(key >> 1).renderer.pickable ? NONE : bins.of(key);
   }

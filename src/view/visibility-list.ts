@@ -19,12 +19,12 @@ export class VisibilityList extends FoundList {
   boxesTested = 0;
   chunksEntered = 0;
   proxiesUsed = 0;
-  private readonly castersOnly: boolean;
+  readonly castersOnly: boolean;
   private readonly waiting = new IntList();
   private readonly apparent = new Apparent();
   private readonly box = new Float64Array(6);
   private readonly proxyLevel = [{ error: 0.5 }];
-  private readonly workshop: Workshop;
+  protected readonly workshop: Workshop;
 
   constructor(workshop: Workshop, castersOnly: boolean) {
     super(workshop.graph.machine.heap);
@@ -103,10 +103,14 @@ export class VisibilityList extends FoundList {
     return eye.pixelsPerUnit(Math.sqrt(squared)) * scale;
   }
 
+  protected collectMeshes(region: Region): void {
+    this.workshop.walk.collect(region.still, this);
+    this.workshop.walk.collect(region.moving, this);
+  }
+
   private enter(region: Region): void {
     const { walk, found } = this.workshop;
-    walk.collect(region.still, this);
-    walk.collect(region.moving, this);
+    this.collectMeshes(region);
     found.count = 0;
     walk.collect(region.chunks, found);
     for (let i = found.count - 1; i >= 0; i--) this.waiting.push(found.refs.array[i]);

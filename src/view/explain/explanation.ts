@@ -25,6 +25,11 @@ export type Reason =
   | 'changed-since-cull'
   | 'replaced-by-proxy'
   | 'lod-empty'
+  // Only a renderer gives the next four.
+  | 'not-rendered'
+  | 'pipeline-pending'
+  | 'shader-failed'
+  | 'occluded'
   | 'drawn';
 
 /** What two draws differ in. `'order'`: nothing, but other blended items lie between them. */

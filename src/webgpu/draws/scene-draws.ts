@@ -1,8 +1,9 @@
 import { quote } from '../../base/errors.ts';
 import type { Material } from '../../graph/resources/material.ts';
-import type { Bin, InstanceSource } from '../../view/render-feed.ts';
+import type { Bin, InstanceSource, RenderFeed } from '../../view/render-feed.ts';
+import { Catalog } from '../culling/catalog.ts';
 import type { GeometryPage } from '../geometry/geometry-page.ts';
-import { GpuGeometries, type GpuGeometry } from '../geometry/gpu-geometries.ts';
+import { attributesOf, GpuGeometries, type GpuGeometry } from '../geometry/gpu-geometries.ts';
 import { GpuInstances } from '../instances/gpu-instances.ts';
 import type { DrawState } from './draw-state.ts';
 import type { DrawSupplies } from './supplies.ts';
@@ -36,6 +37,8 @@ export class SceneDraws {
   private groups = new WeakMap<GPUBuffer, WeakMap<GPUBuffer, GPUBindGroup>>();
   private boundInstances: readonly GPUBuffer[] | null = null;
   private boundParts: GPUBuffer | null = null;
+  private catalog: Catalog | null = null;
+  private catalogUsers = 0;
   private readonly stopListening: () => void;
 
   constructor(supplies: DrawSupplies, source: InstanceSource) {
@@ -50,12 +53,16 @@ export class SceneDraws {
     const known = this.bins.get(bin);
     if (known && known.geometry.holds > 0) return known;
     const geometry = this.geometries.get(bin.geometry);
-    const { state, lanes } = this.stateOf(bin, geometry.attributes);
+    const { state, lanes } = this.knownStateOf(bin);
     const lane = lanes.get(geometry.page) ?? { state, page: geometry.page };
     lanes.set(geometry.page, lane);
     const placed = { lane, geometry, part: this.geometries.partOf(geometry, bin.anchor) };
     this.bins.set(bin, placed);
     return placed;
+  }
+
+  stateOf(bin: Bin): DrawState {
+    return this.knownStateOf(bin).state;
   }
 
   /** Bind group 0, for draws of one page that read one list. */
@@ -77,13 +84,28 @@ export class SceneDraws {
     return group;
   }
 
+  /** The scene has a catalog only while one of its views is on the GPU-driven path. */
+  acquireCatalog(view: RenderFeed): Catalog {
+    this.catalog ??= new Catalog(this, view);
+    this.catalogUsers++;
+    return this.catalog;
+  }
+
+  releaseCatalog(): void {
+    if (--this.catalogUsers > 0) return;
+    this.catalog?.dispose();
+    this.catalog = null;
+  }
+
+  /** Its views' draws must be disposed of too, before or after. */
   dispose(): void {
     this.stopListening();
     this.instances.dispose();
     this.geometries.dispose();
   }
 
-  private stateOf(bin: Bin, attributes: number): KnownState {
+  private knownStateOf(bin: Bin): KnownState {
+    const attributes = attributesOf(bin.geometry);
     const { pass, material, materialHandle, mirrored, billboard } = bin;
     const { topology } = bin.geometry;
     const variants = this.states.get(material) ?? [];

@@ -1,3 +1,4 @@
+import { type CullingShaders, createCullingShaders } from '../culling/shaders.ts';
 import { Stage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import { InstanceUploader } from '../instances/instance-uploader.ts';
@@ -15,6 +16,7 @@ export class DrawSupplies {
   readonly instanceUploader: InstanceUploader;
   readonly scatterWords: ComputeShader;
   readonly expandRuns: ComputeShader;
+  readonly culling: CullingShaders;
 
   constructor(gpu: GpuContext) {
     this.gpu = gpu;
@@ -24,5 +26,6 @@ export class DrawSupplies {
     this.instanceUploader = new InstanceUploader(gpu);
     this.scatterWords = new ComputeShader(gpu, 'scatter words', scatterSource, 'scatter');
     this.expandRuns = new ComputeShader(gpu, 'list clusters', expandSource, 'expand');
+    this.culling = createCullingShaders(gpu);
   }
 }

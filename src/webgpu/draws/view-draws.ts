@@ -1,43 +1,150 @@
-import type { DrawList, RenderFeed } from '../../view/render-feed.ts';
-import type { DrawSet } from './draw-state.ts';
+import { type DelegatingFeed, isRemainder } from '../../view/gpu-driven/culling-feed.ts';
+import type { Bin, DrawList, RenderFeed } from '../../view/render-feed.ts';
+import type { Catalog } from '../culling/catalog.ts';
+import { CulledDraws } from '../culling/culled-draws.ts';
+import type { DrawSet, DrawState } from './draw-state.ts';
 import { QueuedDraws } from './queued-draws.ts';
 import type { SceneDraws } from './scene-draws.ts';
 
-/** Who finds what a view sees. */
+/** Who finds what a view sees. `'auto'` leaves it to the GPU in a large scene. */
 export type Culling = 'auto' | 'cpu' | 'gpu';
 
-/** The draws of one view's lists. */
+/** From this many mesh nodes on, the CPU's cull and uploads cost more than the GPU's extra passes. */
+const MANY_MESHES = 16_384;
+
+/** A list that was not drawn for this many frames gives up its memory. */
+const IDLE_FRAMES = 8;
+
+interface Prepared {
+  readonly draws: QueuedDraws | CulledDraws;
+  /** What it was last set from. */
+  cullCount: number;
+  geometryRevision: number;
+  occlusion: boolean;
+  lastFrame: number;
+}
+
+/** The draws of one view's lists, on either path. */
 export class ViewDraws {
   private readonly scene: SceneDraws;
-  private readonly feed: RenderFeed;
-  private readonly sets = new Map<DrawList, { draws: QueuedDraws; cullCount: number }>();
+  private readonly view: RenderFeed;
+  private feed: RenderFeed;
+  private driven: { readonly catalog: Catalog; readonly feed: DelegatingFeed; lastFrame: number } | null = null;
+  private occlusion = false;
+  private frame = 0;
+  /** Whether a list was prepared since `frame` last rose. A frame that draws nothing ages nothing. */
+  private drew = false;
+  private readonly lists = new Map<DrawList, Prepared>();
 
-  constructor(scene: SceneDraws, feed: RenderFeed) {
+  constructor(scene: SceneDraws, view: RenderFeed) {
     this.scene = scene;
-    this.feed = feed;
+    this.view = view;
+    this.feed = view;
   }
 
-  refresh(_culling: Culling, _occlusion: boolean): RenderFeed {
+  /** Whether the scene or the view changed since the last frame. */
+  get isStale(): boolean {
+    const { feed } = this;
+    return feed.isStale || this.lists.get(feed.draws)?.cullCount !== feed.cullCount;
+  }
+
+  /** Starts a frame: brings the scene and the view up to date, and gives the feed to draw from. */
+  refresh(culling: Culling, occlusion: boolean): RenderFeed {
+    const { view } = this;
+    // A scene that hovers about the threshold stays on the path that it is on.
+    const many = this.feed === view ? MANY_MESHES : MANY_MESHES / 2;
+    if (this.drew) this.frame++;
+    this.drew = false;
+    this.occlusion = occlusion;
+    this.feed = culling === 'gpu' || (culling === 'auto' && view.instances.meshCount >= many) ? this.delegate() : view;
+    this.forgetIdle();
     this.feed.refresh();
     return this.feed;
   }
 
+  /** Uploads what a list of the feed needs. Buffers may be replaced, so no draw of the frame may be encoded yet. */
   prepare(list: DrawList): DrawSet {
-    const set = this.sets.get(list) ?? { draws: new QueuedDraws(this.scene), cullCount: -1 };
-    this.sets.set(list, set);
-    this.scene.instances.sync();
-    if (set.cullCount !== this.feed.cullCount) set.draws.set(list);
-    set.cullCount = this.feed.cullCount;
-    return set.draws;
+    const { scene, feed, occlusion } = this;
+    const prepared = this.lists.get(list) ?? this.add(list);
+    const { draws } = prepared;
+    prepared.lastFrame = this.frame;
+    this.drew = true;
+    scene.instances.sync();
+    const current =
+      prepared.cullCount === feed.cullCount &&
+      prepared.geometryRevision === scene.geometries.revision &&
+      prepared.occlusion === occlusion;
+    if (current) return draws;
+    if (draws instanceof QueuedDraws) draws.set(list);
+    else if (isRemainder(list)) draws.set(list, feed.eye, occlusion);
+    prepared.cullCount = feed.cullCount;
+    prepared.geometryRevision = scene.geometries.revision;
+    prepared.occlusion = occlusion;
+    return draws;
   }
 
-  /** Call it after a frame's commands are submitted. */
-  submitted(): void {}
+  /** Call it once a frame's commands are submitted. */
+  submitted(): void {
+    this.culledColors()?.pollCounts();
+  }
 
   /** Call it in place of `submitted`, to wait until the statistics hold the GPU's counts of this very frame. */
-  async counted(): Promise<void> {}
+  async counted(): Promise<void> {
+    await this.culledColors()?.awaitCounts();
+  }
+
+  stateOf(bin: Bin): DrawState {
+    return this.scene.stateOf(bin);
+  }
+
+  /** Whether the last frame found a node hidden behind others. */
+  async isOccluded(node: number): Promise<boolean> {
+    const slot = this.driven?.feed.slotOf(node) ?? 0;
+    return slot !== 0 && ((await this.culledColors()?.isOccluded(slot)) ?? false);
+  }
 
   dispose(): void {
-    for (const { draws } of this.sets.values()) draws.dispose();
+    for (const { draws } of this.lists.values()) draws.dispose();
+    this.lists.clear();
+    this.stopDelegating();
+  }
+
+  private culledColors(): CulledDraws | null {
+    const draws = this.lists.get(this.feed.draws)?.draws;
+    return draws instanceof CulledDraws ? draws : null;
+  }
+
+  private delegate(): RenderFeed {
+    if (!this.driven) {
+      const catalog = this.scene.acquireCatalog(this.view);
+      this.driven = { catalog, feed: catalog.roster.delegate(this.view), lastFrame: 0 };
+    }
+    this.driven.lastFrame = this.frame;
+    return this.driven.feed;
+  }
+
+  private stopDelegating(): void {
+    if (!this.driven) return;
+    this.driven.feed.dispose();
+    this.driven = null;
+    this.scene.releaseCatalog();
+  }
+
+  private add(list: DrawList): Prepared {
+    const { scene, driven } = this;
+    const draws = driven && isRemainder(list) ? new CulledDraws(scene, driven.catalog) : new QueuedDraws(scene);
+    const prepared = { draws, cullCount: -1, geometryRevision: -1, occlusion: false, lastFrame: 0 };
+    this.lists.set(list, prepared);
+    return prepared;
+  }
+
+  private forgetIdle(): void {
+    const oldest = this.frame - IDLE_FRAMES;
+    for (const [list, { draws, lastFrame }] of this.lists) {
+      if (lastFrame >= oldest) continue;
+      draws.dispose();
+      this.lists.delete(list);
+    }
+    if (this.driven && this.driven.lastFrame < oldest) this.stopDelegating();
   }
 }

@@ -15,6 +15,10 @@ const PART_WORDS = 12;
 /** What every device allows one binding. Larger pages would save few draws, and take longer to copy as they grow. */
 const PAGE_BYTES = 2 ** 27;
 
+/** The `AttributeBit`s of what a geometry has. */
+export const attributesOf = (geometry: Geometry): number =>
+  ATTRIBUTES.reduce((mask, name, bit) => (geometry[name] ? mask | (1 << bit) : mask), 0);
+
 /** Where a geometry lies on the GPU. */
 export interface GpuGeometry {
   readonly value: Geometry;
@@ -22,8 +26,6 @@ export interface GpuGeometry {
   readonly firstWord: number;
   readonly vertexWords: number;
   readonly words: number;
-  /** The `AttributeBit`s of what it has. */
-  readonly attributes: number;
   readonly indexFormat: GPUIndexFormat | null;
   /** In the page, seen as indices of `indexFormat`. */
   readonly firstIndex: number;
@@ -73,7 +75,7 @@ export class GpuGeometries {
     parts.set(at + 7, geometry.cornerCount);
     parts.set(at + 8, firstWord);
     parts.set(at + 9, firstWord + vertexWords);
-    parts.set(at + 10, geometry.attributes);
+    parts.set(at + 10, attributesOf(value));
     parts.set(at + 11, (CORNERS[value.topology] << 8) | (value.indices?.BYTES_PER_ELEMENT ?? 0));
     geometry.parts.push({ id, anchor });
     return id;
@@ -128,7 +130,6 @@ export class GpuGeometries {
       firstWord,
       vertexWords,
       words,
-      attributes: attributes.reduce((mask, attribute, bit) => (attribute ? mask | (1 << bit) : mask), 0),
       indexFormat: indices && (indices.BYTES_PER_ELEMENT === 2 ? 'uint16' : 'uint32'),
       firstIndex: indices ? ((firstWord + vertexWords) * 4) / indices.BYTES_PER_ELEMENT : 0,
       cornerCount,

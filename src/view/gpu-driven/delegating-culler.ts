@@ -1,0 +1,55 @@
+import { Culler } from '../culler.ts';
+import { Pass } from '../pass.ts';
+import { Viewpoint } from '../viewpoint.ts';
+import type { DelegatingFeed } from './culling-feed.ts';
+import { RemainderList, RemainderQueue } from './remainder.ts';
+import type { SceneRoster } from './scene-roster.ts';
+
+const VECTORS = ['position', 'right', 'up', 'back'] as const;
+const LENS = ['orthographic', 'minX', 'maxX', 'minY', 'maxY', 'near', 'far', 'width', 'height'] as const;
+
+/**
+ * Runs a view's stages for a renderer that culls meshes itself. It shares the view's camera and settings but none of
+ * its lists, so that `view.cull`, `getDraws` and `explain` still see all.
+ */
+export class DelegatingCuller extends Culler implements DelegatingFeed {
+  readonly roster: SceneRoster;
+  private readonly view: Culler;
+  private readonly currentEye = new Viewpoint();
+
+  constructor(view: Culler, roster: SceneRoster) {
+    super(view.workshop, view.settings, view.rig);
+    this.view = view;
+    this.roster = roster;
+  }
+
+  /** The view's own `changed` is cleared by its own culls, so this looks at what it stands for. */
+  override get isStale(): boolean {
+    if (super.isStale || this.settings !== this.view.settings || this.rig.isBroken) return true;
+    const { eye } = this;
+    const now = this.rig.read(this.currentEye);
+    return (
+      LENS.some((name) => now[name] !== eye[name]) ||
+      VECTORS.some((name) => now[name].some((value, axis) => value !== eye[name][axis]))
+    );
+  }
+
+  override assertLive(): void {
+    this.view.assertLive();
+  }
+
+  override cull(): void {
+    this.settings = this.view.settings;
+    super.cull();
+  }
+
+  override makePass(kind: 'color' | 'shadow'): Pass {
+    const list = new RemainderList(this.workshop, kind === 'shadow', this);
+    return new Pass(this.workshop, kind, list, new RemainderQueue(this.workshop, kind, list));
+  }
+
+  slotOf(node: number): number {
+    const { handles, order } = this.workshop.graph;
+    return order.revision === this.rowRevision ? handles.find(node) : 0;
+  }
+}

@@ -1,0 +1,90 @@
+// The CPU's share of a pass that the renderer culls for itself: chunks, their proxies, and blended parts.
+import { IntList } from '../../base/int-list.ts';
+import { Planes } from '../../spatial/planes.ts';
+import type { Region } from '../../spatial/region.ts';
+import type { QueueBin } from '../bins.ts';
+import { RenderQueue } from '../render-queue.ts';
+import type { ViewSettings } from '../view-options.ts';
+import type { Viewpoint } from '../viewpoint.ts';
+import { VisibilityList } from '../visibility-list.ts';
+import type { Workshop } from '../workshop.ts';
+import type { Orders, Remainder } from './culling-feed.ts';
+import type { SceneRoster } from './scene-roster.ts';
+
+/** Testing one box by itself costs about as much as this many entries of a walk that sees a fifth of them. */
+const LONE_TEST_COST = 32;
+
+export class RemainderList extends VisibilityList implements Orders {
+  readonly volume = new Planes();
+  readonly chunks = new IntList();
+  layers = 0;
+  minPixelSize = 0;
+  private readonly entryBox = new Float64Array(6);
+  private readonly owner: { readonly roster: SceneRoster };
+
+  constructor(workshop: Workshop, castersOnly: boolean, owner: RemainderList['owner']) {
+    super(workshop, castersOnly);
+    this.owner = owner;
+  }
+
+  get tolerance(): number {
+    return this.levels.tolerance;
+  }
+
+  get hysteresis(): number {
+    return this.levels.hysteresis;
+  }
+
+  override gather(volume: Planes, back: ArrayLike<number>, eye: Viewpoint, settings: ViewSettings): void {
+    const { chunks } = this;
+    const { roster } = this.owner;
+    roster.update();
+    this.volume.count = volume.count;
+    this.volume.values.set(volume.values);
+    this.layers = settings.layers;
+    this.minPixelSize = settings.minPixelSize;
+    chunks.length = (roster.chunks.byNumber.length + 31) >> 5;
+    chunks.reserve(chunks.length);
+    chunks.array.fill(0);
+    super.gather(volume, back, eye, settings);
+  }
+
+  protected override collectMeshes(region: Region): void {
+    const { graph, index } = this.workshop;
+    const { roster } = this.owner;
+    const chunk = roster.chunks.find(region.node);
+    if (!chunk) return;
+    this.chunks.array[chunk.number >> 5] |= 1 << chunk.number;
+    if (this.castersOnly || chunk.blended.size === 0) return;
+    if (chunk.blended.size * LONE_TEST_COST > chunk.slots) {
+      super.collectMeshes(region);
+      return;
+    }
+    for (const slot of chunk.blended) {
+      if (!this.volume.admitsBox(index.worldBox(index.entries.array[slot], this.entryBox))) continue;
+      this.push(graph.handles.handleOfRow.array[slot], roster.keys.array[slot]);
+    }
+  }
+}
+
+export class RemainderQueue extends RenderQueue implements Remainder {
+  readonly orders: Orders;
+  private readonly blendedOf = new WeakMap<readonly QueueBin[], readonly QueueBin[]>();
+
+  constructor(workshop: Workshop, kind: 'color' | 'shadow', orders: Orders) {
+    super(workshop, kind);
+    this.orders = orders;
+  }
+
+  protected override binsOf(key: number): readonly QueueBin[] {
+    const bins = super.binsOf(key);
+    const isProxy = 'error' in this.workshop.graph.drawables.get(key >> 1).renderer;
+    if (isProxy) return bins;
+    let blended = this.blendedOf.get(bins);
+    if (!blended) {
+      blended = bins.filter(({ pass }) => pass === 'blended');
+      this.blendedOf.set(bins, blended);
+    }
+    return blended;
+  }
+}
