@@ -7,7 +7,7 @@ const stages = [
   ['spatial'],
   ['view'],
   ['scene'],
-  ['webgpu', 'formats', 'ecs', 'lod', 'tiles', 'three'],
+  ['webgpu', 'controls', 'formats', 'ecs', 'lod', 'tiles', 'three'],
   ['inspector'],
   ['cli'],
 ];

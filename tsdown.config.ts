@@ -3,6 +3,7 @@ import { defineConfig } from 'tsdown';
 export default defineConfig({
   entry: {
     index: 'src/index.ts',
+    controls: 'src/controls/index.ts',
     ecs: 'src/ecs/index.ts',
     gltf: 'src/formats/gltf/index.ts',
     lod: 'src/lod/index.ts',

@@ -2,9 +2,10 @@ import { checkObject, checkPositive, checkVec3 } from '../base/arguments.ts';
 import { HelioError } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import { checkQuaternion, frameFromQuaternion, quaternionFromLookAt } from '../base/rotation.ts';
+import type { Quat, Vec3 } from '../base/vectors.ts';
 import { type Camera, type CameraOptions, makeCamera } from '../graph/components/camera.ts';
 import type { Graph } from '../graph/graph.ts';
-import { type RigidPose, rigidPose } from '../graph/world-space.ts';
+import { type RigidPose, rigidPose, setWorldPosition, setWorldQuaternion } from '../graph/world-space.ts';
 import type { Viewpoint } from './viewpoint.ts';
 
 /** A camera that belongs to no node. */
@@ -49,6 +50,20 @@ export class CameraRig {
     this.lens = makeCamera(camera);
     this.pose = { position: eye, frame };
     this.node = null;
+  }
+
+  /** Puts the camera, or its node, somewhere in the world. `height` is for an orthographic lens. */
+  move(position: Vec3, quaternion: Quat, height?: number): void {
+    const { graph, node } = this;
+    if (node === null) {
+      this.pose = { position, frame: frameFromQuaternion(quaternion) };
+      if (height !== undefined) this.lens = makeCamera({ ...this.lens, projection: 'orthographic', height });
+      return;
+    }
+    const row = graph.handles.row(node, 'the camera node');
+    setWorldPosition(graph, row, position);
+    setWorldQuaternion(graph, row, quaternion);
+    if (height !== undefined) graph.cameras.update(node, { height });
   }
 
   setViewport(width: number, height: number): void {

@@ -1,6 +1,6 @@
 import { checkNumber, checkVec3, merged } from '../base/arguments.ts';
 import type { NodeHandle } from '../base/handles.ts';
-import type { Vec3 } from '../base/vectors.ts';
+import type { Quat, Vec3 } from '../base/vectors.ts';
 import { Planes } from '../spatial/planes.ts';
 import { castRay, type Ray, type RayHit, type RayOptions } from '../spatial/queries/ray.ts';
 import type { Frustum } from '../spatial/queries/volumes.ts';
@@ -126,7 +126,15 @@ export class View {
     this.culler.dispose();
   }
 
-  private viewpoint(): Viewpoint {
+  /** @internal */
+  moveCamera(position: Vec3, quaternion: Quat, height?: number): void {
+    this.culler.assertLive();
+    this.culler.rig.move(position, quaternion, height);
+    this.culler.changed = true;
+  }
+
+  /** @internal */
+  viewpoint(): Viewpoint {
     return this.culler.rig.read(new Viewpoint());
   }
 }

@@ -1,0 +1,5 @@
+export type { Controls, ControlsOptions } from './controls.ts';
+export type { FlyControls, FlyOptions } from './fly.ts';
+export { createFlyControls } from './fly.ts';
+export type { OrbitControls, OrbitOptions } from './orbit.ts';
+export { createOrbitControls } from './orbit.ts';
