@@ -7,6 +7,7 @@ import { Planes } from '../spatial/planes.ts';
 import { CameraRig } from './camera-rig.ts';
 import { casterVolume } from './caster-volume.ts';
 import { LightList } from './light-list.ts';
+import { Lighting } from './lighting.ts';
 import { Pass } from './pass.ts';
 import type { InstanceSource, RenderFeed } from './render-feed.ts';
 import { RenderQueue } from './render-queue.ts';
@@ -27,6 +28,7 @@ export class Culler implements RenderFeed {
   readonly lights: LightList;
   /** By light. */
   readonly shadows = new Map<NodeHandle, Pass>();
+  readonly lighting: Lighting = new Lighting(this, () => new Culler(this.workshop, this.settings));
   readonly stats = emptyViewStats();
   /** Set by whoever changes the camera or the settings. */
   changed = true;
@@ -124,6 +126,11 @@ export class Culler implements RenderFeed {
     return this.picking.queue;
   }
 
+  copyNodesBySlot(): Int32Array {
+    const { handles, rows } = this.workshop.graph;
+    return handles.handleOfRow.array.slice(0, rows.limit);
+  }
+
   onDispose(listener: () => void): () => void {
     const stops = [this.disposal.add(listener), this.workshop.graph.disposal.add(listener)];
     return () => {
@@ -136,6 +143,7 @@ export class Culler implements RenderFeed {
     this.disposed = true;
     for (const pass of [this.color, ...this.shadows.values()]) pass.dispose();
     this.picking?.queue.dispose();
+    this.lighting.dispose();
     this.shadows.clear();
     this.lights.length = 0;
     Object.assign(this.stats, emptyViewStats());

@@ -4,6 +4,7 @@ import type { Vec3 } from '../base/vectors.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Material } from '../graph/resources/material.ts';
 import type { Texture } from '../graph/resources/texture.ts';
+import type { LightingFeed } from './lighting-feed.ts';
 
 export type ColorPass = 'opaque' | 'masked' | 'blended';
 
@@ -93,6 +94,8 @@ export interface InstanceSource {
 }
 
 export interface RenderFeed {
+  /** Throws if the view or its scene was disposed of. */
+  assertLive(): void;
   /** Culls, unless nothing has changed since the last cull. */
   refresh(): void;
   /** Tells the size of the target. It is the view's viewport until the user sets one. */
@@ -104,6 +107,11 @@ export interface RenderFeed {
   readonly eye: Eye;
   /** The colour passes: opaque, then masked, then blended. */
   readonly draws: DrawList;
+  /** All that is pickable, by state. The view must not be stale. */
+  pickingQueue(): DrawList;
+  /** For naming the node of a slot later, when slots may have changed. */
+  copyNodesBySlot(): Int32Array;
+  readonly lighting: LightingFeed;
   readonly instances: InstanceSource;
   /** Calls `listener` when the view or its scene is disposed of. Returns the function that ends the calls. */
   onDispose(listener: () => void): () => void;

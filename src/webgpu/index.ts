@@ -1,4 +1,8 @@
 export type { RenderStats } from './device/gpu-context.ts';
-export type { ImageOptions, Renderer, RendererOptions, RenderOptions } from './renderer.ts';
-export { createRenderer } from './renderer.ts';
+export { decodeHdr, type HdrImage } from './environment/hdr.ts';
+export type { ImageOptions, RendererOptions, RenderOptions } from './options.ts';
+export type { PixelHit } from './passes/pick-pass.ts';
+export { createRenderer, type Renderer } from './renderer.ts';
+export type { FrameOptions } from './settings.ts';
 export type { RenderedImage } from './view/readback.ts';
+export type { Viewport } from './view/targets.ts';

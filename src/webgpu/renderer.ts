@@ -1,199 +1,281 @@
-import { checkBoolean, checkChoice, checkColor, checkObject } from '../base/arguments.ts';
+import { checkBoolean, checkChoice, checkNumber, checkObject } from '../base/arguments.ts';
 import { HelioError, invalid } from '../base/errors.ts';
-import type { Color } from '../base/vectors.ts';
+import type { NodeHandle } from '../base/handles.ts';
+import type { Explanation } from '../view/explain/explanation.ts';
 import type { RenderFeed } from '../view/render-feed.ts';
 import type { View } from '../view/view.ts';
+import { DeviceKeeper } from './device/device-keeper.ts';
 import { TextureUsage } from './device/flags.ts';
-import { GpuContext, type RenderStats } from './device/gpu-context.ts';
-import { createLayouts } from './device/layouts.ts';
+import { Frame, type FrameMode } from './device/frame.ts';
+import { emptyStats, GpuContext, type RenderStats } from './device/gpu-context.ts';
 import { requestDevice } from './device/request-device.ts';
-import { ColorPass } from './passes/color-pass.ts';
-import { Replicas } from './replicas.ts';
-import { createSceneSupplies, GpuScene } from './scene/gpu-scene.ts';
-import { GpuView } from './view/gpu-view.ts';
-import { type RenderedImage, readTexture } from './view/readback.ts';
-import { CanvasTarget, checkSize, checkTarget } from './view/targets.ts';
+import { explainDraw } from './draws/explain.ts';
+import type { ImageOptions, RendererOptions, RenderOptions } from './options.ts';
+import type { PixelHit } from './passes/pick-pass.ts';
+import { Residents } from './residents.ts';
+import { areAlike, DEFAULT_SETTINGS, type FrameOptions, type FrameSettings, overridden } from './settings.ts';
+import { CanvasTarget } from './view/canvas-target.ts';
+import { Encore } from './view/encore.ts';
+import type { GpuView } from './view/gpu-view.ts';
+import { DeviceLostError, type RenderedImage, readImage } from './view/readback.ts';
+import { checkSize, type Destination, destinationOf, surfaceOf } from './view/targets.ts';
 
-export interface RendererOptions {
-  /** Where `render` draws unless it is given a target, at the canvas's `width` and `height`. */
-  canvas?: HTMLCanvasElement | OffscreenCanvas;
-  /** A device of your own, which `dispose` leaves alive. It needs no feature and no raised limit. */
-  device?: GPUDevice;
-  /** Four samples a pixel. Default: true. */
-  antialias?: boolean;
-  /** Linear, with an optional alpha. Default: black. */
-  clearColor?: ArrayLike<number>;
-  /** Told once of each texture that `render` draws without because it cannot be decoded. Default: `console.error`. */
-  onError?: (error: HelioError) => void;
-}
-
-export interface RenderOptions {
-  /** A texture to draw into, in place of the canvas. An `-srgb` format encodes the colours; others hold them linear. */
-  target?: GPUTexture;
-  /** One of the target's `viewFormats` to draw through. Default: its own format. */
-  format?: GPUTextureFormat;
-  /** Default: the renderer's. */
-  clearColor?: ArrayLike<number>;
-}
-
-export interface ImageOptions {
-  width: number;
-  height: number;
-  /** Default: `'srgb'`, as image files and screens expect. */
-  colorSpace?: 'srgb' | 'linear';
-  /** Default: the renderer's. */
-  clearColor?: ArrayLike<number>;
-}
-
-interface Settings {
-  readonly device: GPUDevice;
-  readonly ownsDevice: boolean;
-  readonly canvas: CanvasTarget | null;
-  readonly sampleCount: number;
-  readonly clearColor: Color;
-  readonly onError: (error: HelioError) => void;
+/** What `render` last drew of a view. */
+interface Shown {
+  readonly feed: RenderFeed;
+  readonly cullCount: number;
+  readonly settings: FrameSettings;
+  readonly destination: Destination;
+  readonly target: GPUTexture | undefined;
+  whole: boolean;
 }
 
 const NO_OPTIONS: RenderOptions = {};
+const ignore = () => {};
 
 /** Finds WebGPU, in a browser or in Node. Throws `UNSUPPORTED` where there is none. */
 export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
-  const { canvas, device: given, antialias = true, onError = console.error } = checkObject('options', options);
-  const sampleCount = checkBoolean('antialias', antialias) ? 4 : 1;
-  const clearColor = checkColor('clearColor', options.clearColor ?? [0, 0, 0]);
-  if (typeof onError !== 'function') throw invalid('onError', 'a function', onError);
-  if (given !== undefined && typeof given?.createBuffer !== 'function') throw invalid('device', 'a GPUDevice', given);
-
-  const device = given ?? (await requestDevice());
+  const settings = overridden(DEFAULT_SETTINGS, options);
+  const { device: given, antialias = true, onError = console.error, onDeviceRestored = ignore } = options;
+  checkBoolean('antialias', antialias);
+  for (const [name, listener] of Object.entries({ onError, onDeviceRestored })) {
+    if (typeof listener !== 'function') throw invalid(name, 'a function', listener);
+  }
+  const device = given === undefined ? await requestDevice() : checkDevice(given);
   try {
-    const target = canvas === undefined ? null : new CanvasTarget(canvas, device);
-    return new Renderer({ device, ownsDevice: !given, canvas: target, sampleCount, clearColor, onError });
+    return new Renderer(device, settings, { ...options, antialias, onError, onDeviceRestored });
   } catch (error) {
     if (!given) device.destroy();
     throw error;
   }
 }
 
+function checkDevice(device: GPUDevice): GPUDevice {
+  if (typeof device?.createBuffer !== 'function') throw invalid('device', 'a GPUDevice', device);
+  return device;
+}
+
 /** Draws views of any number of scenes. It holds a scene's GPU memory until the scene, or it, is disposed of. */
 export class Renderer {
-  readonly device: GPUDevice;
-  readonly stats: Readonly<RenderStats>;
-  private readonly settings: Settings;
-  private readonly gpu: GpuContext;
-  private readonly colorPass: ColorPass;
-  private readonly scenes: Replicas<RenderFeed['instances'], GpuScene>;
-  private readonly views: Replicas<RenderFeed, GpuView>;
+  readonly stats: Readonly<RenderStats> = emptyStats();
+  private readonly keeper: DeviceKeeper;
+  private readonly canvas: CanvasTarget | null;
+  private readonly encore = new Encore();
+  private readonly onError: (error: HelioError) => void;
+  private readonly shown = new WeakMap<GpuView, Shown>();
+  private settings: FrameSettings;
+  private residents: Residents;
   private disposed = false;
 
   /** @internal */
-  constructor(settings: Settings) {
-    const gpu = new GpuContext(settings.device);
-    const layouts = createLayouts(gpu.device);
-    const supplies = createSceneSupplies(gpu, layouts, settings.onError);
-    this.device = gpu.device;
-    this.stats = gpu.stats;
+  constructor(
+    device: GPUDevice,
+    settings: FrameSettings,
+    options: RendererOptions & Required<Pick<RendererOptions, 'antialias' | 'onError' | 'onDeviceRestored'>>,
+  ) {
+    const { canvas, pixelRatio, antialias, onError, onDeviceRestored } = options;
+    const settle = (on: GPUDevice) => new Residents(new GpuContext(on, this.stats), antialias ? 4 : 1);
+    this.canvas = canvas === undefined ? null : new CanvasTarget(canvas, pixelRatio);
     this.settings = settings;
-    this.gpu = gpu;
-    this.colorPass = new ColorPass(gpu, layouts, settings.sampleCount);
-    this.scenes = new Replicas((source) => new GpuScene(supplies, source));
-    this.views = new Replicas(() => new GpuView(gpu, layouts.view));
+    this.onError = onError;
+    this.residents = settle(device);
+    this.keeper = new DeviceKeeper(device, options.device === undefined, {
+      lost: () => this.residents.dispose(),
+      found: () => {
+        this.residents = settle(this.device);
+        this.encore.schedule();
+        Promise.resolve(this.device).then(onDeviceRestored);
+      },
+      failed: (error) => void Promise.resolve(error).then(onError),
+    });
   }
 
-  /** Draws one frame, after updating the scene and culling the view if either is out of date. */
+  /** It changes when a lost device is replaced. */
+  get device(): GPUDevice {
+    return this.keeper.device;
+  }
+
+  /** Changes the defaults that are given, and keeps the others. */
+  setOptions(changes: FrameOptions): void {
+    this.checkAlive();
+    this.settings = overridden(this.settings, changes);
+  }
+
+  /** Draws one frame, after updating the scene and culling the view if either is out of date. It never waits. */
   render(view: View, options: RenderOptions = NO_OPTIONS): Readonly<RenderStats> {
-    const feed = this.feedOf(view);
-    const { target, format } = checkObject('options', options);
-    const clearColor = this.clearColorOf(options);
-    const { canvas } = this.settings;
-    if (target !== undefined) {
-      this.draw(feed, target, checkTarget(target, format), clearColor);
-    } else if (canvas) {
-      const texture = canvas.currentTexture();
-      if (texture) this.draw(feed, texture, canvas.format, clearColor);
-      else this.gpu.beginFrame();
-    } else {
-      throw new HelioError('INVALID_ARGUMENT', 'this renderer has no canvas: give a target, or call renderToImage');
+    const { feed, settings, destination } = this.read(view, options);
+    const { target, compileInBackground } = options;
+    if (compileInBackground !== undefined) checkBoolean('compileInBackground', compileInBackground);
+    const frame = destination && this.keeper.isUsable ? this.draw(feed, destination, settings, options) : null;
+    if (!frame) this.residents.gpu.beginFrame();
+    if (target === undefined && destination) {
+      const same = { ...options, ...settings, viewport: destination.viewport ?? undefined };
+      this.encore.record(frame && destination.texture(), () => this.renderAgain(view, same), frame?.waits ?? new Set());
     }
     return this.stats;
   }
 
-  /** Draws one frame, once every texture in view is decoded, and reads it back. */
+  /** Whether `render`, with these arguments, would draw anything other than it last did for this view. */
+  needsRender(view: View, options: RenderOptions = NO_OPTIONS): boolean {
+    const { feed, settings, destination } = this.read(view, options);
+    if (!destination || !this.keeper.isUsable) return false;
+    const gpuView = this.residents.views.of(feed);
+    const shown = this.shown.get(gpuView);
+    if (!shown?.whole || shown.target !== options.target || !areAlike(shown.settings, settings)) return true;
+    const place = ({ width, height, format, viewport }: Destination) =>
+      [width, height, format, viewport?.x, viewport?.y].join();
+    if (place(shown.destination) !== place(destination) || shown.destination.depth !== destination.depth) return true;
+    return gpuView.refresh(destination, settings) !== shown.feed || shown.feed.cullCount !== shown.cullCount;
+  }
+
+  /** Resolves once `render`, with these arguments, has every texture and pipeline that it needs. It draws nothing. */
+  async prepare(view: View, options: RenderOptions = NO_OPTIONS): Promise<void> {
+    await this.whenWhole(view, 'dry', async (frame, gpuView) => {
+      const { settings, destination } = this.read(view, options);
+      if (destination) gpuView.render(frame, destination, settings);
+    });
+  }
+
+  /** Draws one frame, once it has all that it needs, and reads it back. */
   async renderToImage(view: View, options: ImageOptions): Promise<RenderedImage> {
-    const { width, height, colorSpace = 'srgb' } = checkObject('options', options);
-    const format =
-      checkChoice('colorSpace', colorSpace, ['srgb', 'linear']) === 'srgb' ? 'rgba8unorm-srgb' : 'rgba8unorm';
-    const clearColor = this.clearColorOf(options);
+    const settings = overridden(this.settings, options);
+    const { width, height, colorSpace = 'srgb' } = options;
+    const encoded = checkChoice('colorSpace', colorSpace, ['srgb', 'linear']) === 'srgb';
+    const format = encoded ? 'rgba8unorm-srgb' : 'rgba8unorm';
     checkSize(this.device, width, height);
-    // The scene may be edited during a wait, and bring other textures into view.
-    for (;;) {
-      const feed = this.feedOf(view);
-      const decoding = this.prepare(feed, width, height).requestTextures(feed.draws);
-      if (decoding.length === 0) return this.capture(feed, width, height, format, clearColor);
-      await Promise.all(decoding);
-    }
+    const image = await this.whenWhole(view, 'exact', async (frame, gpuView) => {
+      const { gpu } = this.residents;
+      const usage = TextureUsage.RENDER_ATTACHMENT | TextureUsage.COPY_SRC;
+      const texture = gpu.createTexture({ label: 'image', size: [width, height], format, usage });
+      let work: Promise<[RenderedImage, unknown]> | null = null;
+      try {
+        gpu.beginFrame();
+        gpuView.render(frame, destinationOf(gpu.device, surfaceOf(texture, format)) as Destination, settings);
+        if (!frame.isAbandoned) work = Promise.all([readImage(gpu, texture), gpuView.draws.counted()]);
+      } finally {
+        gpu.free(texture);
+      }
+      return (await work)?.[0];
+    });
+    return image as RenderedImage;
+  }
+
+  /**
+   * The pickable node that is drawn at a pixel of the view's viewport. Unlike `view.pick`, it sees the holes that a
+   * mask cuts, and vertices where a material's own code puts them.
+   */
+  async pick(view: View, x: number, y: number): Promise<PixelHit | null> {
+    checkNumber('x', x);
+    checkNumber('y', y);
+    return this.whenWhole(view, 'prompt', (frame, gpuView) => gpuView.picking.pick(frame, x, y));
+  }
+
+  /** Carries `view.explain` on to what the GPU did in the view's last frame. It never throws on a stale handle. */
+  async explain(view: View, node: NodeHandle): Promise<Explanation> {
+    const gpuView = this.residents.views.find(this.feedOf(view));
+    const drawn = gpuView?.hasDrawn ? gpuView : null;
+    return explainDraw(view, node, drawn?.draws ?? null, (state) => drawn?.painter.faultOf(state) ?? null);
+  }
+
+  /** Has the view's reflection probes capture the scene again, each in the next frame that uses it. */
+  recaptureProbes(view: View): void {
+    const feed = this.feedOf(view);
+    if (!this.keeper.isUsable) return;
+    const gpuView = this.residents.views.of(feed);
+    gpuView.lighting.probes.invalidate();
+    const shown = this.shown.get(gpuView);
+    if (shown) shown.whole = false;
+  }
+
+  /** Goes on with another device of yours, as after yours was lost. Scenes are uploaded again as they are drawn. */
+  setDevice(device: GPUDevice): void {
+    this.checkAlive();
+    this.keeper.replace(checkDevice(device));
   }
 
   /** Frees all GPU memory, and the device if the renderer made it. Scenes and views are left as they are. */
   dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
-    this.views.dispose();
-    this.scenes.dispose();
-    this.gpu.freeAll();
-    this.settings.canvas?.dispose();
-    if (this.settings.ownsDevice) this.device.destroy();
-  }
-
-  private feedOf(view: View): RenderFeed {
-    this.checkAlive();
-    if (typeof view?.feed?.refresh !== 'function') throw invalid('view', 'a view from scene.createView()', view);
-    return view.feed;
+    for (const part of [this.encore, this.residents, this.canvas, this.keeper]) part?.dispose();
   }
 
   private checkAlive(): void {
     if (this.disposed) throw new HelioError('DISPOSED', 'the renderer has been disposed of');
   }
 
-  private clearColorOf({ clearColor }: RenderOptions): Color {
-    return clearColor === undefined ? this.settings.clearColor : checkColor('clearColor', clearColor);
+  private feedOf(view: View): RenderFeed {
+    this.checkAlive();
+    if (typeof view?.feed?.refresh !== 'function') throw invalid('view', 'a view from scene.createView()', view);
+    view.feed.assertLive();
+    return view.feed;
   }
 
-  private prepare(feed: RenderFeed, width: number, height: number): GpuScene {
-    feed.suggestViewport(width, height);
-    feed.refresh();
-    return this.scenes.of(feed.instances);
+  private read(view: View, options: RenderOptions) {
+    const feed = this.feedOf(view);
+    const { target, format, viewport, depthTarget } = checkObject('options', options);
+    const surface = target === undefined ? this.canvas?.surfaceFor(this.device) : surfaceOf(target, format);
+    if (!surface) {
+      throw new HelioError('INVALID_ARGUMENT', 'this renderer has no canvas: give a target, or call renderToImage');
+    }
+    const destination = destinationOf(this.device, surface, viewport, depthTarget);
+    return { feed, destination, settings: overridden(this.settings, options) };
   }
 
-  private draw(feed: RenderFeed, texture: GPUTexture, format: GPUTextureFormat, clearColor: Color): void {
-    const scene = this.prepare(feed, texture.width, texture.height);
-    const view = this.views.of(feed);
-    this.gpu.beginFrame();
-    scene.instances.sync();
-    view.sync(feed);
-
-    const encoder = this.device.createCommandEncoder({ label: 'frame' });
-    const target = { texture, format, sampleCount: this.settings.sampleCount };
-    const pass = this.colorPass.begin(encoder, view, target, clearColor);
-    this.colorPass.draw(pass, scene, view, feed.draws, format);
-    pass.end();
-    this.device.queue.submit([encoder.finish()]);
+  private draw(viewFeed: RenderFeed, destination: Destination, settings: FrameSettings, options: RenderOptions): Frame {
+    const { gpu, views } = this.residents;
+    const gpuView = views.of(viewFeed);
+    // A first frame has no animation to stall, and a target may be read back with no second chance.
+    const { target, compileInBackground = target === undefined && this.shown.has(gpuView) } = options;
+    const frame = new Frame(compileInBackground ? 'live' : 'prompt', this.onError);
+    gpu.beginFrame();
+    const feed = gpuView.render(frame, destination, settings);
+    gpuView.draws.submitted();
+    this.shown.set(gpuView, {
+      feed,
+      cullCount: feed.cullCount,
+      settings,
+      destination,
+      target,
+      whole: frame.misses === 0,
+    });
+    return frame;
   }
 
-  private async capture(feed: RenderFeed, width: number, height: number, format: GPUTextureFormat, clearColor: Color) {
-    const { gpu } = this;
+  private renderAgain(view: View, options: RenderOptions): void {
     try {
-      return await gpu.checked(() => {
-        const usage = TextureUsage.RENDER_ATTACHMENT | TextureUsage.COPY_SRC;
-        const texture = gpu.createTexture({ label: 'image', size: [width, height], format, usage });
-        try {
-          this.draw(feed, texture, format, clearColor);
-          return readTexture(gpu, texture);
-        } finally {
-          gpu.free(texture);
-        }
-      });
-    } finally {
-      this.checkAlive();
+      this.render(view, options);
+    } catch (error) {
+      if ((error as HelioError).code !== 'DISPOSED') this.onError(error as HelioError);
+    }
+  }
+
+  /** Tries until nothing is missing: the scene may be edited during a wait, and bring other things into view. */
+  private async whenWhole<Result>(
+    view: View,
+    mode: FrameMode,
+    attempt: (frame: Frame, gpuView: GpuView) => Promise<Result>,
+  ): Promise<Result> {
+    const { keeper } = this;
+    for (;;) {
+      const feed = this.feedOf(view);
+      if (keeper.failure) throw keeper.failure;
+      if (keeper.recovery) {
+        await keeper.recovery;
+        continue;
+      }
+      const { gpu, views } = this.residents;
+      const frame = new Frame(mode, this.onError);
+      try {
+        const result = await gpu.checked(() => attempt(frame, views.of(feed)));
+        this.checkAlive();
+        if (frame.failure && mode !== 'prompt') throw frame.failure;
+        if (frame.misses === 0) return result;
+        await Promise.all(frame.waits);
+      } catch (error) {
+        this.checkAlive();
+        if (!(error instanceof DeviceLostError && (await keeper.hasLost(gpu.device)))) throw error;
+      }
     }
   }
 }

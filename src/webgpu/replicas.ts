@@ -15,6 +15,10 @@ export class Replicas<Key extends Original, Replica extends { dispose(): void }>
     return this.entries.get(original)?.replica ?? this.add(original);
   }
 
+  find(original: Key): Replica | null {
+    return this.entries.get(original)?.replica ?? null;
+  }
+
   dispose(): void {
     for (const original of this.entries.keys()) this.remove(original);
   }

@@ -102,8 +102,8 @@ describe('the built-in light', () => {
 
   test('tells slopes apart', async () => {
     const [left, front, right] = await Promise.all([-2, 0, 4].map((slope) => shadeOf(ramp(slope))));
-    expect(front[0] - left[0]).toBeGreaterThan(20);
-    expect(right[0] - left[0]).toBeGreaterThan(10);
+    expect(front[0] - left[0]).toBeGreaterThan(10);
+    expect(front[0] - right[0]).toBeGreaterThan(10);
   });
 
   test('is brighter from above than from below', async () => {

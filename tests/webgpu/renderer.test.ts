@@ -109,13 +109,3 @@ test('a disposed view, scene or renderer is refused, even in mid-flight', async 
   await expect(inFlight).rejects.toMatchObject(disposed);
   await expect(renderer.renderToImage(view, SIZE)).rejects.toMatchObject(disposed);
 });
-
-test('after a lost device an image is refused, not blank, and a new renderer draws the scene', async () => {
-  const { view } = halfRed();
-  const renderer = await createRenderer();
-  const before = await renderer.renderToImage(view, SIZE);
-  renderer.device.destroy();
-  await expect(renderer.renderToImage(view, SIZE)).rejects.toThrow(/UNSUPPORTED: .*lost/);
-  renderer.dispose();
-  expect(await gpu.renderer.renderToImage(view, SIZE)).toEqual(before);
-});

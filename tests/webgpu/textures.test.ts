@@ -4,7 +4,7 @@ import { flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { BLACK, BLUE, expectPixel, GREEN, pixelAt, RED, WHITE } from '../support/gpu-pixels.ts';
 
 const onError = vi.fn();
-const gpu = useRenderer({ antialias: false, onError });
+const gpu = useRenderer({ antialias: false, toneMapping: 'none', environmentIntensity: 0, onError });
 const draw = (view, size = 64) => gpu.renderer.renderToImage(view, { width: size, height: size });
 
 const imageOf = (width, texels) => ({ width, height: texels.length / width, pixels: Uint8Array.from(texels.flat()) });

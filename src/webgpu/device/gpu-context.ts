@@ -9,46 +9,56 @@ export interface RenderStats {
   triangles: number;
   /** Nodes in the frustum that were left out because others hide them. */
   occluded: number;
+  /** A cascade, a spot's map and each face of a point count as one. Those that were up to date are not counted. */
+  shadowMapsDrawn: number;
+  probesCaptured: number;
   /** Nodes whose matrix or colour was sent to the GPU. */
   instancesUploaded: number;
   /** All that was sent: instances, the view's list and camera, and resources on their first use. */
   bytesUploaded: number;
   /** Images still being decoded. Their materials were drawn without them, so draw again. */
   texturesPending: number;
+  /** Pipelines still being compiled. Their draws were left out, or drawn with less detail, so draw again. */
+  pipelinesPending: number;
   /** The buffers and textures that the renderer holds now. It falls as soon as one is freed. */
   gpuBytes: number;
 }
+
+const FRAME_COUNTS = {
+  draws: 0,
+  instances: 0,
+  triangles: 0,
+  occluded: 0,
+  shadowMapsDrawn: 0,
+  probesCaptured: 0,
+  instancesUploaded: 0,
+  bytesUploaded: 0,
+};
+
+export const emptyStats = (): RenderStats => ({
+  ...FRAME_COUNTS,
+  texturesPending: 0,
+  pipelinesPending: 0,
+  gpuBytes: 0,
+});
+
+const WIDE_TEXELS: Partial<Record<GPUTextureFormat, number>> = { rgba16float: 8, rgba32float: 16, rgba32uint: 16 };
 
 type Upload = Float32Array | Int32Array | Uint32Array | Uint16Array;
 
 /** A device, and the one way to its memory, so that every byte is counted and can be freed. */
 export class GpuContext {
   readonly device: GPUDevice;
-  readonly stats: RenderStats = {
-    draws: 0,
-    instances: 0,
-    triangles: 0,
-    occluded: 0,
-    instancesUploaded: 0,
-    bytesUploaded: 0,
-    texturesPending: 0,
-    gpuBytes: 0,
-  };
+  readonly stats: RenderStats;
   private readonly sizes = new Map<GPUBuffer | GPUTexture, number>();
 
-  constructor(device: GPUDevice) {
+  constructor(device: GPUDevice, stats = emptyStats()) {
     this.device = device;
+    this.stats = stats;
   }
 
   beginFrame(): void {
-    const { stats } = this;
-    stats.draws =
-      stats.instances =
-      stats.triangles =
-      stats.occluded =
-      stats.instancesUploaded =
-      stats.bytesUploaded =
-        0;
+    Object.assign(this.stats, FRAME_COUNTS);
   }
 
   /** A buffer of zeros that can be written to. */
@@ -61,11 +71,14 @@ export class GpuContext {
     return this.hold(this.device.createBuffer({ label, size, usage: usage | BufferUsage.COPY_DST }), size);
   }
 
-  createTexture(descriptor: GPUTextureDescriptor & { size: [width: number, height: number] }): GPUTexture {
+  createTexture(
+    descriptor: GPUTextureDescriptor & { size: [width: number, height: number, layers?: number] },
+  ): GPUTexture {
     const { size, format, sampleCount = 1, mipLevelCount = 1 } = descriptor;
     let texels = 0;
     for (let level = 0; level < mipLevelCount; level++) texels += (size[0] >> level || 1) * (size[1] >> level || 1);
-    return this.hold(this.device.createTexture(descriptor), texels * sampleCount * (format === 'rgba16float' ? 8 : 4));
+    const bytes = texels * (size[2] ?? 1) * sampleCount * (WIDE_TEXELS[format] ?? 4);
+    return this.hold(this.device.createTexture(descriptor), bytes);
   }
 
   /** Writes `count` elements of `data`, from element `first` on, at a byte offset. */

@@ -1,28 +1,45 @@
 import { Stage } from './flags.ts';
 
-/** Bind groups by number, from the one that changes least. WebGPU promises four, which leaves one for lights. */
-export const Group = { INSTANCES: 0, VIEW: 1, MATERIAL: 2 } as const;
-
+/** Bind group 0 belongs to the draws. Group 1 is one of the first two here, and group 2 the material. */
 export interface Layouts {
-  readonly instances: GPUBindGroupLayout;
-  readonly view: GPUBindGroupLayout;
+  /** For a pass that needs no light. */
+  readonly camera: GPUBindGroupLayout;
+  /** Bindings 0 to 13 of camera.wgsl, look.wgsl, ambient.wgsl, lights.wgsl, direct.wgsl and shadows.wgsl. */
+  readonly lighting: GPUBindGroupLayout;
   readonly material: GPUBindGroupLayout;
 }
 
+type Entry = Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'> & { visibility?: number };
+
 export function createLayouts(device: GPUDevice): Layouts {
-  const layout = (label: string, entries: Omit<GPUBindGroupLayoutEntry, 'binding'>[]) =>
-    device.createBindGroupLayout({ label, entries: entries.map((entry, binding) => ({ binding, ...entry })) });
-  const column = { visibility: Stage.VERTEX, buffer: { type: 'read-only-storage' } } as const;
-  const sampledTexture = [
-    { visibility: Stage.FRAGMENT, texture: {} },
-    { visibility: Stage.FRAGMENT, sampler: {} },
-  ];
+  const layout = (label: string, visibility: number, entries: Entry[]) =>
+    device.createBindGroupLayout({
+      label,
+      entries: entries.map((entry, binding) => ({ binding, visibility, ...entry })),
+    });
+  const both = Stage.VERTEX | Stage.FRAGMENT;
+  const uniform = { buffer: {} };
+  const storage: Entry = { buffer: { type: 'read-only-storage' } };
+  const depthMaps: Entry = { texture: { sampleType: 'depth', viewDimension: '2d-array' } };
+  const slot = [{ texture: {} }, { sampler: {} }];
   return {
-    instances: layout('instances', [column, column, column]),
-    view: layout('view', [
-      { visibility: Stage.VERTEX | Stage.FRAGMENT, buffer: {} },
-      { visibility: Stage.VERTEX, buffer: { hasDynamicOffset: true } },
+    camera: layout('camera', both, [uniform]),
+    lighting: layout('lighting', Stage.FRAGMENT, [
+      { ...uniform, visibility: both },
+      uniform,
+      { texture: { viewDimension: 'cube' } },
+      { sampler: {} },
+      { texture: {} },
+      { texture: { viewDimension: 'cube-array' } },
+      uniform,
+      uniform,
+      storage,
+      storage,
+      uniform,
+      depthMaps,
+      depthMaps,
+      { sampler: { type: 'comparison' } },
     ]),
-    material: layout('material', [{ visibility: Stage.FRAGMENT, buffer: {} }, ...sampledTexture, ...sampledTexture]),
+    material: layout('material', both, [uniform, uniform, ...slot, ...slot, ...slot, ...slot, ...slot]),
   };
 }

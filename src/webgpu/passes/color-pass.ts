@@ -1,99 +1,97 @@
-import type { Color } from '../../base/vectors.ts';
-import type { Material } from '../../graph/resources/material.ts';
-import type { DrawList } from '../../view/render-feed.ts';
-import { BufferUsage } from '../device/flags.ts';
-import type { GpuContext } from '../device/gpu-context.ts';
-import { Group, type Layouts } from '../device/layouts.ts';
-import { ATTRIBUTES, type GpuGeometry } from '../scene/gpu-geometries.ts';
-import type { GpuScene } from '../scene/gpu-scene.ts';
-import type { Target } from '../view/attachments.ts';
-import type { GpuView } from '../view/gpu-view.ts';
-import { ColorPipelines, pipelineKey, SLOT_BUFFER } from './color-pipelines.ts';
+import type { DrawSet, Painter } from '../draws/draw-state.ts';
+import type { FrameSettings } from '../settings.ts';
+import type { Supplies } from '../supplies.ts';
+import type { Attachments } from '../view/attachments.ts';
+import type { Destination } from '../view/targets.ts';
 
-const WIDEST_ATTRIBUTE_BYTES = 16;
+/** All that a view's colour passes are encoded from. */
+export interface ColorWork {
+  readonly set: DrawSet;
+  readonly painter: Painter;
+  readonly attachments: Attachments;
+  readonly destination: Destination;
+  readonly settings: FrameSettings;
+}
 
-/** Draws a view's queue: opaque, masked, then blended. State is set only where it differs from the last draw's. */
-export class ColorPass {
-  private readonly gpu: GpuContext;
-  private readonly pipelines: ColorPipelines;
-  private readonly zeros: GPUBuffer;
-  /** Whose attribute each vertex buffer holds; null for `zeros`, undefined for nothing yet. */
-  private readonly bound: (GpuGeometry | null | undefined)[] = ATTRIBUTES.map(() => undefined);
-  private readonly dynamicOffset = new Uint32Array(1);
-
-  constructor(gpu: GpuContext, layouts: Layouts, sampleCount: number) {
-    this.gpu = gpu;
-    this.pipelines = new ColorPipelines(gpu.device, layouts, sampleCount);
-    this.zeros = gpu.createBuffer('absent attribute', WIDEST_ATTRIBUTE_BYTES, BufferUsage.VERTEX);
-  }
-
-  begin(encoder: GPUCommandEncoder, view: GpuView, target: Target, [r, g, b, a]: Color): GPURenderPassEncoder {
-    const { depth, samples } = view.attachmentsFor(target);
-    const output = target.texture.createView({ format: target.format, dimension: '2d', mipLevelCount: 1 });
-    const clearValue = [r * a, g * a, b * a, a];
+/** Opaque and masked, the sky, then blended. Occlusion culling splits the first in two, around its test of the depth. */
+export function encodeColor(supplies: Supplies, encoder: GPUCommandEncoder, work: ColorWork): void {
+  const { set, painter, attachments, destination, settings } = work;
+  const { depth, samples, inset } = attachments;
+  const [r, g, b, a] = settings.clearColor;
+  const clearValue = [r * a, g * a, b * a, a];
+  const output = destination.texture().createView({ format: destination.format, ...oneLayer(destination.layer) });
+  const picture = inset ?? output;
+  const begin = (label: string, loadOp: GPULoadOp, last: boolean) => {
+    const resolveTarget = samples && last ? picture : undefined;
+    const storeOp = resolveTarget ? 'discard' : 'store';
+    const depthStoreOp = last && !destination.depth ? 'discard' : 'store';
     return encoder.beginRenderPass({
-      label: 'colour',
-      colorAttachments: [
-        samples
-          ? { view: samples, resolveTarget: output, clearValue, loadOp: 'clear', storeOp: 'discard' }
-          : { view: output, clearValue, loadOp: 'clear', storeOp: 'store' },
-      ],
-      depthStencilAttachment: { view: depth, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'discard' },
+      label,
+      colorAttachments: [{ view: samples ?? picture, resolveTarget, clearValue, loadOp, storeOp }],
+      depthStencilAttachment: { view: depth, depthClearValue: 0, depthLoadOp: loadOp, depthStoreOp },
+    });
+  };
+
+  set.cull(encoder);
+  let pass = begin('colour', 'clear', !set.occludes);
+  const group = (label: string, draw: () => void) => {
+    pass.pushDebugGroup(label);
+    draw();
+    pass.popDebugGroup();
+  };
+  group('opaque and masked', () => set.drawOpaque(pass, painter));
+  if (set.occludes) {
+    pass.end();
+    set.cullOccluded(encoder, attachments.depthTexture);
+    pass = begin('colour, after occlusion culling', 'load', true);
+    group('newly in sight', () => set.drawRevealed(pass, painter));
+  }
+  if (settings.sky) {
+    group('sky', () => {
+      pass.setPipeline(supplies.screen.sky(destination.format, attachments.depthTexture.sampleCount));
+      pass.setBindGroup(0, supplies.screen.emptyGroup);
+      pass.setBindGroup(1, painter.passGroup);
+      pass.draw(3);
     });
   }
+  group('blended', () => set.drawBlended(pass, painter));
+  pass.end();
 
-  draw(pass: GPURenderPassEncoder, scene: GpuScene, view: GpuView, draws: DrawList, format: GPUTextureFormat): void {
-    const { stats } = this.gpu;
-    const { bins, firsts, counts, drawCount } = draws;
-    const { dynamicOffset } = this;
-    let boundKey = -1;
-    let boundOffset = -1;
-    let boundMaterial: Material | null = null;
-    let boundIndices: GpuGeometry | null = null;
-    this.bound.fill(undefined);
-    pass.setBindGroup(Group.INSTANCES, scene.instances.drawGroup);
-    pass.setVertexBuffer(SLOT_BUFFER, view.slots.buffer);
-
-    for (let draw = 0; draw < drawCount; draw++) {
-      const bin = bins[draw];
-      if (!bin.geometry.bounds) continue;
-      const geometry = scene.geometries.get(bin.geometry);
-      const key = pipelineKey(bin, geometry.attributes);
-      if (key !== boundKey) {
-        boundKey = key;
-        pass.setPipeline(this.pipelines.get(format, key));
-      }
-      if (view.anchoringOffsets[draw] !== boundOffset) {
-        boundOffset = dynamicOffset[0] = view.anchoringOffsets[draw];
-        pass.setBindGroup(Group.VIEW, view.group, dynamicOffset, 0, 1);
-      }
-      if (bin.material !== boundMaterial) {
-        boundMaterial = bin.material;
-        pass.setBindGroup(Group.MATERIAL, scene.materials.groupOf(bin.material));
-      }
-      this.bindAttributes(pass, geometry, key);
-
-      if (geometry.indexFormat) {
-        if (geometry !== boundIndices) pass.setIndexBuffer(geometry.buffer, geometry.indexFormat, geometry.indexOffset);
-        boundIndices = geometry;
-        pass.drawIndexed(geometry.cornerCount, counts[draw], 0, 0, firsts[draw]);
-      } else {
-        pass.draw(geometry.cornerCount, counts[draw], 0, firsts[draw]);
-      }
-      stats.draws++;
-      stats.instances += counts[draw];
-      if (bin.geometry.topology === 'triangles') stats.triangles += (geometry.cornerCount / 3) * counts[draw];
-    }
+  if (inset) {
+    const colorAttachments = [{ view: output, loadOp: 'load', storeOp: 'store' } as const];
+    const pipeline = supplies.screen.copyColor(destination.format);
+    copy(supplies, encoder.beginRenderPass({ label: 'viewport', colorAttachments }), pipeline, inset, destination);
   }
-
-  private bindAttributes(pass: GPURenderPassEncoder, geometry: GpuGeometry, mask: number): void {
-    const { bound } = this;
-    for (let attribute = 0; attribute < bound.length; attribute++) {
-      const owner = mask & (1 << attribute) ? geometry : null;
-      if (owner === bound[attribute]) continue;
-      bound[attribute] = owner;
-      if (owner) pass.setVertexBuffer(attribute, owner.buffer, owner.attributeOffsets[attribute]);
-      else pass.setVertexBuffer(attribute, this.zeros);
-    }
+  if (destination.depth) {
+    const view = destination.depth.createView(oneLayer(0));
+    const depthStencilAttachment = { view, depthLoadOp: 'load', depthStoreOp: 'store' } as const;
+    const depthPass = encoder.beginRenderPass({ label: 'depth target', colorAttachments: [], depthStencilAttachment });
+    copy(supplies, depthPass, supplies.screen.copyDepth(attachments.depthTexture.sampleCount), depth, destination);
   }
+}
+
+const oneLayer = (baseArrayLayer: number): GPUTextureViewDescriptor => ({
+  dimension: '2d',
+  mipLevelCount: 1,
+  baseArrayLayer,
+  arrayLayerCount: 1,
+});
+
+/** What lies beyond the destination's edge is left out. */
+function copy(
+  { gpu }: Supplies,
+  pass: GPURenderPassEncoder,
+  pipeline: GPURenderPipeline,
+  source: GPUTextureView,
+  { viewport, width, height, texture }: Destination,
+): void {
+  const { x, y } = viewport ?? { x: 0, y: 0 };
+  const whole = texture();
+  if (x < whole.width && y < whole.height) {
+    pass.setScissorRect(x, y, Math.min(width, whole.width - x), Math.min(height, whole.height - y));
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, gpu.createBindGroup(pipeline.label, pipeline.getBindGroupLayout(0), [source]));
+    pass.draw(3, 1, 0, x + y * 0x10000);
+  }
+  pass.end();
 }

@@ -1,8 +1,9 @@
 import { HelioError, quote } from '../../base/errors.ts';
 import type { EncodedImage, PixelImage, Texture } from '../../graph/resources/texture.ts';
+import type { Fault, Frame } from '../device/frame.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import { decodeImage } from './decode-image.ts';
-import type { ImageUploader } from './image-uploader.ts';
+import type { ImageFormat, ImageUploader } from './image-uploader.ts';
 
 /** Keeps a road sharp at a grazing angle, at half the cost of the 16 that GPUs offer. */
 const ANISOTROPY = 8;
@@ -21,8 +22,7 @@ interface ImageState {
   decoded: PixelImage | ImageBitmap | null;
   /** Whether `decoded` is a bitmap that was made here, and so must be closed here. */
   ownsBitmap: boolean;
-  failure: HelioError | null;
-  reported: boolean;
+  fault: Fault | null;
   resident: GPUTexture | null;
 }
 
@@ -32,53 +32,45 @@ interface TextureState {
   bound: GpuTexture | null;
 }
 
-/** The textures of a scene that have been asked for. */
+/** The textures of a scene that have been asked for in one format. */
 export class GpuTextures {
   private readonly gpu: GpuContext;
   private readonly uploader: ImageUploader;
-  private readonly onError: (error: HelioError) => void;
+  private readonly format: ImageFormat;
   private readonly textures = new Map<object, TextureState>();
   private readonly images = new Map<Texture['image'], ImageState>();
 
-  constructor(gpu: GpuContext, uploader: ImageUploader, onError: (error: HelioError) => void) {
+  constructor(gpu: GpuContext, uploader: ImageUploader, format: ImageFormat) {
     this.gpu = gpu;
     this.uploader = uploader;
-    this.onError = onError;
+    this.format = format;
   }
 
-  /** Null while the image is being decoded, and if it could not be: that is reported once. */
-  get(texture: Texture): GpuTexture | null {
+  /** Null while the image is being decoded, and if it could not be. The frame is told which. */
+  get(frame: Frame, texture: Texture): GpuTexture | null {
     const state = this.stateOf(texture);
     if (state.bound) return state.bound;
     const { image } = state;
     if (image.decoded) {
-      image.resident = this.uploader.upload(image.label, image.decoded);
+      image.resident = this.uploader.upload(image.label, image.decoded, this.format);
       dropDecoded(image);
     }
-    if (image.failure && !image.reported) {
-      image.reported = true;
-      // After the frame, so that the listener is free to edit the scene.
-      Promise.resolve(image.failure).then(this.onError);
-    }
+    if (image.decoding) frame.miss(image.decoding);
+    if (image.fault) frame.fail(image.fault);
     if (!image.resident) return null;
     state.bound = { view: image.resident.createView(), sampler: this.gpu.device.createSampler(samplingOf(texture)) };
     return state.bound;
   }
 
-  /** Starts decoding, and gives what to wait for, or null if `get` is ready. Throws if decoding has failed. */
-  request(texture: Texture): Promise<void> | null {
-    const { image } = this.stateOf(texture);
-    if (image.failure) throw image.failure;
-    return image.decoding;
-  }
-
-  release(value: object): void {
+  /** Returns whether the value was one of these textures. */
+  release(value: object): boolean {
     const state = this.textures.get(value);
     this.textures.delete(value);
-    if (!state || --state.image.users > 0) return;
+    if (!state || --state.image.users > 0) return state !== undefined;
     this.images.delete(state.source);
     this.gpu.free(state.image.resident);
     dropDecoded(state.image);
+    return true;
   }
 
   dispose(): void {
@@ -102,8 +94,7 @@ export class GpuTextures {
       decoding: null,
       decoded: null,
       ownsBitmap: false,
-      failure: null,
-      reported: false,
+      fault: null,
       resident: null,
     };
     this.images.set(source, image);
@@ -127,10 +118,11 @@ export class GpuTextures {
       if (image.users === 0) dropDecoded(image);
     } catch (cause) {
       const why = quote((cause as Error).message.split('\n')[0]);
-      image.failure =
+      const error =
         cause instanceof HelioError
           ? cause
           : new HelioError('INVALID_FILE', `the image of ${image.label} cannot be decoded: ${why}`, { cause });
+      image.fault = { error, reported: false };
     }
     image.decoding = null;
     this.gpu.stats.texturesPending--;

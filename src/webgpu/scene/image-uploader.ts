@@ -4,18 +4,20 @@ import { TextureUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import mipmapSource from './mipmaps.wgsl';
 
-const FORMAT = 'rgba8unorm-srgb';
+/** For colours, and for data such as normals. */
+export type ImageFormat = 'rgba8unorm-srgb' | 'rgba8unorm';
 
-/** Turns colour images into textures with mipmaps. */
+/** Turns images into textures with mipmaps. */
 export class ImageUploader {
   private readonly gpu: GpuContext;
-  private halver: { pipeline: GPURenderPipeline; sampler: GPUSampler } | undefined;
+  private readonly halvers: Partial<Record<GPUTextureFormat, { pipeline: GPURenderPipeline; sampler: GPUSampler }>> =
+    {};
 
   constructor(gpu: GpuContext) {
     this.gpu = gpu;
   }
 
-  upload(label: string, image: PixelImage | ImageBitmap): GPUTexture {
+  upload(label: string, image: PixelImage | ImageBitmap, format: ImageFormat): GPUTexture {
     const { device, stats } = this.gpu;
     const { width, height } = image;
     const longest = Math.max(width, height);
@@ -26,7 +28,7 @@ export class ImageUploader {
     const texture = this.gpu.createTexture({
       label,
       size: [width, height],
-      format: FORMAT,
+      format,
       mipLevelCount: 32 - Math.clz32(longest),
       usage: TextureUsage.TEXTURE_BINDING | TextureUsage.COPY_DST | TextureUsage.RENDER_ATTACHMENT,
     });
@@ -40,8 +42,9 @@ export class ImageUploader {
 
   private drawMipmaps(texture: GPUTexture): void {
     const { device } = this.gpu;
-    this.halver ??= createHalver(device);
-    const { pipeline, sampler } = this.halver;
+    const halver = this.halvers[texture.format] ?? createHalver(device, texture.format);
+    this.halvers[texture.format] = halver;
+    const { pipeline, sampler } = halver;
     const layout = pipeline.getBindGroupLayout(0);
     const viewOf = (level: number) => texture.createView({ baseMipLevel: level, mipLevelCount: 1 });
     const encoder = device.createCommandEncoder({ label: 'mipmaps' });
@@ -58,14 +61,17 @@ export class ImageUploader {
   }
 }
 
-function createHalver(device: GPUDevice): { pipeline: GPURenderPipeline; sampler: GPUSampler } {
+function createHalver(
+  device: GPUDevice,
+  format: GPUTextureFormat,
+): { pipeline: GPURenderPipeline; sampler: GPUSampler } {
   const module = device.createShaderModule({ label: 'mipmaps', code: mipmapSource });
   return {
     pipeline: device.createRenderPipeline({
       label: 'mipmaps',
       layout: 'auto',
       vertex: { module },
-      fragment: { module, targets: [{ format: FORMAT }] },
+      fragment: { module, targets: [{ format }] },
     }),
     sampler: device.createSampler({ minFilter: 'linear', magFilter: 'linear' }),
   };

@@ -13,7 +13,7 @@ fn cover(@builtin(vertex_index) index: u32) -> Corner {
   return Corner(vec4f(uv.x * 2 - 1, 1 - uv.y * 2, 0, 1), uv);
 }
 
-// The texture is sRGB, so the four texels are averaged as light and not as codes.
+// In an sRGB texture, the four texels are averaged as light and not as codes.
 @fragment
 fn halve(corner: Corner) -> @location(0) vec4f {
   return textureSampleLevel(finer, bilinear, corner.uv, 0);

@@ -1,10 +1,10 @@
 import type { Eye } from '../../view/render-feed.ts';
 import { cellOf } from '../scene/cells.ts';
 
-export const CAMERA_FLOATS = 28;
+export const CAMERA_FLOATS = 40;
 
 /**
- * Fills `Camera` of instance.wgsl. Its matrix takes points relative to the eye, so it holds no large
+ * Fills `Camera` of camera.wgsl. Its matrix takes points relative to the eye, so it holds no large
  * translation. Depth is reversed, 1 at the near plane and 0 at the far one, which spreads a float's
  * precision evenly over distance and lets the far plane lie at infinity.
  */
@@ -28,6 +28,8 @@ export function packCamera(eye: Eye, out: Float32Array): void {
     out[16 + axis] = cell;
     out[20 + axis] = position[axis] - cell;
     out[24 + axis] = back[axis];
+    out[28 + axis] = right[axis];
+    out[32 + axis] = up[axis];
   }
   const w = orthographic ? 1 : 0;
   out[12] = -centreX * w;
@@ -35,4 +37,8 @@ export function packCamera(eye: Eye, out: Float32Array): void {
   out[14] = depthAtEye;
   out[15] = w;
   out[27] = w;
+  out[36] = minX;
+  out[37] = maxY;
+  out[38] = maxX;
+  out[39] = minY;
 }

@@ -1,93 +1,102 @@
-import type { Bin, DrawList, RenderFeed } from '../../view/render-feed.ts';
-import { BufferUsage } from '../device/flags.ts';
-import type { GpuContext } from '../device/gpu-context.ts';
-import { Attachments, type Target } from './attachments.ts';
-import { CAMERA_FLOATS, packCamera } from './camera-uniform.ts';
-import { MirroredBuffer } from './mirrored-buffer.ts';
+import type { RenderFeed } from '../../view/render-feed.ts';
+import type { Frame } from '../device/frame.ts';
+import { ViewDraws } from '../draws/view-draws.ts';
+import { encodeColor } from '../passes/color-pass.ts';
+import { PickPass } from '../passes/pick-pass.ts';
+import { formatsOf, SurfacePainter } from '../passes/surface-painter.ts';
+import type { GpuScene } from '../scene/gpu-scene.ts';
+import type { FrameSettings } from '../settings.ts';
+import type { Supplies } from '../supplies.ts';
+import { Attachments } from './attachments.ts';
+import type { Destination } from './targets.ts';
+import { ViewLighting } from './view-lighting.ts';
 
-/** `Anchoring` of instance.wgsl, and the spacing that every device accepts for a dynamic offset. */
-const ANCHORING_BYTES = 32;
-const ANCHORING_STRIDE_WORDS = 64;
-
-/** The GPU's copy of one view: its camera, the slots that it draws, and its attachments. */
+/** The GPU's copy of one view, and the order of its frame. */
 export class GpuView {
-  /** A vertex buffer with one slot per instance. */
-  readonly slots: MirroredBuffer;
-  group!: GPUBindGroup;
-  /** The dynamic offset of `group` for each draw. Nearly all are 0, where a row of zeros lies. */
-  readonly anchoringOffsets: number[] = [];
-  private readonly gpu: GpuContext;
-  private readonly layout: GPUBindGroupLayout;
-  private readonly camera: MirroredBuffer;
-  private readonly cameraFloats = new Float32Array(CAMERA_FLOATS);
-  private readonly cameraWords = new Int32Array(this.cameraFloats.buffer);
-  private readonly anchorings: MirroredBuffer;
-  private boundAnchorings: GPUBuffer | null = null;
+  readonly draws: ViewDraws;
+  readonly lighting: ViewLighting;
+  readonly painter: SurfacePainter;
+  private readonly supplies: Supplies;
+  private readonly scene: GpuScene;
+  private readonly feed: RenderFeed;
+  private readonly sampleCount: number;
+  /** A probe's view sees no probes, and is left out of the statistics. */
+  private readonly isProbe: boolean;
   private attachments: Attachments | null = null;
-  private cullCount = -1;
+  private pickPass: PickPass | null = null;
 
-  constructor(gpu: GpuContext, layout: GPUBindGroupLayout) {
-    this.gpu = gpu;
-    this.layout = layout;
-    this.slots = new MirroredBuffer(gpu, 'slots', BufferUsage.VERTEX);
-    this.camera = new MirroredBuffer(gpu, 'camera', BufferUsage.UNIFORM);
-    this.anchorings = new MirroredBuffer(gpu, 'anchorings', BufferUsage.UNIFORM);
+  constructor(supplies: Supplies, scene: GpuScene, feed: RenderFeed, sampleCount: number, isProbe = false) {
+    this.supplies = supplies;
+    this.scene = scene;
+    this.feed = feed;
+    this.sampleCount = sampleCount;
+    this.isProbe = isProbe;
+    this.draws = new ViewDraws(scene.draws, feed);
+    this.painter = new SurfacePainter(scene.surfaces, 'color', !isProbe);
+    this.lighting = new ViewLighting(
+      supplies,
+      scene.surfaces,
+      (face) => new GpuView(supplies, scene, face, sampleCount, true),
+    );
   }
 
-  sync(feed: RenderFeed): void {
-    if (feed.cullCount === this.cullCount) return;
-    const { draws } = feed;
-    packCamera(feed.eye, this.cameraFloats);
-    this.camera.set(this.cameraWords, CAMERA_FLOATS);
-    this.slots.set(draws.slots, draws.slotCount);
-    this.syncAnchorings(draws);
-    if (this.boundAnchorings !== this.anchorings.buffer) {
-      this.boundAnchorings = this.anchorings.buffer;
-      const resources = [{ buffer: this.camera.buffer }, { buffer: this.boundAnchorings, size: ANCHORING_BYTES }];
-      this.group = this.gpu.createBindGroup('view', this.layout, resources);
-    }
-    this.cullCount = feed.cullCount;
+  get hasDrawn(): boolean {
+    return this.attachments !== null;
   }
 
-  attachmentsFor(target: Target): Attachments {
-    if (this.attachments?.fits(target)) return this.attachments;
-    this.attachments?.dispose();
-    this.attachments = new Attachments(this.gpu, target);
-    return this.attachments;
+  get picking(): PickPass {
+    this.pickPass ??= new PickPass(this.supplies, this.scene, this.feed);
+    return this.pickPass;
+  }
+
+  /** Updates the scene and culls the view, if either is out of date. Gives the feed that the frame is to read. */
+  refresh({ width, height }: Destination, { culling, occlusion }: FrameSettings): RenderFeed {
+    this.feed.suggestViewport(width, height);
+    return this.draws.refresh(culling, occlusion);
+  }
+
+  /**
+   * First asks for all that the frame needs, and then submits it, unless it is abandoned. Returns the feed that it
+   * read. The caller then tells `draws` of the submission, unless this is a probe's view.
+   */
+  render(frame: Frame, destination: Destination, settings: FrameSettings): RenderFeed {
+    const { supplies, draws, lighting, painter } = this;
+    const feed = this.refresh(destination, settings);
+    if (!this.isProbe) lighting.probes.update(frame, feed, settings);
+    lighting.update(frame, feed, draws, destination, settings);
+    const set = draws.prepare(feed.draws);
+    lighting.updateLook(
+      settings,
+      set.states.some(({ material }) => !material.unlit),
+    );
+    painter.begin(frame, formatsOf(destination.format, this.sampleCount), lighting.features);
+    painter.request(set);
+    if (frame.isAbandoned) return feed;
+
+    const { device } = supplies.gpu;
+    const encoder = device.createCommandEncoder({ label: this.isProbe ? `probe, face ${destination.layer}` : 'frame' });
+    lighting.encode(encoder);
+    painter.passGroup = lighting.group;
+    encodeColor(supplies, encoder, {
+      set,
+      painter,
+      attachments: this.attachmentsFor(destination),
+      destination,
+      settings,
+    });
+    device.queue.submit([encoder.finish()]);
+    if (this.isProbe) draws.submitted();
+    return feed;
   }
 
   dispose(): void {
-    this.slots.dispose();
-    this.camera.dispose();
-    this.anchorings.dispose();
+    for (const part of [this.lighting, this.draws, this.attachments, this.pickPass]) part?.dispose();
+  }
+
+  private attachmentsFor(destination: Destination): Attachments {
+    if (this.attachments?.fits(destination)) return this.attachments;
     this.attachments?.dispose();
+    this.attachments = new Attachments(this.supplies.gpu, destination, this.sampleCount);
+    return this.attachments;
   }
-
-  private syncAnchorings({ bins, drawCount }: DrawList): void {
-    let rows: Map<Bin, number> | undefined;
-    for (let draw = 0; draw < drawCount; draw++) {
-      const bin = bins[draw];
-      let row = 0;
-      if (needsAnchoring(bin)) {
-        rows ??= new Map();
-        row = rows.get(bin) ?? rows.size + 1;
-        rows.set(bin, row);
-      }
-      this.anchoringOffsets[draw] = row * ANCHORING_STRIDE_WORDS * 4;
-    }
-    if (!rows) return;
-    const floats = new Float32Array((rows.size + 1) * ANCHORING_STRIDE_WORDS);
-    for (const [{ geometry, anchor }, row] of rows) {
-      for (let axis = 0; axis < 3; axis++) {
-        floats[row * ANCHORING_STRIDE_WORDS + axis] = geometry.origin[axis] - anchor[axis];
-        floats[row * ANCHORING_STRIDE_WORDS + 4 + axis] = -anchor[axis];
-      }
-    }
-    this.anchorings.set(new Int32Array(floats.buffer), floats.length);
-  }
-}
-
-function needsAnchoring({ geometry: { origin }, anchor, billboard }: Bin): boolean {
-  if (origin[0] !== anchor[0] || origin[1] !== anchor[1] || origin[2] !== anchor[2]) return true;
-  return billboard && (anchor[0] !== 0 || anchor[1] !== 0 || anchor[2] !== 0);
 }

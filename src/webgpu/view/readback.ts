@@ -11,29 +11,37 @@ export interface RenderedImage {
 
 const ROW_ALIGNMENT = 256;
 
-/** Reads an `rgba8unorm` or `rgba8unorm-srgb` texture as it is now. It may be freed as soon as this returns. */
-export async function readTexture(gpu: GpuContext, texture: GPUTexture): Promise<RenderedImage> {
-  const { width, height, format } = texture;
-  const rowBytes = width * 4;
+/** What was to be read never came. */
+export class DeviceLostError extends HelioError {}
+
+/** Reads a texture as it is now. It may be freed as soon as this returns. */
+export async function readRows(gpu: GpuContext, texture: GPUTexture, texelBytes: number) {
+  const { width, height } = texture;
+  const rowBytes = width * texelBytes;
   const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT) * ROW_ALIGNMENT;
   const buffer = gpu.createBuffer('the image', bytesPerRow * height, BufferUsage.MAP_READ);
   try {
     const encoder = gpu.device.createCommandEncoder({ label: 'read back' });
     encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
     gpu.device.queue.submit([encoder.finish()]);
-    await buffer.mapAsync(MAP_MODE_READ).catch((cause: unknown) => {
-      throw new HelioError('UNSUPPORTED', 'the GPU device was lost; make a new renderer', { cause });
-    });
-    const rows = new Uint8Array(buffer.getMappedRange());
-    const pixels = new Uint8ClampedArray(rowBytes * height);
-    for (let y = 0; y < height; y++) {
-      pixels.set(rows.subarray(y * bytesPerRow, y * bytesPerRow + rowBytes), y * rowBytes);
-    }
-    straightenAlpha(pixels, format === 'rgba8unorm-srgb');
-    return { width, height, pixels };
-  } finally {
+    await buffer.mapAsync(MAP_MODE_READ);
+  } catch (cause) {
     gpu.free(buffer);
+    throw new DeviceLostError('UNSUPPORTED', 'the GPU device was lost', { cause });
   }
+  const rows = new Uint8Array(buffer.getMappedRange());
+  const bytes = new Uint8ClampedArray(rowBytes * height);
+  for (let y = 0; y < height; y++) bytes.set(rows.subarray(y * bytesPerRow, y * bytesPerRow + rowBytes), y * rowBytes);
+  gpu.free(buffer);
+  return bytes;
+}
+
+/** `readRows`, for an `rgba8unorm` or `rgba8unorm-srgb` texture. */
+export async function readImage(gpu: GpuContext, texture: GPUTexture): Promise<RenderedImage> {
+  const { width, height, format } = texture;
+  const pixels = await readRows(gpu, texture, 4);
+  straightenAlpha(pixels, format === 'rgba8unorm-srgb');
+  return { width, height, pixels };
 }
 
 /** A target holds linear colour times alpha, encoded afterwards if it is sRGB. */

@@ -1,6 +1,34 @@
-import { checkChoice, checkInteger } from '../../base/arguments.ts';
+import { checkChoice, checkInteger, checkObject } from '../../base/arguments.ts';
 import { HelioError, invalid } from '../../base/errors.ts';
 import { TextureUsage } from '../device/flags.ts';
+import { DEPTH_FORMAT } from './attachments.ts';
+
+/** A rectangle of whole pixels, from the top left corner. */
+export interface Viewport {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** A canvas or a texture, as a frame sees it. */
+export interface Surface {
+  readonly width: number;
+  readonly height: number;
+  /** The format to draw with, and the texture's own. */
+  readonly format: GPUTextureFormat;
+  readonly stored: GPUTextureFormat;
+  /** Asking a canvas for it clears the canvas, so only a frame that is drawn does. */
+  readonly texture: () => GPUTexture;
+}
+
+/** Where a frame goes. Its size is the picture's: the viewport's, if there is one. */
+export interface Destination extends Surface {
+  readonly layer: number;
+  readonly viewport: Readonly<Viewport> | null;
+  /** A caller's texture for the frame's depth. */
+  readonly depth: GPUTexture | null;
+}
 
 /** The formats with colour and alpha that every device can blend into and multisample. */
 const FORMATS: readonly GPUTextureFormat[] = [
@@ -12,57 +40,43 @@ const FORMATS: readonly GPUTextureFormat[] = [
   'rgba16float',
 ];
 
-export class CanvasTarget {
-  /** A canvas is never sRGB itself, but a view of it can be: then the hardware blends in linear light. */
-  readonly format: GPUTextureFormat;
-  private readonly context: GPUCanvasContext;
-  private readonly configuration: GPUCanvasConfiguration;
-  private configured = false;
-
-  constructor(canvas: HTMLCanvasElement | OffscreenCanvas, device: GPUDevice) {
-    if (typeof canvas?.getContext !== 'function') throw invalid('canvas', 'a canvas or an OffscreenCanvas', canvas);
-    const context = canvas.getContext('webgpu') as GPUCanvasContext | null;
-    if (!context) {
-      throw new HelioError(
-        'UNSUPPORTED',
-        'the canvas gives no WebGPU context; it may have one of another kind already',
-      );
-    }
-    const stored = navigator.gpu.getPreferredCanvasFormat();
-    this.format = `${stored}-srgb` as GPUTextureFormat;
-    this.context = context;
-    this.configuration = { device, format: stored, viewFormats: [this.format], alphaMode: 'premultiplied' };
-  }
-
-  /** Null while the canvas has no area, as in a hidden panel. Even configuring it then is an error in Chromium. */
-  currentTexture(): GPUTexture | null {
-    const { context, configuration } = this;
-    const { width, height } = context.canvas;
-    if (width === 0 || height === 0) return null;
-    checkSize(configuration.device, width, height);
-    if (!this.configured) context.configure(configuration);
-    this.configured = true;
-    return context.getCurrentTexture();
-  }
-
-  dispose(): void {
-    if (this.configured) this.context.unconfigure();
-  }
+/** Checks a caller's texture, and the format to draw into it with. */
+export function surfaceOf(texture: GPUTexture, format: GPUTextureFormat | undefined): Surface {
+  checkAttachment('target', texture, FORMATS);
+  const { width, height, format: stored } = texture;
+  const family = stored.replace('-srgb', '');
+  const twins = FORMATS.filter((each) => each.startsWith(family));
+  return { width, height, format: checkChoice('format', format ?? stored, twins), stored, texture: () => texture };
 }
 
-/** Checks a caller's texture, and gives the format to draw into it with. */
-export function checkTarget(texture: GPUTexture, format: GPUTextureFormat | undefined): GPUTextureFormat {
-  if (typeof texture?.createView !== 'function') throw invalid('target', 'a GPUTexture', texture);
-  if (!(texture.usage & TextureUsage.RENDER_ATTACHMENT)) {
-    throw new HelioError('INVALID_ARGUMENT', 'target must have the usage RENDER_ATTACHMENT');
+/** Null if the picture has no area. */
+export function destinationOf(device: GPUDevice, surface: Surface, viewport?: Viewport, depth?: GPUTexture) {
+  const part = viewport === undefined ? null : checkViewport(viewport);
+  if (depth !== undefined) checkAttachment('depthTarget', depth, [DEPTH_FORMAT]);
+  const { width, height } = part ?? surface;
+  if (width * height * surface.width * surface.height === 0) return null;
+  checkSize(device, surface.width, surface.height);
+  checkSize(device, width, height);
+  if (depth && (depth.width !== surface.width || depth.height !== surface.height)) {
+    throw invalid("depthTarget's size", `${surface.width} × ${surface.height}`, [depth.width, depth.height]);
   }
-  checkChoice('target.dimension', texture.dimension, ['2d']);
-  if (texture.sampleCount !== 1) throw invalid('target.sampleCount', '1; the renderer resolves', texture.sampleCount);
-  checkChoice('target.format', texture.format, FORMATS);
-  if (format === undefined) return texture.format;
-  const family = texture.format.replace('-srgb', '');
-  const twins = FORMATS.filter((each) => each.startsWith(family));
-  return checkChoice('format', format, twins);
+  const destination: Destination = { ...surface, width, height, layer: 0, viewport: part, depth: depth ?? null };
+  return destination;
+}
+
+function checkViewport(viewport: Viewport): Viewport {
+  const side = (name: keyof Viewport) => checkInteger(`viewport.${name}`, checkObject('viewport', viewport)[name], 0);
+  return { x: side('x'), y: side('y'), width: side('width'), height: side('height') };
+}
+
+function checkAttachment(name: string, texture: GPUTexture, formats: readonly GPUTextureFormat[]): void {
+  if (typeof texture?.createView !== 'function') throw invalid(name, 'a GPUTexture', texture);
+  if (!(texture.usage & TextureUsage.RENDER_ATTACHMENT)) {
+    throw new HelioError('INVALID_ARGUMENT', `${name} must have the usage RENDER_ATTACHMENT`);
+  }
+  checkChoice(`${name}.dimension`, texture.dimension, ['2d']);
+  if (texture.sampleCount !== 1) throw invalid(`${name}.sampleCount`, '1; the renderer resolves', texture.sampleCount);
+  checkChoice(`${name}.format`, texture.format, formats);
 }
 
 export function checkSize(device: GPUDevice, width: number, height: number): void {

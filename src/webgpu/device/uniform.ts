@@ -1,0 +1,34 @@
+import { BufferUsage } from './flags.ts';
+import type { GpuContext } from './gpu-context.ts';
+
+/** A uniform buffer of floats. Fill `floats`, and `send` uploads the span that differs from what the GPU has. */
+export class Uniform {
+  readonly buffer: GPUBuffer;
+  readonly floats: Float32Array;
+  private readonly gpu: GpuContext;
+  private readonly sent: Float32Array;
+
+  constructor(gpu: GpuContext, label: string, count: number) {
+    this.gpu = gpu;
+    this.floats = new Float32Array(count);
+    this.sent = new Float32Array(count);
+    this.buffer = gpu.createBuffer(label, count * 4, BufferUsage.UNIFORM);
+  }
+
+  /** Returns whether anything differed. */
+  send(): boolean {
+    const { floats, sent } = this;
+    let first = 0;
+    let end = floats.length;
+    while (first < end && floats[first] === sent[first]) first++;
+    while (first < end && floats[end - 1] === sent[end - 1]) end--;
+    if (first === end) return false;
+    sent.set(floats);
+    this.gpu.write(this.buffer, first * 4, floats, first, end - first);
+    return true;
+  }
+
+  dispose(): void {
+    this.gpu.free(this.buffer);
+  }
+}

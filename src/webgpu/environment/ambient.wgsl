@@ -1,0 +1,67 @@
+// The light of the surroundings: reflection probes where they reach, and the environment elsewhere.
+
+struct Probe {
+  fromEye: vec3f,
+  range: f32,
+  cube: f32,
+}
+
+// probes.ts writes it, smallest range first.
+struct Probes {
+  count: f32,
+  each: array<Probe, 8>,
+}
+
+@group(1) @binding(4) var lobeTable: texture_2d<f32>;
+@group(1) @binding(5) var probeMaps: texture_cube_array<f32>;
+@group(1) @binding(6) var<uniform> probes: Probes;
+
+override PROBES: bool;
+
+// A probe fades out over this share of its range.
+const PROBE_FADE = 0.2;
+
+// The environment's radiance along `mirrored`, blurred, and its irradiance about `normal`, over π.
+fn surroundingsAt(fromEye: vec3f, mirrored: vec3f, blur: f32, normal: vec3f) -> mat2x3f {
+  var sum = mat2x3f();
+  var left = 1.0;
+  if PROBES {
+    let last = f32(textureNumLevels(probeMaps) - 1);
+    for (var i = 0u; i < u32(probes.count) && left > 0; i++) {
+      let probe = probes.each[i];
+      let share = left * saturate((1 - distance(fromEye, probe.fromEye) / probe.range) / PROBE_FADE);
+      if share == 0 { continue; }
+      sum += share * mat2x3f(
+        textureSampleLevel(probeMaps, trilinear, cubeDirection(mirrored), u32(probe.cube), blur * last).rgb,
+        textureSampleLevel(probeMaps, trilinear, cubeDirection(normal), u32(probe.cube), last).rgb,
+      );
+      left -= share;
+    }
+  }
+  return sum + left * mat2x3f(environmentAt(mirrored, blur), environmentAt(normal, 1));
+}
+
+// The share of light that the specular lobe returns, after one bounce and after more (Fdez-Agüera 2019).
+// With the second, a white surface under an even light vanishes at any roughness.
+fn lobeShares(headOn: vec3f, lobe: vec2f) -> mat2x3f {
+  let once = headOn * lobe.x + lobe.y;
+  let missing = saturate(1 - lobe.x - lobe.y);
+  let average = headOn + (1 - headOn) / 21;
+  return mat2x3f(once, once * average * missing / (1 - missing * average));
+}
+
+// The split sum (Karis 2013).
+fn ambientLight(finish: Finish, fromEye: vec3f) -> vec3f {
+  let roughness = finish.roughness;
+  let size = vec2f(textureDimensions(lobeTable));
+  let cell = vec2f(saturate(dot(finish.normal, finish.toEye)), roughness) * (size - 1) + 0.5;
+  let lobe = textureSampleLevel(lobeTable, trilinear, cell / size, 0).xy;
+  // A rough lobe leans from the mirror direction towards the normal.
+  let mirrored = mix(reflect(-finish.toEye, finish.normal), finish.normal, (roughness * roughness) * (roughness * roughness));
+  let around = surroundingsAt(fromEye, mirrored, roughness * (2 - roughness), finish.normal);
+
+  let coat = lobeShares(vec3f(DIELECTRIC), lobe);
+  let dielectric = coat[0] * around[0] + (coat[1] + finish.albedo * (1 - coat[0] - coat[1])) * around[1];
+  let metal = lobeShares(saturate(finish.albedo), lobe);
+  return mix(dielectric, metal[0] * around[0] + metal[1] * around[1], finish.metallic);
+}

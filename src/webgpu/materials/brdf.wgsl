@@ -1,0 +1,46 @@
+// The metallic-roughness model of the glTF specification's appendix B.
+
+// What a dielectric of index 1.5 reflects head on.
+const DIELECTRIC = 0.04;
+// Keeps the highlight of a light with no size from vanishing on a mirror.
+const MIN_ROUGHNESS = 0.045;
+
+struct Finish {
+  albedo: vec3f,
+  metallic: f32,
+  roughness: f32,
+  normal: vec3f,
+  toEye: vec3f,
+}
+
+// The radiance towards the eye for each lux from `toLight`.
+fn reflected(finish: Finish, toLight: vec3f) -> vec3f {
+  let halfway = direction(toLight + finish.toEye);
+  let nl = saturate(dot(finish.normal, toLight));
+  let nv = max(abs(dot(finish.normal, finish.toEye)), 1e-4);
+  let nh = saturate(dot(finish.normal, halfway));
+  let roughness = max(finish.roughness, MIN_ROUGHNESS);
+  let alpha2 = (roughness * roughness) * (roughness * roughness);
+
+  // The cross product gives 1 − nh² without the cancellation that would ruin a narrow highlight.
+  let off = cross(finish.normal, halfway);
+  let spread = dot(off, off) + nh * nh * alpha2;
+  let distribution = alpha2 / max(PI * spread * spread, 1e-20);
+  let visibility = 0.5 / (nl * sqrt(mix(nv * nv, 1, alpha2)) + nv * sqrt(mix(nl * nl, 1, alpha2)));
+  let specular = vec3f(distribution * visibility);
+
+  let slant = 1 - saturate(dot(finish.toEye, halfway));
+  let fresnel = (slant * slant) * (slant * slant) * slant;
+  let dielectric = mix(finish.albedo / PI, specular, mix(DIELECTRIC, 1, fresnel));
+  let metal = specular * mix(finish.albedo, vec3f(1), fresnel);
+  return mix(dielectric, metal, finish.metallic) * nl;
+}
+
+// Widens the lobe by how much the normal turns within the pixel, or highlights on small, curved things would
+// sparkle (Tokuyoshi and Kaplanyan 2019, with their variance and limit).
+fn filteredRoughness(roughness: f32, normal: vec3f) -> f32 {
+  let across = dpdx(normal);
+  let down = dpdy(normal);
+  let kernel = min((dot(across, across) + dot(down, down)) / PI, 0.18);
+  return sqrt(sqrt(saturate((roughness * roughness) * (roughness * roughness) + kernel)));
+}

@@ -1,0 +1,100 @@
+import type { NodeHandle } from '../../base/handles.ts';
+import { addScaled, length, type Vec3 } from '../../base/vectors.ts';
+import type { Eye, RenderFeed } from '../../view/render-feed.ts';
+import { TextureUsage } from '../device/flags.ts';
+import type { Frame } from '../device/frame.ts';
+import { Uniform } from '../device/uniform.ts';
+import { ViewDraws } from '../draws/view-draws.ts';
+import type { GpuScene } from '../scene/gpu-scene.ts';
+import type { Supplies } from '../supplies.ts';
+import { DEPTH_FORMAT } from '../view/attachments.ts';
+import { CAMERA_FLOATS, packCamera } from '../view/camera-uniform.ts';
+import { readRows } from '../view/readback.ts';
+import { formatsOf, SurfacePainter } from './surface-painter.ts';
+
+/** What is drawn at a pixel. */
+export interface PixelHit {
+  /** It may have been destroyed while the answer was on its way. */
+  node: NodeHandle;
+  /** In world space. */
+  point: Vec3;
+  /** From the camera's position. */
+  distance: number;
+}
+
+const FORMAT = 'rgba32uint';
+
+/** Draws a view's picking queue into a single pixel, through a camera that sees only that pixel. */
+export class PickPass {
+  private readonly supplies: Supplies;
+  private readonly draws: ViewDraws;
+  private readonly painter: SurfacePainter;
+  private readonly camera: Uniform;
+  private readonly ids: GPUTexture;
+  private readonly depth: GPUTexture;
+
+  constructor(supplies: Supplies, scene: GpuScene, feed: RenderFeed) {
+    const { gpu, layouts } = supplies;
+    const usage = TextureUsage.RENDER_ATTACHMENT | TextureUsage.COPY_SRC;
+    this.supplies = supplies;
+    this.draws = new ViewDraws(scene.draws, feed);
+    this.camera = new Uniform(gpu, 'picking camera', CAMERA_FLOATS);
+    this.ids = gpu.createTexture({ label: 'picked pixel', size: [1, 1], format: FORMAT, usage });
+    this.depth = gpu.createTexture({ label: 'picked depth', size: [1, 1], format: DEPTH_FORMAT, usage });
+    this.painter = new SurfacePainter(scene.surfaces, 'picking', false);
+    this.painter.passGroup = gpu.createBindGroup('picking', layouts.camera, [{ buffer: this.camera.buffer }]);
+  }
+
+  /** All commands are submitted before the first wait. Null also if the frame is abandoned. */
+  async pick(frame: Frame, x: number, y: number): Promise<PixelHit | null> {
+    const { draws, painter, camera } = this;
+    const { gpu } = this.supplies;
+    const feed = draws.refresh('cpu', false);
+    const { eye } = feed;
+    if (x < 0 || y < 0 || x >= eye.width || y >= eye.height) return null;
+    const set = draws.prepare(feed.pickingQueue());
+    painter.begin(frame, formatsOf(FORMAT, 1), 0);
+    painter.request(set);
+    if (frame.misses > 0) return null;
+
+    packCamera(narrowed(eye, Math.floor(x), Math.floor(y)), camera.floats);
+    camera.send();
+    const encoder = gpu.device.createCommandEncoder({ label: 'pick' });
+    set.cull(encoder);
+    const depth = this.depth.createView();
+    const pass = encoder.beginRenderPass({
+      label: 'picking',
+      colorAttachments: [{ view: this.ids.createView(), loadOp: 'clear', storeOp: 'store' }],
+      depthStencilAttachment: { view: depth, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'discard' },
+    });
+    set.drawOpaque(pass, painter);
+    set.drawBlended(pass, painter);
+    pass.end();
+    gpu.device.queue.submit([encoder.finish()]);
+    draws.submitted();
+
+    // Slots and the eye may change before the GPU answers.
+    const nodes = feed.copyNodesBySlot();
+    const origin = eye.position.slice();
+    const { buffer } = await readRows(gpu, this.ids, 16);
+    const [slot] = new Uint32Array(buffer);
+    const fromEye = new Float32Array(buffer, 4, 3);
+    return slot === 0
+      ? null
+      : { node: nodes[slot - 1], point: addScaled(origin, fromEye, 1), distance: length(fromEye) };
+  }
+
+  dispose(): void {
+    this.draws.dispose();
+    this.camera.dispose();
+    this.supplies.gpu.free(this.ids);
+    this.supplies.gpu.free(this.depth);
+  }
+}
+
+function narrowed(eye: Eye, x: number, y: number): Eye {
+  const wide = (eye.maxX - eye.minX) / eye.width;
+  const tall = (eye.maxY - eye.minY) / eye.height;
+  const [minX, maxY] = [eye.minX + x * wide, eye.maxY - y * tall];
+  return { ...eye, minX, maxX: minX + wide, minY: maxY - tall, maxY };
+}

@@ -1,0 +1,115 @@
+// A pipeline's key holds all that tells it from another of the same program and attachments. Two whose keys differ
+// only in detail draw the same shapes, so one can stand in while the other compiles.
+//    17       16       15       14       13       12      11        10 ... 0
+//  | probes | shadows | lights | finish | bumps | colour | normals |   state   |
+//  |                         detail                               |
+import type { Material } from '../../graph/resources/material.ts';
+import { AttributeBit, CORNER_BUFFERS, type DrawState } from '../draws/draw-state.ts';
+
+export type PassKind = 'color' | 'shadow' | 'picking';
+
+const SHADOW = 1 << 0;
+const PICKING = 1 << 1;
+const LINES = 1 << 2;
+const POINTS = 1 << 3;
+const MASKED = 1 << 4;
+const BLENDED = 1 << 5;
+const TWO_SIDED = 1 << 6;
+const MIRRORED = 1 << 7;
+const BILLBOARD = 1 << 8;
+const UNLIT = 1 << 9;
+/** A caster that needs no material: nothing moves its vertices or cuts its pixels. */
+const BARE = 1 << 10;
+export const STATE_BITS = (1 << 11) - 1;
+
+const HAS_NORMALS = 1 << 11;
+const COLOR_MAPPED = 1 << 12;
+const NORMAL_MAPPED = 1 << 13;
+const FINISH_MAPPED = 1 << 14;
+const LIGHTS = 1 << 15;
+const SHADOWS = 1 << 16;
+const PROBES = 1 << 17;
+
+/** What a pass adds to the keys of its draws. */
+export const Feature = { LIGHTS, SHADOWS, PROBES, TWO_SIDED } as const;
+
+const BEHIND: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
+/** For colours that are multiplied by their alpha. */
+export const OVER: GPUBlendState = { color: BEHIND, alpha: BEHIND };
+
+export const isBare = (kind: PassKind, { alphaMode, shader }: Material): boolean =>
+  kind === 'shadow' && alphaMode !== 'mask' && !shader;
+
+export function pipelineKey(kind: PassKind, state: DrawState, features: number): number {
+  const { material, topology, pass } = state;
+  const shape =
+    (kind === 'shadow' ? SHADOW : kind === 'picking' ? PICKING : 0) |
+    (topology === 'lines' ? LINES : topology === 'points' ? POINTS : 0) |
+    (material.doubleSided ? TWO_SIDED : features & TWO_SIDED) |
+    (state.mirrored ? MIRRORED : 0) |
+    (state.billboard ? BILLBOARD : 0);
+  if (isBare(kind, material)) return shape | BARE;
+
+  const lit = kind === 'color' && !material.unlit;
+  const cut = (pass === 'masked' ? MASKED : 0) | (pass === 'blended' && kind === 'color' ? BLENDED : 0);
+  const colored = material.baseColorTexture && (kind === 'color' || cut || material.shader) ? COLOR_MAPPED : 0;
+  const base = shape | cut | colored | (lit ? features : UNLIT);
+  if (!lit && !material.shader) return base;
+  return (
+    base |
+    (state.attributes & AttributeBit.NORMALS ? HAS_NORMALS : 0) |
+    (material.normalTexture && topology === 'triangles' ? NORMAL_MAPPED : 0) |
+    (material.metallicRoughnessTexture || material.occlusionTexture || material.emissiveTexture ? FINISH_MAPPED : 0)
+  );
+}
+
+export interface PipelineLayouts {
+  readonly color: GPUPipelineLayout;
+  readonly unlitPass: GPUPipelineLayout;
+  readonly bare: GPUPipelineLayout;
+}
+
+export function describePipeline(
+  key: number,
+  module: GPUShaderModule,
+  layouts: PipelineLayouts,
+  formats: GPURenderBundleEncoderDescriptor,
+): GPURenderPipelineDescriptor {
+  const has = (bits: number) => (key & bits ? 1 : 0);
+  const flags = {
+    MASKED,
+    BLENDED,
+    MIRRORED,
+    BILLBOARD,
+    UNLIT,
+    HAS_NORMALS,
+    COLOR_MAPPED,
+    NORMAL_MAPPED,
+    FINISH_MAPPED,
+  };
+  const named = Object.entries({ ...flags, LIGHTS, SHADOWS, PROBES }).map(([name, bit]) => [name, has(bit)] as const);
+  const constants = { ...Object.fromEntries(named), TRIANGLES: 1 - has(LINES | POINTS) };
+  const kind = has(SHADOW) ? 'shadow' : has(PICKING) ? 'picking' : 'colour';
+  const blend = has(BLENDED) ? OVER : undefined;
+  const targets = [...formats.colorFormats].map((format) => format && { format, blend });
+  const entryPoint = has(SHADOW) ? 'cutCaster' : has(PICKING) ? 'identify' : 'paint';
+  return {
+    label: `${module.label}: ${[kind, ...named.flatMap(([name, on]) => (on ? name.toLowerCase() : []))].join(', ')}`,
+    layout: has(BARE) ? layouts.bare : has(SHADOW | PICKING) ? layouts.unlitPass : layouts.color,
+    vertex: { module, entryPoint: has(BARE) ? 'placeCaster' : 'place', constants, buffers: CORNER_BUFFERS },
+    fragment: has(BARE) ? undefined : { module, entryPoint, constants, targets },
+    primitive: {
+      topology: has(LINES) ? 'line-list' : has(POINTS) ? 'point-list' : 'triangle-list',
+      frontFace: has(MIRRORED) ? 'cw' : 'ccw',
+      cullMode: has(TWO_SIDED) ? 'none' : 'back',
+    },
+    depthStencil: {
+      format: formats.depthStencilFormat as GPUTextureFormat,
+      depthCompare: 'greater-equal',
+      depthWriteEnabled: !has(BLENDED),
+      // Away from the light by a texel's worth of slope, for the facets of a surface whose normals are smooth.
+      depthBiasSlopeScale: has(SHADOW) && !has(LINES | POINTS) ? -1 : 0,
+    },
+    multisample: { count: formats.sampleCount },
+  };
+}

@@ -1,0 +1,71 @@
+import type { Stop } from '../../view/explain/explanation.ts';
+import type { Frame } from '../device/frame.ts';
+import type { DrawSet, DrawState, Painter } from '../draws/draw-state.ts';
+import type { GpuSurfaces } from '../scene/gpu-surfaces.ts';
+import { DEPTH_FORMAT } from '../view/attachments.ts';
+import { isBare, type PassKind, pipelineKey } from './pipeline-key.ts';
+
+const knownFormats = new Map<string, GPURenderBundleEncoderDescriptor>();
+
+/** Equal attachments give the same object. */
+export function formatsOf(color: GPUTextureFormat | null, sampleCount: number): GPURenderBundleEncoderDescriptor {
+  const name = `${color} ${sampleCount}`;
+  const formats = knownFormats.get(name) ?? {
+    colorFormats: color ? [color] : [],
+    depthStencilFormat: DEPTH_FORMAT,
+    sampleCount,
+  };
+  knownFormats.set(name, formats);
+  return formats;
+}
+
+/** Gives the draws of one kind of pass their pipelines and materials. */
+export class SurfacePainter implements Painter {
+  formats!: GPURenderBundleEncoderDescriptor;
+  passGroup!: GPUBindGroup;
+  /** The `Feature`s of the pass. */
+  features = 0;
+  readonly counted: boolean;
+  private readonly surfaces: GpuSurfaces;
+  private readonly kind: PassKind;
+  private frame!: Frame;
+
+  constructor(surfaces: GpuSurfaces, kind: PassKind, counted: boolean) {
+    this.surfaces = surfaces;
+    this.kind = kind;
+    this.counted = counted;
+  }
+
+  begin(frame: Frame, formats: GPURenderBundleEncoderDescriptor, features: number): void {
+    this.frame = frame;
+    this.formats = formats;
+    this.features = features;
+  }
+
+  /** Asks for all that the set needs. Returns whether it is there. */
+  request({ states }: DrawSet): boolean {
+    const { misses } = this.frame;
+    for (const state of states) {
+      this.materialOf(state);
+      this.pipelineOf(state);
+    }
+    return this.frame.misses === misses;
+  }
+
+  pipelineOf(state: DrawState): GPURenderPipeline | null {
+    const key = pipelineKey(this.kind, state, this.features);
+    return this.surfaces.programOf(state.material).pipelineOf(this.frame, this.formats, key);
+  }
+
+  /** Why the state's draws are left out, if they are. */
+  faultOf(state: DrawState): Stop | null {
+    const program = this.surfaces.programOf(state.material);
+    if (!program.lacks(this.formats, pipelineKey(this.kind, state, this.features))) return null;
+    if (program.fault) return { reason: 'shader-failed', message: program.fault.error.detail };
+    return { reason: 'pipeline-pending', message: 'its pipeline is still being compiled' };
+  }
+
+  materialOf({ material }: DrawState): GPUBindGroup | null {
+    return isBare(this.kind, material) ? null : this.surfaces.groupOf(this.frame, material);
+  }
+}

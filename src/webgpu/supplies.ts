@@ -1,0 +1,70 @@
+import { TextureUsage } from './device/flags.ts';
+import type { GpuContext } from './device/gpu-context.ts';
+import { createLayouts, type Layouts } from './device/layouts.ts';
+import { DrawSupplies } from './draws/supplies.ts';
+import { Environments } from './environment/environments.ts';
+import { LIGHT_FORMAT } from './environment/prefilter.ts';
+import { createAssignPipeline } from './lights/clusters.ts';
+import { Programs } from './passes/programs.ts';
+import { ScreenPipelines } from './passes/screen-pipelines.ts';
+import type { GpuTexture } from './scene/gpu-textures.ts';
+import { ImageUploader } from './scene/image-uploader.ts';
+import { DEPTH_FORMAT } from './view/attachments.ts';
+
+/** What is bound in place of a texture that is absent or not ready. */
+interface StandIns {
+  readonly white: GpuTexture;
+  readonly black: GpuTexture;
+  /** A normal that is not bent. */
+  readonly flat: GpuTexture;
+  readonly shadowMaps: GPUTextureView;
+  readonly probeMaps: GPUTextureView;
+}
+
+/** What the scenes and views on one device share. */
+export class Supplies {
+  readonly gpu: GpuContext;
+  readonly layouts: Layouts;
+  readonly draws: DrawSupplies;
+  readonly programs: Programs;
+  readonly screen: ScreenPipelines;
+  readonly imageUploader: ImageUploader;
+  readonly environments: Environments;
+  readonly shadowSampler: GPUSampler;
+  readonly standIns: StandIns;
+  private assign: GPUComputePipeline | undefined;
+
+  constructor(gpu: GpuContext) {
+    const { device } = gpu;
+    this.gpu = gpu;
+    this.layouts = createLayouts(device);
+    this.draws = new DrawSupplies(gpu);
+    this.programs = new Programs(gpu, this.draws.layout, this.layouts);
+    this.screen = new ScreenPipelines(device, this.layouts);
+    this.imageUploader = new ImageUploader(gpu);
+    this.environments = new Environments(gpu);
+    this.shadowSampler = device.createSampler({ compare: 'greater-equal', minFilter: 'linear', magFilter: 'linear' });
+
+    const sampler = device.createSampler();
+    const plain = (label: string, ...rgb: number[]) => {
+      const image = { width: 1, height: 1, pixels: Uint8Array.of(...rgb, 255) };
+      return { view: this.imageUploader.upload(label, image, 'rgba8unorm').createView(), sampler };
+    };
+    const empty = (label: string, format: GPUTextureFormat, dimension: GPUTextureViewDimension) =>
+      gpu
+        .createTexture({ label, size: [1, 1, 6], format, usage: TextureUsage.TEXTURE_BINDING })
+        .createView({ dimension });
+    this.standIns = {
+      white: plain('white', 255, 255, 255),
+      black: plain('black', 0, 0, 0),
+      flat: plain('flat', 128, 128, 255),
+      shadowMaps: empty('no shadows', DEPTH_FORMAT, '2d-array'),
+      probeMaps: empty('no probes', LIGHT_FORMAT, 'cube-array'),
+    };
+  }
+
+  get assignLights(): GPUComputePipeline {
+    this.assign ??= createAssignPipeline(this.gpu.device);
+    return this.assign;
+  }
+}
