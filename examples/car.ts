@@ -1,5 +1,5 @@
 import { cylinderGeometry, type NodeHandle, quaternionFromAxisAngle, type Scene } from 'helio-scene';
-import { box, model, primitive, type Triple } from './parts.ts';
+import { box, model, pillow, primitive, type Triple } from './parts.ts';
 
 /** How far `Car_Rig` is above the road. */
 export const RIDE_HEIGHT = 0.8;
@@ -16,16 +16,15 @@ export function addCar(scene: Scene, parent: NodeHandle, [x, z]: [number, number
   const car = scene.createNode({ name: 'Car_Rig', parent, position: [x, RIDE_HEIGHT, z] });
   const dark: Triple = [0.015, 0.015, 0.02];
   const body = [
-    box([1.7, 0.56, 4], [0, -0.17, 0], paint),
-    box([1.48, 0.46, 2], [0, 0.34, -0.3], [0.03, 0.06, 0.1]),
-    box([1.3, 0.4, 2.06], [0, 0.35, -0.3], [0.03, 0.06, 0.1]),
-    box([1.54, 0.07, 2.06], [0, 0.6, -0.3], paint),
-    ...[-1.27, -0.35, 0.67].map((along) => box([1.52, 0.46, 0.1], [0, 0.34, along], paint)),
-    box([1.74, 0.14, 4.14], [0, -0.42, 0], dark),
+    pillow([1.7, 0.6, 4], 0.2, [0, -0.17, 0], paint),
+    pillow([1.46, 0.8, 2.1], 0.24, [0, 0.2, -0.3], [0.02, 0.035, 0.05]),
+    pillow([1.36, 0.16, 1.9], 0.08, [0, 0.56, -0.3], paint),
+    box([1.48, 0.44, 0.1], [0, 0.26, -0.35], paint),
+    pillow([1.72, 0.16, 4.12], 0.08, [0, -0.42, 0], dark),
     box([0.7, 0.16, 0.04], [0, -0.14, 2], dark),
     box([1.5, 0.12, 0.04], [0, -0.06, -2], [1, 0.05, 0.02]),
   ];
-  const bodyMesh = scene.meshes.create({ primitives: [primitive(scene, body, { roughness: 0.3 })] });
+  const bodyMesh = scene.meshes.create({ primitives: [primitive(scene, body, { metallic: 0.6, roughness: 0.14 })] });
   // Without the hint, the parts would move to the dynamic index by themselves, on their first move.
   const part = { parent: car, mobility: 'dynamic' } as const;
   scene.createNode({ ...part, name: 'Body', mesh: bodyMesh });

@@ -2,9 +2,8 @@
 import { type NodeHandle, quaternionFromAxisAngle, Scene } from 'helio-scene';
 import { addCar } from './car.ts';
 import { lampMesh, shopMesh, signMesh, streetMesh } from './city-props.ts';
+import { SUN } from './dusk.ts';
 import { box, model, primitive } from './parts.ts';
-
-export const CITY_SKY = [0.02, 0.035, 0.1];
 
 const LAMP_HEIGHT = 4;
 
@@ -13,20 +12,29 @@ export function buildCityCorner(): Scene {
   const root = scene.createNode({ name: 'CityBlock_Root' });
   scene.createNode({ name: 'Street_A', parent: root, mesh: streetMesh(scene) });
   addShop(scene, root);
-  addHeadlights(scene, addCar(scene, root, [-2.4, 0], [0.9, 0.45, 0.02]));
+  addHeadlights(scene, addCar(scene, root, [-2.4, -1.5], [0.9, 0.45, 0.02]));
   addLamps(scene, root);
 
   const camera = scene.createNode({
     name: 'Camera_Main',
     parent: root,
-    position: [10.5, 7, 17],
-    camera: { fovY: 0.72 },
+    position: [7.5, 5.4, 12.5],
+    camera: { fovY: 0.78 },
   });
-  scene.lookAt(camera, [-9, 4.6, -11]);
-  const sunlight = { type: 'directional', color: [1, 0.85, 0.7], intensity: 2, castShadow: true } as const;
-  const sun = scene.createNode({ name: 'SunLight', parent: root, position: [16, 86, 48], light: sunlight });
+  scene.lookAt(camera, [-9.5, 4.2, -11]);
+  const sunlight = { type: 'directional', color: [1, 0.52, 0.25], intensity: 3, castShadow: true } as const;
+  const sun = scene.createNode({ name: 'SunLight', parent: root, position: SUN, light: sunlight });
   scene.lookAt(sun, [0, 0, 0]);
   return scene;
+}
+
+/** Through `Camera_Main`. The streets run on for 400 m, and shadows are sharper if they need not follow. */
+export function viewCityCorner(scene: Scene) {
+  const camera = scene.find('CityBlock_Root/Camera_Main');
+  if (!camera) throw new Error('the city corner has lost its camera');
+  const view = scene.createView({ shadowDistance: 150 });
+  view.setCamera(camera);
+  return view;
 }
 
 function addShop(scene: Scene, root: NodeHandle): void {
@@ -35,10 +43,14 @@ function addShop(scene: Scene, root: NodeHandle): void {
   scene.chunks.set(shop, {});
   scene.createNode({ name: 'Building', parent: shop, mesh: shopMesh(scene) });
   scene.createNode({ name: 'Sign_Neon', parent: shop, position: [0, 4.45, 7], mesh: signMesh(scene) });
-  const glass = { baseColor: [0.2, 0.6, 0.9, 0.5], alphaMode: 'blend', roughness: 0.1 } as const;
-  const door = scene.meshes.create({
-    primitives: [primitive(scene, [box([1.8, 2.7, 0.04], [0, 0, 0], [1, 1, 1])], glass)],
-  });
+  const glass = { baseColor: [0.25, 0.7, 0.9, 0.45], alphaMode: 'blend', roughness: 0.08 } as const;
+  // The door and the sides of its porch, far to near as the camera sees them.
+  const panes = [
+    box([0.04, 2.7, 1.3], [-1.5, 0, 0.5], [1, 1, 1]),
+    box([0.04, 2.7, 1.3], [1.5, 0, 0.5], [1, 1, 1]),
+    ...[-0.76, 0.76].map((x) => box([1.46, 2.7, 0.04], [x, 0, 1.15], [1, 1, 1])),
+  ];
+  const door = scene.meshes.create({ primitives: [primitive(scene, panes, glass)] });
   scene.createNode({ name: 'Glass_Door', parent: shop, position: [0, 1.5, 6.2], mesh: door });
 }
 
@@ -47,7 +59,7 @@ function addHeadlights(scene: Scene, car: NodeHandle): void {
     parent: car,
     mobility: 'dynamic',
     mesh: model(scene, [], [box([0.36, 0.18, 0.06], [0, 0, 0], [1, 0.97, 0.85])]),
-    light: { type: 'spot', intensity: 800, range: 30, innerAngle: 0.3, outerAngle: 0.5 },
+    light: { type: 'spot', color: [1, 0.92, 0.75], intensity: 260, range: 30, innerAngle: 0.3, outerAngle: 0.5 },
     // A light shines down its −Z, and the car faces +Z.
     quaternion: quaternionFromAxisAngle([0, 1, 0], Math.PI),
   } as const;
@@ -59,7 +71,7 @@ function addHeadlights(scene: Scene, car: NodeHandle): void {
 function addLamps(scene: Scene, root: NodeHandle): void {
   const parent = scene.createNode({ name: 'Lamp_Group', parent: root });
   const mesh = lampMesh(scene, LAMP_HEIGHT);
-  const light = { type: 'point', color: [1, 0.8, 0.5], intensity: 120, range: 12, castShadow: true } as const;
+  const light = { type: 'point', color: [1, 0.72, 0.4], intensity: 60, range: 12, castShadow: true } as const;
   for (let i = 0; i < 80; i++) {
     const across = i & 1 ? 5.6 : -5.6;
     const along = (i & 2 ? 1 : -1) * (16 + (i >> 3) * 9);

@@ -63,8 +63,8 @@ function tree(x: number, z: number): Part[] {
 
 /** The roads and pavements, and the houses and trees along them. */
 export function streetMesh(scene: Scene) {
+  const asphalt = box([800, 0.2, 800], [0, -0.1, 0], [0.05, 0.052, 0.06]);
   const ground = [
-    box([800, 0.2, 800], [0, -0.1, 0], [0.04, 0.045, 0.06]),
     ...times(4, (i) => box([400, 0.15, 400], [i & 1 ? 205 : -205, 0.075, i & 2 ? 205 : -205], [0.19, 0.18, 0.2])),
     ...times(40, (i) => {
       const along = (12 + (i >> 1) * 5) * (i & 1 ? 1 : -1);
@@ -87,7 +87,14 @@ export function streetMesh(scene: Scene) {
   });
   const trees = times(3, (i) => [...tree(8.5, -12 - i * 9), ...tree(-20.5 - i * 9, 8), ...tree(-29.5 - i * 9, -7)]);
   const [lit, glowing] = [houses.flatMap((each) => each.lit), houses.flatMap((each) => each.glowing)];
-  return model(scene, [...ground, ...trees, ...lit], glowing);
+  return scene.meshes.create({
+    primitives: [
+      primitive(scene, [...ground, ...trees, ...lit]),
+      // After rain, so that the lamps show in it.
+      primitive(scene, [asphalt], { roughness: 0.33 }),
+      primitive(scene, glowing, { unlit: true }),
+    ],
+  });
 }
 
 /** The house on the corner, around its own origin. Its door is in the middle of the +Z side. */
@@ -134,7 +141,7 @@ export function signMesh(scene: Scene) {
 export function lampMesh(scene: Scene, height: number) {
   const iron: Triple = [0.012, 0.014, 0.018];
   const parts: Part[] = [
-    { shape: sphereGeometry({ radius: 0.26, segments: 16 }), at: [0, 0, 0], color: [1, 0.85, 0.5] },
+    { shape: sphereGeometry({ radius: 0.26, segments: 16 }), at: [0, 0, 0], color: [3, 1.6, 0.7] },
     {
       shape: cylinderGeometry({ radius: 0.34, radiusTop: 0, height: 0.2, segments: 12 }),
       at: [0, 0.28, 0],
@@ -142,7 +149,7 @@ export function lampMesh(scene: Scene, height: number) {
     },
     {
       shape: cylinderGeometry({ radius: 0.09, radiusTop: 0.04, height, segments: 8 }),
-      at: [0, -height / 2, 0],
+      at: [0, -height / 2 - 0.25, 0],
       color: iron,
     },
   ];

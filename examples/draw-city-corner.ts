@@ -3,19 +3,18 @@ import { mkdir } from 'node:fs/promises';
 import { createRenderer } from 'helio-scene/webgpu';
 import sharp from 'sharp';
 import { RIDE_HEIGHT } from './car.ts';
-import { buildCityCorner, CITY_SKY } from './city-corner.ts';
+import { buildCityCorner, viewCityCorner } from './city-corner.ts';
+import { DUSK } from './dusk.ts';
 
 const OUTPUT = 'out/city-corner.png';
 const SIZE = { width: 1280, height: 720 };
 
 const scene = buildCityCorner();
 const car = scene.find('CityBlock_Root/Car_Rig');
-const camera = scene.find('CityBlock_Root/Camera_Main');
-if (!car || !camera) throw new Error('the city corner has lost its car or its camera');
-const view = scene.createView();
-view.setCamera(camera);
+if (!car) throw new Error('the city corner has lost its car');
+const view = viewCityCorner(scene);
 view.setViewport(SIZE.width, SIZE.height);
-const renderer = await createRenderer({ clearColor: CITY_SKY });
+const renderer = await createRenderer(DUSK);
 
 const report = new Map<string, string>();
 const note = (label: string, value: number | string) =>
@@ -39,17 +38,21 @@ async function frame(title: string) {
   const image = await renderer.renderToImage(view, SIZE);
   note('renderer.render  instances uploaded', renderer.stats.instancesUploaded);
   note('                 bytes uploaded', renderer.stats.bytesUploaded);
+  note('                 shadow maps drawn', renderer.stats.shadowMapsDrawn);
   note('                 draws', renderer.stats.draws);
   note('                 triangles', renderer.stats.triangles);
   return image;
 }
 
 await frame('first frame');
-scene.setPosition(car, [-2.4, RIDE_HEIGHT, 1]);
+scene.setPosition(car, [-2.4, RIDE_HEIGHT, -1]);
 await frame('the car moves');
 const { pixels } = await frame('nothing moves');
 renderer.dispose();
 
 await mkdir('out', { recursive: true });
-await sharp(pixels, { raw: { ...SIZE, channels: 4 } }).toFile(OUTPUT);
+await sharp(pixels, { raw: { ...SIZE, channels: 4 } })
+  .removeAlpha()
+  .png({ compressionLevel: 9, adaptiveFiltering: true })
+  .toFile(OUTPUT);
 console.log(`\n${[...report.values()].join('\n')}\n\nWrote ${OUTPUT}`);

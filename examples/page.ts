@@ -1,26 +1,20 @@
 // Drives the car through the city corner on a canvas. `npm run example` serves it.
 import { createRenderer } from 'helio-scene/webgpu';
 import { RIDE_HEIGHT } from './car.ts';
-import { buildCityCorner, CITY_SKY } from './city-corner.ts';
+import { buildCityCorner, viewCityCorner } from './city-corner.ts';
+import { DUSK } from './dusk.ts';
 
 const canvas = document.getElementsByTagName('canvas')[0];
 const caption = document.getElementsByTagName('output')[0];
-const renderer = await createRenderer({ canvas, clearColor: CITY_SKY }).catch((error: Error) => {
+const renderer = await createRenderer({ canvas, pixelRatio: 'device', ...DUSK }).catch((error: Error) => {
   caption.textContent = error.message;
   throw error;
 });
 
 const scene = buildCityCorner();
 const car = scene.find('CityBlock_Root/Car_Rig');
-const camera = scene.find('CityBlock_Root/Camera_Main');
-if (!car || !camera) throw new Error('the city corner has lost its car or its camera');
-const view = scene.createView();
-view.setCamera(camera);
-
-new ResizeObserver(() => {
-  canvas.width = canvas.clientWidth * devicePixelRatio;
-  canvas.height = canvas.clientHeight * devicePixelRatio;
-}).observe(canvas);
+if (!car) throw new Error('the city corner has lost its car');
+const view = viewCityCorner(scene);
 
 const frame = (milliseconds: number) => {
   scene.setPosition(car, [-2.4, RIDE_HEIGHT, ((milliseconds * 0.008 + 40) % 80) - 60]);
@@ -29,4 +23,5 @@ const frame = (milliseconds: number) => {
   caption.textContent = `${transformsUpdated} nodes moved, ${draws} draws, ${bytesUploaded} bytes uploaded`;
   requestAnimationFrame(frame);
 };
+await renderer.prepare(view);
 requestAnimationFrame(frame);

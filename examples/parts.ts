@@ -1,5 +1,5 @@
 // Models the examples' props out of coloured shapes.
-import { boxGeometry, type GeometryOptions, type MaterialOptions, type Scene } from 'helio-scene';
+import { boxGeometry, type GeometryOptions, type MaterialOptions, type Scene, sphereGeometry } from 'helio-scene';
 
 export type Triple = readonly [number, number, number];
 
@@ -11,6 +11,13 @@ export interface Part {
 
 export function box([width, height, depth]: Triple, at: Triple, color: Triple): Part {
   return { shape: boxGeometry({ width, height, depth }), at, color };
+}
+
+/** A box with rounded edges: a sphere whose eighths are pulled apart. Its faces are shaded as if slightly domed. */
+export function pillow(size: Triple, radius: number, at: Triple, color: Triple): Part {
+  const sphere = sphereGeometry({ radius, segments: 24 });
+  const pulled = (value: number, i: number) => value + Math.sign(Math.round(value * 1e5)) * (size[i % 3] / 2 - radius);
+  return { shape: { ...sphere, positions: Array.from(sphere.positions, pulled) }, at, color };
 }
 
 export const times = <T>(count: number, make: (i: number) => T | T[]): T[] =>

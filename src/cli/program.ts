@@ -39,6 +39,12 @@ function declareCommands(): Command {
   const render = fileCommand('render', 'draw a frame to a PNG file')
     .requiredOption('-o, --output <out.png>', 'where to write the picture')
     .option('--time <seconds>', 'the moment of the animation to show', parseTime)
+    .option('--environment <file.hdr>', 'a panorama to light the scene with, and to show behind it')
+    .option(
+      '--exposure <factor>',
+      "multiplies all light (default: 1, with a file's lights dimmed to suit)",
+      parseExposure,
+    )
     .action(async (file, options) => {
       // Only this command needs the GPU's modules.
       const { runRender } = await import('./render.ts');
@@ -72,6 +78,12 @@ function parseSize(text: string): { width: number; height: number } {
   const [, width, height] = Array.from(/^(\d+)[x×](\d+)$/i.exec(text) ?? [], Number);
   if ([width, height].every((side) => side >= 1 && side <= MAX_SIDE)) return { width, height };
   throw new InvalidArgumentError(`Give a width and a height from 1 to ${MAX_SIDE}, such as 1920x1080.`);
+}
+
+function parseExposure(text: string): number {
+  const factor = Number(text);
+  if (Number.isFinite(factor) && factor > 0) return factor;
+  throw new InvalidArgumentError('Give a number above 0, such as 0.5.');
 }
 
 function parseTime(text: string): number {

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { HelioError, quote } from '../base/errors.ts';
 import { importPeer } from '../webgpu/device/optional-peer.ts';
-import { createRenderer } from '../webgpu/index.ts';
+import { createRenderer, decodeHdr, type HdrImage } from '../webgpu/index.ts';
+import { balanceLights } from './balance-lights.ts';
 import { aimView, DEFAULT_SIZE } from './choose-camera.ts';
 import { findDriver, lavapipeInstallCommand, runWithDriver } from './gpu-driver.ts';
 import { type OpenOptions, openFile } from './open-file.ts';
@@ -15,6 +16,9 @@ export interface RenderCommandOptions extends OpenOptions {
   size?: { width: number; height: number };
   camera?: string;
   time?: number;
+  /** The path of an `.hdr` file. */
+  environment?: string;
+  exposure?: number;
 }
 
 /** A slate grey, against which both white and black models show. */
@@ -28,7 +32,8 @@ export async function runRender(file: string, options: RenderCommandOptions): Pr
     process.exit(await runWithDriver(driver, [process.execPath, ...process.execArgv, ...process.argv.slice(1)]));
   }
 
-  const { output, size = DEFAULT_SIZE, camera, time } = options;
+  const { output, size = DEFAULT_SIZE, camera, time, exposure } = options;
+  const environment = options.environment === undefined ? undefined : await readEnvironment(options.environment);
   const opened = await openFile(file, options);
   const view = opened.scene.createView();
   aimView(opened, view, { camera, ...size });
@@ -39,13 +44,27 @@ export async function runRender(file: string, options: RenderCommandOptions): Pr
     );
   }
 
-  const renderer = await createRenderer({ clearColor: BACKGROUND });
+  // Whoever chooses an exposure wants the file's lights as they are.
+  const fill = exposure === undefined ? balanceLights(opened) : 1;
+  const surroundings = environment ? { environment, sky: true } : { environmentIntensity: fill };
+  const renderer = await createRenderer({ clearColor: BACKGROUND, exposure, ...surroundings });
   try {
     await writeWhole(output, encodePng(await renderer.renderToImage(view, size)));
   } finally {
     renderer.dispose();
   }
 }
+
+async function readEnvironment(path: string): Promise<HdrImage> {
+  try {
+    return decodeHdr(await readFile(path));
+  } catch (cause) {
+    if (cause instanceof HelioError) throw new HelioError(cause.code, `${quote(path)}: ${cause.detail}`, { cause });
+    throw new HelioError('INVALID_FILE', `cannot read ${quote(path)}: ${reasonOf(cause)}`, { cause });
+  }
+}
+
+const reasonOf = (cause: unknown) => getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? cause;
 
 function noDriver(): HelioError {
   const lavapipe = lavapipeInstallCommand().map((word) => (/^[\w./-]+$/.test(word) ? word : quote(word)));
@@ -68,7 +87,6 @@ async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
     await rename(draft, target);
   } catch (cause) {
     await rm(draft, { force: true }).catch(() => {});
-    const why = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? cause;
-    throw new HelioError('INVALID_ARGUMENT', `cannot write ${quote(path)}: ${why}`, { cause });
+    throw new HelioError('INVALID_ARGUMENT', `cannot write ${quote(path)}: ${reasonOf(cause)}`, { cause });
   }
 }

@@ -7,9 +7,9 @@ import type { HdrImage } from './hdr.ts';
 const WIDTH = 512;
 const HEIGHT = 256;
 
-const FLOOR = 0.16;
-const HORIZON = 0.3;
-const CEILING = 0.42;
+const FLOOR = 0.22;
+const HORIZON = 0.44;
+const CEILING = 0.5;
 
 /** Sizes are half the width and height at a distance of 1. */
 const BOXES: readonly { towards: Vec3; size: [number, number]; light: Vec3 }[] = [

@@ -23,8 +23,9 @@ fn paint(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) ve
   var color = surface.baseColor.rgb;
   if !UNLIT && (TRIANGLES || HAS_NORMALS) {
     var roughness = saturate(surface.roughness);
-    if HAS_NORMALS { roughness = filteredRoughness(roughness, shapeNormal); }
-    let finish = Finish(color, saturate(surface.metallic), roughness, direction(surface.normal), surface.toEye);
+    let normal = direction(surface.normal);
+    if HAS_NORMALS || NORMAL_MAPPED { roughness = filteredRoughness(roughness, normal); }
+    let finish = Finish(color, saturate(surface.metallic), roughness, normal, surface.toEye);
     var light = ambientLight(finish, pixel.fromEye) * surface.occlusion + surface.emissive;
     if LIGHTS { light += directLight(finish, pixel.clip.xy, pixel.fromEye, shapeNormal); }
     color = displayed(light);
