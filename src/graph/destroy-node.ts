@@ -4,6 +4,7 @@ import type { Graph } from './graph.ts';
 /** Destroys a subtree, each node after its children. */
 export function destroySubtree(graph: Graph, root: number): void {
   const { hierarchy } = graph;
+  graph.writer.forgetLast();
   for (let row = root; ; ) {
     while (hierarchy.firstChild(row) !== 0) row = hierarchy.firstChild(row);
     const parent = hierarchy.parent(row);
@@ -28,5 +29,6 @@ function destroyLeaf(graph: Graph, row: number): void {
   graph.worlds.forget(row);
   graph.restyled.delete(row);
   graph.handles.revoke(row);
+  graph.handles.recycle(node);
   graph.rows.release(row);
 }

@@ -1,3 +1,4 @@
+import { IntQueue } from '../base/int-queue.ts';
 import { isList } from '../base/arguments.ts';
 import { HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
@@ -13,14 +14,12 @@ const LAST_GENERATION = 2 ** (32 - INDEX_BITS) - 1;
  * retired after its last. Indices 0 and `INDEX_MASK` are never used, so no handle is 0 or −1.
  */
 export class NodeHandles {
-  /** The row of a live index. For a free one: its last generation, and in place of the index, the next free index. */
+  /** For each index, a handle's generation and in place of its index, its row: 0 if the node is gone. */
   readonly rowOfIndex: Column<Int32Array>;
   readonly handleOfRow: Column<Int32Array>;
   /** One more than the highest index handed out. */
   indexLimit = 1;
-  private oldestFree = 0;
-  private newestFree = 0;
-  private freeCount = 0;
+  private readonly free = new IntQueue();
 
   constructor(heap: Heap, rows: Rows) {
     this.handleOfRow = rows.attach(new Column(heap, Int32Array));
@@ -29,12 +28,10 @@ export class NodeHandles {
 
   /** The node's row, or 0 if the value is no live node. */
   find(node: NodeHandle): number {
-    if (typeof node !== 'number') return 0;
-    const index = node & INDEX_MASK;
-    if (index >= this.indexLimit) return 0;
-    const row = this.rowOfIndex.array[index];
-    const handles = this.handleOfRow.array;
-    return row >>> 0 < handles.length && handles[row] === node ? row : 0;
+    const { array } = this.rowOfIndex;
+    if (typeof node !== 'number' || (node | 0) !== node || (node & INDEX_MASK) >= array.length) return 0;
+    const slot = array[node & INDEX_MASK];
+    return (slot ^ node) >>> INDEX_BITS === 0 ? slot & INDEX_MASK : 0;
   }
 
   /** The node's row. */
@@ -52,21 +49,19 @@ export class NodeHandles {
 
   /** The row of a node that is known to be live. */
   rowOfLive(node: NodeHandle): number {
-    return this.rowOfIndex.array[node & INDEX_MASK];
+    return this.rowOfIndex.array[node & INDEX_MASK] & INDEX_MASK;
   }
 
   /** Whether this scene has ever handed out the value. */
   wasIssued(node: NodeHandle): boolean {
     const index = Number.isInteger(node) && (node | 0) === node ? node & INDEX_MASK : 0;
     if (index === 0 || index >= this.indexLimit) return false;
-    const slot = this.rowOfIndex.array[index];
-    const held = this.handleOfRow.array[slot] ?? 0;
-    return node >>> INDEX_BITS <= ((held & INDEX_MASK) === index ? held : slot) >>> INDEX_BITS;
+    return node >>> INDEX_BITS <= this.rowOfIndex.array[index] >>> INDEX_BITS;
   }
 
   /** Makes sure that `count` more handles can be issued. */
   reserve(count: number): void {
-    const needed = this.indexLimit + count - this.freeCount;
+    const needed = this.indexLimit + count - this.free.length;
     if (needed > INDEX_MASK) {
       throw new HelioError('LIMIT_EXCEEDED', 'this scene has used up its 4.29 billion node handles; make a new one');
     }
@@ -74,37 +69,33 @@ export class NodeHandles {
   }
 
   issue(row: number): NodeHandle {
-    const rowOfIndex = this.rowOfIndex.array;
-    let node = this.oldestFree;
-    if (node === 0) {
-      node = this.indexLimit++;
-    } else {
-      const slot = rowOfIndex[node];
-      this.oldestFree = slot & INDEX_MASK;
-      this.freeCount--;
-      node |= ((slot >>> INDEX_BITS) + 1) << INDEX_BITS;
-    }
-    rowOfIndex[node & INDEX_MASK] = row;
-    this.handleOfRow.array[row] = node;
+    const reuses = this.free.length > 0;
+    const index = reuses ? this.free.shift() : this.indexLimit++;
+    const node = reuses ? (((this.rowOfIndex.array[index] >>> INDEX_BITS) + 1) << INDEX_BITS) | index : index;
+    this.bind(node, row);
     return node;
   }
 
+  /** Gives a row to a new handle, to one that changes rows, or to one that was revoked and not recycled. */
+  bind(node: NodeHandle, row: number): void {
+    this.rowOfIndex.array[node & INDEX_MASK] = (node & ~INDEX_MASK) | row;
+    this.handleOfRow.array[row] = node;
+  }
+
+  /** Makes the row's handle stale. Its index stays taken until `recycle`, so that an undo can bring it back. */
   revoke(row: number): void {
-    const rowOfIndex = this.rowOfIndex.array;
     const node = this.handleOfRow.array[row];
-    const index = node & INDEX_MASK;
     this.handleOfRow.array[row] = 0;
-    rowOfIndex[index] = node & ~INDEX_MASK;
-    if (node >>> INDEX_BITS === LAST_GENERATION) return;
-    if (this.oldestFree === 0) this.oldestFree = index;
-    else rowOfIndex[this.newestFree] |= index;
-    this.newestFree = index;
-    this.freeCount++;
+    this.rowOfIndex.array[node & INDEX_MASK] = node & ~INDEX_MASK;
+  }
+
+  recycle(node: NodeHandle): void {
+    if (node >>> INDEX_BITS !== LAST_GENERATION) this.free.push(node & INDEX_MASK);
   }
 
   /** Tells that the node now in `row` came from another. */
   moved(row: number): void {
-    this.rowOfIndex.array[this.handleOfRow.array[row] & INDEX_MASK] = row;
+    this.bind(this.handleOfRow.array[row], row);
   }
 
   private refuse(node: NodeHandle, name: string): HelioError {

@@ -3,7 +3,7 @@ import type { Decomposed } from '../base/decompose.ts';
 import { invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import { checkQuaternion } from '../base/rotation.ts';
-import { INDEX_MASK } from '../kernels/layout.ts';
+import { INDEX_BITS, INDEX_MASK } from '../kernels/layout.ts';
 import { areFinite, isUnit } from '../kernels/twins/bulk.ts';
 import { Column } from '../memory/column.ts';
 import type { Graph } from './graph.ts';
@@ -27,10 +27,11 @@ export class PoseWriter {
   private f64: Float64Array = new Float64Array(0);
   /** 0 while every write must go the careful way. */
   private indexCapacity = 0;
-  private rowCapacity = 0;
+  // A node's quaternion usually follows its position, and then finds its row known and marked dirty.
+  private lastNode = 0;
+  private lastRow = 0;
   // Where the columns start in those views.
   private rowOfIndex = 0;
-  private handleOfRow = 0;
   private dirty = 0;
   private positions = 0;
   private quaternions = 0;
@@ -50,7 +51,7 @@ export class PoseWriter {
   }
 
   setPosition(node: NodeHandle, v: ArrayLike<number>): void {
-    const row = this.quickRow(node);
+    const row = node === this.lastNode ? this.lastRow : this.quickRow(node);
     if (row !== 0 && v?.length === 3) {
       const x = v[0];
       const y = v[1];
@@ -61,7 +62,7 @@ export class PoseWriter {
         f64[at] = x;
         f64[(at + 1) | 0] = y;
         f64[(at + 2) | 0] = z;
-        this.quickMark(row);
+        if (node !== this.lastNode) this.quickMark(node, row);
         return;
       }
     }
@@ -69,7 +70,7 @@ export class PoseWriter {
   }
 
   setQuaternion(node: NodeHandle, q: ArrayLike<number>): void {
-    const row = this.quickRow(node);
+    const row = node === this.lastNode ? this.lastRow : this.quickRow(node);
     if (row !== 0 && q?.length === 4) {
       const x = q[0];
       const y = q[1];
@@ -82,7 +83,7 @@ export class PoseWriter {
         f64[at | 1] = y;
         f64[at | 2] = z;
         f64[at | 3] = w;
-        this.quickMark(row);
+        if (node !== this.lastNode) this.quickMark(node, row);
         return;
       }
     }
@@ -118,15 +119,19 @@ export class PoseWriter {
     for (let i = 0; i < nodes.length; i++) this.graph.poses.setScale(this.touchNode(nodes[i]), values, i * 3);
   }
 
+  /** Call it before a dirty row is cleaned, moved or freed. */
+  forgetLast(): void {
+    this.lastNode = this.lastRow = 0;
+  }
+
   /** Call it when the heap moved, and when writes start or stop needing the careful way. */
   rebind(): void {
     const { handles, poses, worlds, machine } = this.graph;
+    this.forgetLast();
     this.i32 = machine.heap.i32;
     this.f64 = machine.heap.f64;
     this.indexCapacity = worlds.tracksReads ? 0 : handles.rowOfIndex.capacity | 0;
-    this.rowCapacity = handles.handleOfRow.capacity | 0;
     this.rowOfIndex = handles.rowOfIndex.address >> 2;
-    this.handleOfRow = handles.handleOfRow.address >> 2;
     this.dirty = worlds.dirty.address >> 2;
     this.positions = poses.positions.address >> 3;
     this.quaternions = poses.quaternions.address >> 3;
@@ -134,13 +139,14 @@ export class PoseWriter {
 
   /** The node's row, or 0 if the write must go the careful way. */
   private quickRow(node: NodeHandle): number {
-    if (typeof node !== 'number' || (node & INDEX_MASK) >= this.indexCapacity) return 0;
-    const { i32 } = this;
-    const row = i32[(this.rowOfIndex + (node & INDEX_MASK)) | 0];
-    return row >>> 0 < this.rowCapacity && i32[(this.handleOfRow + row) | 0] === node ? row : 0;
+    if (typeof node !== 'number' || (node | 0) !== node || (node & INDEX_MASK) >= this.indexCapacity) return 0;
+    const slot = this.i32[(this.rowOfIndex + (node & INDEX_MASK)) | 0];
+    return (slot ^ node) >>> INDEX_BITS === 0 ? slot & INDEX_MASK : 0;
   }
 
-  private quickMark(row: number): void {
+  private quickMark(node: NodeHandle, row: number): void {
+    this.lastNode = node;
+    this.lastRow = row;
     this.i32[(this.dirty + (row >> 5)) | 0] |= 1 << row;
     this.worlds.writes++;
   }
@@ -160,14 +166,7 @@ export class PoseWriter {
     const { kernels } = machine;
     const rows = stagedNodes.address;
     const written =
-      kernels.findRows(
-        rows,
-        nodes.length,
-        handles.rowOfIndex.address,
-        this.indexCapacity,
-        handles.handleOfRow.address,
-        this.rowCapacity,
-      ) &&
+      kernels.findRows(rows, nodes.length, handles.rowOfIndex.address, this.indexCapacity) &&
       kernels.writeRows(rows, nodes.length, stagedValues.address, column.width, column.address, worlds.dirty.address);
     if (written) worlds.writes += nodes.length;
     return written !== 0;

@@ -1,6 +1,6 @@
 import { HelioError } from '../base/errors.ts';
 import { MAX_NODES } from '../base/limits.ts';
-import { BATCH } from '../kernels/layout.ts';
+import { BATCH, INDEX_MASK } from '../kernels/layout.ts';
 import type { Machine } from '../kernels/machine.ts';
 import { BitColumn } from '../memory/bit-column.ts';
 import { Column, nextCapacity, resizeAll } from '../memory/column.ts';
@@ -102,7 +102,10 @@ export class Rows {
   }
 
   private grow(needed: number): void {
-    const capacity = nextCapacity(this.capacity, needed);
+    if (needed > INDEX_MASK) {
+      throw new HelioError('LIMIT_EXCEEDED', 'too many nodes were created and destroyed with no update in between');
+    }
+    const capacity = Math.min(nextCapacity(this.capacity, needed), INDEX_MASK + 1);
     this.machine.expect(capacity);
     resizeAll(this.machine.heap, this.columns, capacity);
     this.capacity = capacity;

@@ -1,6 +1,6 @@
 // The records that the SIMD kernels, their twins and their callers agree on. Both compilers read this file.
 
-// A node's handle.
+// A node's handle. The table of rows holds the same, with the node's row in place of the index.
 //   31        23 22          0
 //  | generation |    index    |
 export const INDEX_BITS = 23;

@@ -71,6 +71,7 @@ export class Stages implements IndexedGraph {
 
   private findChanges(): void {
     const { order, worlds, changeSets, restyled, drawables, meshRenderers, chunks } = this.graph;
+    this.graph.writer.forgetLast();
     if (order.restore()) changeSets.publishSorted();
     worlds.reserve();
     worlds.spread();

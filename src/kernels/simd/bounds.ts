@@ -1,5 +1,4 @@
 import {
-  BLOCK_WORDS,
   BOX_LIMIT,
   BOX_PADDING,
   KEY_OFFSET,
@@ -16,14 +15,14 @@ import { enqueue, entryAddress } from './pages';
 const ABSOLUTE_HIGH = memory.data<i32>([-1, -1, -1, 0x7fffffff], 16);
 const PADDING = memory.data<f32>([<f32>BOX_PADDING, <f32>BOX_PADDING, <f32>BOX_PADDING, 0], 16);
 const LIMIT = memory.data<f32>([<f32>BOX_LIMIT, <f32>BOX_LIMIT, <f32>BOX_LIMIT, <f32>BOX_LIMIT], 16);
-const SINK = memory.data(4, 4);
 
 /** The box's centre and half size along one world axis, as floats in lanes 0 and 1. `origin` is 0 in lane 1. */
-function along(first: v128, second: v128, origin: v128, x: v128, y: v128, z: v128, absoluteHigh: v128): v128 {
-  const fromX = f64x2.mul(v128.and(f64x2.shuffle(first, first, 0, 0), absoluteHigh), x);
-  const fromY = f64x2.mul(v128.and(f64x2.shuffle(first, first, 1, 1), absoluteHigh), y);
-  const fromZ = f64x2.mul(v128.and(f64x2.shuffle(second, second, 0, 0), absoluteHigh), z);
-  const translation = f64x2.sub(f64x2.shuffle(second, origin, 1, 3), origin);
+function along(world: usize, origin: v128, x: v128, y: v128, z: v128, absoluteHigh: v128): v128 {
+  // Loads that splat cost no shuffle, of which a core runs one a cycle.
+  const fromX = f64x2.mul(v128.and(v128.load64_splat(world), absoluteHigh), x);
+  const fromY = f64x2.mul(v128.and(v128.load64_splat(world, 8), absoluteHigh), y);
+  const fromZ = f64x2.mul(v128.and(v128.load64_splat(world, 16), absoluteHigh), z);
+  const translation = f64x2.sub(v128.load64_zero(world, 24), origin);
   return f32x4.demote_f64x2_zero(f64x2.add(f64x2.add(fromX, fromY), f64x2.add(fromZ, translation)));
 }
 
@@ -47,15 +46,9 @@ function storeBox(
   const shapeY = v128.load(shape, 16);
   const shapeZ = v128.load(shape, 32);
   const absoluteHigh = v128.load(ABSOLUTE_HIGH);
-  const x = inline.always(
-    along(v128.load(world, 0), v128.load(world, 16), originX, shapeX, shapeY, shapeZ, absoluteHigh),
-  );
-  const y = inline.always(
-    along(v128.load(world, 32), v128.load(world, 48), originY, shapeX, shapeY, shapeZ, absoluteHigh),
-  );
-  const z = inline.always(
-    along(v128.load(world, 64), v128.load(world, 80), originZ, shapeX, shapeY, shapeZ, absoluteHigh),
-  );
+  const x = inline.always(along(world, originX, shapeX, shapeY, shapeZ, absoluteHigh));
+  const y = inline.always(along(world + 32, originY, shapeX, shapeY, shapeZ, absoluteHigh));
+  const z = inline.always(along(world + 64, originZ, shapeX, shapeY, shapeZ, absoluteHigh));
   const xy = f32x4.shuffle(x, y, 0, 4, 1, 5);
   const centre = f32x4.shuffle(xy, z, 0, 1, 4, 6);
   const tight = f32x4.shuffle(xy, z, 2, 3, 5, 6);
@@ -92,20 +85,7 @@ export function worldBounds(
   headers: usize,
   tick: u32,
 ): u32 {
-  // Entries are scattered, and WebAssembly has no prefetch. Reading both cache lines of each in a
-  // tight loop lets the misses overlap, which the stores of the long loop below cannot.
   let written: u32 = 0;
-  let fetched: u32 = 0;
-  for (let at = rows, end = rows + count * 4; at < end; at += 4) {
-    const entry = load<u32>(entries + load<u32>(at) * 4);
-    if (entry === 0) continue;
-    const block = pages + (entry >> 2) * (BLOCK_WORDS * 4);
-    fetched ^= load<u32>(block) ^ load<u32>(block, 64);
-    inline.always(enqueue(headers, entry >> 4));
-    written++;
-  }
-  store<u32>(SINK, fetched);
-
   const originX = v128.load64_zero(origin);
   const originY = v128.load64_zero(origin, 8);
   const originZ = v128.load64_zero(origin, 16);
@@ -116,6 +96,8 @@ export function worldBounds(
     const out = inline.always(entryAddress(pages, entry));
     const key = inline.always(storeBox(row, worlds, flags, drawables, shapes, originX, originY, originZ, out, 16));
     store<u32>(out, key | (tick << TICK_SHIFT), KEY_OFFSET * 4);
+    inline.always(enqueue(headers, entry >> 4));
+    written++;
   }
   return written;
 }

@@ -1,19 +1,12 @@
-import { INDEX_MASK, UNIT_TOLERANCE } from '../layout';
+import { INDEX_BITS, INDEX_MASK, UNIT_TOLERANCE } from '../layout';
 
-export function findRows(
-  nodes: usize,
-  count: u32,
-  rowOfIndex: usize,
-  indexCapacity: u32,
-  handleOfRow: usize,
-  rowCapacity: u32,
-): bool {
+export function findRows(nodes: usize, count: u32, rowOfIndex: usize, indexCapacity: u32): bool {
   for (const end = nodes + count * 4; nodes < end; nodes += 4) {
     const node = load<u32>(nodes);
     if ((node & INDEX_MASK) >= indexCapacity) return false;
-    const row = load<u32>(rowOfIndex + (node & INDEX_MASK) * 4);
-    if (row - 1 >= rowCapacity - 1 || load<u32>(handleOfRow + row * 4) !== node) return false;
-    store<u32>(nodes, row);
+    const slot = load<u32>(rowOfIndex + (node & INDEX_MASK) * 4);
+    if ((slot ^ node) >> INDEX_BITS !== 0 || (slot & INDEX_MASK) === 0) return false;
+    store<u32>(nodes, slot & INDEX_MASK);
   }
   return true;
 }

@@ -23,6 +23,6 @@ export function scatterRows(
     const cursor = cursors + load<u32>(keys + at) * 4;
     const slot = load<u32>(cursor);
     store<u32>(cursor, slot + 1);
-    store<u32>(slots + slot * 4, load<u32>(rowOfIndex + (load<u32>(refs + at) & INDEX_MASK) * 4));
+    store<u32>(slots + slot * 4, load<u32>(rowOfIndex + (load<u32>(refs + at) & INDEX_MASK) * 4) & INDEX_MASK);
   }
 }

@@ -1,6 +1,6 @@
 import type { Heap } from '../../memory/heap.ts';
 import type { Kernels } from '../kernels.ts';
-import { INDEX_MASK, UNIT_TOLERANCE } from '../layout.ts';
+import { INDEX_BITS, INDEX_MASK, UNIT_TOLERANCE } from '../layout.ts';
 
 export function isUnit(x: number, y: number, z: number, w: number): boolean {
   if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number' || typeof w !== 'number') return false;
@@ -12,13 +12,13 @@ export function areFinite(x: number, y: number, z: number): boolean {
 }
 
 export const bulkTwins = (heap: Heap): Pick<Kernels, 'findRows' | 'writeRows'> => ({
-  findRows(nodes, count, rowOfIndex, indexCapacity, handleOfRow, rowCapacity) {
+  findRows(nodes, count, rowOfIndex, indexCapacity) {
     const { i32 } = heap;
     for (let at = nodes >> 2, end = at + count; at < end; at++) {
       const node = i32[at];
-      const row = (node & INDEX_MASK) < indexCapacity ? i32[(rowOfIndex >> 2) + (node & INDEX_MASK)] : 0;
-      if (row <= 0 || row >= rowCapacity || i32[(handleOfRow >> 2) + row] !== node) return 0;
-      i32[at] = row;
+      const slot = (node & INDEX_MASK) < indexCapacity ? i32[(rowOfIndex >> 2) + (node & INDEX_MASK)] : 0;
+      if ((slot ^ node) >>> INDEX_BITS !== 0 || (slot & INDEX_MASK) === 0) return 0;
+      i32[at] = slot & INDEX_MASK;
     }
     return 1;
   },

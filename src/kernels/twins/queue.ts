@@ -17,7 +17,7 @@ export const queueTwins = (heap: Heap): Pick<Kernels, 'tallyKeys' | 'scatterRows
     const { i32 } = heap;
     for (let i = 0; i < count; i++) {
       const slot = i32[(cursors >> 2) + i32[(keys >> 2) + i]]++;
-      i32[(slots >> 2) + slot] = i32[(rowOfIndex >> 2) + (i32[(refs >> 2) + i] & INDEX_MASK)];
+      i32[(slots >> 2) + slot] = i32[(rowOfIndex >> 2) + (i32[(refs >> 2) + i] & INDEX_MASK)] & INDEX_MASK;
     }
   },
 });
