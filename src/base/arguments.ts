@@ -12,6 +12,22 @@ export function checkString(name: string, value: string): string {
   return value;
 }
 
+export function checkName(name: string, value: string): string {
+  if (typeof value !== 'string' || value === '') throw invalid(name, 'a string that is not empty', value);
+  return value;
+}
+
+export function checkFunction<T>(name: string, value: T): T {
+  if (typeof value !== 'function') throw invalid(name, 'a function', value);
+  return value;
+}
+
+/** A copy, in which a hole has become `undefined`. */
+export function checkArray<T>(name: string, value: ArrayLike<T>): T[] {
+  if (!isList(value)) throw invalid(name, 'an array', value);
+  return Array.from(value as ArrayLike<T>);
+}
+
 export function checkBoolean(name: string, value: boolean): boolean {
   if (typeof value !== 'boolean') throw invalid(name, 'true or false', value);
   return value;

@@ -1,4 +1,5 @@
 import { type Affine, columnOf } from './affine.ts';
+import { invalid } from './errors.ts';
 import { frameFromAxes, quaternionFromFrame } from './rotation.ts';
 import { dot, length, type Vec3 } from './vectors.ts';
 
@@ -19,6 +20,7 @@ export function decompose(m: Affine): Decomposed {
   const [x, y, z] = [columnOf(m, 0), columnOf(m, 1), columnOf(m, 2)];
   const frame = frameFromAxes(x, y, z);
   const scale: Vec3 = [dot(x, frame[0]) < 0 ? -length(x) : length(x), length(y), length(z)];
+  if (!scale.every(Number.isFinite)) throw invalid('matrix', 'one whose axes have a finite length', m);
   const [xx, xy, xz] = scale[0] === 0 ? [1, 0, 0] : frame.map((axis) => dot(x, axis) / scale[0]);
   const [, yy, yz] = scale[1] === 0 ? [0, 1, 0] : frame.map((axis) => dot(y, axis) / scale[1]);
   const sheared = Math.max(Math.abs(xy), Math.abs(xz), Math.abs(yz)) > SHEAR_TOLERANCE;

@@ -8,6 +8,7 @@ export type HelioErrorCode =
   | 'LIMIT_EXCEEDED'
   | 'IN_USE'
   | 'NOT_READY'
+  | 'CONFLICT'
   | 'DISPOSED';
 
 /** Every refusal. A call that throws one has changed nothing. */

@@ -10,3 +10,6 @@ export type GeometryHandle = Handle<'geometry'>;
 export type MaterialHandle = Handle<'material'>;
 export type TextureHandle = Handle<'texture'>;
 export type MeshHandle = Handle<'mesh'>;
+export type SkeletonHandle = Handle<'skeleton'>;
+export type ClipHandle = Handle<'clip'>;
+export type PrefabHandle = Handle<'prefab'>;

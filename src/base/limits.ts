@@ -12,3 +12,6 @@ export const MAX_LOD_LEVELS = 16;
 
 /** Bytes of one scene's columns, so that every address is a positive 32-bit integer. */
 export const MAX_HEAP_BYTES = 2 ** 31 - 2 ** 16;
+
+/** Levels of nesting in metadata and other JSON values. */
+export const MAX_JSON_DEPTH = 256;

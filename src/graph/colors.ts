@@ -1,34 +1,52 @@
 import type { Color } from '../base/vectors.ts';
 import { Column } from '../memory/column.ts';
-import type { Heap } from '../memory/heap.ts';
-import type { Rows } from './rows.ts';
+import type { Graph } from './graph.ts';
 
-export const WHITE: Readonly<Color> = [1, 1, 1, 1];
-
-/** A colour for each row, which multiplies its materials' base colour. It takes no memory until one is set. */
+/** A colour for each row. It takes no memory until one is set. */
 export class Colors {
   readonly values: Column<Float32Array>;
   inUse = false;
-  private readonly rows: Rows;
+  /** What every channel of a new node is. */
+  readonly blank: number;
+  private readonly graph: Graph;
 
-  constructor(heap: Heap, rows: Rows) {
-    this.rows = rows;
-    this.values = new Column(heap, Float32Array, 4);
+  constructor(graph: Graph, blank: number) {
+    this.graph = graph;
+    this.blank = blank;
+    this.values = new Column(graph.machine.heap, Float32Array, 4);
   }
 
   reserve(): void {
     if (this.inUse) return;
-    this.rows.attach(this.values).array.fill(1);
+    this.graph.rows.attach(this.values).array.fill(this.blank);
     this.inUse = true;
   }
 
-  set(row: number, color: Readonly<Color>): void {
-    this.reserve();
-    const { array } = this.values;
-    for (let channel = 0; channel < 4; channel++) array[row * 4 + channel] = color[channel];
+  get(row: number): Color {
+    const { blank } = this;
+    return this.inUse ? (this.values.item(row) as Color) : [blank, blank, blank, blank];
   }
 
-  get(row: number): Color {
-    return (this.inUse ? this.values.item(row) : [...WHITE]) as Color;
+  set(row: number, color: ArrayLike<number>): void {
+    this.reserve();
+    const { graph } = this;
+    if (graph.journal.recording) {
+      const old = this.get(row);
+      graph.record(row, (rowNow) => this.set(rowNow, old));
+    }
+    this.write(row, color, 0);
+    graph.changes.changed(row);
+    graph.changeSets.publishRow(row);
+  }
+
+  /** For a new row, once there is room. */
+  write(row: number, from: ArrayLike<number>, at: number): void {
+    const { array } = this.values;
+    for (let channel = 0; channel < 4; channel++) array[row * 4 + channel] = from[at + channel];
+  }
+
+  clear(row: number): void {
+    const { array } = this.values;
+    array[row * 4] = array[row * 4 + 1] = array[row * 4 + 2] = array[row * 4 + 3] = this.blank;
   }
 }

@@ -4,10 +4,10 @@ import { Listeners } from '../base/listeners.ts';
 import { ALWAYS, HIDDEN, KEY_MASK, NO_AREA, NO_SIZE, SHAPE, SHAPE_STOP_WORD } from '../kernels/layout.ts';
 import { Column } from '../memory/column.ts';
 import type { Heap } from '../memory/heap.ts';
-import { type MeshRenderer, makeMeshRenderer } from './components/mesh-renderer.ts';
+import { MESH_RENDERER, type MeshRenderer, makeMeshRenderer } from './components/mesh-renderer.ts';
 import { Drawable } from './drawable.ts';
 import type { Library } from './resources/library.ts';
-import { switchUses } from './resources/resource-table.ts';
+import { switchUses } from './resources/resource.ts';
 
 /** The drawables of a scene, each kept once and for as long as it is used. Id 0 is "none". */
 export class DrawableTable {
@@ -69,14 +69,13 @@ export class DrawableTable {
     if (--drawable.users > 0) return;
     const key = sharingKey(drawable.renderer);
     if (this.shared.get(key) === drawable) this.shared.delete(key);
-    switchUses(drawable, drawable.uses, []);
     this.reshaped.delete(drawable);
     for (const each of [drawable, ...drawable.levels]) this.free(each);
+    switchUses(drawable, drawable.uses, []);
   }
 
-  checkHandles({ mesh, material }: MeshRenderer): Drawable['uses'] {
-    const { meshes, materials } = this.library;
-    return material === null ? [meshes.resource(mesh)] : [meshes.resource(mesh), materials.resource(material)];
+  checkHandles(renderer: MeshRenderer): Drawable['uses'] {
+    return this.library.usesOf(MESH_RENDERER, renderer);
   }
 
   /** The world flags that keep a drawable from being drawn. */
@@ -142,7 +141,9 @@ export class DrawableTable {
 }
 
 /** Equal for equal renderers. For default settings it is the mesh's handle. */
-function sharingKey({ mesh, material, layers, renderOrder, castShadow, pickable, mobility }: MeshRenderer) {
-  const plain = material === null && layers === 1 && renderOrder === 0 && castShadow && pickable && mobility === 'auto';
-  return plain ? mesh : `${mesh} ${material} ${layers} ${renderOrder} ${+castShadow}${+pickable}${mobility[0]}`;
+function sharingKey(renderer: MeshRenderer): number | string {
+  const { mesh, material, materials, layers, renderOrder, castShadow, pickable, mobility } = renderer;
+  const overrides = material !== null || materials.length > 0;
+  if (!overrides && layers === 1 && renderOrder === 0 && castShadow && pickable && mobility === 'auto') return mesh;
+  return `${mesh} ${material} ${materials} ${layers} ${renderOrder} ${+castShadow}${+pickable}${mobility[0]}`;
 }

@@ -4,7 +4,7 @@ import type { Geometry } from './resources/geometry.ts';
 import type { Library } from './resources/library.ts';
 import type { Material } from './resources/material.ts';
 import type { Mesh, Primitive } from './resources/mesh.ts';
-import type { Resource } from './resources/resource-table.ts';
+import type { Resource } from './resources/resource.ts';
 
 /** A primitive with its resources looked up. */
 export interface Part {
@@ -46,10 +46,11 @@ export class Drawable {
 
   /** Fills in this drawable and its `levels`, of which there must be one for each of the mesh's. */
   resolve(library: Library, mesh: Mesh | null): void {
-    const override = this.renderer.material;
-    const overridden = new Set(override === null ? [] : mesh?.primitives.map(({ material }) => material));
-    const partOf = ({ geometry, material }: Primitive): Part => {
-      const used = overridden.has(material) ? override : material;
+    const slots = mesh?.primitives ?? [];
+    const partOf = ({ geometry, material }: Primitive, i: number): Part => {
+      // A level's primitive follows the slot that has its material.
+      const slot = slots[i]?.material === material ? i : slots.findIndex((each) => each.material === material);
+      const used = slot < 0 ? material : (this.renderer.materials[slot] ?? this.renderer.material ?? material);
       return {
         geometry: library.geometries.resource(geometry),
         material: used === null ? null : library.materials.resource(used),

@@ -1,17 +1,24 @@
 import { HelioError, quote } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
+import { checkJsonObject, type JsonObject } from '../base/json.ts';
 import { Listeners } from '../base/listeners.ts';
 import type { Machine } from '../kernels/machine.ts';
 import type { BitColumn } from '../memory/bit-column.ts';
+import { ChangeLogs } from './change-logs.ts';
 import { ChangeSets } from './change-sets.ts';
 import { Colors } from './colors.ts';
 import { type Camera, type CameraOptions, makeCamera } from './components/camera.ts';
 import { ChunkStore } from './components/chunk-store.ts';
-import { SparseStore } from './components/component-store.ts';
 import { type Light, type LightOptions, makeLight } from './components/light.ts';
 import { MeshRendererStore } from './components/mesh-renderer-store.ts';
+import { makeProbe, type Probe, type ProbeOptions } from './components/probe.ts';
+import { SparseStore } from './components/sparse-store.ts';
+import type { AnyStore } from './components/store.ts';
+import { TagIndex } from './components/tags.ts';
+import { makeTrigger, type Trigger, type TriggerOptions } from './components/trigger.ts';
 import { DrawableTable } from './drawable-table.ts';
 import { Hierarchy } from './hierarchy.ts';
+import { Journal } from './journal.ts';
 import { Names } from './names.ts';
 import { NodeHandles } from './node-handles.ts';
 import { pathOf } from './paths.ts';
@@ -19,6 +26,7 @@ import { PersistentIds } from './persistent-ids.ts';
 import { PoseWriter } from './pose-writer.ts';
 import { Poses } from './poses.ts';
 import { Library } from './resources/library.ts';
+import { Hold, type Resource } from './resources/resource.ts';
 import { RowOrder } from './row-order.ts';
 import { Rows } from './rows.ts';
 import { SubtreeBounds } from './subtree-bounds.ts';
@@ -46,14 +54,27 @@ export class Graph {
   readonly writer: PoseWriter;
 
   // Components
+  /** Every store but that of the mesh renderers, by its kind's name. Each enters itself. */
+  readonly stores = new Map<string, AnyStore>();
   readonly meshRenderers: MeshRendererStore;
   readonly cameras: SparseStore<CameraOptions, Camera>;
   readonly lights: SparseStore<LightOptions, Light>;
   readonly chunks: ChunkStore;
+  readonly probes: SparseStore<ProbeOptions, Probe>;
+  readonly triggers: SparseStore<TriggerOptions, Trigger>;
+  readonly metadata: SparseStore<JsonObject, JsonObject>;
+  readonly tags: TagIndex;
+  /** Multiplies the base colour. */
   readonly colors: Colors;
+  /** Is mixed over the shaded colour, by its alpha. */
+  readonly highlights: Colors;
 
   // Resources
   readonly library: Library;
+
+  // Who follows the edits
+  readonly journal = new Journal();
+  readonly changes = new ChangeLogs(this);
 
   // Caches, which the rest can rebuild
   readonly worlds: WorldMatrices;
@@ -65,8 +86,10 @@ export class Graph {
   /** Lights that were set or destroyed since the last update. */
   readonly changedLights = new Set<NodeHandle>();
 
-  /** Rises with every edit but a write to a transform; `worlds.writes` counts those until an update raises this. */
+  /** Rises with every edit that a view can see, but a write to a transform; `worlds.writes` counts those until an update raises this. */
   version = 0;
+  /** Rises whenever a node gets another parent, or another place among its siblings. */
+  rearrangements = 0;
   observer: RowObserver | null = null;
   disposed = false;
   readonly disposal = new Listeners();
@@ -87,18 +110,28 @@ export class Graph {
     this.writer = new PoseWriter(this);
     this.changeSets = new ChangeSets(machine, rows);
     this.restyled = rows.attachBits();
-    this.library = new Library(() => this.assertLive());
+    this.library = new Library(this);
     this.drawables = new DrawableTable(heap, this.library);
     this.drawables.changes.add(() => this.version++);
-    this.colors = new Colors(heap, rows);
+    this.colors = new Colors(this, 1);
+    this.highlights = new Colors(this, 0);
     this.meshRenderers = new MeshRendererStore(this);
-    this.cameras = new SparseStore(this, { name: 'camera', make: makeCamera });
+    const changed = (): void => void this.version++;
+    this.cameras = new SparseStore(this, { name: 'helio.camera', make: makeCamera, changed });
     this.lights = new SparseStore(this, {
-      name: 'light',
+      name: 'helio.light',
       make: makeLight,
-      changed: (node) => this.changedLights.add(node),
+      changed: (node) => {
+        this.changedLights.add(node);
+        changed();
+      },
     });
     this.chunks = new ChunkStore(this);
+    this.probes = new SparseStore(this, { name: 'helio.probe', make: makeProbe, changed });
+    this.triggers = new SparseStore(this, { name: 'helio.trigger', make: makeTrigger });
+    const makeMetadata = (options: JsonObject): JsonObject => checkJsonObject('metadata', options);
+    this.metadata = new SparseStore(this, { name: 'helio.metadata', make: makeMetadata });
+    this.tags = new TagIndex(this);
     rows.reserve(1);
     this.handles.reserve(1);
   }
@@ -106,6 +139,28 @@ export class Graph {
   restyle(row: number): void {
     this.restyled.add(row);
     this.version++;
+  }
+
+  /**
+   * Records how to undo an edit of one node; only while the journal is recording. The step holds `uses`.
+   * It does nothing if the node was destroyed since, outside any transaction.
+   */
+  record(row: number, undo: (row: number) => void, uses: readonly Resource[] = []): void {
+    const { handles } = this;
+    const node = handles.handleOfRow.array[row];
+    const hold = uses.length > 0 ? new Hold(uses, true) : null;
+    this.journal.record({
+      undo() {
+        if (handles.find(node) !== 0) undo(handles.rowOfLive(node));
+      },
+      drop: hold ? () => hold.release() : undefined,
+    });
+  }
+
+  /** Comes before an edit of one node: records it if it must be, and tells the change logs. */
+  willChange(row: number, undo: (row: number) => void, uses?: readonly Resource[]): void {
+    if (this.journal.recording) this.record(row, undo, uses);
+    this.changes.changed(row);
   }
 
   nodeAt(row: number): NodeHandle | null {
@@ -136,8 +191,9 @@ export class Graph {
     this.disposed = true;
     this.version++;
     this.rows.count = this.meshRenderers.count = 0;
-    for (const { values } of [this.cameras, this.lights, this.chunks]) values.clear();
-    for (const part of [this.names, this.ids, this.library, this.drawables]) part.clear();
+    this.journal.close();
+    for (const part of [...this.stores.values(), this.tags, this.names, this.ids, this.library, this.drawables])
+      part.clear();
     this.machine.dispose();
   }
 }

@@ -25,6 +25,10 @@ export class Names {
     this.hierarchy = hierarchy;
   }
 
+  get inUse(): boolean {
+    return this.byIndex.length > 0;
+  }
+
   get(row: number): string {
     const index = this.handle(row) & INDEX_MASK;
     return (index < this.byIndex.length && this.byIndex[index]) || '';

@@ -1,7 +1,7 @@
-import { IntQueue } from '../base/int-queue.ts';
 import { isList } from '../base/arguments.ts';
 import { HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
+import { IntQueue } from '../base/int-queue.ts';
 import { INDEX_BITS, INDEX_MASK } from '../kernels/layout.ts';
 import { Column } from '../memory/column.ts';
 import type { Heap } from '../memory/heap.ts';
@@ -20,6 +20,8 @@ export class NodeHandles {
   /** One more than the highest index handed out. */
   indexLimit = 1;
   private readonly free = new IntQueue();
+  /** Handles that an undo may bring back, and how many steps hold each. */
+  private readonly parked = new Map<NodeHandle, number>();
 
   constructor(heap: Heap, rows: Rows) {
     this.handleOfRow = rows.attach(new Column(heap, Int32Array));
@@ -76,26 +78,40 @@ export class NodeHandles {
     return node;
   }
 
-  /** Gives a row to a new handle, to one that changes rows, or to one that was revoked and not recycled. */
+  /** Gives a row to a new handle, to one that changes rows, or to a parked one. */
   bind(node: NodeHandle, row: number): void {
     this.rowOfIndex.array[node & INDEX_MASK] = (node & ~INDEX_MASK) | row;
     this.handleOfRow.array[row] = node;
   }
 
-  /** Makes the row's handle stale. Its index stays taken until `recycle`, so that an undo can bring it back. */
+  /** Makes the row's handle stale. */
   revoke(row: number): void {
     const node = this.handleOfRow.array[row];
     this.handleOfRow.array[row] = 0;
     this.rowOfIndex.array[node & INDEX_MASK] = node & ~INDEX_MASK;
+    if (this.parked.size === 0 || !this.parked.has(node)) this.recycle(node);
   }
 
-  recycle(node: NodeHandle): void {
-    if (node >>> INDEX_BITS !== LAST_GENERATION) this.free.push(node & INDEX_MASK);
+  /** Keeps the indices of these nodes from being reused, until as many calls of `unpark`. */
+  park(nodes: Int32Array): void {
+    for (const node of nodes) this.parked.set(node, (this.parked.get(node) ?? 0) + 1);
+  }
+
+  unpark(nodes: Int32Array): void {
+    for (const node of nodes) {
+      const holders = (this.parked.get(node) ?? 1) - 1;
+      if (holders > 0) this.parked.set(node, holders);
+      else if (this.parked.delete(node) && this.find(node) === 0) this.recycle(node);
+    }
   }
 
   /** Tells that the node now in `row` came from another. */
   moved(row: number): void {
     this.bind(this.handleOfRow.array[row], row);
+  }
+
+  private recycle(node: NodeHandle): void {
+    if (node >>> INDEX_BITS !== LAST_GENERATION) this.free.push(node & INDEX_MASK);
   }
 
   private refuse(node: NodeHandle, name: string): HelioError {

@@ -48,6 +48,7 @@ export class PoseWriter {
     this.stagedValues = new Column(heap, Float64Array);
     heap.moves.add(() => this.rebind());
     graph.worlds.trackingChanges.add(() => this.rebind());
+    graph.journal.switches.add(() => this.rebind());
   }
 
   setPosition(node: NodeHandle, v: ArrayLike<number>): void {
@@ -126,11 +127,11 @@ export class PoseWriter {
 
   /** Call it when the heap moved, and when writes start or stop needing the careful way. */
   rebind(): void {
-    const { handles, poses, worlds, machine } = this.graph;
+    const { handles, poses, worlds, machine, journal } = this.graph;
     this.forgetLast();
     this.i32 = machine.heap.i32;
     this.f64 = machine.heap.f64;
-    this.indexCapacity = worlds.tracksReads ? 0 : handles.rowOfIndex.capacity | 0;
+    this.indexCapacity = worlds.tracksReads || journal.recording ? 0 : handles.rowOfIndex.capacity | 0;
     this.rowOfIndex = handles.rowOfIndex.address >> 2;
     this.dirty = worlds.dirty.address >> 2;
     this.positions = poses.positions.address >> 3;
@@ -187,8 +188,14 @@ export class PoseWriter {
   /** Comes before each careful write. Returns the row. */
   private touchNode(node: NodeHandle): number {
     const row = this.graph.handles.rowOfLive(node);
+    if (this.graph.journal.recording) this.recordPose(row);
     this.worlds.markDirty(row);
     return row;
+  }
+
+  private recordPose(row: number): void {
+    const pose = this.graph.poses.get(row);
+    this.graph.record(row, (rowNow) => this.setPose(rowNow, pose));
   }
 
   /** Returns `values`, or a copy if `mend` had to change an item. `mend` throws for one that it cannot. */

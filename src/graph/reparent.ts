@@ -30,6 +30,9 @@ export function setParent(graph: Graph, node: NodeHandle, parent: NodeHandle | n
   const moves = hierarchy.parent(row) !== parentRow;
   if (moves && keepWorld) graph.writer.setPose(row, localUnder(graph, parentRow, row, worlds.affine(row)));
 
+  if (graph.journal.recording) recordPlace(graph, node, row);
+  graph.changes.changed(row);
+  graph.rearrangements++;
   names.leaving(row);
   hierarchy.unlink(row);
   hierarchy.link(row, parentRow, beforeRow);
@@ -40,4 +43,27 @@ export function setParent(graph: Graph, node: NodeHandle, parent: NodeHandle | n
   worlds.markDirty(row);
   inheritVisibility(graph, row);
   if (graph.chunks.inUse) graph.chunks.inherit(row);
+}
+
+/** Where a node is in the tree. */
+export interface Place {
+  readonly parent: NodeHandle | null;
+  readonly before: NodeHandle | null;
+}
+
+export function placeOf(graph: Graph, row: number): Place {
+  const { hierarchy } = graph;
+  return { parent: graph.nodeAt(hierarchy.parent(row)), before: graph.nodeAt(hierarchy.nextSibling(row)) };
+}
+
+/** Puts a node where it once was; last, if the sibling that followed it has left. */
+export function returnTo(graph: Graph, node: NodeHandle, { parent, before }: Place): void {
+  const beforeRow = before === null ? 0 : graph.handles.find(before);
+  const stayed = beforeRow !== 0 && graph.nodeAt(graph.hierarchy.parent(beforeRow)) === parent;
+  setParent(graph, node, parent, { before: stayed ? before : null });
+}
+
+function recordPlace(graph: Graph, node: NodeHandle, row: number): void {
+  const place = placeOf(graph, row);
+  graph.record(row, () => returnTo(graph, node, place));
 }

@@ -27,6 +27,7 @@ export const WORLD = 12;
 
 // Flags: 2 bytes per row, the node's own and then those it has with its ancestors.
 export const MIRRORED = 1;
+/** In the own byte: `INVISIBLE` or `DISABLED`. */
 export const HIDDEN = 2;
 /** Scaled to zero on two axes, which leaves a triangle no area. */
 export const NO_AREA = 4;
@@ -34,11 +35,15 @@ export const NO_AREA = 4;
 export const NO_SIZE = 8;
 /** Inherited by every node from row 0, so that a stop mask with this bit always stops. */
 export const ALWAYS = 16;
-export const INHERITED_BY_OR = 14;
+/** Own byte only, where `ALWAYS` has no meaning: hidden by `setVisible`. */
+export const INVISIBLE = 16;
 /** Own byte only. */
 export const SHEARED = 32;
 /** Own byte only: some store of components may hold the node. */
 export const HAS_COMPONENT = 64;
+export const DISABLED = 128;
+/** `HIDDEN | NO_AREA | NO_SIZE | DISABLED` */
+export const INHERITED_BY_OR = 142;
 
 // Shape: 8 doubles per drawable. Its local box as (centre, half size) along x, y and z, then a
 // 32-bit mask of the world flags that stop it from being drawn.

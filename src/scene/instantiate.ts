@@ -1,34 +1,52 @@
 import { affineFromMatrix } from '../base/affine.ts';
+import { checkObject } from '../base/arguments.ts';
 import { decompose } from '../base/decompose.ts';
 import { invalid } from '../base/errors.ts';
-import type { MeshHandle, NodeHandle } from '../base/handles.ts';
+import type { NodeHandle } from '../base/handles.ts';
 import { makeCamera } from '../graph/components/camera.ts';
-import { addRow, createNode, type NodeOptions, reserveNodes } from '../graph/create-node.ts';
+import { SparseStore } from '../graph/components/sparse-store.ts';
+import { addRow, createNode, reserveNodes } from '../graph/create-node.ts';
+import { recordCreation } from '../graph/destroy-node.ts';
 import type { Graph } from '../graph/graph.ts';
-import { type Material, TEXTURE_SLOTS } from '../graph/resources/material.ts';
-import { type Mesh, makeMesh, type Primitive } from '../graph/resources/mesh.ts';
-import type { Resources } from '../graph/resources/resource-table.ts';
-import { Asset, type AssetContent } from './asset.ts';
+import type { References } from '../graph/references.ts';
+import { mapMaterial } from '../graph/resources/library.ts';
+import { makeMesh, mapMesh } from '../graph/resources/mesh.ts';
+import { Asset } from './asset.ts';
+import type { InstantiateOptions } from './copy.ts';
 
-/** For the root of a copy. Its name defaults to the asset's. */
-export type InstantiateOptions = Pick<
-  NodeOptions,
-  'parent' | 'name' | 'id' | 'position' | 'quaternion' | 'scale' | 'visible'
->;
+/** Each kind of resource that an asset holds, and its list. A kind refers only to those before it. */
+const LISTS = [
+  ['geometry', 'geometries'],
+  ['texture', 'textures'],
+  ['material', 'materials'],
+  ['mesh', 'meshes'],
+] as const;
 
-type AssetHandles = Record<'geometries' | 'textures' | 'materials' | 'meshes', number[]>;
+/** What an asset's resources are in one scene. Any of them may have been freed. */
+type Imported = Record<(typeof LISTS)[number][0], number[]> & { all: number };
+
+/** On the root of a copy: the resource that keeps all those of its asset. */
+interface AssetRoot {
+  readonly resources: number;
+}
 
 /** Makes copies of assets in one scene. The copies of an asset share its resources, and so its draws. */
 export class Instantiator {
-  private readonly handles = new WeakMap<Asset, AssetHandles>();
+  private readonly imported = new WeakMap<Asset, Imported>();
+  private readonly roots: SparseStore<AssetRoot, AssetRoot>;
   private readonly graph: Graph;
 
   constructor(graph: Graph) {
     this.graph = graph;
+    this.roots = new SparseStore<AssetRoot, AssetRoot>(graph, {
+      name: 'helio.asset',
+      make: (options) => ({ resources: checkObject('asset', options).resources }),
+      mapReferences: ({ resources }, to) => ({ resources: to.resource(resources, 'import') }),
+    });
   }
 
   instantiate(asset: Asset, options: InstantiateOptions): NodeHandle {
-    if (!(asset instanceof Asset)) throw invalid('asset', 'an asset, as `await loadGltf(…)` gives', asset);
+    if (!(asset instanceof Asset)) throw invalid('asset', 'a prefab, or an asset as `await loadGltf(…)` gives', asset);
     const { graph } = this;
     const { content } = asset;
     const { nodes } = content;
@@ -36,13 +54,14 @@ export class Instantiator {
     const cameras = content.cameras.map((camera) => makeCamera(camera));
     const matrices = new Map(Array.from(nodes.matrices, ([i, m]) => [i, decompose(affineFromMatrix('matrix', m))]));
     for (const { shear } of matrices.values()) if (shear) graph.poses.reserveShears();
-    for (const kind of ['geometries', 'textures', 'materials', 'meshes'] as const) {
-      graph.library[kind].assertRoom(this.handles.has(asset) ? 0 : content[kind].length);
-    }
+    for (const [, list] of LISTS) graph.library[list].assertRoom(this.imported.has(asset) ? 0 : content[list].length);
+    graph.library.imports.assertRoom(1);
     reserveNodes(graph, nodes.count + 1);
     const root = createNode(graph, { ...options, name: options.name ?? asset.name });
 
-    const meshes = this.resourcesOf(asset);
+    const { mesh: meshes, all } = this.resourcesOf(asset);
+    recordCreation(graph, root);
+    this.roots.adopt(root, { resources: all });
     const { poses, drawables, handles } = graph;
     const rows = new Int32Array(nodes.count + 1);
     rows[0] = handles.rowOfLive(root);
@@ -59,47 +78,28 @@ export class Instantiator {
     return root;
   }
 
-  /** Creates those of the asset's resources that the scene lacks, and returns the meshes. */
-  private resourcesOf(asset: Asset): MeshHandle[] {
+  /** Creates those of the asset's resources that the scene lacks. */
+  private resourcesOf(asset: Asset): Imported {
     const { library } = this.graph;
-    const { geometries, textures, materials, meshes }: AssetContent = asset.content;
-    const known = this.handles.get(asset) ?? { geometries: [], textures: [], materials: [], meshes: [] };
-    this.handles.set(asset, known);
-    adoptMissing(library.geometries, known.geometries, geometries, (geometry) => geometry);
-    adoptMissing(library.textures, known.textures, textures, (texture) => texture);
-    adoptMissing(library.materials, known.materials, materials, (material) => bindMaterial(material, known));
-    adoptMissing(library.meshes, known.meshes, meshes, (mesh) => bindMesh(mesh, known));
-    return known.meshes;
+    const known = this.imported.get(asset) ?? { geometry: [], texture: [], material: [], mesh: [], all: 0 };
+    this.imported.set(asset, known);
+    if (library.imports.has(known.all)) return known;
+
+    const { content } = asset;
+    const to: References = { node: (node) => node, resource: (index, kind) => known[kind as 'mesh'][index] };
+    const adopt = {
+      geometry: (i: number) => library.geometries.adopt(content.geometries[i], {}, true),
+      texture: (i: number) => library.textures.adopt(content.textures[i], {}, true),
+      material: (i: number) => library.materials.adopt(mapMaterial(content.materials[i], to), {}, true),
+      mesh: (i: number) => library.meshes.adopt(makeMesh(mapMesh(content.meshes[i], to)), {}, true),
+    };
+    const resources = LISTS.flatMap(([kind, list]) =>
+      content[list].map((_, i) => {
+        if (!library[list].has(known[kind][i])) known[kind][i] = adopt[kind](i);
+        return { kind, handle: known[kind][i] };
+      }),
+    );
+    known.all = library.imports.adopt({ name: asset.name, resources }, {}, true);
+    return known;
   }
-}
-
-function adoptMissing<Options extends object, Value extends Options>(
-  table: Resources<Options, Value>,
-  handles: number[],
-  values: readonly Value[],
-  bind: (value: Value) => Value,
-): void {
-  values.forEach((value, i) => {
-    if (!table.has(handles[i])) handles[i] = table.adopt(bind(value));
-  });
-}
-
-function bindMaterial(material: Material, { textures }: AssetHandles): Material {
-  const slots = TEXTURE_SLOTS.map((name) => {
-    const slot = material[name];
-    return [name, slot && Object.freeze({ ...slot, texture: textures[slot.texture] })];
-  });
-  return Object.freeze({ ...material, ...Object.fromEntries(slots) });
-}
-
-function bindMesh({ name, primitives, lods }: Mesh, { geometries, materials }: AssetHandles): Mesh {
-  const bind = ({ geometry, material }: Primitive): Primitive => ({
-    geometry: geometries[geometry],
-    material: material === null ? null : materials[material],
-  });
-  return makeMesh({
-    name,
-    primitives: primitives.map(bind),
-    lods: lods.map((lod) => ({ ...lod, primitives: lod.primitives.map(bind) })),
-  });
 }

@@ -1,3 +1,6 @@
+import { checkObject } from '../base/arguments.ts';
+import { HelioError } from '../base/errors.ts';
+import type { NodeHandle } from '../base/handles.ts';
 import {
   findNearest,
   findOverlaps,
@@ -6,6 +9,7 @@ import {
   type OverlapOptions,
 } from '../spatial/queries/overlap.ts';
 import { castRay, type Ray, type RayHit, type RayOptions } from '../spatial/queries/ray.ts';
+import { triggerVolume } from '../spatial/queries/trigger-volume.ts';
 import { boxVolume, type Frustum, frustumVolume, sphereVolume } from '../spatial/queries/volumes.ts';
 import type { Scene } from './scene.ts';
 
@@ -45,4 +49,16 @@ export function queryFrustum(scene: Scene, frustum: Frustum, options: OverlapOpt
 /** The mesh node nearest to a point, or null. */
 export function queryNearest(scene: Scene, point: ArrayLike<number>, options: NearestOptions = {}): NearestHit | null {
   return findNearest(scene.stages, point, options);
+}
+
+/** The mesh nodes in a node's trigger, but for the node itself, in no set order. A disabled trigger holds none. */
+export function queryTrigger(scene: Scene, node: NodeHandle, options: OverlapOptions = {}): Int32Array {
+  const { graph } = scene.stages;
+  const trigger = scene.triggers.get(node);
+  const row = graph.handles.rowOfLive(node);
+  if (!trigger) throw new HelioError('INVALID_ARGUMENT', `${graph.label(row)} has no trigger`);
+  const { layers = trigger.layers } = checkObject('options', options);
+  const volume = scene.isEnabled(node) ? triggerVolume(trigger, graph.worlds.affine(row)) : null;
+  if (!volume) return new Int32Array(0);
+  return findOverlaps(scene.stages, volume, { ...options, layers }).filter((found) => found !== node);
 }

@@ -1,41 +1,57 @@
-import { affineFromMatrix, columnOf, writeMatrix } from '../base/affine.ts';
-import { checkBoolean, checkColor, checkObject, checkOut, checkString, checkVec3 } from '../base/arguments.ts';
-import { decompose } from '../base/decompose.ts';
-import type { GeometryHandle, MaterialHandle, MeshHandle, NodeHandle, TextureHandle } from '../base/handles.ts';
-import { checkQuaternion, quaternionFromFrame, quaternionFromLookAt } from '../base/rotation.ts';
-import { type Bounds, type Color, copyOut, type NumberArray, type Quat, type Vec3 } from '../base/vectors.ts';
+import { checkBoolean, checkColor, checkName, checkObject, checkString } from '../base/arguments.ts';
+import { invalid } from '../base/errors.ts';
+import type {
+  ClipHandle,
+  MaterialHandle,
+  MeshHandle,
+  NodeHandle,
+  PrefabHandle,
+  SkeletonHandle,
+  TextureHandle,
+} from '../base/handles.ts';
+import type { JsonObject } from '../base/json.ts';
+import type { Color } from '../base/vectors.ts';
 import type { Camera, CameraOptions } from '../graph/components/camera.ts';
 import type { Chunk, ChunkOptions } from '../graph/components/chunk-store.ts';
 import type { ComponentStore } from '../graph/components/component-store.ts';
+import { type CustomStore, defineComponent } from '../graph/components/dense-store.ts';
+import type { ComponentOptions, Fields } from '../graph/components/fields.ts';
 import type { Light, LightOptions } from '../graph/components/light.ts';
 import type { MeshRenderer, MeshRendererOptions } from '../graph/components/mesh-renderer.ts';
+import type { Probe, ProbeOptions } from '../graph/components/probe.ts';
+import { BUILT_IN } from '../graph/components/store.ts';
+import type { Tags } from '../graph/components/tags.ts';
+import type { Trigger, TriggerOptions } from '../graph/components/trigger.ts';
 import { createNode, type NodeOptions } from '../graph/create-node.ts';
-import { destroySubtree } from '../graph/destroy-node.ts';
-import type { Graph } from '../graph/graph.ts';
+import { recordCreation } from '../graph/destroy-node.ts';
 import { findPath, pathOf } from '../graph/paths.ts';
-import type { PoseWriter } from '../graph/pose-writer.ts';
+import { rename } from '../graph/rename.ts';
 import { type ParentOptions, setParent } from '../graph/reparent.ts';
-import type { Geometry, GeometryOptions } from '../graph/resources/geometry.ts';
+import type { Clip, ClipOptions } from '../graph/resources/clip.ts';
+import type { GeometryTable } from '../graph/resources/geometry-table.ts';
 import type { Material, MaterialOptions } from '../graph/resources/material.ts';
 import type { Mesh, MeshOptions } from '../graph/resources/mesh.ts';
 import type { ResourceTable } from '../graph/resources/resource-table.ts';
+import type { Skeleton, SkeletonOptions } from '../graph/resources/skeleton.ts';
 import type { Texture, TextureOptions } from '../graph/resources/texture.ts';
-import { hidesItself, isHidden, setVisible } from '../graph/visibility.ts';
-import {
-  getWorldMatrices,
-  rigidPose,
-  setWorldMatrix,
-  setWorldPosition,
-  setWorldQuaternion,
-} from '../graph/world-space.ts';
+import { isDisabled, isHidden, setEnabled, setVisible, switchesOf } from '../graph/visibility.ts';
+import { DISABLED, INVISIBLE } from '../kernels/layout.ts';
 import { type KernelPath, Machine } from '../kernels/machine.ts';
-import type { Column } from '../memory/column.ts';
 import { castRay, type Ray, type RayHit, type RayOptions } from '../spatial/queries/ray.ts';
 import { View } from '../view/view.ts';
 import type { ViewOptions } from '../view/view-options.ts';
 import { Workshop } from '../view/workshop.ts';
 import type { Asset } from './asset.ts';
-import { type InstantiateOptions, Instantiator } from './instantiate.ts';
+import type { Animation, AnimationOptions } from './behaviour/animations.ts';
+import { Behaviour } from './behaviour/behaviour.ts';
+import type { PhysicsProxyStore } from './behaviour/physics.ts';
+import type { ScriptStore } from './behaviour/scripts.ts';
+import { type ChangeTracker, trackChanges } from './change-tracker.ts';
+import { cloneNode, type InstantiateOptions } from './copy.ts';
+import { type History, type TransactionOptions, Transactions } from './history.ts';
+import { Instantiator } from './instantiate.ts';
+import { Prefabs, type PrefabTable } from './prefabs/prefab-table.ts';
+import { SceneTransforms } from './scene-transforms.ts';
 import { Stages, type UpdateStats } from './stages.ts';
 
 export interface SceneOptions {
@@ -43,40 +59,65 @@ export interface SceneOptions {
   kernels?: KernelPath | 'auto';
 }
 
-/**
- * A tree of nodes in flat columns, with its resources. Setters copy what they are given, and reads
- * are never stale. A getter fills `out` if it is given one, and makes a new array otherwise.
- */
-export class Scene {
-  readonly geometries: ResourceTable<GeometryHandle, GeometryOptions, Geometry>;
+/** A tree of nodes in flat columns, with its resources. Setters copy what they are given, and reads are never stale. */
+export class Scene extends SceneTransforms {
+  // Resources
+  readonly geometries: GeometryTable;
   readonly materials: ResourceTable<MaterialHandle, MaterialOptions, Material>;
   readonly textures: ResourceTable<TextureHandle, TextureOptions, Texture>;
   readonly meshes: ResourceTable<MeshHandle, MeshOptions, Mesh>;
+  readonly skeletons: ResourceTable<SkeletonHandle, SkeletonOptions, Skeleton>;
+  readonly clips: ResourceTable<ClipHandle, ClipOptions, Clip>;
+  readonly prefabs: PrefabTable;
+
+  // Components
   readonly meshRenderers: ComponentStore<MeshRendererOptions, MeshRenderer>;
   readonly cameras: ComponentStore<CameraOptions, Camera>;
   readonly lights: ComponentStore<LightOptions, Light>;
   readonly chunks: ComponentStore<ChunkOptions, Chunk>;
+  readonly probes: ComponentStore<ProbeOptions, Probe>;
+  readonly triggers: ComponentStore<TriggerOptions, Trigger>;
+  readonly scripts: ScriptStore;
+  readonly animations: ComponentStore<AnimationOptions, Animation>;
+  readonly physicsProxies: PhysicsProxyStore;
+  /** Any JSON object, for the application's own use. */
+  readonly metadata: ComponentStore<JsonObject, JsonObject>;
+  readonly tags: Tags;
+
+  readonly history: History;
   /** @internal */
   readonly stages: Stages;
-  private readonly graph: Graph;
-  private readonly writer: PoseWriter;
+  private readonly behaviour: Behaviour;
   private readonly instantiator: Instantiator;
+  private readonly transactions: Transactions;
   private workshop: Workshop | null = null;
 
   constructor(options: SceneOptions = {}) {
-    this.stages = new Stages(new Machine(checkObject('options', options).kernels));
-    const { graph } = this.stages;
-    this.graph = graph;
-    this.writer = graph.writer;
+    const stages = new Stages(new Machine(checkObject('options', options).kernels));
+    const { graph } = stages;
+    super(graph);
+    this.stages = stages;
+    this.behaviour = new Behaviour(graph, this);
+    this.prefabs = new Prefabs(graph);
     this.instantiator = new Instantiator(graph);
+    this.history = this.transactions = new Transactions(graph);
     this.geometries = graph.library.geometries;
     this.materials = graph.library.materials;
     this.textures = graph.library.textures;
     this.meshes = graph.library.meshes;
+    this.skeletons = graph.library.skeletons;
+    this.clips = graph.library.clips;
     this.meshRenderers = graph.meshRenderers;
     this.cameras = graph.cameras;
     this.lights = graph.lights;
     this.chunks = graph.chunks;
+    this.probes = graph.probes;
+    this.triggers = graph.triggers;
+    this.scripts = this.behaviour.scripts;
+    this.animations = this.behaviour.animations;
+    this.physicsProxies = this.behaviour.physics;
+    this.metadata = graph.metadata;
+    this.tags = graph.tags;
   }
 
   get nodeCount(): number {
@@ -96,17 +137,28 @@ export class Scene {
   // Nodes and identity
 
   createNode(options: NodeOptions = {}): NodeHandle {
-    return createNode(this.graph, options);
+    const node = createNode(this.graph, options);
+    recordCreation(this.graph, node);
+    return node;
   }
 
-  /** Makes one copy of an asset under a new root, and returns that root. */
-  instantiate(asset: Asset, options: InstantiateOptions = {}): NodeHandle {
-    return this.instantiator.instantiate(asset, checkObject('options', options));
+  /** Makes one copy of an asset under a new root, or an instance of a prefab, and returns the root. */
+  instantiate(source: Asset | PrefabHandle, options: InstantiateOptions = {}): NodeHandle {
+    if (typeof source === 'number') return (this.prefabs as Prefabs).instantiate(source, options);
+    return this.instantiator.instantiate(source, checkObject('options', options));
+  }
+
+  /**
+   * Copies the node with its subtree, by default under the same parent. The copies have new ids and
+   * share resources; a reference to a node of the subtree goes to that node's copy.
+   */
+  cloneNode(node: NodeHandle, options: InstantiateOptions = {}): NodeHandle {
+    return cloneNode(this.graph, node, options);
   }
 
   /** Destroys the node with its subtree. */
   destroyNode(node: NodeHandle): void {
-    destroySubtree(this.graph, this.graph.handles.row(node));
+    this.behaviour.destroyNode(node);
   }
 
   /** Never throws. */
@@ -130,7 +182,7 @@ export class Scene {
   }
 
   setName(node: NodeHandle, name: string): void {
-    this.graph.names.rename(this.graph.handles.row(node), checkString('name', name));
+    rename(this.graph, this.graph.handles.row(node), checkString('name', name));
   }
 
   /** The names from the root down, joined by `/`. `Wheel[1]` is the second sibling of that name. */
@@ -166,136 +218,36 @@ export class Scene {
     return this.graph.childrenOf(0);
   }
 
-  // Local transform
+  // Switches and looks
 
-  getPosition(node: NodeHandle): Vec3;
-  getPosition<T extends NumberArray>(node: NodeHandle, out: T): T;
-  getPosition(node: NodeHandle, out: NumberArray = []): NumberArray {
-    return this.readPose(node, this.graph.poses.positions, out);
-  }
-
-  setPosition(node: NodeHandle, position: ArrayLike<number>): void {
-    this.writer.setPosition(node, position);
-  }
-
-  getQuaternion(node: NodeHandle): Quat;
-  getQuaternion<T extends NumberArray>(node: NodeHandle, out: T): T;
-  getQuaternion(node: NodeHandle, out: NumberArray = []): NumberArray {
-    return this.readPose(node, this.graph.poses.quaternions, out);
-  }
-
-  /** A quaternion of any length but zero is brought to length 1. */
-  setQuaternion(node: NodeHandle, quaternion: ArrayLike<number>): void {
-    this.writer.setQuaternion(node, quaternion);
-  }
-
-  getScale(node: NodeHandle): Vec3;
-  getScale<T extends NumberArray>(node: NodeHandle, out: T): T;
-  getScale(node: NodeHandle, out: NumberArray = []): NumberArray {
-    return this.readPose(node, this.graph.poses.scales, out);
-  }
-
-  setScale(node: NodeHandle, scale: ArrayLike<number>): void {
-    this.writer.setScale(node, scale);
-  }
-
-  getLocalMatrix(node: NodeHandle): Float64Array;
-  getLocalMatrix<T extends NumberArray>(node: NodeHandle, out: T): T;
-  getLocalMatrix(node: NodeHandle, out: NumberArray = new Float64Array(16)): NumberArray {
-    writeMatrix(this.graph.poses.affine(this.graph.handles.row(node)), 0, checkOut(out, 16), 0);
-    return out;
-  }
-
-  /** Takes any affine matrix. A shear is kept, through the other setters too, until the next matrix. */
-  setLocalMatrix(node: NodeHandle, matrix: ArrayLike<number>): void {
-    this.writer.setPose(this.graph.handles.row(node), decompose(affineFromMatrix('matrix', matrix)));
-  }
-
-  /** x, y, z for each node. */
-  setPositions(nodes: ArrayLike<NodeHandle>, positions: ArrayLike<number>): void {
-    this.writer.setPositions(nodes, positions);
-  }
-
-  /** x, y, z, w for each node. */
-  setQuaternions(nodes: ArrayLike<NodeHandle>, quaternions: ArrayLike<number>): void {
-    this.writer.setQuaternions(nodes, quaternions);
-  }
-
-  /** x, y, z for each node. */
-  setScales(nodes: ArrayLike<NodeHandle>, scales: ArrayLike<number>): void {
-    this.writer.setScales(nodes, scales);
-  }
-
-  // World space
-
-  getWorldMatrix(node: NodeHandle): Float64Array;
-  getWorldMatrix<T extends NumberArray>(node: NodeHandle, out: T): T;
-  getWorldMatrix(node: NodeHandle, out: NumberArray = new Float64Array(16)): NumberArray {
-    const { handles, worlds } = this.graph;
-    const at = worlds.resolve(handles.row(node));
-    writeMatrix(worlds.values.array, at, checkOut(out, 16), 0);
-    return out;
-  }
-
-  /** 16 numbers for each node. */
-  getWorldMatrices(nodes: ArrayLike<NodeHandle>): Float64Array;
-  getWorldMatrices<T extends NumberArray>(nodes: ArrayLike<NodeHandle>, out: T): T;
-  getWorldMatrices(nodes: ArrayLike<NodeHandle>, out?: NumberArray): NumberArray {
-    return getWorldMatrices(this.graph, nodes, out);
-  }
-
-  /** Like the other world-space setters, it is refused under a parent of zero scale. */
-  setWorldMatrix(node: NodeHandle, matrix: ArrayLike<number>): void {
-    setWorldMatrix(this.graph, this.graph.handles.row(node), affineFromMatrix('matrix', matrix));
-  }
-
-  getWorldPosition(node: NodeHandle): Vec3;
-  getWorldPosition<T extends NumberArray>(node: NodeHandle, out: T): T;
-  getWorldPosition(node: NodeHandle, out: NumberArray = []): NumberArray {
-    return copyOut(columnOf(this.graph.worlds.affine(this.graph.handles.row(node)), 3), 0, 3, checkOut(out, 3));
-  }
-
-  setWorldPosition(node: NodeHandle, position: ArrayLike<number>): void {
-    setWorldPosition(this.graph, this.graph.handles.row(node), checkVec3('position', position));
-  }
-
-  /** The turn whose Z axis is the node's in the world, with its Y axis as near to the node's as a shear allows. */
-  getWorldQuaternion(node: NodeHandle): Quat;
-  getWorldQuaternion<T extends NumberArray>(node: NodeHandle, out: T): T;
-  getWorldQuaternion(node: NodeHandle, out: NumberArray = []): NumberArray {
-    const { frame } = rigidPose(this.graph, this.graph.handles.row(node));
-    return copyOut(quaternionFromFrame(frame), 0, 4, checkOut(out, 4));
-  }
-
-  setWorldQuaternion(node: NodeHandle, quaternion: ArrayLike<number>): void {
-    setWorldQuaternion(this.graph, this.graph.handles.row(node), checkQuaternion('quaternion', quaternion));
-  }
-
-  /** Turns the node's −Z, along which cameras and lights point, to a point of the world. `up` defaults to +Y. */
-  lookAt(node: NodeHandle, target: ArrayLike<number>, up?: ArrayLike<number>): void {
-    this.setWorldQuaternion(node, quaternionFromLookAt(this.getWorldPosition(node), target, up));
-  }
-
-  /** Around the boxes of the subtree's meshes, hidden ones too, or of the whole scene for null. Null if there is none. */
-  getWorldBounds(node: NodeHandle | null): Bounds | null {
-    return this.graph.subtreeBounds.get(node === null ? 0 : this.graph.handles.row(node));
-  }
-
-  // Looks
-
-  /** Whether neither the node nor an ancestor is hidden. */
+  /** Whether neither the node nor an ancestor is hidden or disabled. */
   isVisible(node: NodeHandle): boolean {
     return !isHidden(this.graph, this.graph.handles.row(node));
   }
 
   /** What `setVisible` last gave the node itself. */
   getVisible(node: NodeHandle): boolean {
-    return !hidesItself(this.graph, this.graph.handles.row(node));
+    return (switchesOf(this.graph, this.graph.handles.row(node)) & INVISIBLE) === 0;
   }
 
   /** Hiding a node hides its subtree. */
   setVisible(node: NodeHandle, visible: boolean): void {
     setVisible(this.graph, this.graph.handles.row(node), checkBoolean('visible', visible));
+  }
+
+  /** Whether neither the node nor an ancestor is disabled. */
+  isEnabled(node: NodeHandle): boolean {
+    return !isDisabled(this.graph, this.graph.handles.row(node));
+  }
+
+  /** What `setEnabled` last gave the node itself. */
+  getEnabled(node: NodeHandle): boolean {
+    return (switchesOf(this.graph, this.graph.handles.row(node)) & DISABLED) === 0;
+  }
+
+  /** Disabling a node hides its subtree, and stops the scripts, animations, bodies and triggers in it. */
+  setEnabled(node: NodeHandle, enabled: boolean): void {
+    setEnabled(this.graph, this.graph.handles.row(node), checkBoolean('enabled', enabled));
   }
 
   getMesh(node: NodeHandle): MeshHandle | null {
@@ -313,15 +265,60 @@ export class Scene {
 
   /** A linear colour that multiplies the base colour of the node's materials, without splitting a draw. */
   setColor(node: NodeHandle, color: ArrayLike<number>): void {
-    const row = this.graph.handles.row(node);
-    this.graph.colors.set(row, checkColor('color', color));
-    this.graph.changeSets.publishRow(row);
+    this.graph.colors.set(this.graph.handles.row(node), checkColor('color', color));
+  }
+
+  getHighlight(node: NodeHandle): Color | null {
+    const color = this.graph.highlights.get(this.graph.handles.row(node));
+    return color[3] > 0 ? color : null;
+  }
+
+  /** A linear colour that is mixed over the node's shaded one by its alpha, without splitting a draw. */
+  setHighlight(node: NodeHandle, color: ArrayLike<number> | null): void {
+    const { handles, highlights } = this.graph;
+    const row = handles.row(node);
+    if (color !== null || highlights.inUse)
+      highlights.set(row, color === null ? [0, 0, 0, 0] : checkColor('color', color));
+  }
+
+  // Components, changes and undo
+
+  /**
+   * The store for a kind of component of your own, which is copied, undone and saved like the others.
+   * If a loaded file had the kind, this gives its store, with the fields that are new added.
+   */
+  defineComponent<const F extends Fields>(name: string, fields: F, defaults: ComponentOptions<F> = {}): CustomStore<F> {
+    if (checkName('name', name).startsWith(BUILT_IN))
+      throw invalid('name', `one that does not start with "${BUILT_IN}"`, name);
+    return defineComponent(this.graph, name, fields, defaults, true) as object as CustomStore<F>;
+  }
+
+  trackChanges(): ChangeTracker {
+    return trackChanges(this.stages);
+  }
+
+  /** Runs `edit` as one step of the history, and returns its result. If it throws, its edits are taken back. */
+  transaction<T>(edit: () => T, options: TransactionOptions = {}): T {
+    return this.transactions.run(edit, options);
+  }
+
+  /** Takes back the last transaction; false if there is none. Destroyed nodes return with their handles and ids. */
+  undo(): boolean {
+    return this.transactions.undo();
+  }
+
+  redo(): boolean {
+    return this.transactions.redo();
   }
 
   // Frames and queries
 
-  /** Brings matrices, bounds and the index up to date, once for all views. The statistics object is reused. */
-  update(): Readonly<UpdateStats> {
+  /**
+   * Runs scripts, animations and physics for `dt` seconds, then brings matrices, bounds and the index
+   * up to date, once for all views. The statistics object is reused.
+   */
+  update(dt = 0): Readonly<UpdateStats> {
+    this.behaviour.run(dt);
     return this.stages.update();
   }
 
@@ -338,12 +335,7 @@ export class Scene {
 
   /** Frees the scene's memory, and that of its views. All its handles are stale from then on. */
   dispose(): void {
-    this.graph.dispose();
     this.workshop = null;
-  }
-
-  private readPose(node: NodeHandle, { array, width }: Column, out: NumberArray): NumberArray {
-    const row = this.graph.handles.row(node);
-    return copyOut(array, row * width, width, checkOut(out, width));
+    this.behaviour.dispose();
   }
 }

@@ -82,6 +82,7 @@ export class Stages implements IndexedGraph {
     }
     changeSets.publish(worlds.dirty);
     changeSets.publish(restyled);
+    this.graph.changes.moved(worlds.dirty);
     this.index.takeRestyled();
   }
 

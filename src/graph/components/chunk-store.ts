@@ -4,8 +4,8 @@ import { HAS_COMPONENT } from '../../kernels/layout.ts';
 import { Column } from '../../memory/column.ts';
 import type { Drawable } from '../drawable.ts';
 import type { Graph } from '../graph.ts';
-import { SparseStore } from './component-store.ts';
-import { type MeshRenderer, type MeshRendererOptions, makeMeshRenderer } from './mesh-renderer.ts';
+import { type MeshRenderer, type MeshRendererOptions, makeMeshRenderer, mapMeshRenderer } from './mesh-renderer.ts';
+import { SparseStore } from './sparse-store.ts';
 
 /** One mesh that stands in for a whole subtree, placed as the subtree's root is. */
 export interface ProxyOptions extends MeshRendererOptions {
@@ -41,19 +41,18 @@ export class ChunkStore extends SparseStore<ChunkOptions, Chunk> {
   /** The root of each row's nearest chunk, which may be the row's own node; 0 for none. Empty until there is a chunk. */
   private readonly roots: Column<Int32Array>;
   private readonly proxies = new Map<NodeHandle, Drawable>();
-  private readonly owner: Graph;
 
   constructor(graph: Graph) {
     super(graph, {
-      name: 'chunk',
+      name: 'helio.chunk',
       make: (options) => {
         const chunk = makeChunk(graph, options);
         if (this.roots.bytes === 0) graph.rows.attach(this.roots);
         return chunk;
       },
+      mapReferences: ({ attached, proxy }, to) => ({ attached, proxy: proxy && mapMeshRenderer(proxy, to) }),
       changed: (node, chunk) => this.follow(node, chunk),
     });
-    this.owner = graph;
     this.roots = new Column(graph.machine.heap, Int32Array);
   }
 
@@ -67,7 +66,7 @@ export class ChunkStore extends SparseStore<ChunkOptions, Chunk> {
 
   /** The root of the chunk around the chunk at `root`, or 0. */
   around(root: NodeHandle): NodeHandle {
-    const { handles, hierarchy } = this.owner;
+    const { handles, hierarchy } = this.graph;
     return this.rootOf(hierarchy.parent(handles.rowOfLive(root)));
   }
 
@@ -82,7 +81,7 @@ export class ChunkStore extends SparseStore<ChunkOptions, Chunk> {
   proxyOf(root: NodeHandle): Drawable | null {
     const proxy = this.proxies.get(root);
     if (!proxy) return null;
-    const { handles, meshRenderers, drawables } = this.owner;
+    const { handles, meshRenderers, drawables } = this.graph;
     const anchor = meshRenderers.drawableAt(handles.rowOfLive(root))?.anchor ?? null;
     if (proxy.forcedAnchor !== anchor) {
       proxy.forcedAnchor = anchor;
@@ -93,7 +92,7 @@ export class ChunkStore extends SparseStore<ChunkOptions, Chunk> {
 
   /** Passes on to a subtree the chunk that its root is now in. */
   inherit(top: number): void {
-    const { hierarchy, handles, poses } = this.owner;
+    const { hierarchy, handles, poses } = this.graph;
     const roots = this.roots.array;
     for (let row = top; row !== 0; ) {
       const node = handles.handleOfRow.array[row];
@@ -104,29 +103,30 @@ export class ChunkStore extends SparseStore<ChunkOptions, Chunk> {
         row = hierarchy.skip(row, top);
       } else {
         roots[row] = root;
-        this.owner.restyle(row);
+        this.graph.restyle(row);
         row = hierarchy.next(row, top);
       }
     }
   }
 
   restyleReshapedProxies(): void {
-    const { drawables, handles } = this.owner;
+    const { drawables, handles } = this.graph;
     for (const [root, proxy] of this.proxies) {
       if (!drawables.reshaped.has(proxy)) continue;
-      this.owner.restyle(handles.rowOfLive(root));
+      this.graph.restyle(handles.rowOfLive(root));
       this.changed.add(root);
     }
   }
 
   private follow(node: NodeHandle, chunk: Chunk | null): void {
-    const { drawables, handles } = this.owner;
+    const { drawables, handles } = this.graph;
     const old = this.proxies.get(node);
     if (chunk?.proxy) this.proxies.set(node, drawables.acquirePrivate(chunk.proxy));
     else this.proxies.delete(node);
     if (old) drawables.release(old);
-    if (old || chunk?.proxy) this.owner.restyle(handles.rowOfLive(node));
+    if (old || chunk?.proxy) this.graph.restyle(handles.rowOfLive(node));
     this.changed.add(node);
+    this.graph.version++;
     this.inherit(handles.rowOfLive(node));
   }
 }

@@ -2,8 +2,9 @@ import type { MeshHandle, NodeHandle } from '../../base/handles.ts';
 import { Column } from '../../memory/column.ts';
 import type { Drawable } from '../drawable.ts';
 import type { Graph } from '../graph.ts';
-import { type ComponentStore, updatedOptions } from './component-store.ts';
+import type { ComponentStore } from './component-store.ts';
 import { type MeshRenderer, type MeshRendererOptions, makeMeshRenderer } from './mesh-renderer.ts';
+import { updatedOptions } from './store.ts';
 
 /** Most nodes have a mesh, so this store is a column: the id of each row's drawable. */
 export class MeshRendererStore implements ComponentStore<MeshRendererOptions, MeshRenderer> {
@@ -27,7 +28,7 @@ export class MeshRendererStore implements ComponentStore<MeshRendererOptions, Me
 
   set(node: NodeHandle, options: MeshRendererOptions): void {
     const row = this.graph.handles.row(node);
-    this.assign(row, this.graph.drawables.acquire(makeMeshRenderer(options)));
+    this.replace(row, makeMeshRenderer(options));
   }
 
   update(node: NodeHandle, changes: Partial<MeshRendererOptions>): void {
@@ -41,7 +42,7 @@ export class MeshRendererStore implements ComponentStore<MeshRendererOptions, Me
   }
 
   destroy(node: NodeHandle): void {
-    this.assign(this.graph.handles.row(node), null);
+    this.replace(this.graph.handles.row(node), null);
   }
 
   nodes(): Int32Array {
@@ -51,6 +52,14 @@ export class MeshRendererStore implements ComponentStore<MeshRendererOptions, Me
 
   drawableAt(row: number): Drawable | null {
     return this.graph.drawables.byId[this.ids.array[row]];
+  }
+
+  replace(row: number, renderer: MeshRenderer | null): void {
+    const { graph } = this;
+    const drawable = renderer && graph.drawables.acquire(renderer);
+    const old = this.drawableAt(row);
+    if (old !== drawable) graph.willChange(row, (rowNow) => this.replace(rowNow, old?.renderer ?? null), old?.uses);
+    this.assign(row, drawable);
   }
 
   /** Hands the row a drawable that was acquired for it, and releases the one it had. */

@@ -25,7 +25,7 @@ export interface GeometryOptions {
   colors?: ArrayLike<number> | null;
 }
 
-/** A geometry as the scene keeps it. Its arrays are the scene's own: read them, and change them with `update`. */
+/** A geometry as the scene keeps it. Its arrays are the scene's own: read them, and change them with `edit` or `update`. */
 export interface Geometry {
   readonly name: string;
   readonly topology: Topology;
@@ -70,7 +70,9 @@ export function makeGeometry(options: GeometryOptions): Geometry {
     throw invalid(what, `a multiple of ${CORNERS[topology]}`, corners);
   }
 
-  const shift = ownOrigin(boundsOf(positions, indices));
+  // Floats with an origin are kept as they are, so that a geometry made from another equals it.
+  const shift =
+    positions instanceof Float32Array && options.origin ? [0, 0, 0] : ownOrigin(boundsOf(positions, indices));
   const relative = new Float32Array(positions.length);
   for (let i = 0; i < relative.length; i += 3) {
     relative[i] = positions[i] - shift[0];
@@ -78,11 +80,6 @@ export function makeGeometry(options: GeometryOptions): Geometry {
     relative[i + 2] = positions[i + 2] - shift[2];
   }
   const total = checkVec3('origin', origin).map((value, axis) => value + shift[axis]) as Vec3;
-  const bounds = boundsOf(relative, indices);
-  for (let axis = 0; bounds && axis < 3; axis++) {
-    bounds.min[axis] += total[axis];
-    bounds.max[axis] += total[axis];
-  }
   return Object.freeze({
     name: checkString('name', name),
     topology,
@@ -94,11 +91,24 @@ export function makeGeometry(options: GeometryOptions): Geometry {
     uvs: copyAttribute('uvs', options.uvs, vertexCount, 2),
     uvs1: copyAttribute('uvs1', options.uvs1, vertexCount, 2),
     colors: copyColors(options.colors, vertexCount),
-    bounds,
+    bounds: boundsAround(relative, indices, total),
   });
 }
 
-function checkFloats(name: string, values: ArrayLike<number>): void {
+export function boundsAround(
+  positions: Float32Array,
+  indices: Geometry['indices'],
+  origin: Readonly<Vec3>,
+): Bounds | null {
+  const bounds = boundsOf(positions, indices);
+  for (let axis = 0; bounds && axis < 3; axis++) {
+    bounds.min[axis] += origin[axis];
+    bounds.max[axis] += origin[axis];
+  }
+  return bounds;
+}
+
+export function checkFloats(name: string, values: ArrayLike<number>): void {
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if (typeof value !== 'number' || !(Math.abs(value) <= FLOAT_MAX)) {

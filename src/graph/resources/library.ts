@@ -1,59 +1,100 @@
+import { checkArray, checkObject, checkString } from '../../base/arguments.ts';
+import { invalid } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
-import { type Geometry, type GeometryOptions, makeGeometry } from './geometry.ts';
-import { type Material, type MaterialOptions, makeMaterial, texturesOf } from './material.ts';
-import { type Mesh, type MeshOptions, makeMesh, primitivesOf } from './mesh.ts';
-import { Resources } from './resource-table.ts';
+import type { Graph } from '../graph.ts';
+import { RESOURCE_KINDS, type References, type Referring, type ResourceKindName } from '../references.ts';
+import { type Clip, type ClipOptions, makeClip } from './clip.ts';
+import type { Geometry } from './geometry.ts';
+import { Geometries } from './geometry-table.ts';
+import { type Material, type MaterialOptions, makeMaterial, TEXTURE_SLOTS } from './material.ts';
+import { type Mesh, type MeshOptions, makeMesh, mapMesh } from './mesh.ts';
+import type { Resource } from './resource.ts';
+import { Resources } from './resources.ts';
+import { makeSkeleton, type Skeleton, type SkeletonOptions } from './skeleton.ts';
 import { makeTexture, type Texture, type TextureOptions } from './texture.ts';
 
-/** The resource tables of one scene, and how their kinds refer to each other. */
+/** Keeps all the resources of an asset while the root of any copy lives, whichever of them the copies now use. */
+export interface Import {
+  readonly name: string;
+  readonly resources: readonly { readonly kind: ResourceKindName; readonly handle: number }[];
+}
+
+/** The resource tables of one scene. */
 export class Library {
-  readonly geometries: Resources<GeometryOptions, Geometry>;
+  /** Each table enters itself. */
+  readonly tables = new Map<ResourceKindName, Resources<object, object>>();
+  readonly geometries: Geometries;
   readonly textures: Resources<TextureOptions, Texture>;
   readonly materials: Resources<MaterialOptions, Material>;
   readonly meshes: Resources<MeshOptions, Mesh>;
+  readonly skeletons: Resources<SkeletonOptions, Skeleton>;
+  readonly clips: Resources<ClipOptions, Clip>;
+  readonly imports: Resources<Import, Import>;
   /** For a primitive that names no material. */
   readonly defaultMaterial = makeMaterial();
   /** Told of each value that is replaced or destroyed, so that a renderer can free its copy. */
   readonly releases = new Listeners<[Geometry | Material | Texture]>();
+  readonly host: Pick<Graph, 'assertLive' | 'journal' | 'ids' | 'changes'>;
 
-  constructor(assertLive: () => void) {
-    const host = { assertLive, released: (value: Geometry | Material | Texture) => this.releases.call(value) };
-    this.geometries = new Resources<GeometryOptions, Geometry>(
-      {
-        name: 'geometry',
-        tag: 1,
-        make: makeGeometry,
-        // The origin was chosen for the old positions.
-        keptBy: (geometry, changes) => (changes?.positions ? { ...geometry, origin: undefined } : geometry),
+  constructor(host: Library['host']) {
+    const released = (value: Geometry | Material | Texture): void => this.releases.call(value);
+    this.host = host;
+    this.geometries = new Geometries(this, released);
+    this.textures = new Resources<TextureOptions, Texture>(this, { name: 'texture', make: makeTexture, released });
+    this.materials = new Resources<MaterialOptions, Material>(this, {
+      name: 'material',
+      make: makeMaterial,
+      mapReferences: mapMaterial,
+      released,
+    });
+    this.meshes = new Resources<MeshOptions, Mesh>(this, { name: 'mesh', make: makeMesh, mapReferences: mapMesh });
+    this.skeletons = new Resources(this, { name: 'skeleton', make: makeSkeleton });
+    this.clips = new Resources(this, { name: 'clip', make: makeClip });
+    this.imports = new Resources(this, { name: 'import', make: makeImport, mapReferences: mapImport });
+  }
+
+  resource(handle: number, kind: ResourceKindName): Resource {
+    return (this.tables.get(kind) as Resources<object, object>).resource(handle);
+  }
+
+  /** The resources that a value refers to, each once. Throws if one is gone. */
+  usesOf<Value>(kind: Referring<Value>, value: Value | null): Resource[] {
+    if (value === null || !kind.mapReferences) return [];
+    const uses = new Set<Resource>();
+    kind.mapReferences(value, {
+      node: (node) => node,
+      resource: (handle, name) => {
+        uses.add(this.resource(handle, name));
+        return handle;
       },
-      host,
-    );
-    this.textures = new Resources<TextureOptions, Texture>({ name: 'texture', tag: 2, make: makeTexture }, host);
-    this.materials = new Resources<MaterialOptions, Material>(
-      {
-        name: 'material',
-        tag: 3,
-        make: makeMaterial,
-        uses: (material) => texturesOf(material).map((texture) => this.textures.resource(texture)),
-      },
-      host,
-    );
-    this.meshes = new Resources<MeshOptions, Mesh>(
-      {
-        name: 'mesh',
-        tag: 4,
-        make: makeMesh,
-        uses: (mesh) =>
-          primitivesOf(mesh).flatMap(({ geometry, material }) => [
-            this.geometries.resource(geometry),
-            ...(material === null ? [] : [this.materials.resource(material)]),
-          ]),
-      },
-      { assertLive, released() {} },
-    );
+    });
+    return [...uses];
   }
 
   clear(): void {
-    for (const table of [this.geometries, this.textures, this.materials, this.meshes]) table.clear();
+    for (const table of this.tables.values()) table.clear();
   }
+}
+
+export function mapMaterial(material: Material, to: References): Material {
+  const slots = TEXTURE_SLOTS.map((name) => {
+    const slot = material[name];
+    return [name, slot && Object.freeze({ ...slot, texture: to.resource(slot.texture, 'texture') })];
+  });
+  return Object.freeze({ ...material, ...Object.fromEntries(slots) });
+}
+
+function makeImport(options: Import): Import {
+  const resources = checkArray('resources', checkObject('import', options).resources).map((item, i) => {
+    const { kind, handle } = checkObject(`resources[${i}]`, item);
+    if (!RESOURCE_KINDS.slice(0, RESOURCE_KINDS.indexOf('import')).includes(kind)) {
+      throw invalid(`resources[${i}].kind`, 'a kind of resource that assets hold', kind);
+    }
+    return { kind, handle };
+  });
+  return { name: checkString('name', options.name), resources };
+}
+
+function mapImport({ name, resources }: Import, to: References): Import {
+  return { name, resources: resources.map(({ kind, handle }) => ({ kind, handle: to.resource(handle, kind) })) };
 }

@@ -2,6 +2,7 @@ import { checkBoolean, checkObject, checkPositive, checkString } from '../../bas
 import { HelioError, invalid } from '../../base/errors.ts';
 import type { GeometryHandle, MaterialHandle } from '../../base/handles.ts';
 import { MAX_LOD_LEVELS } from '../../base/limits.ts';
+import { type References, resourceOrNull } from '../references.ts';
 
 export interface PrimitiveOptions {
   geometry: GeometryHandle;
@@ -75,7 +76,14 @@ function copyPrimitives(name: string, primitives: readonly PrimitiveOptions[]): 
   );
 }
 
-/** The primitives of every level. */
-export function primitivesOf(mesh: Mesh): readonly Primitive[] {
-  return mesh.lods.length === 0 ? mesh.primitives : [mesh, ...mesh.lods].flatMap((level) => level.primitives);
+export function mapMesh({ name, primitives, lods }: Mesh, to: References): Mesh {
+  const map = ({ geometry, material }: Primitive): Primitive => ({
+    geometry: to.resource(geometry, 'geometry'),
+    material: resourceOrNull(to, material, 'material'),
+  });
+  return {
+    name,
+    primitives: primitives.map(map),
+    lods: lods.map((lod) => ({ ...lod, primitives: lod.primitives.map(map) })),
+  };
 }

@@ -4,7 +4,7 @@ import { quote } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Drawable } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
-import type { Resource } from '../../graph/resources/resource-table.ts';
+import type { Resource } from '../../graph/resources/resource.ts';
 import { BOX_LIMIT, NO_AREA, NO_SIZE, SHEARED } from '../../kernels/layout.ts';
 import type { Culler } from '../culler.ts';
 import { type Evidence, rounded, roundedList, type Stop } from './explanation.ts';

@@ -1,7 +1,7 @@
 // The stages from visibility to the draw.
 import type { NodeHandle } from '../../base/handles.ts';
 import { unreadyResource } from '../../graph/drawable.ts';
-import type { Resource } from '../../graph/resources/resource-table.ts';
+import type { Resource } from '../../graph/resources/resource.ts';
 import { HIDDEN } from '../../kernels/layout.ts';
 import { Planes } from '../../spatial/planes.ts';
 import type { Culler } from '../culler.ts';

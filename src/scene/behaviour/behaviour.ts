@@ -1,0 +1,59 @@
+import { checkNumber } from '../../base/arguments.ts';
+import { HelioError } from '../../base/errors.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import { destroySubtree } from '../../graph/destroy-node.ts';
+import type { Graph } from '../../graph/graph.ts';
+import type { Scene } from '../scene.ts';
+import { Animator } from './animations.ts';
+import { PhysicsSync } from './physics.ts';
+import { ScriptRunner } from './scripts.ts';
+
+/** The first stage of a frame, in which nodes move by themselves: scripts, then animations, then physics. */
+export class Behaviour {
+  readonly scripts: ScriptRunner;
+  readonly animations: Animator;
+  readonly physics: PhysicsSync;
+  private running = false;
+  private readonly graph: Graph;
+
+  constructor(graph: Graph, scene: Scene) {
+    this.graph = graph;
+    this.scripts = new ScriptRunner(graph, scene);
+    this.animations = new Animator(graph);
+    this.physics = new PhysicsSync(graph);
+  }
+
+  run(dt: number): void {
+    checkNumber('dt', dt, 0);
+    this.graph.assertLive();
+    if (this.running) throw new HelioError('CONFLICT', 'a script cannot call update; reads and queries need none');
+    this.running = true;
+    try {
+      this.scripts.runAll(dt);
+      this.animations.playAll(dt);
+      this.physics.step(dt);
+    } finally {
+      this.running = false;
+    }
+  }
+
+  /** Lets the subtree's scripts end first. They may destroy it themselves. */
+  destroyNode(node: NodeHandle): void {
+    const { graph } = this;
+    graph.handles.row(node);
+    this.scripts.stopSubtree(node);
+    const row = graph.handles.find(node);
+    if (row !== 0) destroySubtree(graph, row);
+  }
+
+  /** Ends every script and body, then the scene, even if a hook throws. */
+  dispose(): void {
+    if (this.graph.disposed) return;
+    try {
+      this.scripts.stopSubtree(0);
+      this.physics.connect(null);
+    } finally {
+      this.graph.dispose();
+    }
+  }
+}
