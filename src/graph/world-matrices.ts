@@ -87,9 +87,9 @@ export class WorldMatrices {
 
   /** Makes room for every row's matrix. */
   reserve(): void {
-    if (this.values.capacity >= this.rows.limit) return;
-    if (this.pathBatch.bytes === 0) this.pathBatch.resize(1);
     this.values.reserve(this.rows.limit);
+    if (this.pathBatch.bytes > 0) return;
+    this.pathBatch.resize(1);
     const { array } = this.values;
     array[0] = array[5] = array[10] = 1;
     this.poses.flags.array[1] = ALWAYS;

@@ -13,6 +13,7 @@ export interface Block {
 /** The kernels keep their constant tables below this address. */
 const RESERVED_BYTES = 1024;
 const CACHE_LINE = 64;
+const GAP_SHARE = 1 / 16;
 export const WASM_PAGE = 65536;
 
 const padded = (bytes: number): number => Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
@@ -32,6 +33,8 @@ export class Heap {
   private memory: WebAssembly.Memory | null = null;
   /** The blocks that are not empty, by address. */
   private blocks: Block[] = [];
+  /** The bytes up to the top that are no gap. */
+  private filled = RESERVED_BYTES;
   /** No byte from here on was ever written. Clearing those would only make the system commit them. */
   private untouched = RESERVED_BYTES;
 
@@ -41,6 +44,7 @@ export class Heap {
 
   /** Gives each block its new size, keeping its content; all of them, or none if memory is short. */
   resize(sizes: ReadonlyMap<Block, number>): void {
+    if (this.append(sizes)) return;
     const sizeOf = (block: Block): number => sizes.get(block) ?? block.bytes;
     const staying = this.blocks.filter((block) => !sizes.has(block));
     const packs = this.shouldPack(sizes, staying);
@@ -72,6 +76,7 @@ export class Heap {
       if (bytes === 0) detach(block);
     }
     this.blocks = order;
+    this.filled = order.reduce((sum, block) => sum + padded(block.bytes), RESERVED_BYTES);
     this.rebind();
   }
 
@@ -88,9 +93,31 @@ export class Heap {
     this.blocks.forEach(detach);
     this.blocks = [];
     this.memory = null;
-    this.untouched = RESERVED_BYTES;
+    this.untouched = this.filled = RESERVED_BYTES;
     this.use(new ArrayBuffer(0));
     this.rebind();
+  }
+
+  /** Puts blocks that are all new at the top, at a cost that does not follow the others. Returns whether it could. */
+  private append(sizes: ReadonlyMap<Block, number>): boolean {
+    let top = this.top();
+    const entries = [...sizes];
+    if (entries.some(([block, bytes]) => block.bytes > 0 || bytes === 0)) return false;
+    if (top - this.filled > this.filled * GAP_SHARE) return false;
+    const { buffer } = this.u8;
+    const added = entries.reduce((sum, [, bytes]) => sum + padded(bytes), 0);
+    this.reserve(top + added);
+    this.u8.fill(0, top, Math.min(top + added, this.untouched));
+    for (const [block, bytes] of entries) {
+      block.address = top;
+      block.bytes = bytes;
+      this.blocks.push(block);
+      top += padded(bytes);
+    }
+    this.filled += added;
+    this.untouched = Math.max(this.untouched, top);
+    this.rebind(this.u8.buffer === buffer ? sizes.keys() : this.blocks);
+    return true;
   }
 
   private top(): number {
@@ -103,7 +130,7 @@ export class Heap {
     const last = this.blocks.at(-1);
     const kept = staying.reduce((sum, block) => sum + padded(block.bytes), RESERVED_BYTES);
     const gaps = this.top() - kept;
-    return gaps > kept / 16 || (last !== undefined && sizes.has(last) && gaps === padded(last.bytes));
+    return gaps > kept * GAP_SHARE || (last !== undefined && sizes.has(last) && gaps === padded(last.bytes));
   }
 
   private reserve(bytes: number): void {
@@ -131,8 +158,8 @@ export class Heap {
     this.f64 = new Float64Array(buffer);
   }
 
-  private rebind(): void {
-    for (const block of this.blocks) block.rebind(this.u8.buffer);
+  private rebind(blocks: Iterable<Block> = this.blocks): void {
+    for (const block of blocks) block.rebind(this.u8.buffer);
     this.moves.call();
   }
 }
