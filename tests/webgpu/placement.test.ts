@@ -55,10 +55,11 @@ describe('cameras', () => {
   });
 });
 
-describe('far from the origin', () => {
+describe.each(['cpu', 'gpu'])('far from the origin, culled by the %s', (culling) => {
   // A pixel is a millimetre, centred on a whole number of them. A float's step here is half a metre.
   const lens = { projection: 'orthographic', height: 0.001, near: 0, far: 2 };
-  const columns = async (view) => findPixels(await draw(view, 2401, 1)).map(([x]) => x - 1200);
+  const columns = async (view) =>
+    findPixels(await gpu.renderer.renderToImage(view, { width: 2401, height: 1, culling })).map(([x]) => x - 1200);
   const point = { topology: 'points', positions: [0, 0, 0] };
 
   test('nodes 10 mm apart at x = 8178659.123 are drawn 1.123 and 1.133 m from the camera', async () => {
@@ -85,6 +86,35 @@ describe('far from the origin', () => {
     scene.createNode({ mesh, quaternion: quaternionFromAxisAngle([0, 0, 1], Math.PI / 2) });
     view.setCamera({ ...lens, position: [-8178658, 0, 1] });
     expect(await columns(view)).toEqual([-1133, -1123]);
+  });
+
+  test("a walk in steps of a third of a millimetre looks the same at the Earth's radius as at the origin", async () => {
+    const walks = [];
+    for (const origin of [
+      [0, 0, 0],
+      [3_912_345.678, 4_321_098.765, -2_587_654.321],
+    ]) {
+      const { scene, view, meshOf } = stage();
+      const at = (...offset) => offset.map((value, axis) => value + origin[axis]);
+      const quaternion = quaternionFromAxisAngle([1, 2, 3], 1);
+      scene.createNode({
+        mesh: meshOf(boxGeometry(), flat([1, 1, 1])),
+        position: origin,
+        quaternion,
+        scale: [0.02, 0.02, 0.02],
+      });
+      const frames = [];
+      for (let step = 0; step < 12; step++) {
+        view.setCamera({ position: at(step / 3000, 0, 0.05), near: 0.01 });
+        frames.push(findPixels(await gpu.renderer.renderToImage(view, { width: 96, height: 96, culling })).map(String));
+      }
+      walks.push(frames);
+    }
+    for (const [step, near] of walks[0].entries()) {
+      const changed = (other) => near.length + other.length - 2 * near.filter((pixel) => other.includes(pixel)).length;
+      expect(changed(walks[1][step])).toBeLessThanOrEqual(2);
+      if (step > 0) expect(changed(walks[1][step - 1])).toBeGreaterThan(30);
+    }
   });
 
   test('so are nodes 8 million km out', async () => {

@@ -1,12 +1,14 @@
 // What is sent to the GPU and held there, and that sending only changes gives the whole picture.
 import fc from 'fast-check';
 import { createRenderer } from 'helio-scene/webgpu';
-import { expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { expectPixel, findPixels, GREEN, RED } from '../support/gpu-pixels.ts';
+import { buildCity } from '../support/gpu-town.ts';
 
 const gpu = useRenderer();
-const draw = (view, size = 64) => gpu.renderer.renderToImage(view, { width: size, height: size });
+const draw = (view, size = 64, culling = 'cpu') =>
+  gpu.renderer.renderToImage(view, { width: size, height: size, culling });
 const POINT = { topology: 'points', positions: [0, 0, 0] };
 
 /** One point on each pixel of a picture `side` pixels square. */
@@ -49,7 +51,67 @@ test('a still frame uploads nothing, a camera move no instance, and scattered mo
   writeBuffer.mockRestore();
 });
 
-test('after any edits, the picture is that of a plain list of dots, in each of two views', async () => {
+describe('on the GPU-driven path', () => {
+  /** What one frame asks of WebGPU, counted at its door. */
+  async function costOf(view) {
+    const { device } = gpu.renderer;
+    const encoder = device.createRenderBundleEncoder({ colorFormats: ['rgba8unorm'] });
+    const writeBuffer = vi.spyOn(Object.getPrototypeOf(device.queue), 'writeBuffer');
+    const recordings = vi.spyOn(Object.getPrototypeOf(encoder), 'finish');
+    await gpu.renderer.renderToImage(view, { width: 64, height: 36, culling: 'gpu', shadowMapSize: 128 });
+    const bytes = writeBuffer.mock.calls.reduce((sum, [, , data, , n]) => sum + n * data.BYTES_PER_ELEMENT, 0);
+    const cost = { bytes, writes: writeBuffer.mock.calls.length, recordings: recordings.mock.calls.length };
+    vi.restoreAllMocks();
+    return cost;
+  }
+  const lookFrom = (view, z) => view.setCamera({ position: [z / 10, 1.7, z], target: [z, 3, -200] });
+
+  test('a camera move uploads under 4 KB and records no draw, in a sunlit city of 2,600 nodes and one of 100,000', async () => {
+    const costs = [];
+    for (const side of [10, 62]) {
+      const { scene } = buildCity(side);
+      scene.createNode({ quaternion: [-0.5, 0.2, 0, 1], light: { type: 'directional', castShadow: true } });
+      const view = scene.createView({ shadowDistance: 100 });
+      lookFrom(view, 0);
+      await costOf(view);
+      expect((await costOf(view)).bytes).toBe(0);
+      lookFrom(view, 25);
+      costs.push(await costOf(view));
+      scene.dispose();
+    }
+    expect(costs[1]).toEqual(costs[0]);
+    expect(costs[1]).toMatchObject({ recordings: 0, bytes: expect.toSatisfy((bytes) => bytes > 0 && bytes < 4096) });
+  });
+
+  test('moving, hiding or replacing 1% of the nodes uploads little more than their 64 bytes each', async () => {
+    const { scene, things } = buildCity(40);
+    const view = scene.createView();
+    lookFrom(view, 0);
+    await costOf(view);
+    const chosen = things.filter((_, i) => i % 92 === 0);
+    expect(chosen.length / scene.nodeCount).toBeCloseTo(0.01, 3);
+    const edits = [
+      (node) => scene.setPosition(node, [11, 1, 0]),
+      (node) => scene.setVisible(node, false),
+      (node) => {
+        const options = { parent: scene.getParent(node), mesh: scene.getMesh(node), position: [0, 1, 11] };
+        scene.destroyNode(node);
+        scene.createNode(options);
+      },
+    ];
+    for (const edit of edits) {
+      chosen.forEach(edit);
+      const { bytes, writes, recordings } = await costOf(view);
+      expect(gpu.renderer.stats).toMatchObject({ instancesUploaded: chosen.length, bytesUploaded: bytes });
+      expect(bytes).toBeLessThan(chosen.length * 64 * 1.2);
+      expect(writes).toBeLessThan(5);
+      expect(recordings).toBe(0);
+    }
+    scene.dispose();
+  });
+});
+
+test.each(['cpu', 'gpu'])('after any edits, each of two views shows a plain list of dots (%s)', async (culling) => {
   const cell = fc.integer({ min: 0, max: 15 });
   const edit = fc.record({
     kind: fc.constantFrom('add', 'grow', 'move', 'paint', 'hide', 'destroy', 'draw'),
@@ -79,12 +141,17 @@ test('after any edits, the picture is that of a plain list of dots, in each of t
         const column = each.x - 4 * (pick % 2);
         if (each.shown && column >= 0) expected.set([each.red, 255, 255], (each.y * 16 + column) * 4);
       }
-      const image = await gpu.renderer.renderToImage(views[pick % 2], { width: 16, height: 16, colorSpace: 'linear' });
+      const image = await gpu.renderer.renderToImage(views[pick % 2], {
+        width: 16,
+        height: 16,
+        colorSpace: 'linear',
+        culling,
+      });
       expect(image.pixels).toEqual(expected);
     }
     scene.dispose();
   });
-  await fc.assert(property, { numRuns: 40 });
+  await fc.assert(property, { numRuns: 25 });
 });
 
 test('two renderers of one scene each see every change', async () => {
@@ -100,26 +167,29 @@ test('two renderers of one scene each see every change', async () => {
   other.dispose();
 });
 
-test('100 rounds of 1,000 copies, with a geometry and a material of their own, leak nothing', async () => {
-  const { scene, view, add } = stage();
-  add(square(), flat([1, 0, 0]));
-  const bytes = [];
-  for (let round = 0; round < 100; round++) {
-    const primitive = { geometry: scene.geometries.create(POINT), material: scene.materials.create({}) };
-    const mesh = scene.meshes.create({ primitives: [primitive] });
-    const parent = scene.createNode();
-    for (let i = 0; i < 1000; i++) scene.createNode({ parent, mesh, position: [1.5, i / 1000, 0] });
-    await draw(view);
-    expect(gpu.renderer.stats.instances).toBe(1001);
-    scene.destroyNode(parent);
-    scene.meshes.destroy(mesh);
-    scene.geometries.destroy(primitive.geometry);
-    scene.materials.destroy(primitive.material);
-    bytes.push(gpu.renderer.stats.gpuBytes);
-  }
-  expect(bytes[99]).toBe(bytes[1]);
-  expectPixel(await draw(view), 32, 32, RED);
-});
+test.each(['cpu', 'gpu'])(
+  '100 rounds of 1,000 copies, with resources of their own, leak nothing (%s)',
+  async (culling) => {
+    const { scene, view, add } = stage();
+    add(square(), flat([1, 0, 0]));
+    const bytes = [];
+    for (let round = 0; round < 100; round++) {
+      const primitive = { geometry: scene.geometries.create(POINT), material: scene.materials.create({}) };
+      const mesh = scene.meshes.create({ primitives: [primitive] });
+      const parent = scene.createNode();
+      for (let i = 0; i < 1000; i++) scene.createNode({ parent, mesh, position: [1.5, i / 1000, 0] });
+      await draw(view, 64, culling);
+      expect(gpu.renderer.stats.instances).toBe(1001);
+      scene.destroyNode(parent);
+      scene.meshes.destroy(mesh);
+      scene.geometries.destroy(primitive.geometry);
+      scene.materials.destroy(primitive.material);
+      bytes.push(gpu.renderer.stats.gpuBytes);
+    }
+    expect(bytes[99]).toBe(bytes[1]);
+    expectPixel(await draw(view, 64, culling), 32, 32, RED);
+  },
+);
 
 test('disposing of a view, a scene and the renderer destroys every buffer and texture made for each', async () => {
   const { device } = gpu.renderer;

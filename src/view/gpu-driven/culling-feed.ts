@@ -4,6 +4,7 @@
 // masked parts of every kind. The rest stays with the CPU: blended parts, which need sorting, and the choice between
 // a chunk and its proxy.
 import type { Bounds, Vec3 } from '../../base/vectors.ts';
+import { INDEX_BITS } from '../../kernels/layout.ts';
 import type { Bin, DrawList, RenderFeed } from '../render-feed.ts';
 
 /** What the slots of one key draw. */
@@ -18,12 +19,12 @@ export interface Kind {
 }
 
 export interface RosterListener {
-  /**
-   * `key` is 0 if the slot draws nothing. `tag`, 8 bits, tells the slot's node from nearly all that it had before.
-   * `chunk` is a small number, and 0 outside all chunks.
-   */
+  /** `key` is 0 if the slot draws nothing. `chunk` is a small number, and 0 outside all chunks. */
   slotChanged(slot: number, key: number, tag: number, chunk: number): void;
 }
+
+/** Eight bits that tell a node from nearly all that had its slot before it. */
+export const tagOf = (node: number): number => (node + (node >>> INDEX_BITS) * 37) & 0xff;
 
 /** What each slot of a scene draws. It follows the scene whenever one of its feeds culls. */
 export interface Roster {
@@ -40,7 +41,7 @@ export interface Roster {
 }
 
 export interface DelegatingFeed extends RenderFeed {
-  /** The slot that a node had in the last cull; 0 if that cannot be told. */
+  /** A node's slot; 0 if nodes have changed theirs since the last cull. */
   slotOf(node: number): number;
   dispose(): void;
 }

@@ -1,12 +1,12 @@
 import { IntList } from '../../base/int-list.ts';
 import type { Bounds } from '../../base/vectors.ts';
-import { INDEX_BITS, KEY_MASK, MIRRORED } from '../../kernels/layout.ts';
+import { KEY_MASK, MIRRORED } from '../../kernels/layout.ts';
 import type { BitColumn } from '../../memory/bit-column.ts';
 import type { Culler } from '../culler.ts';
 import type { RenderFeed } from '../render-feed.ts';
 import type { Workshop } from '../workshop.ts';
 import { ChunkNumbers } from './chunk-numbers.ts';
-import type { DelegatingFeed, Kind, Roster, RosterListener } from './culling-feed.ts';
+import { type DelegatingFeed, type Kind, type Roster, type RosterListener, tagOf } from './culling-feed.ts';
 import { DelegatingCuller } from './delegating-culler.ts';
 
 // The flags of a key.
@@ -115,7 +115,7 @@ export class SceneRoster implements Roster {
       this.keys.array[slot] = key;
       this.chunkNumbers.array[slot] = chunk.number;
     }
-    this.listener.slotChanged(slot, key, (node + (node >>> INDEX_BITS) * 37) & 0xff, chunk.number);
+    this.listener.slotChanged(slot, key, tagOf(node), chunk.number);
   }
 
   private count(key: number, change: number): void {

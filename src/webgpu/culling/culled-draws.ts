@@ -152,14 +152,14 @@ export class CulledDraws implements DrawSet {
     stats.occluded = counts.occluded;
   }
 
-  /** Whether the last frame found the slot hidden behind others. */
-  async isOccluded(slot: number): Promise<boolean> {
+  /** Whether the last frame found the slot hidden behind others, with the node of this tag in it. */
+  async isOccluded(slot: number, tag: number): Promise<boolean> {
     if (!this.pyramid || slot >= this.slotCount) return false;
     const { gpu } = this.scene.supplies;
     const staging = gpu.createBuffer('state of a slot', 4, BufferUsage.MAP_READ);
     const words = await readWords(gpu, this.slotStates.buffer, slot * 4, staging);
     gpu.free(staging);
-    return words !== null && (words[0] & OCCLUDED) === OCCLUDED;
+    return words !== null && words[0] >>> 24 === tag && (words[0] & OCCLUDED) === OCCLUDED;
   }
 
   dispose(): void {

@@ -1,4 +1,4 @@
-import { type DelegatingFeed, isRemainder } from '../../view/gpu-driven/culling-feed.ts';
+import { type DelegatingFeed, isRemainder, tagOf } from '../../view/gpu-driven/culling-feed.ts';
 import type { Bin, DrawList, RenderFeed } from '../../view/render-feed.ts';
 import type { Catalog } from '../culling/catalog.ts';
 import { CulledDraws } from '../culling/culled-draws.ts';
@@ -100,7 +100,7 @@ export class ViewDraws {
   /** Whether the last frame found a node hidden behind others. */
   async isOccluded(node: number): Promise<boolean> {
     const slot = this.driven?.feed.slotOf(node) ?? 0;
-    return slot !== 0 && ((await this.culledColors()?.isOccluded(slot)) ?? false);
+    return slot !== 0 && ((await this.culledColors()?.isOccluded(slot, tagOf(node))) ?? false);
   }
 
   dispose(): void {

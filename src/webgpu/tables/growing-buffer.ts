@@ -2,6 +2,8 @@ import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 
 const GROWTH = 1.5;
+/** A copy on the GPU is cheap, and its memory is not. */
+const MOST_SPARE_BYTES = 2 ** 24;
 const ALIGNMENT = 16;
 
 /** A storage buffer that keeps its content as it grows, by a copy on the GPU. New room holds zeros. */
@@ -22,7 +24,7 @@ export class GrowingBuffer {
   reserve(bytes: number): void {
     if (bytes <= this.bytes) return;
     const { gpu, buffer: old } = this;
-    const roomy = Math.ceil((this.bytes * GROWTH) / ALIGNMENT) * ALIGNMENT;
+    const roomy = Math.ceil(Math.min(this.bytes * GROWTH, this.bytes + MOST_SPARE_BYTES) / ALIGNMENT) * ALIGNMENT;
     const size = Math.max(bytes, Math.min(roomy, gpu.device.limits.maxStorageBufferBindingSize));
     this.buffer = gpu.createBuffer(old.label, size, old.usage);
     const encoder = gpu.device.createCommandEncoder({ label: `grow ${old.label}` });
