@@ -1,13 +1,23 @@
 // npm run bench -- --help
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { COMPARISONS, type ComparisonName, formatReport, type Plan, runBenchmark } from './benchmark.ts';
+import {
+  BROWSER_PACKAGES,
+  BROWSER_SETUPS,
+  type BrowserPlan,
+  compareInBrowser,
+  formatBrowserSection,
+} from './browser/comparison.ts';
+import { measureInBrowser } from './browser/measure.ts';
+import { withSite } from './browser/site.ts';
 import { SETUPS, type SetupName } from './engines/setups.ts';
 import { buildIfStale, type JobRunner, withProcesses } from './measure/processes.ts';
 import { describeJob } from './measure/rounds.ts';
 import { WORKLOAD_NAMES } from './measure/workloads.ts';
+import { formatMachine, readMachine } from './report/machine.ts';
 import { SCENES } from './worlds/scenes.ts';
 
-interface Flags extends Omit<Plan, 'comparisons'> {
+interface Flags extends Omit<Plan, 'comparisons'>, BrowserPlan {
   json?: boolean;
   build: boolean;
   profile?: string;
@@ -19,7 +29,7 @@ const EXIT_USAGE = 2;
 const MIN_NODES = 100;
 const ONLY_FOR_STAGES = /^helio:(simd|twin|two-views)$/;
 
-const comparisonNames = Object.keys(COMPARISONS) as ComparisonName[];
+const comparisonNames = [...(Object.keys(COMPARISONS) as ComparisonName[]), 'browser' as const];
 const setupNames = Object.keys(SETUPS) as SetupName[];
 
 function wholeNumber(min: number): (text: string) => number {
@@ -50,11 +60,13 @@ const command = new Command('npm run bench --')
       'helio, helio:bulk and every peer',
     ),
   )
+  .addOption(someOf('browser-engines', BROWSER_SETUPS).default(BROWSER_SETUPS, 'all'))
   .addOption(someOf('scenes', Object.keys(SCENES)).default(['city']))
   .option('--nodes <counts>', 'nodes in a scene', (text) => text.split(',').map(wholeNumber(MIN_NODES)), [100_000])
   .addOption(someOf('workloads', WORKLOAD_NAMES))
   .option('--rounds <count>', 'processes for each engine', wholeNumber(1), 3)
   .option('--sample-ms <ms>', 'how long a workload is sampled in each', wholeNumber(0), 800)
+  .option('--frames <count>', 'how many are timed for each workload in a browser', wholeNumber(1), 8)
   .option('--seed <number>', 'of the scenes', wholeNumber(0), 1)
   .option('--json', 'print JSON in place of Markdown')
   .option('--profile <folder>', 'leave a CPU profile of each engine there; it slows them')
@@ -63,8 +75,9 @@ const command = new Command('npm run bench --')
   .parse();
 
 const { json, build, profile, ...choices } = command.opts<Flags>();
-const implied: ComparisonName[] = command.getOptionValueSource('engines') === 'cli' ? ['engines'] : comparisonNames;
-const plan: Plan = { comparisons: command.args.length > 0 ? (command.args as ComparisonName[]) : implied, ...choices };
+const implied = command.getOptionValueSource('engines') === 'cli' ? ['engines'] : comparisonNames;
+const named = command.args.length > 0 ? command.args : implied;
+const plan: Plan = { comparisons: named.filter((name) => name !== 'browser') as ComparisonName[], ...choices };
 
 function announced(run: JobRunner): JobRunner {
   return (job) => {
@@ -73,7 +86,18 @@ function announced(run: JobRunner): JobRunner {
   };
 }
 
+function compareAt(url: string) {
+  return compareInBrowser(choices, (job) => {
+    console.error(`running ${job.setup} in a browser, ${job.scene}, ${job.nodes} nodes`);
+    return measureInBrowser(url, job);
+  });
+}
+
 if (build) buildIfStale();
 const report = await withProcesses((run) => runBenchmark(plan, announced(run)), profile);
-console.log(json ? JSON.stringify(report, null, 2) : formatReport(report));
-if (!report.agreed) process.exitCode = EXIT_FAULT;
+const browser = named.includes('browser') ? await withSite(compareAt) : [];
+if (browser.length > 0) Object.assign(report.machine.versions, readMachine(BROWSER_PACKAGES).versions);
+const inNode = plan.comparisons.length > 0 ? formatReport(report) : formatMachine(report.machine);
+const text = [inNode, ...browser.map(formatBrowserSection)].join('\n\n');
+console.log(json ? JSON.stringify({ ...report, browser }, null, 2) : text);
+if (!report.agreed || browser.some(({ faults }) => faults.length > 0)) process.exitCode = EXIT_FAULT;

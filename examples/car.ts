@@ -16,13 +16,13 @@ export function addCar(scene: Scene, parent: NodeHandle, [x, z]: [number, number
   const car = scene.createNode({ name: 'Car_Rig', parent, position: [x, RIDE_HEIGHT, z] });
   const dark: Triple = [0.015, 0.015, 0.02];
   const body = [
-    pillow([1.7, 0.6, 4], 0.2, [0, -0.17, 0], paint),
-    pillow([1.46, 0.8, 2.1], 0.24, [0, 0.2, -0.3], [0.02, 0.035, 0.05]),
-    pillow([1.36, 0.16, 1.9], 0.08, [0, 0.56, -0.3], paint),
-    box([1.48, 0.44, 0.1], [0, 0.26, -0.35], paint),
-    pillow([1.72, 0.16, 4.12], 0.08, [0, -0.42, 0], dark),
-    box([0.7, 0.16, 0.04], [0, -0.14, 2], dark),
-    box([1.5, 0.12, 0.04], [0, -0.06, -2], [1, 0.05, 0.02]),
+    pillow([1.76, 0.64, 4.06], 0.35, [0, -0.17, 0], paint),
+    pillow([1.48, 1, 2.2], 0.4, [0, 0.1, -0.3], [0.02, 0.035, 0.05]),
+    pillow([1.32, 0.24, 1.84], 0.45, [0, 0.53, -0.3], paint),
+    pillow([1.52, 1.02, 0.14], 0.4, [0, 0.1, -0.35], paint),
+    pillow([1.72, 0.16, 4.12], 0.25, [0, -0.42, 0], dark),
+    box([0.7, 0.16, 0.1], [0, -0.14, 2], dark),
+    box([1.2, 0.12, 0.1], [0, -0.12, -2], [1, 0.05, 0.02]),
   ];
   const bodyMesh = scene.meshes.create({ primitives: [primitive(scene, body, { metallic: 0.6, roughness: 0.14 })] });
   // Without the hint, the parts would move to the dynamic index by themselves, on their first move.

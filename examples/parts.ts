@@ -13,11 +13,13 @@ export function box([width, height, depth]: Triple, at: Triple, color: Triple): 
   return { shape: boxGeometry({ width, height, depth }), at, color };
 }
 
-/** A box with rounded edges: a sphere whose eighths are pulled apart. Its faces are shaded as if slightly domed. */
-export function pillow(size: Triple, radius: number, at: Triple, color: Triple): Part {
-  const sphere = sphereGeometry({ radius, segments: 24 });
-  const pulled = (value: number, i: number) => value + Math.sign(Math.round(value * 1e5)) * (size[i % 3] / 2 - radius);
-  return { shape: { ...sphere, positions: Array.from(sphere.positions, pulled) }, at, color };
+/** A superellipsoid: a `roundness` of 1 gives an ellipsoid, and one near 0 a box. */
+export function pillow(size: Triple, roundness: number, at: Triple, color: Triple): Part {
+  const sphere = sphereGeometry({ radius: 1, segments: 40 });
+  const raised = (value: number, power: number) => (Math.abs(value) < 1e-6 ? 0 : Math.sign(value) * Math.abs(value) ** power);
+  const positions = Array.from(sphere.positions, (value, i) => (raised(value, roundness) * size[i % 3]) / 2);
+  const normals = Array.from(sphere.positions, (value, i) => raised(value, 2 - roundness) / size[i % 3]);
+  return { shape: { ...sphere, positions, normals }, at, color };
 }
 
 export const times = <T>(count: number, make: (i: number) => T | T[]): T[] =>

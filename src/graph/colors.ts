@@ -6,6 +6,8 @@ import type { Graph } from './graph.ts';
 export class Colors {
   readonly values: Column<Float32Array>;
   inUse = false;
+  /** Rises with each `set`, which leaves the graph's own version, and so every cull, standing. */
+  revision = 0;
   /** What every channel of a new node is. */
   readonly blank: number;
   private readonly graph: Graph;
@@ -35,6 +37,7 @@ export class Colors {
       graph.record(row, (rowNow) => this.set(rowNow, old));
     }
     this.write(row, color, 0);
+    this.revision++;
     graph.changes.changed(row);
     graph.changeSets.publishRow(row);
   }

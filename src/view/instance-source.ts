@@ -28,7 +28,16 @@ export class SceneInstances implements InstanceSource {
   }
 
   get highlights(): Float32Array | null {
-    return null;
+    const { highlights } = this.graph;
+    return highlights.inUse ? highlights.values.array : null;
+  }
+
+  get colorRevision(): number {
+    return this.graph.colors.revision;
+  }
+
+  get highlightRevision(): number {
+    return this.graph.highlights.revision;
   }
 
   anchorOf(slot: number) {

@@ -2,6 +2,7 @@
 // changed since. A light or a probe is known by an id, which stays the same from frame to frame.
 import type { Vec3 } from '../base/vectors.ts';
 import type { Light } from '../graph/components/light.ts';
+import type { Probe } from '../graph/components/probe.ts';
 import type { DrawList, RenderFeed } from './render-feed.ts';
 
 /** A stretch of the view's depth, and all that can throw a sun's shadow on it. */
@@ -15,7 +16,7 @@ export interface PlacedProbe {
   readonly id: number;
   readonly position: Vec3;
   /** Replaced whenever the probe is set. */
-  readonly probe: { readonly range: number; readonly resolution: number; readonly near: number; readonly far: number };
+  readonly probe: Probe;
 }
 
 /** A second look at the view's scene, with the view's layers, from wherever a probe is. */

@@ -1,6 +1,7 @@
 import type { NodeHandle } from '../base/handles.ts';
 import { addScaled } from '../base/vectors.ts';
 import type { Light } from '../graph/components/light.ts';
+import { isHidden } from '../graph/visibility.ts';
 import { rigidPose } from '../graph/world-space.ts';
 import { WORLD } from '../kernels/layout.ts';
 import { Planes } from '../spatial/planes.ts';
@@ -79,10 +80,23 @@ export class Lighting implements LightingFeed {
     return sun.cascades;
   }
 
-  readonly probeCount = 0;
+  get probeCount(): number {
+    return this.culler.workshop.graph.probes.count;
+  }
 
   listProbes(): PlacedProbe[] {
-    return [];
+    const { graph } = this.culler.workshop;
+    const frustum = this.culler.eye.frustum(this.frustum);
+    const listed: PlacedProbe[] = [];
+    for (const [id, probe] of graph.probes.values) {
+      const row = graph.handles.rowOfLive(id);
+      if (isHidden(graph, row) || graph.chunks.detachedRootOf(row) !== 0) continue;
+      const { position } = rigidPose(graph, row);
+      let plane = 0;
+      while (plane < frustum.count && frustum.pointDepth(plane, position) >= -probe.range) plane++;
+      if (plane === frustum.count) listed.push({ id, position, probe });
+    }
+    return listed;
   }
 
   createProbeView(): ProbeView {

@@ -75,6 +75,9 @@ export interface InstanceSource {
   readonly colors: Float32Array | null;
   /** Linear r, g, b, a per slot, all zero for none; null while no node has had one. */
   readonly highlights: Float32Array | null;
+  /** They rise when a colour or a highlight is set, which needs no new cull. */
+  readonly colorRevision: number;
+  readonly highlightRevision: number;
   /**
    * A point near the slot's vertices, in its local space; null if the slot has no mesh. Taking it to
    * world space in doubles keeps a far geometry origin away from the GPU's floats.

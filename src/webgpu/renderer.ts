@@ -23,7 +23,7 @@ import { checkSize, type Destination, destinationOf, surfaceOf } from './view/ta
 /** What `render` last drew of a view. */
 interface Shown {
   readonly feed: RenderFeed;
-  readonly cullCount: number;
+  readonly revision: number;
   readonly settings: FrameSettings;
   readonly destination: Destination;
   readonly target: GPUTexture | undefined;
@@ -32,6 +32,10 @@ interface Shown {
 
 const NO_OPTIONS: RenderOptions = {};
 const ignore = () => {};
+
+/** Rises with all that changes the picture of a feed that is up to date. */
+const revisionOf = ({ cullCount, instances }: RenderFeed) =>
+  cullCount + instances.colorRevision + instances.highlightRevision;
 
 /** Finds WebGPU, in a browser or in Node. Throws `UNSUPPORTED` where there is none. */
 export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
@@ -125,7 +129,7 @@ export class Renderer {
     const place = ({ width, height, format, viewport }: Destination) =>
       [width, height, format, viewport?.x, viewport?.y].join();
     if (place(shown.destination) !== place(destination) || shown.destination.depth !== destination.depth) return true;
-    return gpuView.refresh(destination, settings) !== shown.feed || shown.feed.cullCount !== shown.cullCount;
+    return gpuView.refresh(destination, settings) !== shown.feed || revisionOf(shown.feed) !== shown.revision;
   }
 
   /** Resolves once `render`, with these arguments, has every texture and pipeline that it needs. It draws nothing. */
@@ -233,7 +237,7 @@ export class Renderer {
     gpuView.draws.submitted();
     this.shown.set(gpuView, {
       feed,
-      cullCount: feed.cullCount,
+      revision: revisionOf(feed),
       settings,
       destination,
       target,

@@ -1,29 +1,12 @@
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { createServer } from 'vite';
-import { findChromium } from '../../scripts/set-up-chromium.ts';
+import { launchChromium } from '../../scripts/launch-chromium.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
 
-// Without a GPU, drawing to a canvas loses the device unless all four are given.
-const SOFTWARE_WEBGPU = [
-  '--enable-unsafe-webgpu',
-  '--enable-features=Vulkan',
-  '--use-vulkan=swiftshader',
-  '--use-angle=swiftshader',
-];
-const OFFLINE = [
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--disable-quic',
-  '--no-first-run',
-];
-
 /** Headless Chromium, and a loopback server of the repository's source and, under /@fs/, of `folders`. */
 export async function openBrowser(folders: string[] = []) {
-  const executablePath = findChromium();
-  if (!executablePath) throw new Error('Chromium was not found; `npm test` installs it');
+  const browser = await launchChromium();
   const server = await createServer({
     root: ROOT,
     appType: 'mpa',
@@ -31,9 +14,6 @@ export async function openBrowser(folders: string[] = []) {
     server: { port: 0, watch: null, hmr: false, fs: { allow: [ROOT, ...folders] } },
   });
   await server.listen();
-  // Node's software driver and its libraries are not Chromium's.
-  const { LD_LIBRARY_PATH: _libraries, VK_ICD_FILENAMES: _driver, ...env } = process.env;
-  const browser = await chromium.launch({ executablePath, env, args: [...SOFTWARE_WEBGPU, ...OFFLINE] });
 
   return {
     async openPage(path = 'tests/support/browser-page.html') {

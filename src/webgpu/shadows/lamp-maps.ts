@@ -26,19 +26,19 @@ export class LampMaps {
   private changes: SlotChanges | null = null;
   /** 1 for each slot that has changed since the last plan. */
   private moved = new Uint8Array(0);
-  private checked: { feed: RenderFeed; cullCount: number } | null = null;
+  private checked: { feed: RenderFeed; revision: number } | null = null;
 
   constructor(gpu: GpuContext, cameraLayout: GPUBindGroupLayout) {
     this.array = new MapArray(gpu, 'lamp shadows', cameraLayout);
   }
 
-  plan({ feed, settings, placements, jobs }: ShadowPlan, lights: ShadowLight[]): void {
+  plan({ feed, revision, settings, placements, jobs }: ShadowPlan, lights: ShadowLight[]): void {
     const { eye, lighting } = feed;
     const size = settings.shadowMapSize / 4;
     const gap = ({ position }: ShadowLight) => length(subtract(position, eye.position));
     const chosen = lights.sort((a, b) => gap(a) - gap(b) || a.id - b.id).slice(0, settings.maxShadowLights);
     this.assignLayers(chosen, size);
-    this.dropOutdated(feed, chosen);
+    this.dropOutdated(feed, revision, chosen);
 
     for (const { id, position, back } of chosen) {
       const lamp = this.lamps.get(id) as Lamp;
@@ -109,15 +109,15 @@ export class LampMaps {
     return at;
   }
 
-  private dropOutdated(feed: RenderFeed, chosen: ShadowLight[]): void {
-    const { instances, lighting, cullCount } = feed;
+  private dropOutdated(feed: RenderFeed, revision: number, chosen: ShadowLight[]): void {
+    const { instances, lighting } = feed;
     if (chosen.length === 0) {
       this.changes?.dispose();
       this.changes = this.checked = null;
       return;
     }
-    if (this.checked?.feed === feed && this.checked.cullCount === cullCount) return;
-    this.checked = { feed, cullCount };
+    if (this.checked?.feed === feed && this.checked.revision === revision) return;
+    this.checked = { feed, revision };
     this.changes ??= instances.trackChanges();
     if (this.moved.length < instances.slotLimit) this.moved = new Uint8Array(Math.ceil(instances.slotLimit * 1.5));
     const { moved } = this;

@@ -41,6 +41,8 @@ export interface ShadowJob {
 /** What the two kinds of map plan with, and into. */
 export interface ShadowPlan {
   readonly feed: RenderFeed;
+  /** Rises with each cull of the feed, and with each new colour, whose alpha can cut a masked caster. */
+  readonly revision: number;
   readonly settings: FrameSettings;
   readonly placements: Map<number, ShadowPlacement>;
   readonly jobs: ShadowJob[];
@@ -75,7 +77,8 @@ export class ShadowMaps {
     this.textureRevision = surfaces.textureRevision;
 
     placements.clear();
-    const plan: ShadowPlan = { feed, settings, placements, jobs: [] };
+    const revision = feed.cullCount + feed.instances.colorRevision;
+    const plan: ShadowPlan = { feed, revision, settings, placements, jobs: [] };
     const lights = this.castingLights(feed);
     this.suns.plan(
       plan,

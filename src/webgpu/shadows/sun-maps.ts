@@ -18,17 +18,17 @@ const FADE = 0.1;
 export class SunMaps {
   readonly array: MapArray;
   readonly cascades: Uniform;
-  /** Per map, the cull that it shows. */
-  private shown: ({ feed: RenderFeed; cullCount: number } | undefined)[] = [];
+  /** Per map, what it was drawn from. */
+  private shown: ({ feed: RenderFeed; revision: number } | undefined)[] = [];
 
   constructor(gpu: GpuContext, cameraLayout: GPUBindGroupLayout) {
     this.array = new MapArray(gpu, 'sun shadows', cameraLayout);
     this.cascades = new Uniform(gpu, 'cascades', MAX_CASCADES * CASCADE_FLOATS);
   }
 
-  plan({ feed, settings, placements, jobs }: ShadowPlan, lights: ShadowLight[]): void {
+  plan({ feed, revision, settings, placements, jobs }: ShadowPlan, lights: ShadowLight[]): void {
     if (lights.length === 0) return;
-    const { eye, cullCount, lighting } = feed;
+    const { eye, lighting } = feed;
     const size = settings.shadowMapSize;
     const suns = lights.slice(0, MAX_SUNS).map((sun) => ({ ...sun, cascades: lighting.cascadesOf(sun.id) }));
     const total = suns.reduce((sum, { cascades }) => sum + cascades.length, 0);
@@ -47,10 +47,10 @@ export class SunMaps {
         this.cascades.floats.set(map.camera.floats.subarray(0, 16), layer * CASCADE_FLOATS);
         this.cascades.floats.set([fadeFrom, far, texel], layer * CASCADE_FLOATS + 16);
         from = fadeFrom;
-        if (this.shown[layer]?.feed === feed && this.shown[layer].cullCount === cullCount) continue;
+        if (this.shown[layer]?.feed === feed && this.shown[layer].revision === revision) continue;
         map.camera.send();
         const done = () => {
-          this.shown[layer] = { feed, cullCount };
+          this.shown[layer] = { feed, revision };
         };
         this.shown[layer] = undefined;
         jobs.push({ label: `shadow of light ${id}, cascade ${i}`, casters, maps: [map], twoSided: true, done });

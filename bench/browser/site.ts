@@ -1,0 +1,47 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { build } from 'tsdown';
+import { ROOT } from '../measure/processes.ts';
+
+const HTML = '<!doctype html><link rel="icon" href="data:,"><body><script type="module" src="page.js"></script>';
+
+/** They make the page's clock tick in 5 µs, not 100. */
+const ISOLATED = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+
+/** Serves page.ts on loopback for the time of `use`, bundled with the built package as an application would be. */
+export async function withSite<T>(use: (url: string) => Promise<T>): Promise<T> {
+  const script = await bundlePage();
+  const server = createServer(({ url }, response) => {
+    const [type, body] = url === '/page.js' ? ['text/javascript', script] : ['text/html', HTML];
+    response.writeHead(200, { 'Content-Type': type, ...ISOLATED }).end(body);
+  });
+  await new Promise<void>((listening) => server.listen(0, '127.0.0.1', listening));
+  try {
+    return await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  } finally {
+    server.close();
+  }
+}
+
+async function bundlePage(): Promise<string> {
+  mkdirSync(join(ROOT, '.cache'), { recursive: true });
+  const outDir = mkdtempSync(join(ROOT, '.cache/bench-'));
+  try {
+    await build({
+      config: false,
+      tsconfig: false,
+      entry: join(import.meta.dirname, 'page.ts'),
+      outDir,
+      platform: 'browser',
+      target: 'esnext',
+      deps: { alwaysBundle: () => true, onlyBundle: false },
+      dts: false,
+      logLevel: 'error',
+    });
+    return readFileSync(join(outDir, 'page.js'), 'utf8');
+  } finally {
+    rmSync(outDir, { recursive: true });
+  }
+}

@@ -1,0 +1,26 @@
+import { type Browser, chromium } from 'playwright-core';
+import { findChromium } from './set-up-chromium.ts';
+
+// Without a GPU, drawing to a canvas loses the device unless all four are given.
+const SOFTWARE_WEBGPU = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-angle=swiftshader',
+];
+const OFFLINE = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--no-first-run',
+];
+
+/** Headless and offline, with WebGPU and WebGL on SwiftShader, a GPU in software. */
+export function launchChromium(): Promise<Browser> {
+  const executablePath = findChromium();
+  if (!executablePath) throw new Error('Chromium was not found; `npm test` installs it');
+  // Node's software driver and its libraries are not Chromium's.
+  const { LD_LIBRARY_PATH: _libraries, VK_ICD_FILENAMES: _driver, ...env } = process.env;
+  return chromium.launch({ executablePath, env, args: [...SOFTWARE_WEBGPU, ...OFFLINE] });
+}
