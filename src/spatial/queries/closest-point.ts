@@ -8,7 +8,7 @@ export const cornerOf = (corners: ArrayLike<number>, corner: number): Vec3 => [
 
 export const distanceBetween = (a: Vec3, b: Vec3): number => length(subtract(a, b));
 
-export function closestOnSegment(point: Vec3, a: Vec3, b: Vec3): Vec3 {
+function closestOnSegment(point: Vec3, a: Vec3, b: Vec3): Vec3 {
   const along = subtract(b, a);
   const share = dot(subtract(point, a), along) / dot(along, along);
   return addScaled(a, along, share > 0 ? Math.min(share, 1) : 0);

@@ -1,15 +1,12 @@
-import { emptyBox, widenByMapped } from '../../base/affine.ts';
 import { checkBoolean, checkChoice, checkObject, checkVec3 } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Vec3 } from '../../base/vectors.ts';
 import type { Drawable } from '../../graph/drawable.ts';
-import type { Graph } from '../../graph/graph.ts';
-import { WORLD } from '../../kernels/layout.ts';
 import type { IndexedGraph } from '../indexed-graph.ts';
 import { closestInBox, closestOnElement, cornerOf, distanceBetween } from './closest-point.ts';
 import { type Element, ElementSearch } from './elements.ts';
-import { type Probe, type QueryOptions, search } from './search.ts';
+import { exactBox, type Probe, type QueryOptions, search } from './search.ts';
 import type { Volume } from './volumes.ts';
 
 interface ShapeOptions extends QueryOptions {
@@ -36,13 +33,6 @@ export interface NearestHit {
 
 function byBounds(options: ShapeOptions): boolean {
   return checkChoice('by', checkObject('options', options).by ?? 'geometry', ['geometry', 'bounds']) === 'bounds';
-}
-
-/** In doubles, and without the padding of the index's box. */
-function exactBox(graph: Graph, row: number, { bounds }: Drawable): number[] {
-  const box = emptyBox();
-  if (bounds) widenByMapped(graph.worlds.values.array, row * WORLD, bounds, box, 0);
-  return box;
 }
 
 export function findOverlaps(scene: IndexedGraph, volume: Volume, options: OverlapOptions): Int32Array {

@@ -2,10 +2,10 @@ import { checkBoolean, checkNumber, checkObject, checkVec3 } from '../../base/ar
 import { HelioError, invalid } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import { checkDirection } from '../../base/rotation.ts';
-import { addScaled, cross, dot, normalized, scaled, subtract, type Vec3 } from '../../base/vectors.ts';
+import { addScaled, cross, dot, length, normalized, scaled, subtract, type Vec3 } from '../../base/vectors.ts';
 import { MIRRORED } from '../../kernels/layout.ts';
 import type { IndexedGraph } from '../indexed-graph.ts';
-import { closestOnSegment, cornerOf, distanceBetween } from './closest-point.ts';
+import { cornerOf } from './closest-point.ts';
 import { type Element, ElementSearch } from './elements.ts';
 import { type Probe, type QueryOptions, search } from './search.ts';
 
@@ -48,6 +48,8 @@ export interface RayHit {
 
 /** A ray through an edge hits the triangles on both sides, whichever way it rounds. */
 const EDGE_SLACK = 1e-9;
+/** A segment whose squared sine against the ray is less runs along it, but for rounding. */
+const PARALLEL_SQUARED = 1e-24;
 
 class RayProbe implements Probe {
   limit: number;
@@ -55,6 +57,7 @@ class RayProbe implements Probe {
   readonly direction: Vec3;
   private readonly inverse: Float64Array;
   private readonly near: number;
+  readonly far: number;
   /** Lines and points are hit within `radius + widening · distance`. */
   private readonly radius: number;
   private readonly widening: number;
@@ -67,7 +70,7 @@ class RayProbe implements Probe {
     this.inverse = Float64Array.from(this.direction, (value) => 1 / value);
     this.near = checkNumber('near', near, 0);
     if (typeof far !== 'number' || !(far >= near)) throw invalid('far', `near (${near}) or more`, far);
-    this.limit = far;
+    this.limit = this.far = far;
     if (checkNumber('pixelTolerance', pixelTolerance, 0) > 0 && !pixelSize) {
       throw new HelioError(
         'INVALID_ARGUMENT',
@@ -122,25 +125,35 @@ class RayProbe implements Probe {
       : Infinity;
   }
 
-  /** The point of a segment, or the lone point, that the ray passes nearest to. */
-  nearestPoint({ corners, cornerCount }: Element): Vec3 {
-    const a = cornerOf(corners, 0);
-    if (cornerCount === 1) return a;
-    const { origin, direction } = this;
-    const b = cornerOf(corners, 1);
-    const along = subtract(b, a);
-    const across = addScaled(along, direction, -dot(along, direction));
-    const share = dot(subtract(origin, a), across) / dot(across, across);
-    const point = addScaled(a, along, Math.min(Math.max(share, 0), 1));
-    const usable =
-      dot(across, across) > 1e-24 * dot(along, along) && dot(subtract(point, origin), direction) >= this.near;
-    return usable ? point : closestOnSegment(addScaled(origin, direction, this.near), a, b);
-  }
+  /**
+   * Where the ray passes a segment or a lone point, if it does so within the tolerance. Of the part between `near`
+   * and `far`, it is the point that uses the least share of the tolerance: in pixels, the nearest in the picture.
+   */
+  pass({ corners, cornerCount }: Element): { point: Vec3; distance: number } | null {
+    const { origin, direction, near, far, radius, widening } = this;
+    const distanceTo = (point: Vec3): number => dot(subtract(point, origin), direction);
+    let [a, b] = [cornerOf(corners, 0), cornerOf(corners, cornerCount - 1)];
+    if (distanceTo(a) > distanceTo(b)) [a, b] = [b, a];
+    const [from, to] = [distanceTo(a), distanceTo(b)];
+    if (to < near || from > far) return null;
 
-  distanceToPoint(point: Vec3): number {
-    const distance = dot(subtract(point, this.origin), this.direction);
-    const miss = distanceBetween(point, addScaled(this.origin, this.direction, distance));
-    return distance >= this.near && miss <= this.radius + this.widening * distance ? distance : Infinity;
+    // At the share `s` of the way from `a` to `b`, the miss is `offset + s · drift`. The slope of its
+    // length over the tolerance there has the sign of `first + s · rise`.
+    const along = subtract(b, a);
+    const offset = addScaled(subtract(a, origin), direction, -from);
+    const drift = addScaled(along, direction, from - to);
+    const [width, flare] = widening > 0 ? [radius + widening * from, widening * (to - from)] : [1, 0];
+    const first = dot(offset, drift) * width - dot(offset, offset) * flare;
+    const rise = dot(drift, drift) * width - dot(offset, drift) * flare;
+    const start = from < near ? (near - from) / (to - from) : 0;
+    const end = to > far ? (far - from) / (to - from) : 1;
+    const isLevel = flare === 0 && dot(drift, drift) <= PARALLEL_SQUARED * dot(along, along);
+    let share = start;
+    if (!isLevel && first + start * rise < 0) share = first + end * rise > 0 ? -first / rise : end;
+
+    const distance = Math.min(Math.max(from + share * (to - from), near), far);
+    const hits = length(addScaled(offset, drift, share)) <= radius + widening * distance;
+    return hits ? { point: addScaled(a, along, share), distance } : null;
   }
 }
 
@@ -154,7 +167,6 @@ export function castRay(
   const probe = new RayProbe(ray, options);
   const backFaces = checkBoolean('backFaces', options.backFaces ?? false);
   const elements = new ElementSearch(scene.graph, probe);
-  const far = probe.limit;
   const hits: RayHit[] = [];
 
   search(scene, probe, options, (node, row, drawable) => {
@@ -162,14 +174,15 @@ export function castRay(
     const front = scene.graph.poses.flags.array[row * 2 + 1] & MIRRORED ? -1 : 1;
     const slot = wanted === 'all' ? hits.length : 0;
     elements.some(row, drawable, (element) => {
-      const point = element.cornerCount === 3 ? null : probe.nearestPoint(element);
+      const isTriangle = element.cornerCount === 3;
+      const passing = isTriangle ? null : probe.pass(element);
       const facing = backFaces || element.part.material?.value?.doubleSided ? 0 : front;
-      const distance = point ? probe.distanceToPoint(point) : probe.distanceToTriangle(element.corners, facing);
+      const distance = isTriangle ? probe.distanceToTriangle(element.corners, facing) : (passing?.distance ?? Infinity);
       if (distance > probe.limit || distance >= (hits[slot]?.distance ?? Infinity)) return false;
       hits[slot] = {
         node,
         distance,
-        point: point ?? addScaled(probe.origin, probe.direction, distance),
+        point: passing?.point ?? addScaled(probe.origin, probe.direction, distance),
         normal: normalTowards(element, probe.direction),
         primitive: element.primitive,
         triangle: element.index,
@@ -178,7 +191,7 @@ export function castRay(
       probe.limit = wanted === 'any' ? -1 : distance;
       return wanted === 'any';
     });
-    if (wanted === 'all') probe.limit = far;
+    if (wanted === 'all') probe.limit = probe.far;
   });
   return hits.sort((a, b) => a.distance - b.distance);
 }

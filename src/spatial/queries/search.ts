@@ -1,9 +1,11 @@
+import { emptyBox, widenByMapped } from '../../base/affine.ts';
 import { checkBoolean, checkLayers, checkObject } from '../../base/arguments.ts';
 import { HelioError, invalid } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import { PriorityQueue } from '../../base/priority-queue.ts';
-import type { Drawable } from '../../graph/drawable.ts';
-import { COUNT, HIDDEN, KEY_MASK, LEVEL, PAGE_ENTRIES } from '../../kernels/layout.ts';
+import { type Drawable, type Part, unreadyResource } from '../../graph/drawable.ts';
+import type { Graph } from '../../graph/graph.ts';
+import { BOX_LIMIT, COUNT, HIDDEN, KEY_MASK, LEVEL, PAGE_ENTRIES, WORLD } from '../../kernels/layout.ts';
 import type { IndexedGraph } from '../indexed-graph.ts';
 import type { Region } from '../region.ts';
 
@@ -27,6 +29,21 @@ export interface Probe {
 
 export function isWithin({ limit }: Probe, distance: number): boolean {
   return distance <= limit && distance !== Infinity;
+}
+
+/** A node's world box in doubles, without the padding that it has in the index. */
+export function exactBox(graph: Graph, row: number, { bounds }: Drawable): number[] {
+  const box = emptyBox();
+  if (bounds) widenByMapped(graph.worlds.values.array, row * WORLD, bounds, box, 0);
+  return box;
+}
+
+const isDrawn = (part: Part): boolean => part.geometry.value?.bounds != null && !unreadyResource(part);
+
+/** For a node that the index marks as not drawn: whether it would be, were it not hidden. */
+function isOnlyHidden({ graph, index }: IndexedGraph, row: number, drawable: Drawable): boolean {
+  if ((graph.poses.flags.array[row * 2 + 1] & graph.drawables.stopMask(drawable)) !== HIDDEN) return false;
+  return exactBox(graph, row, drawable).every((value, i) => Math.abs(value - index.origin.array[i % 3]) < BOX_LIMIT);
 }
 
 /** Visits the nodes whose boxes a probe reaches, nearest box first. */
@@ -57,11 +74,12 @@ export function search(
   const openRegion = ({ trees }: Region): void => {
     for (const { root } of trees) if (root !== 0) openPage(root);
   };
-  const openNode = (node: NodeHandle): void => {
+  const openNode = (entry: number): void => {
+    const node = pool.ref(entry);
     const row = graph.handles.rowOfLive(node);
     const drawable = graph.meshRenderers.drawableAt(row) as Drawable;
-    if ((drawable.renderer.layers & layers) === 0) return;
-    if (hidden && graph.poses.flags.array[row * 2 + 1] & ~HIDDEN & graph.drawables.stopMask(drawable)) return;
+    if ((drawable.renderer.layers & layers) === 0 || !drawable.parts.some(isDrawn)) return;
+    if ((pool.key(entry) & KEY_MASK) === 0 && !isOnlyHidden(scene, row, drawable)) return;
     const passes = filter === undefined || filter(node);
     if (graph.version !== version || graph.worlds.writes > 0) {
       throw new HelioError('INVALID_ARGUMENT', 'a filter must not edit the scene; collect the nodes, then edit them');
@@ -73,6 +91,6 @@ export function search(
     const entry = entries.pop();
     if (pool.header(entry >> 4, LEVEL) > 0) openPage(pool.ref(entry));
     else if (pool.treeOf(entry >> 4)?.kind === 'chunks') openRegion(regions.of(pool.ref(entry)));
-    else openNode(pool.ref(entry));
+    else openNode(entry);
   }
 }
