@@ -8,7 +8,7 @@ import { EntryList } from './entry-list.ts';
 import type { PagePool } from './page-pool.ts';
 
 /** Writes the centre and radius of the least sphere around what a point or spot of finite range lights. */
-export function lightSphere(worlds: Float64Array, row: number, light: Light, out: Float64Array): void {
+function lightSphere(worlds: Float64Array, row: number, light: Light, out: Float64Array): void {
   const at = row * WORLD;
   const axisLength = Math.sqrt(worlds[at + 2] ** 2 + worlds[at + 6] ** 2 + worlds[at + 10] ** 2);
   let ahead = 0;

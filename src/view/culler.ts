@@ -35,6 +35,7 @@ export class Culler implements RenderFeed {
   private sceneVersion = -1;
   private disposed = false;
   private readonly disposal = new Listeners();
+  private readonly leaveScene: () => void;
   private picking: { queue: RenderQueue; cullCount: number } | null = null;
   private readonly frustum = new Planes();
   private readonly casters = new Planes();
@@ -45,6 +46,7 @@ export class Culler implements RenderFeed {
     this.rig = new CameraRig(workshop.graph);
     this.color = new Pass(workshop, 'color');
     this.lights = new LightList(workshop);
+    this.leaveScene = workshop.graph.disposal.add(() => this.forgetResults());
   }
 
   get draws(): RenderQueue {
@@ -131,10 +133,16 @@ export class Culler implements RenderFeed {
   }
 
   dispose(): void {
+    if (this.disposed) return;
     this.disposal.call();
     this.disposed = true;
+    this.leaveScene();
     for (const pass of [this.color, ...this.shadows.values()]) pass.dispose();
     this.picking?.queue.dispose();
+    this.forgetResults();
+  }
+
+  private forgetResults(): void {
     this.shadows.clear();
     this.lights.length = 0;
     Object.assign(this.stats, emptyViewStats());

@@ -2,13 +2,12 @@ import type { NodeHandle } from '../base/handles.ts';
 import { IntList } from '../base/int-list.ts';
 import type { Light } from '../graph/components/light.ts';
 import { isHidden } from '../graph/visibility.ts';
-import { lightSphere } from '../spatial/light-index.ts';
+import { WORLD } from '../kernels/layout.ts';
 import type { Planes } from '../spatial/planes.ts';
 import type { Workshop } from './workshop.ts';
 
 /** The lights that reach into a view: those with no range first, then the others, roughly near to far. */
 export class LightList extends IntList {
-  private readonly sphere = new Float64Array(4);
   private readonly workshop: Workshop;
 
   constructor(workshop: Workshop) {
@@ -37,12 +36,26 @@ export class LightList extends IntList {
     return (light.layers & layers) !== 0 && !isHidden(graph, row) && graph.chunks.detachedRootOf(row) === 0;
   }
 
+  /** Whether no one plane has all that the light reaches outside it. A point is a cone that opens all the way. */
   private reaches(node: NodeHandle, frustum: Planes): boolean {
-    const { worlds, handles, lights } = this.workshop.graph;
-    const { sphere } = this;
-    lightSphere(worlds.values.array, handles.rowOfLive(node), lights.values.get(node) as Light, sphere);
-    for (let plane = 0; plane < frustum.count; plane++)
-      if (frustum.pointDepth(plane, sphere) < -sphere[3]) return false;
+    const { graph } = this.workshop;
+    const { type, range, outerAngle } = graph.lights.values.get(node) as Light;
+    const worlds = graph.worlds.values.array;
+    const at = graph.handles.rowOfLive(node) * WORLD;
+    const axisLength = Math.sqrt(worlds[at + 2] ** 2 + worlds[at + 6] ** 2 + worlds[at + 10] ** 2);
+    const isCone = type === 'spot' && axisLength > 0;
+    const { values } = frustum;
+    for (let plane = 0; plane < frustum.count * 4; plane += 4) {
+      let depth = values[plane + 3];
+      let inwards = 0;
+      for (let axis = 0; axis < 3; axis++) {
+        depth += values[plane + axis] * worlds[at + axis * 4 + 3];
+        inwards -= values[plane + axis] * worlds[at + axis * 4 + 2];
+      }
+      if (depth >= 0) continue;
+      const beyondRim = isCone ? Math.acos(Math.min(Math.max(inwards / axisLength, -1), 1)) - outerAngle : 0;
+      if (depth + range * Math.cos(Math.max(beyondRim, 0)) < 0) return false;
+    }
     return true;
   }
 }

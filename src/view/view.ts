@@ -127,6 +127,7 @@ export class View {
   }
 
   private viewpoint(): Viewpoint {
+    this.culler.assertLive();
     return this.culler.rig.read(new Viewpoint());
   }
 }

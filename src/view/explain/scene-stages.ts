@@ -4,6 +4,7 @@ import { quote } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Drawable } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { elementCount } from '../../graph/resources/geometry.ts';
 import type { Resource } from '../../graph/resources/resource-table.ts';
 import { BOX_LIMIT, NO_AREA, NO_SIZE, SHEARED } from '../../kernels/layout.ts';
 import type { Culler } from '../culler.ts';
@@ -36,18 +37,33 @@ export function blame({ graph, evidence }: Subject, row: number): string {
   return graph.label(row);
 }
 
-export function stopForResource({ evidence }: Subject, { kind, handle, failure, label }: Resource): Stop {
+/** The message leaves the handle to the evidence, as it would tell a reader nothing. */
+export function stopForResource({ evidence }: Subject, { kind, handle, failure }: Resource): Stop {
   evidence.resource = { kind: kind as NonNullable<Evidence['resource']>['kind'], handle, failure };
-  if (failure === null) return { reason: 'resource-pending', message: `its ${label} is still pending` };
-  return { reason: 'resource-failed', message: `its ${label} failed: ${quote(failure)}` };
+  if (failure === null) return { reason: 'resource-pending', message: `its ${kind} is still pending` };
+  return { reason: 'resource-failed', message: `its ${kind} failed: ${quote(failure)}` };
+}
+
+/** Such as "12 triangles and 1 line"; empty if no geometry is ready. */
+function contentOf({ parts }: Drawable): string {
+  const counts = { triangles: 0, lines: 0, points: 0 };
+  for (const { geometry } of parts) if (geometry.value) counts[geometry.value.topology] += elementCount(geometry.value);
+  return Object.entries(counts)
+    .filter(([, count]) => count > 0)
+    .map(([plural, count]) => `${count} ${count === 1 ? plural.slice(0, -1) : plural}`)
+    .join(' and ');
 }
 
 const collapsing = ({ graph, drawable }: Subject): number => graph.drawables.stopMask(drawable) & (NO_AREA | NO_SIZE);
 
 const scaleOf = (graph: Graph, row: number): string => roundedList(graph.poses.scales.item(row));
 
-export const checkNode: StageCheck = ({ graph, drawable, isProxy }) =>
-  `it has ${isProxy ? 'the proxy ' : 'the '}${graph.library.meshes.resource(drawable.renderer.mesh).label}`;
+export const checkNode: StageCheck = ({ graph, drawable, isProxy }) => {
+  const name = graph.library.meshes.resource(drawable.renderer.mesh).value?.name;
+  const kind = isProxy ? 'proxy mesh' : 'mesh';
+  const content = contentOf(drawable);
+  return `it has ${name ? `the ${kind} ${quote(name)}` : `a ${kind}`}${content && ` of ${content}`}`;
+};
 
 export const checkLocal: StageCheck = (subject) => {
   const { graph, row } = subject;
@@ -80,7 +96,7 @@ export const checkBounds: StageCheck = (subject) => {
     const mesh = graph.library.meshes.resource(drawable.renderer.mesh);
     const waiting = [mesh, ...drawable.parts.map(({ geometry }) => geometry)].find(({ value }) => value === null);
     if (waiting) return stopForResource(subject, waiting);
-    return { reason: 'empty-mesh', message: `its ${mesh.label} has no triangle, line or point` };
+    return { reason: 'empty-mesh', message: 'its mesh has no triangle, line or point' };
   }
   const box = emptyBox();
   widenByMapped(graph.worlds.affine(row), 0, drawable.bounds, box, 0);
