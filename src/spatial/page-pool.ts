@@ -20,6 +20,9 @@ import { Column, resizeAll } from '../memory/column.ts';
 import type { BoxTree } from './box-tree.ts';
 import { type EntryList, LOOSE_REF } from './entry-list.ts';
 
+/** A word of the header that no kernel reads. A float: how crowded the page was left when it was last regrouped, or 0. */
+export const CROWDING = 6;
+
 const PLUS_INFINITY_BITS = 0x7f800000;
 const MINUS_INFINITY_BITS = 0xff800000 | 0;
 
@@ -131,6 +134,7 @@ export class PagePool {
     for (let lane = 0; lane < PAGE_ENTRIES; lane++) this.clear(page * PAGE_ENTRIES + lane);
     this.setHeader(page, COUNT, 0);
     this.setHeader(page, FORMED_SIZE, 0);
+    this.setHeader(page, CROWDING, 0);
   }
 
   clear(entry: number): void {

@@ -163,7 +163,9 @@ export class SpatialIndex implements RowObserver {
   /** Recomputes boxes that changed without moving, and empties the list. */
   private rewrite(rows: IntList): void {
     for (let from = 0; from < rows.length; from += BATCH) this.writeBoxes(this.loadBatch(rows, from), 0);
+    const before = this.staticChanges;
     for (let i = 0; i < rows.length; i++) if (this.treeOf(rows.array[i])?.kind === 'static') this.staticChanges++;
+    if (this.staticChanges > before) this.upkeep.watchStatic();
     rows.trim();
   }
 

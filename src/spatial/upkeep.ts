@@ -12,8 +12,9 @@ import {
   TICK_SHIFT,
 } from '../kernels/layout.ts';
 import { type BoxTree, THIN_COUNT } from './box-tree.ts';
-import type { PagePool } from './page-pool.ts';
+import { CROWDING, type PagePool } from './page-pool.ts';
 import type { Region } from './region.ts';
+import { crowdingOf, regroup } from './regroup.ts';
 
 /** Ticks run from 1 to 255; 0 marks an entry that has not moved. */
 const TICKS = 255;
@@ -27,16 +28,28 @@ const BASE_BUDGET = 192;
 const UPDATES_PER_MOVE = 32;
 /** A page is dissolved when its entries have drifted apart to this many times its first size. */
 const BLOAT = 2;
+/**
+ * A page is regrouped when it is more crowded than this, and `WORSE` times as crowded as regrouping last left it.
+ * From 0.25 to 0.6, a shuffled grid of 40,000 ends within 1.7 times the box tests of a fresh one.
+ */
+const CROWDED = 0.5;
+const WORSE = 1.25;
+/** In moves of an entry: the cost of measuring a page's crowding, and that of regrouping, for each entry. */
+const MEASURE_COST = 3;
+const REGROUP_COST = 1 / 2;
 
 /**
  * Keeps the trees in shape, a bounded amount each frame: it moves what moves to the dynamic index and
- * what rests back, and dissolves pages that have thinned or spread. An index is right without it, only slower.
+ * what rests back, dissolves pages that have thinned or spread, and regroups those that overlap. An index is right
+ * without it, only slower.
  */
 export class Upkeep {
   /** What the bounds kernel stamps on the entries that move in this frame. */
   tick = 1;
   private budget = 0;
   private patrolled = 0;
+  /** For how many more pages the patrol looks at static trees too. They are left alone while nothing disturbs them. */
+  private staticWatch = 0;
   private readonly written = new IntList();
   private readonly graph: Graph;
   private readonly pool: PagePool;
@@ -60,6 +73,11 @@ export class Upkeep {
     return stamped;
   }
 
+  /** Tells that boxes changed in place in a static tree. The next round of the patrol looks at those trees too. */
+  watchStatic(): void {
+    this.staticWatch = this.pool.limit;
+  }
+
   /** Ends a frame. Returns how many entries went back to a static index. */
   tidy(): number {
     const { pool } = this;
@@ -74,6 +92,8 @@ export class Upkeep {
       this.patrolled = this.patrolled + 1 < pool.limit ? this.patrolled + 1 : 1;
       const tree = pool.treeOf(this.patrolled);
       if (tree !== null && tree.kind !== 'static') rested += this.inspect(tree, this.patrolled);
+      else if (tree !== null && this.staticWatch > 0) this.untangle(tree, this.patrolled);
+      if (this.staticWatch > 0) this.staticWatch--;
     }
     this.budget = 0;
     this.tick = (this.tick % TICKS) + 1;
@@ -89,8 +109,12 @@ export class Upkeep {
       const key = pool.key(first + lane);
       if (key >>> TICK_SHIFT === 0) continue;
       stamped++;
-      if (this.budget > 0 && this.mobilityOf(first + lane) !== 'static') lanes |= 1 << lane;
-      else pool.setKey(first + lane, key & KEY_MASK);
+      if (this.budget > 0 && this.mobilityOf(first + lane) !== 'static') {
+        lanes |= 1 << lane;
+      } else {
+        pool.setKey(first + lane, key & KEY_MASK);
+        this.watchStatic();
+      }
     }
     const region = pool.treeOf(page)?.owner as Region;
     this.transfer(page, lanes, region.still, region.moving);
@@ -113,13 +137,31 @@ export class Upkeep {
     }
     if (lanes !== 0) this.transfer(page, lanes, tree, (tree.owner as Region).still);
     else if (this.isBloated(page)) this.dissolve(page);
+    else this.untangle(tree, page);
     return rested;
+  }
+
+  private untangle(tree: BoxTree, page: number): void {
+    const { pool } = this;
+    if (pool.header(page, LEVEL) === 0) return;
+    const { f32 } = pool.machine.heap;
+    const settled = (pool.headers.address >> 2) + page * HEADER + CROWDING;
+    const before = crowdingOf(pool, page);
+    this.budget -= MEASURE_COST;
+    if (before <= Math.max(CROWDED, f32[settled] * WORSE)) return;
+    this.budget -= regroup(tree, page) * REGROUP_COST;
+    f32[settled] = crowdingOf(pool, page);
+    if (tree.kind === 'static') this.watchStatic();
+    // Only a real gain reopens the page above, so that boxes which truly overlap are not regrouped for ever.
+    const above = pool.header(page, ABOVE);
+    if (above !== 0 && f32[settled] * WORSE < before) pool.setHeader(above >> 4, CROWDING, 0);
   }
 
   private transfer(page: number, lanes: number, from: BoxTree, to: BoxTree): void {
     const count = this.pool.header(page, COUNT);
     if (count >= THIN_COUNT && lanes === (1 << count) - 1) {
       from.transferLeaf(page, to);
+      if (to.kind === 'static') this.watchStatic();
       this.budget--;
       return;
     }

@@ -2,7 +2,7 @@
 import * as layout from '../../src/kernels/layout.ts';
 import { must, mustEqual } from './model-math.ts';
 
-const { LINKS, PARENT, FIRST_CHILD, NEXT, PREVIOUS, INDEX_MASK, KEY_MASK, PAGE_ENTRIES, COUNT, LEVEL, ABOVE } = layout;
+const { LINKS, PARENT, FIRST_CHILD, NEXT, PREVIOUS, KEY_MASK, PAGE_ENTRIES, COUNT, LEVEL, ABOVE } = layout;
 
 export function validateHeap(heap) {
   let end = 0;
@@ -42,7 +42,7 @@ function validateHandles({ rows, handles, meshRenderers, drawables }) {
     if (drawable) users.set(drawable, (users.get(drawable) ?? 0) + 1);
     if (handle === 0) continue;
     live++;
-    must(handles.rowOfIndex.array[handle & INDEX_MASK] === row, 'a handle leads to another row', row);
+    must(handles.find(handle) === row, 'a handle leads to another row', row);
   }
   mustEqual(live, rows.count, 'rows with a handle');
   for (const [drawable, count] of users) {
@@ -115,6 +115,21 @@ function validateIndex({ graph, index }) {
   const lights = validateTree(index, index.lights.tree, pages);
   mustEqual(lights.length + index.lights.unbounded.size, graph.lights.count, 'indexed lights');
   mustEqual(pages.size + pool.freePages.length, pool.limit - 1, 'pages in use or free');
+}
+
+/** Returns a function that tells how many entries the index has written to its pages since it was last called. */
+export function countEntryWrites({ stages: { index } }) {
+  const { write } = index.pool;
+  let count = 0;
+  index.pool.write = (...args) => {
+    count++;
+    write.apply(index.pool, args);
+  };
+  return () => {
+    const written = count;
+    count = 0;
+    return written;
+  };
 }
 
 /** What holds after any edit. */
