@@ -1,0 +1,22 @@
+// The examples of a page run as one program. A comment after `console.log(…);` is what that line must print.
+import { readFileSync } from 'node:fs';
+import { format } from 'node:util';
+import * as core from 'helio-scene';
+import * as lod from 'helio-scene/lod';
+import { transformWithOxc } from 'vite';
+import { expect, test } from 'vitest';
+
+const MODULES = { 'helio-scene': core, 'helio-scene/lod': lod };
+const AsyncFunction = (async () => {}).constructor;
+
+test.each(['explain', 'queries', 'views'])('the examples of docs/%s.md print what they say', async (page) => {
+  const text = readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8');
+  const source = Array.from(text.matchAll(/^```ts\n(.*?)^```/gms), ([, block]) => block).join('');
+  const promised = Array.from(source.matchAll(/^console\.log\(.*\); \/\/ (.*)$/gm), ([, line]) => line);
+  const script = source.replace(/^import (\{.*\}) from ('.*');$/gm, 'const $1 = modules[$2];');
+  const { code } = await transformWithOxc(script, `${page}.ts`);
+  const printed = [];
+  await new AsyncFunction('modules', 'console', code)(MODULES, { log: (...values) => printed.push(format(...values)) });
+  expect(promised.length).toBeGreaterThan(0);
+  expect(printed).toEqual(promised);
+});
