@@ -6,6 +6,7 @@ import { rigidPose } from '../graph/world-space.ts';
 import { Planes } from '../spatial/planes.ts';
 import { CameraRig } from './camera-rig.ts';
 import { casterVolume } from './caster-volume.ts';
+import { LevelChooser } from './detail.ts';
 import { LightList } from './light-list.ts';
 import { Pass } from './pass.ts';
 import type { InstanceSource, RenderFeed } from './render-feed.ts';
@@ -39,6 +40,11 @@ export class Culler implements RenderFeed {
   private picking: { queue: RenderQueue; cullCount: number } | null = null;
   private readonly frustum = new Planes();
   private readonly casters = new Planes();
+  /** Passes whose lights left the list, kept for the lights that enter it, since making one moves the heap's blocks. */
+  private readonly spareShadows: Pass[] = [];
+  /** Every shadow pass would choose the same level for a node, so they share one memory of it. */
+  private readonly shadowLevels = new LevelChooser();
+  private readonly shadowProxies = new LevelChooser();
 
   constructor(workshop: Workshop, settings: ViewSettings) {
     this.workshop = workshop;
@@ -137,14 +143,14 @@ export class Culler implements RenderFeed {
     this.disposal.call();
     this.disposed = true;
     this.leaveScene();
-    for (const pass of [this.color, ...this.shadows.values()]) pass.dispose();
+    for (const pass of [this.color, ...this.shadows.values(), ...this.spareShadows]) pass.dispose();
     this.picking?.queue.dispose();
     this.forgetResults();
   }
 
   private forgetResults(): void {
     this.shadows.clear();
-    this.lights.length = 0;
+    this.lights.length = this.spareShadows.length = 0;
     Object.assign(this.stats, emptyViewStats());
   }
 
@@ -161,7 +167,7 @@ export class Culler implements RenderFeed {
     const listed = new Set(lights.array.subarray(0, lights.length));
     for (const [node, pass] of shadows) {
       if (listed.has(node) && workshop.graph.lights.values.get(node)?.castShadow) continue;
-      pass.dispose();
+      this.spareShadows.push(pass);
       shadows.delete(node);
     }
   }
@@ -169,8 +175,10 @@ export class Culler implements RenderFeed {
   /** Returns the number of draws. Levels are chosen by the view's camera, since that is where their errors show. */
   private cullShadow(node: NodeHandle, light: Light): number {
     const { workshop, eye, settings } = this;
-    const pass = this.shadows.get(node) ?? new Pass(workshop, 'shadow');
+    const pass = this.shadows.get(node) ?? this.spareShadows.pop() ?? new Pass(workshop, 'shadow');
     this.shadows.set(node, pass);
+    pass.list.levels = this.shadowLevels;
+    pass.list.proxies = this.shadowProxies;
     const pose = rigidPose(workshop.graph, workshop.graph.handles.rowOfLive(node));
     const receivers = eye.frustum(this.frustum, Math.min(eye.far, settings.shadowDistance));
     pass.list.gather(casterVolume(light, pose, receivers, this.casters), pose.frame[2], eye, settings);

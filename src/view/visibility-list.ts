@@ -13,9 +13,9 @@ import type { Workshop } from './workshop.ts';
 
 /** The mesh nodes that one pass sees, each with the key of the drawable to draw it with. */
 export class VisibilityList extends FoundList {
-  readonly levels = new LevelChooser();
+  levels = new LevelChooser();
   /** Level 1 is a chunk's proxy, and level 0 its content. */
-  readonly proxies = new LevelChooser();
+  proxies = new LevelChooser();
   boxesTested = 0;
   chunksEntered = 0;
   proxiesUsed = 0;

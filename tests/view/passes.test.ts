@@ -145,6 +145,20 @@ describe.each(KERNELS)('%s', (kernels) => {
     expect([casters(view), view.stats.shadowPassCount]).toEqual([[], 0]);
   });
 
+  test('along a street of lamps, each pass holds the casters of its own lamp, in no more memory', () => {
+    const { scene, cube } = cubeScene(kernels);
+    const light = { type: 'point', range: 2, castShadow: true };
+    const lamps = Array.from({ length: 100 }, (_, i) => cube([i * 10, 0, -5], { light }));
+    const view = squareView(scene);
+    const sizes = lamps.slice(1, -1).map((_, i) => {
+      view.setCamera({ projection: 'orthographic', height: 20, position: [(i + 1) * 10, 0, 0] });
+      const passes = view.getDraws('shadow').map((draw) => [draw.light, ...draw.nodes]);
+      expect(passes.sort(([a], [b]) => a - b)).toEqual(lamps.slice(i, i + 3).map((lamp) => [lamp, lamp]));
+      return scene.byteLength;
+    });
+    expect(sizes.at(-1)).toBe(sizes[2]);
+  });
+
   test('a point light takes the casters in its range, and a spot those in its cone', () => {
     const { scene, cube } = cubeScene(kernels);
     const [ahead, aside, behind] = [
