@@ -51,6 +51,11 @@ export class SpatialIndex implements RowObserver {
     graph.observer = this;
   }
 
+  /** Changes with each frame, as upkeep may then move entries without any edit. */
+  get tick(): number {
+    return this.upkeep.tick;
+  }
+
   /** The tree that holds the row's entry, or null. */
   treeOf(row: number): BoxTree | null {
     const entry = this.entries.array[row];

@@ -80,12 +80,16 @@ test('layers, a filter and pickable leave nodes out', () => {
   expect(options.map((each) => scene.raycast(from(0, 0), each)?.node)).toEqual([a, b, c, undefined]);
 });
 
-test('a filter may read and query the scene, but not edit it', () => {
+test('a filter may read and query the scene, but not edit or update it', () => {
   const { scene, cube } = cubeScene();
   const nodes = [0, -2, -4].map((z) => cube([0, 0, z]));
   const isNotFirst = (node) => scene.raycast(from(0, 0)).node !== node && scene.getWorldPosition(node)[2] < 1;
   expect(scene.raycast(from(0, 0), { filter: isNotFirst }).node).toBe(nodes[1]);
-  for (const filter of [(node) => scene.setPosition(node, [0, 0, 1]), (node) => scene.destroyNode(node)]) {
+  for (const filter of [
+    (node) => scene.setPosition(node, [0, 0, 1]),
+    (node) => scene.destroyNode(node),
+    () => scene.update(),
+  ]) {
     expect(codeOf(() => scene.raycast(from(0, 0), { filter }))).toBe('INVALID_ARGUMENT');
   }
 });

@@ -15,7 +15,7 @@ export interface QueryOptions {
   layers?: number;
   /** Sees hidden nodes too. */
   hidden?: boolean;
-  /** Leaves out the nodes for which it returns false. It must not edit the scene. */
+  /** Leaves out the nodes for which it returns false. It must not edit or update the scene. */
   filter?: (node: NodeHandle) => boolean;
 }
 
@@ -60,7 +60,7 @@ export function search(
   if (filter !== undefined && typeof filter !== 'function') throw invalid('filter', 'a function', filter);
   scene.flush(false);
 
-  const { pool, regions } = index;
+  const { pool, regions, tick } = index;
   const { version } = graph;
   const entries = new PriorityQueue<number>();
   const box = new Float64Array(6);
@@ -81,8 +81,8 @@ export function search(
     if ((drawable.renderer.layers & layers) === 0 || !drawable.parts.some(isDrawn)) return;
     if ((pool.key(entry) & KEY_MASK) === 0 && !isOnlyHidden(scene, row, drawable)) return;
     const passes = filter === undefined || filter(node);
-    if (graph.version !== version || graph.worlds.writes > 0) {
-      throw new HelioError('INVALID_ARGUMENT', 'a filter must not edit the scene; collect the nodes, then edit them');
+    if (graph.version !== version || graph.worlds.writes > 0 || index.tick !== tick) {
+      throw new HelioError('INVALID_ARGUMENT', 'a filter must not edit or update the scene; collect the nodes first');
     }
     if (passes) visit(node, row, drawable);
   };
