@@ -53,6 +53,15 @@ test('visibility is inherited, through reparenting too, and hidden meshes count 
 });
 
 describe.each(KERNELS)('%s', (kernels) => {
+  test.each([0, 100])('a node may be put under a later one before the first update, among %d others', (others) => {
+    const { scene, cube } = cubeScene(kernels);
+    const node = cube([1, 0, 0]);
+    for (let i = 0; i < others; i++) scene.createNode();
+    scene.setParent(node, scene.createNode({ position: [0, 0, -5] }));
+    expect(seen(squareView(scene))).toEqual([node]);
+    expect(scene.getWorldPosition(node)).toEqual([1, 0, -5]);
+  });
+
   test('a chain 1,000,000 deep updates, is culled, is explained and is destroyed', () => {
     const { scene, mesh } = cubeScene(kernels);
     const position = [1, 0, 0];
