@@ -142,6 +142,8 @@ export class Watcher {
   /** Culls and checks. Returns the results in their order, for one kernel path to be compared with the other. */
   check(sample) {
     const { view, model } = this;
+    // Explaining updates the scene, so half of the culls go without it, and have to do that themselves.
+    const foretold = sample.length % 2 === 0 ? sample.map(({ handle }) => view.explain(handle).reason) : [];
     view.cull();
     const sight = new Sight(model, this.camera, this.options);
     const items = sight.gather(sight.inFrustum, false);
@@ -180,6 +182,10 @@ export class Watcher {
     this.checkFeed(draws, items);
     for (const [i, node] of sample.entries())
       this.checkExplanation(sight, node, reasons[i], { draws, shadows, shown, items });
+    for (const [i, reason] of foretold.entries()) {
+      if (reasons[i])
+        mustEqual(reason.replace('changed-since-cull', 'drawn'), reasons[i][0], 'a reason before the cull');
+    }
     this.meet('proxy', view.stats.proxiesUsed);
     return results;
   }

@@ -108,6 +108,15 @@ test('a view follows its camera node and its lens, whatever the scale above it',
   expect(codeOf(() => view.cull())).toBe('STALE_HANDLE');
 });
 
+test('a turned camera under a stretch keeps right angles and square pixels', () => {
+  const { scene } = cubeScene();
+  const parent = scene.createNode({ scale: [3, 1, 4] });
+  const view = squareView(scene);
+  view.setCamera(scene.createNode({ parent, quaternion: turn([0, 1, 0], 45), camera: { fovY: Math.PI / 2 } }));
+  // The stretch takes its −Z to (−0.6, 0, −0.8), which leaves (0.8, 0, −0.6) to its right.
+  expectNear(Object.values(view.pixelFromPoint([-6 + 4, 5, -8 - 3])), [750, 250, 10]);
+});
+
 test('pixels agree with the projection of three.js', () => {
   const random = new Random(1);
   const view = cubeScene().scene.createView();

@@ -175,6 +175,12 @@ test('a view whose camera node is gone says so', () => {
   expect(view.explain(body)).toMatchObject({ drawn: false, stage: 'visibility', reason: 'no-camera' });
 });
 
+test('a node that the next cull will not draw either is told its real fault', () => {
+  const { scene, cube } = cubeScene();
+  const node = cube([0, 0, -5], { material: scene.materials.reserve() });
+  expect(squareView(scene).explain(node)).toMatchObject({ stage: 'queue', reason: 'resource-pending', stale: true });
+});
+
 test('a node that only the next cull will draw is told apart, and explaining does not cull', () => {
   const { scene, cube } = cubeScene();
   const material = scene.materials.reserve();

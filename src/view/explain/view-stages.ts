@@ -91,8 +91,18 @@ export const checkVisibility: StageCheck = (subject) => {
   }
   if (listed) return inView;
   // A fresh cull that left the node out found it outside by less than a float's rounding.
-  return culler.isStale ? CHANGED : stopOutside(subject, entry, 0);
+  if (!culler.isStale) return stopOutside(subject, entry, 0);
+  return isStoppedLater(subject) ? inView : CHANGED;
 };
+
+/** Whether a new cull would list the node and still not draw it, so that "cull again" would be bad advice. */
+function isStoppedLater(subject: Subject): boolean {
+  const trial = { ...subject, evidence: {} };
+  return [checkLod, checkQueue].some((check) => {
+    const result = check(trial);
+    return typeof result !== 'string' && result !== CHANGED;
+  });
+}
 
 const partsOfLevel = ({ drawable, evidence }: Subject) => [drawable, ...drawable.levels][evidence.lod ?? 0].parts;
 
