@@ -174,6 +174,28 @@ describe.each(KERNELS)('%s', (kernels) => {
     expect([seen(view), view.stats.chunksEntered]).toEqual([[node], 2]);
   });
 
+  test('hundreds of chunks and lights that swap places are still found, and their indexes tighten again', () => {
+    const { scene, cube } = cubeScene(kernels);
+    const random = new Random(1);
+    const roots = grid(cube, 30, { light: { type: 'point', range: 0.5 } });
+    for (const root of roots) scene.chunks.set(root, {});
+    const view = lookDown(scene);
+    frames(scene, 40);
+    const places = roots.map((root) => [random.next(), scene.getPosition(root)]).sort((a, b) => a[0] - b[0]);
+    scene.setPositions(
+      roots,
+      places.flatMap(([, place]) => place),
+    );
+    const expected = roots.filter((root) => scene.getPosition(root).every((value) => Math.abs(value) <= 20));
+    for (let round = 0; round < 6; round++) {
+      expect([seen(view), sorted(view.visibleLights())]).toEqual([expected, expected]);
+      validateUpdated(scene);
+      frames(scene, 50);
+    }
+    // One test for each of the 121 nodes, in its own chunk, and the rest for the chunks.
+    expect(view.stats.boxesTested).toBeLessThan(121 + 400);
+  });
+
   test('a subtree with no chunk is skipped by the boxes of the pages that it fills', () => {
     const { scene, cube } = cubeScene(kernels);
     grid(cube, 60, { parent: scene.createNode({ position: [500, 0, 0] }) });
