@@ -35,9 +35,8 @@ export class VisibilityList extends FoundList {
   /** Fills the list with what is in the volume and passes the settings, and leaves it tallied in the workshop. */
   gather(volume: Planes, back: ArrayLike<number>, eye: Viewpoint, settings: ViewSettings): void {
     const { walk, index, tally } = this.workshop;
-    const { levels, proxies, waiting } = this;
-    levels.tolerance = proxies.tolerance = 1 / (settings.lodBias * (this.castersOnly ? settings.shadowLodBias : 1));
-    levels.hysteresis = proxies.hysteresis = settings.lodHysteresis;
+    const { waiting } = this;
+    this.tune(settings);
     this.count = this.chunksEntered = this.proxiesUsed = 0;
     walk.aim(volume, back);
     this.enter(index.regions.outermost);
@@ -53,6 +52,13 @@ export class VisibilityList extends FoundList {
     if (!this.needsSifting(settings)) return;
     this.sift(eye, settings);
     tally.count(this);
+  }
+
+  /** Takes the settings by which levels and proxies are chosen. */
+  tune({ lodBias, shadowLodBias, lodHysteresis }: ViewSettings): void {
+    const { levels, proxies } = this;
+    levels.tolerance = proxies.tolerance = 1 / (lodBias * (this.castersOnly ? shadowLodBias : 1));
+    levels.hysteresis = proxies.hysteresis = lodHysteresis;
   }
 
   /** Gives each node with LOD the key of its level, and returns how many there were. The list must be tallied, and stays so. */

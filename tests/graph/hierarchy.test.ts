@@ -90,7 +90,7 @@ describe.each(KERNELS)('%s', (kernels) => {
   });
 
   // A step that cost the depth would make these five billion steps, and the test would never end.
-  test('a chain of 100,000 may be linked leaf first, and read at every node', () => {
+  test('a chain of 100,000 may be linked leaf first, read at every node, and cloned', () => {
     const { scene, mesh } = cubeScene(kernels);
     const nodes = Array.from({ length: 1e5 }, () => scene.createNode({ position: [1, 0, 0], mesh }));
     for (let i = 1; i < nodes.length; i++) scene.setParent(nodes[i - 1], nodes[i]);
@@ -102,6 +102,8 @@ describe.each(KERNELS)('%s', (kernels) => {
     expect(nodes.filter((node, i) => i % 16 === 0 && scene.getWorldBounds(node).max[0] !== 1e5 + 2.5)).toEqual([]);
     expect(scene.find(scene.getPath(nodes[0]))).toBe(nodes[0]);
     expect(codeOf(() => scene.setParent(nodes.at(-1), nodes[0]))).toBe('CYCLE');
+    const copy = scene.cloneNode(nodes.at(-1), { position: [0, 7, 0] });
+    expect([scene.nodeCount, scene.getWorldBounds(copy).max]).toEqual([2e5, [1e5 - 0.5, 7.5, 0.5]]);
     scene.dispose();
   });
 });

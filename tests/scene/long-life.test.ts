@@ -25,6 +25,7 @@ class Life {
       top: { value: this.root },
       nodes: { get: () => this.model.nodes.slice(1) },
       create: { value: (...args) => this.model.create(...args) },
+      adoptCopy: { value: (...args) => this.model.adoptCopy(...args) },
       destroy: { value: (node) => this.model.destroy(node) },
     });
   }

@@ -63,7 +63,7 @@ test('through random edits, a scene agrees with a plain recursive model, and SIM
   const reasons = [
     ...['no-mesh', 'zero-scale', 'ancestor-zero-scale', 'resource-pending', 'resource-failed', 'empty-mesh'],
     ...['chunk-detached', 'hidden', 'ancestor-hidden', 'layer-mismatch', 'chunk-outside-frustum', 'outside-frustum'],
-    ...['too-small', 'replaced-by-proxy', 'lod-empty', 'drawn'],
+    ...['disabled', 'ancestor-disabled', 'too-small', 'replaced-by-proxy', 'lod-empty', 'drawn'],
   ];
   expect(
     [...reasons, 'proxy', 'light', 'caster', 'ray', 'overlap', 'nearest'].filter((each) => !(met.get(each) > 0)),

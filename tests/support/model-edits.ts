@@ -37,6 +37,7 @@ export function randomRenderer({ library }, random) {
   return {
     ...renderer,
     material: random.chance(0.3) ? random.pick(library.materials) : null,
+    materials: random.chance(0.3) ? [0, 1, 2].map(() => random.pick([null, ...library.materials])) : [],
     layers: random.pick([1, 2, 3, 2 ** 31]),
     renderOrder: random.pick([0, 0, -300, 2]),
     castShadow: random.chance(0.6),
@@ -178,6 +179,26 @@ export const EDITS = {
     const target = random.chance(0.6) ? (model.nodes.find(({ visible }) => !visible) ?? node) : node;
     target.visible = !target.visible;
     model.scene.setVisible(target.handle, target.visible);
+  },
+  disable(model, random, node) {
+    const target = random.chance(0.7) ? (model.nodes.find(({ enabled }) => !enabled) ?? node) : node;
+    target.enabled = !target.enabled;
+    model.scene.setEnabled(target.handle, target.enabled);
+  },
+  clone(model, _, node) {
+    if (subtreeOf(node).length < 100) model.adoptCopy(node, node.parent, model.scene.cloneNode(node.handle));
+  },
+  /** Nodes come back with their handles, which the index and the views may or may not have seen go. */
+  destroyAndUndo(model, random, node) {
+    const { scene } = model;
+    const target = random.pick(lineOf(node).slice(0, 2));
+    scene.transaction(() => scene.destroyNode(target.handle));
+    if (random.chance(0.5)) {
+      scene.update();
+      model.written.clear();
+    }
+    scene.undo();
+    model.written.add(target);
   },
   rename(model, random, node) {
     node.name = random.pick(NAMES);

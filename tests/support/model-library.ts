@@ -94,12 +94,13 @@ export function makeLibrary(scene, random) {
 
 const readyLevels = ({ mesh }) => (mesh.state === 'ready' ? mesh.levels : []);
 
-/** The primitives of one level of a mesh renderer, with its material in place of those of level 0. */
+/** The primitives of one level of a mesh renderer, with its materials in place of those of level 0. */
 export function partsOf(renderer, level) {
   const levels = readyLevels(renderer);
   return (levels[level]?.parts ?? []).map(([geometry, own], primitive) => {
-    const replaced = renderer.material && levels[0].parts.some(([, first]) => first === own);
-    const material = replaced ? renderer.material : own;
+    const slots = levels[0].parts.map(([, first]) => first);
+    const slot = primitive < slots.length && slots[primitive] === own ? primitive : slots.indexOf(own);
+    const material = slot < 0 ? own : (renderer.materials?.[slot] ?? renderer.material ?? own);
     const waitsFor = [geometry, material, material?.texture].find((each) => each && each.state !== 'ready');
     return { geometry, material, primitive, waitsFor, drawn: !waitsFor && geometry.box !== null };
   });

@@ -77,7 +77,7 @@ function reasonFor(sight, node) {
   if (flat) return [flat === node ? 'zero-scale' : 'ancestor-zero-scale', flat];
   const { detachedBy, hiddenBy } = node.now;
   if (detachedBy) return ['chunk-detached', detachedBy];
-  if (hiddenBy) return [hiddenBy === node ? 'hidden' : 'ancestor-hidden', hiddenBy];
+  if (hiddenBy) return [`${hiddenBy === node ? '' : 'ancestor-'}${hiddenBy.enabled ? 'hidden' : 'disabled'}`, hiddenBy];
   if ((renderer.layers & layers) === 0) return ['layer-mismatch'];
   for (const root of lineOf(node).reverse()) {
     const sure = root.chunk ? sight.inFrustum(sight.chunkBox(root)) : YES;

@@ -25,8 +25,9 @@ export const localOf = (node) => {
 export const worldOf = (node) => (node.parent ? multiply(worldOf(node.parent), localOf(node)) : IDENTITY);
 export const zerosOf = (node) => node.scale.filter((value) => value === 0).length;
 
-export function rendererOptions({ mesh, material, ...rest }) {
-  return { ...rest, mesh: mesh.handle, material: material?.handle ?? null };
+export function rendererOptions({ mesh, material, materials, ...rest }) {
+  const handleOf = (resource) => resource?.handle ?? null;
+  return { ...rest, mesh: mesh.handle, material: handleOf(material), materials: materials?.map(handleOf) };
 }
 
 /** How many zeros in one node's scale leave a mesh nothing to draw. */
@@ -60,12 +61,23 @@ export class Model {
       parent: parent.handle,
     });
     const defaults = { name: '', position: [0, 0, 0], quaternion: [0, 0, 0, 1], scale: [1, 1, 1], visible: true };
-    const node = { ...defaults, color: [1, 1, 1, 1], ...fields, handle, parent, children: [] };
+    const node = { ...defaults, enabled: true, color: [1, 1, 1, 1], ...fields, handle, parent, children: [] };
     node.id ??= this.scene.getId(handle);
     parent.children.push(node);
     this.nodes.push(node);
     this.written.add(node);
     return node;
+  }
+
+  /** Follows `scene.cloneNode`, which gave `handle`. */
+  adoptCopy(original, parent, handle) {
+    const chunk = original.chunk && { ...original.chunk };
+    const node = { ...original, chunk, handle, parent, id: this.scene.getId(handle), children: [] };
+    const handles = this.scene.getChildren(handle);
+    for (const [i, child] of original.children.entries()) this.adoptCopy(child, node, handles[i]);
+    parent.children.push(node);
+    this.nodes.push(node);
+    this.written.add(node);
   }
 
   destroy(node) {
@@ -121,7 +133,7 @@ export class Model {
         // The largest numbers that went into the basis and the translation, which is what their rounding follows.
         size: Math.max(above.size, above.size * largestAxis(local)),
         reach: above.reach + above.size * norm(node.position),
-        hiddenBy: node.visible ? above.hiddenBy : node,
+        hiddenBy: node.visible && node.enabled ? above.hiddenBy : node,
         detachedBy: node.chunk?.attached === false ? node : above.detachedBy,
         zeros: Math.max(above.zeros, zerosOf(node)),
         dirty: above.dirty || this.written.has(node),

@@ -76,6 +76,7 @@ test('the bias and the node’s scale change the level, and a shadow pass has a 
   standAt(view, 100);
   expect([levelIn(view), levelIn(view, 'shadow'), levelIn(view, 'picking')]).toEqual([2, 2, 2]);
   view.setOptions({ lodBias: 2, shadowLodBias: 0.2 });
+  expect(view.explain(node).evidence.lod, 'before the next cull').toBe(1);
   expect([levelIn(view), levelIn(view, 'shadow')]).toEqual([1, 3]);
   scene.setScale(node, [1, -3, 1]);
   expect([levelIn(view), view.getDraws()[0].mirrored]).toEqual([0, true]);

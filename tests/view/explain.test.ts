@@ -75,6 +75,14 @@ const FAULTS = [
     (g) => ({ culprit: g.root }),
     '"Garage_Root" is hidden',
   ],
+  ['visibility', 'disabled', (g) => g.scene.setEnabled(g.body, false), (g) => ({ culprit: g.body }), 'it is disabled'],
+  [
+    'visibility',
+    'ancestor-disabled',
+    (g) => g.scene.setEnabled(g.car, false),
+    (g) => ({ culprit: g.car }),
+    'Car_Rig" is disabled',
+  ],
   [
     'visibility',
     'layer-mismatch',
@@ -123,9 +131,12 @@ const FAULTS = [
   [
     'queue',
     'resource-pending',
-    (g) => g.scene.materials.update(g.material, { normalTexture: { texture: g.scene.textures.reserve() } }),
+    (g) =>
+      g.scene.materials.update(g.material, {
+        normalTexture: { texture: g.scene.textures.reserve({ uri: 'dents.png' }) },
+      }),
     (g) => ({ resource: { kind: 'texture', handle: g.scene.textures.handles()[0] } }),
-    'its texture is still pending',
+    'its texture "dents.png" is still pending',
   ],
   [
     'queue',

@@ -13,7 +13,7 @@ import type { Region } from '../region.ts';
 export interface QueryOptions {
   /** Default: all 32. */
   layers?: number;
-  /** Sees hidden nodes too. */
+  /** Sees hidden and disabled nodes too. */
   hidden?: boolean;
   /** Leaves out the nodes for which it returns false. It must not edit or update the scene. */
   filter?: (node: NodeHandle) => boolean;

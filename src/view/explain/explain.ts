@@ -23,6 +23,7 @@ export function explain(culler: Culler, node: NodeHandle): Explanation {
   if (graph.handles.find(node) !== 0) {
     culler.assertLive();
     scene.flush(false);
+    culler.color.list.tune(culler.settings);
   }
   const row = graph.handles.find(node);
   const stale = culler.isStale;

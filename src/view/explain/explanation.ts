@@ -18,6 +18,8 @@ export type Reason =
   | 'no-camera'
   | 'hidden'
   | 'ancestor-hidden'
+  | 'disabled'
+  | 'ancestor-disabled'
   | 'layer-mismatch'
   | 'chunk-outside-frustum'
   | 'outside-frustum'
@@ -44,7 +46,7 @@ export interface DrawPlace {
 
 /** The facts behind an explanation. Each is there only where it applies. */
 export interface Evidence {
-  /** The node to change: the hidden ancestor, the one of zero scale, or the chunk's root. */
+  /** The node to change: the hidden or disabled one, the one of zero scale, or the chunk's root. */
   culprit?: NodeHandle;
   resource?: { kind: 'mesh' | 'geometry' | 'material' | 'texture'; handle: number; failure: string | null };
   /** The index that holds the node, and the root of the chunk that it belongs to. */

@@ -38,10 +38,11 @@ export function blame({ graph, evidence }: Subject, row: number): string {
 }
 
 /** The message leaves the handle to the evidence, as it would tell a reader nothing. */
-export function stopForResource({ evidence }: Subject, { kind, handle, failure }: Resource): Stop {
+export function stopForResource({ evidence }: Subject, { kind, handle, failure, uri }: Resource): Stop {
   evidence.resource = { kind: kind as NonNullable<Evidence['resource']>['kind'], handle, failure };
-  if (failure === null) return { reason: 'resource-pending', message: `its ${kind} is still pending` };
-  return { reason: 'resource-failed', message: `its ${kind} failed: ${quote(failure)}` };
+  const label = uri === null ? kind : `${kind} ${quote(uri)}`;
+  if (failure === null) return { reason: 'resource-pending', message: `its ${label} is still pending` };
+  return { reason: 'resource-failed', message: `its ${label} failed: ${quote(failure)}` };
 }
 
 /** Such as "12 triangles and 1 line"; empty if no geometry is ready. */

@@ -2,7 +2,8 @@
 import type { NodeHandle } from '../../base/handles.ts';
 import { unreadyResource } from '../../graph/drawable.ts';
 import type { Resource } from '../../graph/resources/resource.ts';
-import { HIDDEN } from '../../kernels/layout.ts';
+import { switchesOf } from '../../graph/visibility.ts';
+import { DISABLED, HIDDEN } from '../../kernels/layout.ts';
 import { Planes } from '../../spatial/planes.ts';
 import type { Culler } from '../culler.ts';
 import { Apparent } from '../detail.ts';
@@ -61,8 +62,9 @@ export const checkVisibility: StageCheck = (subject) => {
   const hidden = nearestWith(graph, row, HIDDEN);
   if (hidden !== 0) {
     const culprit = blame(subject, hidden);
-    if (hidden === row) return { reason: 'hidden', message: 'it is hidden' };
-    return { reason: 'ancestor-hidden', message: `its ancestor ${culprit} is hidden` };
+    const state = switchesOf(graph, hidden) & DISABLED ? 'disabled' : 'hidden';
+    if (hidden === row) return { reason: state, message: `it is ${state}` };
+    return { reason: `ancestor-${state}`, message: `its ancestor ${culprit} is ${state}` };
   }
   if (!culler.color.list.admits(drawable, settings)) {
     evidence.layers = { node: drawable.renderer.layers, view: settings.layers };
