@@ -52,7 +52,7 @@ export function nodesInOrder(scene, roots = scene.getRoots()) {
 /** Runs `read` on edits that are then taken back. */
 export function tentatively(scene, read) {
   const done = new Error('done');
-  let result;
+  let result = null;
   try {
     scene.transaction(() => {
       result = read();
