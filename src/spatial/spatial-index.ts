@@ -51,6 +51,11 @@ export class SpatialIndex implements RowObserver {
     graph.observer = this;
   }
 
+  /** Changes with each frame, as upkeep may then move entries without any edit. */
+  get tick(): number {
+    return this.upkeep.tick;
+  }
+
   /** The tree that holds the row's entry, or null. */
   treeOf(row: number): BoxTree | null {
     const entry = this.entries.array[row];
@@ -163,7 +168,9 @@ export class SpatialIndex implements RowObserver {
   /** Recomputes boxes that changed without moving, and empties the list. */
   private rewrite(rows: IntList): void {
     for (let from = 0; from < rows.length; from += BATCH) this.writeBoxes(this.loadBatch(rows, from), 0);
+    const before = this.staticChanges;
     for (let i = 0; i < rows.length; i++) if (this.treeOf(rows.array[i])?.kind === 'static') this.staticChanges++;
+    if (this.staticChanges > before) this.upkeep.watchStatic();
     rows.trim();
   }
 

@@ -6,6 +6,7 @@ import { rigidPose } from '../graph/world-space.ts';
 import { Planes } from '../spatial/planes.ts';
 import { CameraRig } from './camera-rig.ts';
 import { casterVolume } from './caster-volume.ts';
+import { LevelChooser } from './detail.ts';
 import { LightList } from './light-list.ts';
 import { Lighting } from './lighting.ts';
 import { Pass } from './pass.ts';
@@ -37,10 +38,16 @@ export class Culler implements RenderFeed {
   private sceneVersion = -1;
   private disposed = false;
   private readonly disposal = new Listeners();
+  private readonly leaveScene: () => void;
   private picking: { queue: RenderQueue; cullCount: number } | null = null;
-  private readonly shadowTypes = new WeakMap<Pass, Light['type']>();
+  private readonly sunPasses = new WeakSet<Pass>();
   private readonly frustum = new Planes();
   private readonly casters = new Planes();
+  /** Passes whose lights left the list, kept for the lights that enter it, since making one moves the heap's blocks. */
+  private readonly spareShadows: Pass[] = [];
+  /** Every shadow pass would choose the same level for a node, so they share one memory of it. */
+  private readonly shadowLevels = new LevelChooser();
+  private readonly shadowProxies = new LevelChooser();
 
   constructor(workshop: Workshop, settings: ViewSettings, rig = new CameraRig(workshop.graph)) {
     this.workshop = workshop;
@@ -48,6 +55,7 @@ export class Culler implements RenderFeed {
     this.rig = rig;
     this.color = this.makePass('color');
     this.lights = new LightList(workshop);
+    this.leaveScene = workshop.graph.disposal.add(() => this.forgetResults());
   }
 
   get draws(): RenderQueue {
@@ -139,13 +147,19 @@ export class Culler implements RenderFeed {
   }
 
   dispose(): void {
+    if (this.disposed) return;
     this.disposal.call();
     this.disposed = true;
-    for (const pass of [this.color, ...this.shadows.values()]) pass.dispose();
+    this.leaveScene();
+    for (const pass of [this.color, ...this.shadows.values(), ...this.spareShadows]) pass.dispose();
     this.picking?.queue.dispose();
     this.lighting.dispose();
+    this.forgetResults();
+  }
+
+  private forgetResults(): void {
     this.shadows.clear();
-    this.lights.length = 0;
+    this.lights.length = this.spareShadows.length = 0;
     Object.assign(this.stats, emptyViewStats());
   }
 
@@ -167,19 +181,27 @@ export class Culler implements RenderFeed {
     const listed = new Set(lights.array.subarray(0, lights.length));
     for (const [node, pass] of shadows) {
       if (listed.has(node) && workshop.graph.lights.values.get(node)?.castShadow) continue;
-      pass.dispose();
+      this.retire(pass);
       shadows.delete(node);
     }
   }
 
   private shadowPassOf(node: NodeHandle, { type }: Light): Pass {
     const known = this.shadows.get(node);
-    if (known && this.shadowTypes.get(known) === type) return known;
-    known?.dispose();
-    const pass = type === 'directional' ? this.makePass('shadow') : new Pass(this.workshop, 'shadow');
+    const sun = type === 'directional';
+    if (known && this.sunPasses.has(known) === sun) return known;
+    if (known) this.retire(known);
+    const pass = sun ? this.makePass('shadow') : (this.spareShadows.pop() ?? new Pass(this.workshop, 'shadow'));
+    if (sun) this.sunPasses.add(pass);
+    pass.list.levels = this.shadowLevels;
+    pass.list.proxies = this.shadowProxies;
     this.shadows.set(node, pass);
-    this.shadowTypes.set(pass, type);
     return pass;
+  }
+
+  private retire(pass: Pass): void {
+    if (this.sunPasses.has(pass)) pass.dispose();
+    else this.spareShadows.push(pass);
   }
 
   /** Returns the number of draws. Levels are chosen by the view's camera, since that is where their errors show. */

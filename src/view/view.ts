@@ -135,6 +135,7 @@ export class View {
 
   /** @internal */
   viewpoint(): Viewpoint {
+    this.culler.assertLive();
     return this.culler.rig.read(new Viewpoint());
   }
 }
