@@ -75,6 +75,14 @@ const FAULTS = [
     (g) => ({ culprit: g.root }),
     '"Garage_Root" is hidden',
   ],
+  ['visibility', 'disabled', (g) => g.scene.setEnabled(g.body, false), (g) => ({ culprit: g.body }), 'it is disabled'],
+  [
+    'visibility',
+    'ancestor-disabled',
+    (g) => g.scene.setEnabled(g.car, false),
+    (g) => ({ culprit: g.car }),
+    'Car_Rig" is disabled',
+  ],
   [
     'visibility',
     'layer-mismatch',
@@ -123,9 +131,12 @@ const FAULTS = [
   [
     'queue',
     'resource-pending',
-    (g) => g.scene.materials.update(g.material, { normalTexture: { texture: g.scene.textures.reserve() } }),
+    (g) =>
+      g.scene.materials.update(g.material, {
+        normalTexture: { texture: g.scene.textures.reserve({ uri: 'dents.png' }) },
+      }),
     (g) => ({ resource: { kind: 'texture', handle: g.scene.textures.handles()[0] } }),
-    'its texture is still pending',
+    'its texture "dents.png" is still pending',
   ],
   [
     'queue',
@@ -173,6 +184,12 @@ test('a view whose camera node is gone says so', () => {
   const { scene, view, body, camera } = garage();
   scene.destroyNode(camera);
   expect(view.explain(body)).toMatchObject({ drawn: false, stage: 'visibility', reason: 'no-camera' });
+});
+
+test('a node that the next cull will not draw either is told its real fault', () => {
+  const { scene, cube } = cubeScene();
+  const node = cube([0, 0, -5], { material: scene.materials.reserve() });
+  expect(squareView(scene).explain(node)).toMatchObject({ stage: 'queue', reason: 'resource-pending', stale: true });
 });
 
 test('a node that only the next cull will draw is told apart, and explaining does not cull', () => {
