@@ -36,7 +36,12 @@ export function buildGarage(): Scene {
   scene.createNode({ name: 'Lamp_R', parent: lamps, mesh, light, position: [1.6, 2.7, 0] });
 
   addCar(scene, root, [0, 0], [0.05, 0.2, 0.7]);
-  const camera = scene.createNode({ name: 'Camera_Main', parent: root, position: [2.9, 2, 5.4], camera: { fovY: 0.8 } });
+  const camera = scene.createNode({
+    name: 'Camera_Main',
+    parent: root,
+    position: [2.9, 2, 5.4],
+    camera: { fovY: 0.8 },
+  });
   scene.lookAt(camera, [0, 1.2, 0]);
   // Ahead of the car: from just above it, the probe would see little but its roof, and turn the ceiling blue.
   const probe = scene.createNode({ name: 'Reflection_Probe', parent: root, position: [0, 1.2, 2.8] });

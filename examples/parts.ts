@@ -16,7 +16,8 @@ export function box([width, height, depth]: Triple, at: Triple, color: Triple): 
 /** A superellipsoid: a `roundness` of 1 gives an ellipsoid, and one near 0 a box. */
 export function pillow(size: Triple, roundness: number, at: Triple, color: Triple): Part {
   const sphere = sphereGeometry({ radius: 1, segments: 40 });
-  const raised = (value: number, power: number) => (Math.abs(value) < 1e-6 ? 0 : Math.sign(value) * Math.abs(value) ** power);
+  const raised = (value: number, power: number) =>
+    Math.abs(value) < 1e-6 ? 0 : Math.sign(value) * Math.abs(value) ** power;
   const positions = Array.from(sphere.positions, (value, i) => (raised(value, roundness) * size[i % 3]) / 2);
   const normals = Array.from(sphere.positions, (value, i) => raised(value, 2 - roundness) / size[i % 3]);
   return { shape: { ...sphere, positions, normals }, at, color };

@@ -43,7 +43,13 @@ export const DOWN = [-Math.SQRT1_2, 0, 0, Math.SQRT1_2];
 /** White ground at y = 0, seen from straight above: x and z from −`reach` to `reach`, with +Z at the bottom. */
 export function yard(reach = 8, size = 2 * reach) {
   const built = stage();
-  built.view.setCamera({ projection: 'orthographic', position: [0, 1, 0], quaternion: DOWN, height: 2 * reach, near: 0 });
+  built.view.setCamera({
+    projection: 'orthographic',
+    position: [0, 1, 0],
+    quaternion: DOWN,
+    height: 2 * reach,
+    near: 0,
+  });
   return { ...built, ground: built.add(planeGeometry({ width: size, depth: size })) };
 }
 
@@ -54,7 +60,10 @@ export function panorama(lightAlong, width = 128) {
   for (let i = 0; i < width * height; i++) {
     const azimuth = (((i % width) + 0.5) / width - 0.5) * 2 * Math.PI;
     const polar = ((Math.floor(i / width) + 0.5) / height) * Math.PI;
-    pixels.set(lightAlong([Math.sin(polar) * Math.cos(azimuth), Math.cos(polar), Math.sin(polar) * Math.sin(azimuth)]), i * 3);
+    pixels.set(
+      lightAlong([Math.sin(polar) * Math.cos(azimuth), Math.cos(polar), Math.sin(polar) * Math.sin(azimuth)]),
+      i * 3,
+    );
   }
   return { width, height, pixels };
 }

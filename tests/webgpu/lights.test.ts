@@ -49,7 +49,10 @@ function addLights(scene, count: number, [x, z] = [0, 0]) {
     const position = [x + noise(i + 0.1) * 60 - 30, 0.5 + noise(i + 0.2), z + noise(i + 0.3) * 60 - 30];
     const color = [noise(i + 0.4), noise(i + 0.5), noise(i + 0.6)];
     const cone = { type: 'spot', innerAngle: 0.2, outerAngle: 0.5 + noise(i + 0.7) };
-    const node = scene.createNode({ position, light: { type: 'point', color, range: 1.5 + 3 * noise(i), ...(i % 3 === 0 && cone) } });
+    const node = scene.createNode({
+      position,
+      light: { type: 'point', color, range: 1.5 + 3 * noise(i), ...(i % 3 === 0 && cone) },
+    });
     scene.lookAt(node, [position[0] + noise(i + 0.8) - 0.5, 0, position[2] + 0.3]);
     return node;
   });
@@ -85,7 +88,8 @@ test('1,200 lights in view all count, from above and from the street, while they
 
 test('300 lights on one spot all count: a cluster cannot overflow', async () => {
   const { scene, view } = yard(3, 100);
-  for (let i = 0; i < 300; i++) scene.createNode({ position: [0, 2, 0], light: { type: 'point', intensity: 0.03, range: 5 } });
+  for (let i = 0; i < 300; i++)
+    scene.createNode({ position: [0, 2, 0], light: { type: 'point', intensity: 0.03, range: 5 } });
   expect(await expectSum(scene, view)).toBeGreaterThan(1000);
 });
 

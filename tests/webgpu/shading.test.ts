@@ -126,17 +126,20 @@ describe('tone mapping', () => {
   });
 });
 
-test.each(['cpu', 'gpu'])('a highlight covers one instance by its alpha, in the same draw, culled by the %s', async (culling) => {
-  const { scene, view, meshOf } = stage();
-  const mesh = meshOf(square(0.5), flat([0, 0, 1]));
-  const [left] = [-1, 1].map((at) => scene.createNode({ mesh, position: [at, 0, 0] }));
-  const options = { culling, occlusion: false };
-  await draw(view, options);
-  scene.setHighlight(left, [1, 0.5, 0, 0.4]);
-  const image = await draw(view, options);
-  expectPixel(image, 4, 8, codes([0.4, 0.2, 0.6]));
-  expectPixel(image, 12, 8, BLUE);
-  expect(gpu.renderer.stats).toMatchObject({ draws: 1, instancesUploaded: 1 });
-  scene.setHighlight(left, null);
-  expectPixel(await draw(view, options), 4, 8, BLUE);
-});
+test.each(['cpu', 'gpu'])(
+  'a highlight covers one instance by its alpha, in the same draw, culled by the %s',
+  async (culling) => {
+    const { scene, view, meshOf } = stage();
+    const mesh = meshOf(square(0.5), flat([0, 0, 1]));
+    const [left] = [-1, 1].map((at) => scene.createNode({ mesh, position: [at, 0, 0] }));
+    const options = { culling, occlusion: false };
+    await draw(view, options);
+    scene.setHighlight(left, [1, 0.5, 0, 0.4]);
+    const image = await draw(view, options);
+    expectPixel(image, 4, 8, codes([0.4, 0.2, 0.6]));
+    expectPixel(image, 12, 8, BLUE);
+    expect(gpu.renderer.stats).toMatchObject({ draws: 1, instancesUploaded: 1 });
+    scene.setHighlight(left, null);
+    expectPixel(await draw(view, options), 4, 8, BLUE);
+  },
+);

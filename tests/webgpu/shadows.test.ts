@@ -38,7 +38,8 @@ async function expectRayShadows(scene, view, light, options = {}) {
     const [actual, lit] = [shadowed.pixels[i * 4], plain.pixels[i * 4]];
     const expected = state.endsWith('true') ? 0 : lit;
     if (expected < lit) dark++;
-    if (Math.abs(actual - expected) > 2 + lit / 20) wrong.push({ x: i % SIZE, y: Math.floor(i / SIZE), actual, expected });
+    if (Math.abs(actual - expected) > 2 + lit / 20)
+      wrong.push({ x: i % SIZE, y: Math.floor(i / SIZE), actual, expected });
   }
   expect(wrong.slice(0, 4)).toEqual([]);
   return dark;
