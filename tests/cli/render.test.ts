@@ -63,7 +63,8 @@ function render(file: string, args: string[] = [], peers = ['webgpu', 'sharp']) 
   return { status, stderr, output: readFileSync(join(folder, 'out.png')) };
 }
 
-const greenBox = async (png) => boxAround(findPixels(await readPng(png), (r, g) => r < 9 && g === 255));
+/** Tone mapping leaves a glow of 1 a little darker and paler. */
+const greenBox = async (png) => boxAround(findPixels(await readPng(png), (r, g) => r < 64 && g > 230));
 const whitePng = () =>
   sharp({ create: { width: 2, height: 2, channels: 3, background: '#fff' } })
     .png()

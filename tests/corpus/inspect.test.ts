@@ -4,7 +4,13 @@ import { expect, test } from 'vitest';
 import { helio } from '../support/cli-run.ts';
 
 const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
-const READ = ['KHR_materials_unlit', 'KHR_mesh_quantization'];
+const READ = [
+  'KHR_lights_punctual',
+  'KHR_materials_emissive_strength',
+  'KHR_materials_unlit',
+  'KHR_mesh_quantization',
+  'KHR_texture_transform',
+];
 
 const files = Object.entries(JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'))).filter(([path]) =>
   path.startsWith('gltf/'),

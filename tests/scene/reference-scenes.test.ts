@@ -103,9 +103,9 @@ describe('the city corner', () => {
 
   test('a lamp out of view still casts its shadow into view, and its light', () => {
     const { view, at } = open(buildCityCorner);
-    // The lamp stands at (5.6, 16), 4 high, so the sun at (16, 86, 48) throws its globe's shadow to (4.86, 13.77).
+    // The lamp stands at (5.6, 16), so the sun at (−94, 27, 20) throws its post, from 1 m up, to (9.08, 15.26).
     const lamp = at('Lamp_Group/Lamp_3');
-    view.setCamera({ position: [4.86, 1, 13.77], target: [4.86, 0, 13.77], fovY: 0.5, far: 1.5 });
+    view.setCamera({ position: [9.08, 1, 15.26], target: [9.08, 0, 15.26], fovY: 0.5, far: 1.5 });
     expect(seen(view)).not.toContain(lamp);
     expect(nodesOf(view.getDraws('shadow').filter(({ light }) => light === at('SunLight')))).toContain(lamp);
     expect(view.visibleLights()).toContain(lamp);
@@ -168,7 +168,8 @@ describe('the garage', () => {
     expect(scene.getChildren(at('Car_Rig')).map((part) => view.explain(part).evidence.index)).toEqual(
       Array(5).fill('dynamic'),
     );
+    // The body is 1.76 wide.
     const hit = scene.raycast({ origin: [3, 0.63, 0], direction: [-1, 0, 0] });
-    expect(hit).toMatchObject({ node: at('Car_Rig/Body'), distance: expect.closeTo(1.15, 5) });
+    expect(hit).toMatchObject({ node: at('Car_Rig/Body'), distance: expect.closeTo(1.12, 5) });
   });
 });

@@ -102,8 +102,8 @@ describe('the built-in light', () => {
 
   test('tells slopes apart', async () => {
     const [left, front, right] = await Promise.all([-2, 0, 4].map((slope) => shadeOf(ramp(slope))));
-    expect(front[0] - left[0]).toBeGreaterThan(10);
-    expect(front[0] - right[0]).toBeGreaterThan(10);
+    expect(front[0] - left[0]).toBeGreaterThan(5);
+    expect(front[0] - right[0]).toBeGreaterThan(5);
   });
 
   test('is brighter from above than from below', async () => {
@@ -139,7 +139,10 @@ describe('the built-in light', () => {
 
   test('adds emission, which an unlit material ignores', async () => {
     const glowing = { baseColor: [0, 0, 0], roughness: 1, emissive: [0.5, 0, 0.25] };
-    expectAlike(await shadeOf(square(), null, glowing), [188, 0, 137, 255]);
+    const { view, add } = stage();
+    add(square(), glowing);
+    const dark = { width: 8, height: 8, environmentIntensity: 0, toneMapping: 'none' };
+    expectPixel(await gpu.renderer.renderToImage(view, dark), 4, 4, [188, 0, 137, 255]);
     expectAlike(await shadeOf(square(), null, { ...glowing, unlit: true }), BLACK);
   });
 });

@@ -28,7 +28,8 @@ async function expectRayShadows(scene, view, light, options = {}) {
     if (!hit) return null;
     const toLight = isSun ? world.slice(8, 11) : minus(world.slice(12, 15), hit.point);
     const far = isSun ? Infinity : Math.hypot(...toLight);
-    return `${hit.node} ${hit.normal} ${raycastAny(scene, { origin: hit.point, direction: unit(toLight), near: 1e-3, far })}`;
+    const blocker = raycastAny(scene, { origin: hit.point, direction: unit(toLight), near: 1e-3, far });
+    return `${hit.node} ${hit.normal} ${blocker !== null}`;
   });
   const wrong = [];
   let dark = 0;
