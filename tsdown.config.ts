@@ -3,6 +3,7 @@ import { defineConfig } from 'tsdown';
 export default defineConfig({
   entry: {
     index: 'src/index.ts',
+    animation: 'src/scene/animation/index.ts',
     controls: 'src/controls/index.ts',
     ecs: 'src/ecs/index.ts',
     gltf: 'src/formats/gltf/index.ts',

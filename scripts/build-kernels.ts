@@ -5,17 +5,18 @@ import asc from 'assemblyscript/asc';
 
 const folder = fileURLToPath(new URL('../src/kernels/', import.meta.url));
 const flags = '-O3 --enable simd --runtime stub --importMemory --noExportMemory --noAssert --memoryBase 16';
-let binary: Uint8Array | undefined;
 
-const { error, stderr } = await asc.main(
-  ['simd/index.ts', '--baseDir', folder, '-o', 'out.wasm', ...flags.split(' ')],
-  {
+async function embed(entry: string, output: string, name: string): Promise<void> {
+  let binary: Uint8Array | undefined;
+  const { error, stderr } = await asc.main([entry, '--baseDir', folder, '-o', 'out.wasm', ...flags.split(' ')], {
     writeFile(_name, contents) {
       if (contents instanceof Uint8Array) binary = contents;
     },
-  },
-);
-if (error || !binary) throw new Error(`The kernels did not compile:\n${stderr.toString()}`);
+  });
+  if (error || !binary) throw new Error(`The kernels did not compile:\n${stderr.toString()}`);
+  writeFileSync(folder + output, `export const ${name}: string = '${Buffer.from(binary).toString('base64')}';\n`);
+}
 
-const base64 = Buffer.from(binary).toString('base64');
-writeFileSync(`${folder}simd-binary.generated.ts`, `export const SIMD_BINARY: string = '${base64}';\n`);
+await embed('simd/index.ts', 'simd-binary.generated.ts', 'SIMD_BINARY');
+// It shares a memory with the first, so it must hold no constant data: that would overwrite the first's.
+await embed('simd/animation/index.ts', 'animation/simd-binary.generated.ts', 'ANIMATION_BINARY');

@@ -30,8 +30,9 @@ export type { Probe, ProbeOptions } from './graph/components/probe.ts';
 export type { Trigger, TriggerOptions } from './graph/components/trigger.ts';
 export type { NodeOptions } from './graph/create-node.ts';
 export type { ParentOptions } from './graph/reparent.ts';
-export type { Clip, ClipOptions } from './graph/resources/clip.ts';
+export type { Clip, ClipOptions, Track, TrackOptions, TrackProperty } from './graph/resources/clip.ts';
 export type { Geometry, GeometryOptions } from './graph/resources/geometry.ts';
+export type { MorphTarget, MorphTargetOptions } from './graph/resources/geometry-deformation.ts';
 export type { Material, MaterialOptions } from './graph/resources/material.ts';
 export type { Mesh, MeshOptions } from './graph/resources/mesh.ts';
 export type { ResourceState } from './graph/resources/resource.ts';
@@ -39,7 +40,6 @@ export type { LoadResult, ResourceIdentity, ResourceTable } from './graph/resour
 export type { Skeleton, SkeletonOptions } from './graph/resources/skeleton.ts';
 export type { Texture, TextureOptions } from './graph/resources/texture.ts';
 export type { Asset } from './scene/asset.ts';
-export type { Animation, AnimationOptions } from './scene/behaviour/animations.ts';
 export type { BodyPose, PhysicsEngine, PhysicsProxy, PhysicsProxyOptions } from './scene/behaviour/physics.ts';
 export type { Script, ScriptContext, Scripts, ScriptsOptions } from './scene/behaviour/scripts.ts';
 export type { ChangeTracker } from './scene/change-tracker.ts';

@@ -7,6 +7,15 @@ export const MAX_RESOURCES = 2 ** 21;
 /** Vertices of one geometry. */
 export const MAX_VERTICES = 2 ** 27;
 
+/** Joints of one skin. */
+export const MAX_JOINTS = 2 ** 16;
+
+/** Joints that move one vertex. */
+export const MAX_INFLUENCES = 16;
+
+/** Morph targets of one geometry. */
+export const MAX_MORPH_TARGETS = 2 ** 16;
+
 /** Detail levels of one mesh, the mesh itself included. */
 export const MAX_LOD_LEVELS = 16;
 

@@ -1,6 +1,7 @@
 import { HelioError } from '../base/errors.ts';
 import type { MaterialHandle, MeshHandle } from '../base/handles.ts';
 import { Listeners } from '../base/listeners.ts';
+import type { Bounds } from '../base/vectors.ts';
 import { ALWAYS, HIDDEN, KEY_MASK, NO_AREA, NO_SIZE, SHAPE, SHAPE_STOP_WORD } from '../kernels/layout.ts';
 import { Column } from '../memory/column.ts';
 import type { Heap } from '../memory/heap.ts';
@@ -92,9 +93,23 @@ export class DrawableTable {
     drawable.levels = lods.map((_, i) => drawable.levels[i] ?? this.allocate(drawable.renderer));
     const { anchor } = drawable;
     drawable.resolve(this.library, mesh);
+    drawable.deformer?.resourceChanged();
     const reshaped = this.writeShape(drawable) || anchor !== drawable.anchor;
     if (reshaped && drawable.users > 0) this.reshaped.add(drawable);
     for (const { id } of [drawable, ...drawable.levels]) this.changes.call(id);
+  }
+
+  /** Gives a deformer's drawable the box around its pose. The caller sees to the node's entry. */
+  reshapeInPlace(drawable: Drawable, bounds: Bounds | null): void {
+    const { array } = this.shapes;
+    const stopsChange = (bounds === null) !== (drawable.bounds === null);
+    drawable.bounds = bounds;
+    for (let i = 0; i < drawable.levels.length; i++) drawable.levels[i].bounds = bounds;
+    if (stopsChange) this.writeShape(drawable);
+    for (let axis = 0, at = drawable.id * SHAPE; bounds && axis < 3; axis++, at += 2) {
+      array[at] = (bounds.min[axis] + bounds.max[axis]) / 2;
+      array[at + 1] = (bounds.max[axis] - bounds.min[axis]) / 2;
+    }
   }
 
   clear(): void {

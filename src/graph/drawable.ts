@@ -1,5 +1,6 @@
 import type { Bounds, Vec3 } from '../base/vectors.ts';
 import type { MeshRenderer } from './components/mesh-renderer.ts';
+import type { Deformer } from './plugs.ts';
 import type { Geometry } from './resources/geometry.ts';
 import type { Library } from './resources/library.ts';
 import type { Material } from './resources/material.ts';
@@ -27,6 +28,8 @@ export class Drawable {
   parts: readonly Part[] = [];
   /** Around every level, in local space; null while there is nothing to draw. */
   bounds: Bounds | null = null;
+  /** The same with no skin or morph weights. */
+  restBounds: Bounds | null = null;
   /** The point of local space that a renderer takes to world space in doubles. */
   anchor = NO_OFFSET;
   /** An anchor that the drawable must use, because it shares its node with another. */
@@ -35,6 +38,8 @@ export class Drawable {
   levels: readonly Drawable[] = [];
   error = 0;
   billboard = false;
+  /** Only on the drawable of a single node, whose `bounds` it keeps around the pose. */
+  deformer: Deformer | null = null;
   uses: readonly Resource[] = [];
   readonly resourceChanged: () => void;
 
@@ -72,7 +77,7 @@ export class Drawable {
     }
     for (const level of [this, ...this.levels]) {
       level.anchor = anchor ?? NO_OFFSET;
-      level.bounds = bounds;
+      level.bounds = level.restBounds = bounds;
     }
   }
 

@@ -23,6 +23,7 @@ import { Names } from './names.ts';
 import { NodeHandles } from './node-handles.ts';
 import { pathOf } from './paths.ts';
 import { PersistentIds } from './persistent-ids.ts';
+import { emptyPlugs } from './plugs.ts';
 import { PoseWriter } from './pose-writer.ts';
 import { Poses } from './poses.ts';
 import { Library } from './resources/library.ts';
@@ -91,6 +92,7 @@ export class Graph {
   /** Rises whenever a node gets another parent, or another place among its siblings. */
   rearrangements = 0;
   observer: RowObserver | null = null;
+  readonly plugs = emptyPlugs();
   disposed = false;
   readonly disposal = new Listeners();
 

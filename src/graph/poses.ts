@@ -2,7 +2,7 @@ import { checkNumbers } from '../base/arguments.ts';
 import type { Decomposed } from '../base/decompose.ts';
 import { checkQuaternion } from '../base/rotation.ts';
 import { MIRRORED, NO_AREA, NO_SIZE, SHEAR, SHEARED, WORLD } from '../kernels/layout.ts';
-import { areFinite, isUnit } from '../kernels/twins/bulk.ts';
+import { areFinite, isUnit, scaleFlags } from '../kernels/twins/bulk.ts';
 import { composeWorld } from '../kernels/twins/matrices.ts';
 import { Column } from '../memory/column.ts';
 import type { Heap } from '../memory/heap.ts';
@@ -110,7 +110,3 @@ export class Poses {
   }
 }
 
-function scaleFlags(x: number, y: number, z: number): number {
-  const zeros = +(x === 0) + +(y === 0) + +(z === 0);
-  return ((x < 0 !== y < 0) !== z < 0 ? MIRRORED : 0) | (zeros >= 2 ? NO_AREA : 0) | (zeros === 3 ? NO_SIZE : 0);
-}

@@ -28,6 +28,7 @@ export function setParent(graph: Graph, node: NodeHandle, parent: NodeHandle | n
   }
   if (beforeRow === row) beforeRow = hierarchy.nextSibling(row);
   const moves = hierarchy.parent(row) !== parentRow;
+  if (moves) graph.plugs.constraints?.checkMove(row, parentRow);
   if (moves && keepWorld) graph.writer.setPose(row, localUnder(graph, parentRow, row, worlds.affine(row)));
 
   if (graph.journal.recording) recordPlace(graph, node, row);

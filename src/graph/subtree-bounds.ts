@@ -54,7 +54,9 @@ export class SubtreeBounds {
     const box = known ?? emptyBox();
     for (let i = 0; i < 6; i++) stack[top + i] = box[i];
     stack[top + 6] = 1;
-    const bounds = known || row === 0 ? null : meshRenderers.drawableAt(row)?.bounds;
+    const drawable = known || row === 0 ? null : meshRenderers.drawableAt(row);
+    drawable?.deformer?.refresh();
+    const bounds = drawable?.bounds;
     if (bounds) {
       const at = worlds.resolve(row);
       widenByMapped(worlds.values.array, at, bounds, stack, top);

@@ -20,20 +20,26 @@ const EAGER_MEMORIES = 16;
 /** Below this many nodes, a full update on the twins takes about a tenth of a millisecond. */
 const LARGE_NODE_COUNT = 2048;
 
-let compiled: WebAssembly.Module | Error | undefined;
+let compiled: Map<string, WebAssembly.Module | Error> | undefined;
 let liveMemories = 0;
 let collected: FinalizationRegistry<null> | undefined;
 
 /** Compiles at most once: under a content security policy, each try is reported as a violation. */
-function simdModule(): WebAssembly.Module {
+function simdModule(binary: string): WebAssembly.Module {
+  compiled ??= new Map();
+  let module = compiled.get(binary);
   try {
-    compiled ??= new WebAssembly.Module(Uint8Array.from(atob(SIMD_BINARY), (byte) => byte.charCodeAt(0)));
+    module ??= new WebAssembly.Module(Uint8Array.from(atob(binary), (byte) => byte.charCodeAt(0)));
   } catch (error) {
-    compiled = new Error(String(error), { cause: error });
+    module = new Error(String(error), { cause: error });
   }
-  if (compiled instanceof Error) throw compiled;
-  return compiled;
+  compiled.set(binary, module);
+  if (module instanceof Error) throw module;
+  return module;
 }
+
+const link = (module: WebAssembly.Module, memory: WebAssembly.Memory): unknown =>
+  new WebAssembly.Instance(module, { env: { memory } }).exports;
 
 function twins(heap: Heap): Kernels {
   return {
@@ -74,6 +80,20 @@ export class Machine {
     this.startSimd();
   }
 
+  /** Further kernels for the same heap, which the core does not carry. Like the others, they may turn to SIMD later. */
+  extend<T>(binary: string, twin: T): { readonly kernels: T } {
+    const extension = { kernels: twin };
+    let linked: WebAssembly.Memory | null = null;
+    const follow = (): void => {
+      const { memory } = this.heap;
+      if (memory !== linked) extension.kernels = memory ? (link(simdModule(binary), memory) as T) : twin;
+      linked = memory;
+    };
+    this.heap.moves.add(follow);
+    follow();
+    return extension;
+  }
+
   dispose(): void {
     if (collected?.unregister(this)) liveMemories--;
     this.waitsToGrow = false;
@@ -83,9 +103,9 @@ export class Machine {
 
   private startSimd(): Error | null {
     try {
-      const module = simdModule();
+      const module = simdModule(SIMD_BINARY);
       const memory = new WebAssembly.Memory({ initial: Math.ceil(this.heap.byteLength / WASM_PAGE) || 1 });
-      this.kernels = new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Kernels;
+      this.kernels = link(module, memory) as Kernels;
       this.heap.adopt(memory);
     } catch (error) {
       return error as Error;

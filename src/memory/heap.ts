@@ -30,7 +30,8 @@ export class Heap {
   f64 = new Float64Array(0);
   /** Called after the blocks were rebound. */
   readonly moves = new Listeners();
-  private memory: WebAssembly.Memory | null = null;
+  /** Null while the buffer is a plain one. */
+  memory: WebAssembly.Memory | null = null;
   /** The blocks that are not empty, by address. */
   private blocks: Block[] = [];
   /** The bytes up to the top that are no gap. */

@@ -1,8 +1,12 @@
 import type { CameraOptions } from '../graph/components/camera.ts';
 import type { Light } from '../graph/components/light.ts';
+import type { AnyStore } from '../graph/components/store.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { Clip } from '../graph/resources/clip.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Material } from '../graph/resources/material.ts';
 import type { Mesh } from '../graph/resources/mesh.ts';
+import type { Skeleton } from '../graph/resources/skeleton.ts';
 import type { Texture } from '../graph/resources/texture.ts';
 
 /** The nodes of an asset, as columns, in depth-first order. Each reference is an index, or −1 for none. */
@@ -20,6 +24,20 @@ export interface AssetNodes {
   readonly camera: Int32Array;
 }
 
+/** Stands for the root that each copy gets, wherever an asset refers to a node. */
+export const ASSET_ROOT = -1;
+
+/** The components of one kind that each copy gets. */
+export interface AssetComponents {
+  /** Finds the kind's store in a scene, or makes it. */
+  store(graph: Graph): AnyStore;
+  /**
+   * By the node's index, or `ASSET_ROOT`. Each is as the kind's `make` returns it, with indices in
+   * place of the handles that its `mapReferences` visits.
+   */
+  readonly values: ReadonlyMap<number, object>;
+}
+
 /**
  * What an importer read, checked and in the form that scenes keep, so that they share it without
  * a copy. Where a resource would hold a handle, it holds an index into these lists.
@@ -30,9 +48,14 @@ export interface AssetContent {
   readonly textures: readonly Texture[];
   readonly materials: readonly Material[];
   readonly meshes: readonly Mesh[];
+  readonly skeletons: readonly Skeleton[];
+  readonly clips: readonly Clip[];
   readonly cameras: readonly CameraOptions[];
   /** By the node's index in `nodes`. */
   readonly lights: ReadonlyMap<number, Light>;
+  readonly components: readonly AssetComponents[];
+  /** The indices of the nodes that hide themselves. */
+  readonly hidden: readonly number[];
   /** How many animations the file holds. */
   readonly animationCount: number;
 }

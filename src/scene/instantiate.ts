@@ -11,6 +11,7 @@ import type { Graph } from '../graph/graph.ts';
 import type { References } from '../graph/references.ts';
 import { mapMaterial } from '../graph/resources/library.ts';
 import { makeMesh, mapMesh } from '../graph/resources/mesh.ts';
+import { setVisible } from '../graph/visibility.ts';
 import { Asset } from './asset.ts';
 import type { InstantiateOptions } from './copy.ts';
 
@@ -20,6 +21,8 @@ const LISTS = [
   ['texture', 'textures'],
   ['material', 'materials'],
   ['mesh', 'meshes'],
+  ['skeleton', 'skeletons'],
+  ['clip', 'clips'],
 ] as const;
 
 /** What an asset's resources are in one scene. Any of them may have been freed. */
@@ -53,13 +56,15 @@ export class Instantiator {
     // All that can fail comes before the root is made.
     const cameras = content.cameras.map((camera) => makeCamera(camera));
     const matrices = new Map(Array.from(nodes.matrices, ([i, m]) => [i, decompose(affineFromMatrix('matrix', m))]));
+    const stores = content.components.map(({ store }) => store(graph));
     for (const { shear } of matrices.values()) if (shear) graph.poses.reserveShears();
     for (const [, list] of LISTS) graph.library[list].assertRoom(this.imported.has(asset) ? 0 : content[list].length);
     graph.library.imports.assertRoom(1);
     reserveNodes(graph, nodes.count + 1);
     const root = createNode(graph, { ...options, name: options.name ?? asset.name });
 
-    const { mesh: meshes, all } = this.resourcesOf(asset);
+    const imported = this.resourcesOf(asset);
+    const { mesh: meshes, all } = imported;
     recordCreation(graph, root);
     this.roots.adopt(root, { resources: all });
     const { poses, drawables, handles } = graph;
@@ -76,13 +81,24 @@ export class Instantiator {
     }
     for (const [i, pose] of matrices) poses.set(rows[i + 1], pose);
     for (const [i, light] of content.lights) graph.lights.adopt(handles.handleOfRow.array[rows[i + 1]], light);
+    const to: References = {
+      node: (index) => handles.handleOfRow.array[rows[index + 1]],
+      resource: (index, kind) => imported[kind as 'mesh'][index],
+    };
+    // The root's creation is recorded, and covers these.
+    graph.journal.unrecorded(() => {
+      for (const i of content.hidden) setVisible(graph, rows[i + 1], false);
+      stores.forEach((store, kind) => {
+        for (const [i, value] of content.components[kind].values) store.adopt(to.node(i) as NodeHandle, store.remap(value, to));
+      });
+    });
     return root;
   }
 
   /** Creates those of the asset's resources that the scene lacks. */
   private resourcesOf(asset: Asset): Imported {
     const { library } = this.graph;
-    const known = this.imported.get(asset) ?? { geometry: [], texture: [], material: [], mesh: [], all: 0 };
+    const known = this.imported.get(asset) ?? { geometry: [], texture: [], material: [], mesh: [], skeleton: [], clip: [], all: 0 };
     this.imported.set(asset, known);
     if (library.imports.has(known.all)) return known;
 
@@ -93,6 +109,8 @@ export class Instantiator {
       texture: (i: number) => library.textures.adopt(content.textures[i], {}, true),
       material: (i: number) => library.materials.adopt(mapMaterial(content.materials[i], to), {}, true),
       mesh: (i: number) => library.meshes.adopt(makeMesh(mapMesh(content.meshes[i], to)), {}, true),
+      skeleton: (i: number) => library.skeletons.adopt(content.skeletons[i], {}, true),
+      clip: (i: number) => library.clips.adopt(content.clips[i], {}, true),
     };
     const resources = LISTS.flatMap(([kind, list]) =>
       content[list].map((_, i) => {

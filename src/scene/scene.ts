@@ -42,7 +42,6 @@ import { View } from '../view/view.ts';
 import type { ViewOptions } from '../view/view-options.ts';
 import { Workshop } from '../view/workshop.ts';
 import type { Asset } from './asset.ts';
-import type { Animation, AnimationOptions } from './behaviour/animations.ts';
 import { Behaviour } from './behaviour/behaviour.ts';
 import type { PhysicsProxyStore } from './behaviour/physics.ts';
 import type { ScriptStore } from './behaviour/scripts.ts';
@@ -78,7 +77,6 @@ export class Scene extends SceneTransforms {
   readonly probes: ComponentStore<ProbeOptions, Probe>;
   readonly triggers: ComponentStore<TriggerOptions, Trigger>;
   readonly scripts: ScriptStore;
-  readonly animations: ComponentStore<AnimationOptions, Animation>;
   readonly physicsProxies: PhysicsProxyStore;
   /** Any JSON object, for the application's own use. */
   readonly metadata: ComponentStore<JsonObject, JsonObject>;
@@ -114,7 +112,6 @@ export class Scene extends SceneTransforms {
     this.probes = graph.probes;
     this.triggers = graph.triggers;
     this.scripts = this.behaviour.scripts;
-    this.animations = this.behaviour.animations;
     this.physicsProxies = this.behaviour.physics;
     this.metadata = graph.metadata;
     this.tags = graph.tags;
@@ -314,7 +311,7 @@ export class Scene extends SceneTransforms {
   // Frames and queries
 
   /**
-   * Runs scripts, animations and physics for `dt` seconds, then brings matrices, bounds and the index
+   * Runs scripts, animations, physics and constraints for `dt` seconds, then brings matrices, bounds and the index
    * up to date, once for all views. The statistics object is reused.
    */
   update(dt = 0): Readonly<UpdateStats> {

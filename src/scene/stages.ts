@@ -61,6 +61,7 @@ export class Stages implements IndexedGraph {
     const start = performance.now();
     this.findChanges();
     this.computeTransforms();
+    this.fitDeformed();
     const transformed = performance.now();
     index.settle(endsFrame);
     this.flushedVersion = ++graph.version;
@@ -83,6 +84,7 @@ export class Stages implements IndexedGraph {
     changeSets.publish(worlds.dirty);
     changeSets.publish(restyled);
     this.graph.changes.moved(worlds.dirty);
+    this.graph.plugs.deformers?.findMoved();
     this.index.takeRestyled();
   }
 
@@ -93,5 +95,12 @@ export class Stages implements IndexedGraph {
       this.index.followBatch(count);
       this.transformsUpdated += count;
     }
+  }
+
+  /** A skin's box follows joints, which may lie in later rows than its own. */
+  private fitDeformed(): void {
+    const { deformers } = this.graph.plugs;
+    if (!deformers) return;
+    for (let count = deformers.fitBatch(); count > 0; count = deformers.fitBatch()) this.index.followBatch(count);
   }
 }

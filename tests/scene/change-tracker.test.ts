@@ -65,7 +65,8 @@ test.each([1, 2, 3, 4, 5, 6])('a copy that reads only what is listed stays equal
       ...Object.fromEntries(NODE_FACTS.map((name) => [name, node[name]])),
       components: {
         ...node.components,
-        animations: node.components.animations?.clip,
+        animations: node.components.animations?.clips,
+        skins: node.components.skins?.skeleton,
         unit: { ...node.unit, target: null },
       },
     }));

@@ -1,4 +1,6 @@
 // A scene as plain data, read through the public API, with persistent ids in place of handles.
+import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+
 export const TABLES = {
   geometry: 'geometries',
   texture: 'textures',
@@ -17,9 +19,10 @@ const STORES = [
   'probes',
   'triggers',
   'scripts',
-  'animations',
   'physicsProxies',
 ];
+
+const ANIMATION_STORES = { animations: animationsOf, skins: skinsOf, morphs: morphsOf };
 
 /** One field of each type. */
 export const UNIT_FIELDS = {
@@ -38,7 +41,7 @@ export const UNIT_FIELDS = {
 export const unitsOf = (scene) => scene.defineComponent('unit', UNIT_FIELDS, { health: 100 });
 
 /** What the handles in each field are, wherever a field of that name is. */
-const HANDLES = { materials: 'material', skin: 'material', bones: 'skeleton', targets: 'node', target: 'node' };
+const HANDLES = { materials: 'material', skin: 'material', bones: 'skeleton', targets: 'node', target: 'node', clips: 'clip', joints: 'node' };
 
 export function nodesInOrder(scene, roots = scene.getRoots()) {
   const nodes = [];
@@ -86,7 +89,7 @@ export function describeScene(scene) {
     if (ArrayBuffer.isView(value)) return { [value.constructor.name]: Array.from(value) };
     if (Array.isArray(value)) return value.map((item) => plain(item, nameOf, key, holdsNoHandle));
     if (typeof value === 'object' && value !== null) {
-      const isData = (name) => holdsNoHandle || name === 'data' || name === 'notes';
+      const isData = (name) => holdsNoHandle || name === 'data' || name === 'rest' || name === 'notes';
       return Object.fromEntries(
         Object.entries(value).map(([name, item]) => [name, plain(item, nameOf, name, isData(name))]),
       );
@@ -107,7 +110,7 @@ export function describeScene(scene) {
       colors: [scene.getColor(node), scene.getHighlight(node)],
       tags: scene.tags.get(node),
       metadata: scene.metadata.get(node),
-      components: plain(Object.fromEntries(STORES.map((store) => [store, scene[store].get(node)])), nameOf),
+      components: plain(Object.fromEntries(stores.map(([name, store]) => [name, store.get(node)])), nameOf),
       unit: plain(units.get(node), nameOf),
       prefab: named('prefab', prefab, nameOf),
       overrides:
@@ -131,6 +134,10 @@ export function describeScene(scene) {
   }
 
   const units = unitsOf(scene);
+  const stores = [
+    ...STORES.map((name) => [name, scene[name]]),
+    ...Object.entries(ANIMATION_STORES).map(([name, of]) => [name, of(scene)]),
+  ];
   const nodes = nodesInOrder(scene).map((node) => describeNode(node, (each) => scene.getId(each)));
   for (const [kind, name] of Object.entries(TABLES)) {
     for (const handle of scene[name].handles()) if (!scene[name].find(handle).counted) named(kind, handle);

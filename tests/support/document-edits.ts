@@ -1,4 +1,5 @@
 // Random edits of every kind that a scene can be saved with, or can undo.
+import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
 import { boxGeometry, HelioError } from 'helio-scene';
 import { loadGltf } from 'helio-scene/gltf';
 import { nodesInOrder, TABLES, unitsOf } from './describe-scene.ts';
@@ -74,7 +75,9 @@ export function documentEditor(scene, random, asset) {
     [scene.probes, () => ({ range: 1 + fraction() })],
     [scene.triggers, () => ({ shape: pick(['box', 'sphere']) })],
     [scene.scripts, () => ({ run: ['spin'], data: json() })],
-    [scene.animations, () => ({ clip: some('clip'), targets: [null, node()], time: fraction() })],
+    [animationsOf(scene), () => ({ playbacks: [{ clip: some('clip'), time: fraction() }], targets: [null, node()] })],
+    [skinsOf(scene), () => ({ skeleton: some('skeleton'), joints: [maybe(node)] })],
+    [morphsOf(scene), () => ({ weights: [fraction()] })],
     [scene.physicsProxies, () => ({ leader: pick(['body', 'node']), data: json() })],
     [scene.metadata, json],
     [

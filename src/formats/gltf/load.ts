@@ -61,6 +61,10 @@ export async function loadGltf(file: FileInput, options: LoadGltfOptions = {}): 
     geometries: geometries.decode(),
     materials: materials.list,
     textures: textures.build(),
+    skeletons: [],
+    clips: [],
+    components: [],
+    hidden: [],
     animationCount: document.animations.length,
   };
   return new Asset(source.stem, content, report.warnings());

@@ -1,7 +1,8 @@
 import { checkFunction } from '../../base/arguments.ts';
 import { HelioError } from '../../base/errors.ts';
 import type { GeometryHandle } from '../../base/handles.ts';
-import { boundsAround, checkFloats, type Geometry, type GeometryOptions, makeGeometry } from './geometry.ts';
+import { checkFloats } from './geometry-attributes.ts';
+import { boundsAround, type Geometry, type GeometryOptions, makeGeometry } from './geometry.ts';
 import type { Library } from './library.ts';
 import type { ResourceTable } from './resource-table.ts';
 import { Resources } from './resources.ts';

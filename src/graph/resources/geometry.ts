@@ -2,11 +2,13 @@ import { checkChoice, checkObject, checkString, checkVec3, isList } from '../../
 import { HelioError, invalid } from '../../base/errors.ts';
 import { MAX_VERTICES } from '../../base/limits.ts';
 import type { Bounds, Vec3 } from '../../base/vectors.ts';
+import { checkFloats, copyAttribute } from './geometry-attributes.ts';
+import { copyJoints, copyMorphTargets, copyWeights, type Deformation, type DeformationOptions } from './geometry-deformation.ts';
 
 /** What each run of 3, 2 or 1 vertices is. Triangles face the side from which they wind anticlockwise. */
 export type Topology = 'triangles' | 'lines' | 'points';
 
-export interface GeometryOptions {
+export interface GeometryOptions extends DeformationOptions {
   name?: string;
   /** Default: `'triangles'`. */
   topology?: Topology;
@@ -26,7 +28,7 @@ export interface GeometryOptions {
 }
 
 /** A geometry as the scene keeps it. Its arrays are the scene's own: read them, and change them with `edit` or `update`. */
-export interface Geometry {
+export interface Geometry extends Deformation {
   readonly name: string;
   readonly topology: Topology;
   readonly vertexCount: number;
@@ -39,7 +41,7 @@ export interface Geometry {
   readonly uvs1: Float32Array | null;
   /** r, g, b, a per vertex. */
   readonly colors: Float32Array | null;
-  /** Around the vertices that are drawn, `origin` included; null if none is. */
+  /** Around the vertices that are drawn, undeformed, `origin` included; null if none is. */
   readonly bounds: Readonly<Bounds> | null;
 }
 
@@ -47,7 +49,6 @@ export const CORNERS: Readonly<Record<Topology, number>> = { triangles: 3, lines
 
 // Vertices further than this many half-sizes from the origin would lose more than 4 of a float's 24 bits.
 const FAR_RATIO = 16;
-const FLOAT_MAX = 3.4e38;
 
 /** How many triangles, segments or points a geometry draws. */
 export function elementCount(geometry: Geometry): number {
@@ -91,6 +92,9 @@ export function makeGeometry(options: GeometryOptions): Geometry {
     uvs: copyAttribute('uvs', options.uvs, vertexCount, 2),
     uvs1: copyAttribute('uvs1', options.uvs1, vertexCount, 2),
     colors: copyColors(options.colors, vertexCount),
+    joints: copyJoints(options, vertexCount),
+    weights: copyWeights(options, vertexCount),
+    morphTargets: copyMorphTargets(options.morphTargets, vertexCount),
     bounds: boundsAround(relative, indices, total),
   });
 }
@@ -106,29 +110,6 @@ export function boundsAround(
     bounds.max[axis] += origin[axis];
   }
   return bounds;
-}
-
-export function checkFloats(name: string, values: ArrayLike<number>): void {
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (typeof value !== 'number' || !(Math.abs(value) <= FLOAT_MAX)) {
-      throw invalid(`${name}[${i}]`, 'a finite number that fits a 32-bit float', value);
-    }
-  }
-}
-
-function copyAttribute(
-  name: string,
-  values: ArrayLike<number> | null | undefined,
-  vertexCount: number,
-  width: number,
-): Float32Array | null {
-  if (values == null) return null;
-  if (!isList(values) || values.length !== vertexCount * width) {
-    throw invalid(name, `${width} numbers for each of the ${vertexCount} vertices`, values);
-  }
-  checkFloats(name, values);
-  return new Float32Array(values);
 }
 
 function copyColors(values: ArrayLike<number> | null | undefined, vertexCount: number): Float32Array | null {

@@ -1,6 +1,6 @@
 import { checkArray, checkObject, checkString, isList } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
-import { checkFloats } from './geometry.ts';
+import { checkFloats } from './geometry-attributes.ts';
 
 /** The bind pose of some joints. It names no node, so every copy of a character can share it. */
 export interface SkeletonOptions {

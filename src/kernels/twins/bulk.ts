@@ -1,6 +1,6 @@
 import type { Heap } from '../../memory/heap.ts';
 import type { Kernels } from '../kernels.ts';
-import { INDEX_BITS, INDEX_MASK, UNIT_TOLERANCE } from '../layout.ts';
+import { INDEX_BITS, INDEX_MASK, MIRRORED, NO_AREA, NO_SIZE, UNIT_TOLERANCE } from '../layout.ts';
 
 export function isUnit(x: number, y: number, z: number, w: number): boolean {
   if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number' || typeof w !== 'number') return false;
@@ -9,6 +9,12 @@ export function isUnit(x: number, y: number, z: number, w: number): boolean {
 
 export function areFinite(x: number, y: number, z: number): boolean {
   return typeof x === 'number' && typeof y === 'number' && typeof z === 'number' && x * 0 + y * 0 + z * 0 === 0;
+}
+
+/** Those of a row's own flags that follow from its scale. */
+export function scaleFlags(x: number, y: number, z: number): number {
+  const zeros = +(x === 0) + +(y === 0) + +(z === 0);
+  return ((x < 0 !== y < 0) !== z < 0 ? MIRRORED : 0) | (zeros >= 2 ? NO_AREA : 0) | (zeros === 3 ? NO_SIZE : 0);
 }
 
 export const bulkTwins = (heap: Heap): Pick<Kernels, 'findRows' | 'writeRows'> => ({

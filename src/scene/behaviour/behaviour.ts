@@ -4,14 +4,12 @@ import type { NodeHandle } from '../../base/handles.ts';
 import { destroySubtree } from '../../graph/destroy-node.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { Scene } from '../scene.ts';
-import { Animator } from './animations.ts';
 import { PhysicsSync } from './physics.ts';
 import { ScriptRunner } from './scripts.ts';
 
-/** The first stage of a frame, in which nodes move by themselves: scripts, then animations, then physics. */
+/** The first stage of a frame, in which nodes move by themselves: scripts, animations, physics, constraints, shots. */
 export class Behaviour {
   readonly scripts: ScriptRunner;
-  readonly animations: Animator;
   readonly physics: PhysicsSync;
   private running = false;
   private readonly graph: Graph;
@@ -19,7 +17,6 @@ export class Behaviour {
   constructor(graph: Graph, scene: Scene) {
     this.graph = graph;
     this.scripts = new ScriptRunner(graph, scene);
-    this.animations = new Animator(graph);
     this.physics = new PhysicsSync(graph);
   }
 
@@ -27,11 +24,14 @@ export class Behaviour {
     checkNumber('dt', dt, 0);
     this.graph.assertLive();
     if (this.running) throw new HelioError('CONFLICT', 'a script cannot call update; reads and queries need none');
+    const { plugs } = this.graph;
     this.running = true;
     try {
       this.scripts.runAll(dt);
-      this.animations.playAll(dt);
+      plugs.animations?.run(dt);
       this.physics.step(dt);
+      plugs.constraints?.run(dt);
+      plugs.shots?.run(dt);
     } finally {
       this.running = false;
     }

@@ -1,5 +1,6 @@
 import { type Drawable, type Part, unreadyResource } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
+import type { ElementTree, PosedGeometry } from '../../graph/plugs.ts';
 import { CORNERS, elementCount, type Geometry } from '../../graph/resources/geometry.ts';
 import { WORLD } from '../../kernels/layout.ts';
 import { ElementBvh, LEAF_ELEMENTS } from './element-bvh.ts';
@@ -15,6 +16,10 @@ export interface Element {
   /** x, y, z of each corner. */
   readonly corners: Float64Array;
 }
+
+type Vertices = Geometry | PosedGeometry;
+
+const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
 /** Covers the difference in rounding between a corner and the box that holds it. */
 const SLACK = 1e-14;
@@ -36,22 +41,25 @@ export class ElementSearch {
   }
 
   /** Visits elements of the node's finest level until `visit` returns true, and returns whether it did. */
-  some(row: number, { parts }: Drawable, visit: (element: Element) => boolean): boolean {
+  some(row: number, { parts, deformer }: Drawable, visit: (element: Element) => boolean): boolean {
     return parts.some((part, primitive) => {
       const geometry = part.geometry.value;
       if (!geometry || unreadyResource(part)) return false;
-      this.place(row, geometry);
+      const posed = deformer?.posed(geometry);
+      const vertices = posed ?? geometry;
+      if (posed) this.world.set(IDENTITY);
+      else this.place(row, geometry);
       this.element.part = part;
       this.element.primitive = primitive;
       this.element.cornerCount = CORNERS[geometry.topology];
       const count = elementCount(geometry);
-      if (count > LEAF_ELEMENTS) return this.walk(geometry, ElementBvh.of(geometry), count, visit);
-      for (let index = 0; index < count; index++) if (visit(this.load(geometry, index))) return true;
+      if (count > LEAF_ELEMENTS) return this.walk(vertices, posed?.tree() ?? ElementBvh.of(geometry), count, visit);
+      for (let index = 0; index < count; index++) if (visit(this.load(vertices, index))) return true;
       return false;
     });
   }
 
-  private walk(geometry: Geometry, bvh: ElementBvh, count: number, visit: (element: Element) => boolean): boolean {
+  private walk(vertices: Vertices, bvh: ElementTree, count: number, visit: (element: Element) => boolean): boolean {
     const stack = [1, 0, count, 0];
     while (stack.length > 0) {
       const distance = stack.pop() as number;
@@ -60,7 +68,7 @@ export class ElementSearch {
       const node = stack.pop() as number;
       if (!isWithin(this.probe, distance)) continue;
       if (to - from <= LEAF_ELEMENTS) {
-        for (let i = from; i < to; i++) if (visit(this.load(geometry, bvh.order[i]))) return true;
+        for (let i = from; i < to; i++) if (visit(this.load(vertices, bvh.order[i]))) return true;
         continue;
       }
       const middle = (from + to) >> 1;
@@ -82,7 +90,7 @@ export class ElementSearch {
     }
   }
 
-  private distanceToNode({ boxes }: ElementBvh, node: number): number {
+  private distanceToNode({ boxes }: ElementTree, node: number): number {
     const { world, box } = this;
     for (let axis = 0; axis < 3; axis++) {
       let centre = world[axis * 4 + 3];
@@ -100,7 +108,7 @@ export class ElementSearch {
     return this.probe.distanceToBox(box);
   }
 
-  private load({ positions, indices }: Geometry, index: number): Element {
+  private load({ positions, indices }: Vertices, index: number): Element {
     const { world, element } = this;
     const { corners, cornerCount } = element;
     for (let corner = 0; corner < cornerCount; corner++) {

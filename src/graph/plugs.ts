@@ -1,0 +1,49 @@
+// Where `helio-scene/animation` joins a scene. A scene that does not use it carries none of its code.
+import type { Geometry } from './resources/geometry.ts';
+
+/** A part of the first stage of a frame. */
+export interface Driver {
+  run(dt: number): void;
+}
+
+/** Boxes over a geometry's triangles, segments or points, laid out as `ElementBvh` says. */
+export interface ElementTree {
+  readonly order: Int32Array;
+  readonly boxes: ArrayLike<number>;
+}
+
+/** A geometry as one node's skin and morph weights leave it, in world space. */
+export interface PosedGeometry {
+  readonly positions: Float64Array;
+  readonly indices: Geometry['indices'];
+  tree(): ElementTree;
+}
+
+/** The skin and morph weights of one mesh node. */
+export interface Deformer {
+  /** Tells that the mesh, or something that it uses, has changed. */
+  resourceChanged(): void;
+  /** Brings the drawable's bounds up to date, between updates too. */
+  refresh(): void;
+  /** Null if the geometry is not deformed. The scene must be up to date. */
+  posed(geometry: Geometry): PosedGeometry | null;
+}
+
+export interface DeformStage {
+  /** Tells that the row got another mesh renderer, or lost it. */
+  meshChanged(row: number): void;
+  /** Before the matrices: notes the nodes whose pose changed. */
+  findMoved(): void;
+  /** After the matrices: fits the bounds of some of those, puts their rows in the batch, and returns how many. */
+  fitBatch(): number;
+}
+
+export interface Plugs {
+  animations: Driver | null;
+  /** `checkMove` throws if a row must not get that parent. */
+  constraints: (Driver & { checkMove(row: number, parent: number): void }) | null;
+  shots: Driver | null;
+  deformers: DeformStage | null;
+}
+
+export const emptyPlugs = (): Plugs => ({ animations: null, constraints: null, shots: null, deformers: null });

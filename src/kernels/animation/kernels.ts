@@ -1,0 +1,15 @@
+import type { Machine } from '../machine.ts';
+import { curveTwins } from './curve-twins.ts';
+import { ANIMATION_BINARY } from './simd-binary.generated.ts';
+import { skinTwins } from './skin-twins.ts';
+import type { AnimationKernels } from './signatures.ts';
+
+const extensions = /* @__PURE__ */ new WeakMap<Machine, { readonly kernels: AnimationKernels }>();
+
+/** Read `kernels` anew after the heap has grown. */
+export function animationKernels(machine: Machine): { readonly kernels: AnimationKernels } {
+  const { heap } = machine;
+  const extension = extensions.get(machine) ?? machine.extend(ANIMATION_BINARY, { ...curveTwins(heap), ...skinTwins(heap) });
+  extensions.set(machine, extension);
+  return extension;
+}

@@ -1,0 +1,23 @@
+import type { ComponentStore } from '../../graph/components/component-store.ts';
+import type { AnyStore } from '../../graph/components/store.ts';
+import type { Graph } from '../../graph/graph.ts';
+import type { Scene } from '../scene.ts';
+import type { AnimationStore } from './animation-store.ts';
+import { animationStore } from './animator.ts';
+import { type Morph, type MorphOptions, morphStore, type Skin, type SkinOptions, skinStore } from './deform-stores.ts';
+
+/** The scene's animations, with the controls that play them. The root of an asset's copy has one if the asset has clips. */
+export const animationsOf = (scene: Scene): AnimationStore => animationStore(scene.stages.graph);
+
+/** The scene's skins. */
+export const skinsOf = (scene: Scene): ComponentStore<SkinOptions, Skin> => skinStore(scene.stages.graph);
+
+/** The morph weights of the scene's nodes. */
+export const morphsOf = (scene: Scene): ComponentStore<MorphOptions, Morph> => morphStore(scene.stages.graph);
+
+/** For readers of files: what makes each of these stores, by its kind's name. */
+export const ANIMATION_STORES = {
+  'helio.animation': animationStore,
+  'helio.skin': skinStore,
+  'helio.morph': morphStore,
+} satisfies Record<string, (graph: Graph) => object> as object as Readonly<Record<string, (graph: Graph) => AnyStore>>;
