@@ -9,7 +9,9 @@ import { expect, test } from 'vitest';
 const MODULES = { 'helio-scene': core, 'helio-scene/lod': lod };
 const AsyncFunction = (async () => {}).constructor;
 
-test.each(['explain', 'queries', 'views'])('the examples of docs/%s.md print what they say', async (page) => {
+const PAGES = ['changes', 'components', 'explain', 'prefabs', 'queries', 'resources', 'scene', 'views'];
+
+test.each(PAGES)('the examples of docs/%s.md print what they say', async (page) => {
   const text = readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8');
   const source = Array.from(text.matchAll(/^```ts\n(.*?)^```/gms), ([, block]) => block).join('');
   const promised = Array.from(source.matchAll(/^console\.log\(.*\); \/\/ (.*)$/gm), ([, line]) => line);

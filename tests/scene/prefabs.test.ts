@@ -175,6 +175,17 @@ test('a prefab in use, and what it holds, cannot be destroyed', () => {
   expect(codeOf(() => scene.meshes.destroy(mesh))).toBe(null);
 });
 
+test('a change cannot be undone under an instance that was made outside the history since', () => {
+  const { scene, source, prefab, at, names, publish } = lampScene();
+  scene.destroyNode(at(source, 'Post'));
+  scene.transaction(publish);
+  const lamp = scene.instantiate(prefab);
+  expect(codeOf(() => scene.undo())).toBe('CONFLICT');
+  scene.destroyNode(lamp);
+  scene.undo();
+  expect(names(scene.instantiate(prefab))).toEqual(['Post', 'Head']);
+});
+
 describe('nested', () => {
   /** A street of two lamps, whose right post is red, and a town of that street and a lamp. */
   function townScene() {

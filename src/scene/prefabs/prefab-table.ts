@@ -96,6 +96,22 @@ export class Prefabs extends Resources<PrefabOptions, Prefab> implements PrefabT
     else this.set(handle, { name, from: changes.from });
   }
 
+  /** An undo takes back the merges that it knows of, so it is refused once there is an instance that it does not. */
+  override replace(handle: PrefabHandle, value: Prefab | null, failure: string | null = null): void {
+    const resource = this.resource(handle);
+    const reshapes = resource.value?.content !== value?.content;
+    super.replace(handle, value, failure);
+    if (!reshapes || !this.graph.journal.recording) return;
+    const followers = () => [...this.instances(handle), ...holdersOf(resource).map((outer) => outer.handle)];
+    const known = new Set(followers());
+    this.graph.journal.record({
+      undo: () => {
+        if (!this.has(handle) || followers().every((each) => known.has(each))) return;
+        throw new HelioError('CONFLICT', `${resource.label} has a new instance`);
+      },
+    });
+  }
+
   /** An instance would lose what it is compared with. */
   override fail(handle: PrefabHandle, reason: string): void {
     const { value, label } = this.resource(handle);
@@ -239,9 +255,10 @@ function placedAs(other: Fragment, fragment: Fragment): Fragment {
   return { ...fragment, names, positions, quaternions };
 }
 
+const holdersOf = ({ users }: Resource): Resource[] => [...users].filter((user) => user instanceof Resource);
+
 /** The prefab, then all that hold it at any depth, each after all those that it holds (Kahn 1962). */
 function nestingOrder(prefab: Resource): Resource[] {
-  const holdersOf = ({ users }: Resource) => [...users].filter((user) => user instanceof Resource);
   const waiting = new Map([[prefab, 0]]);
   for (const inner of waiting.keys()) {
     for (const outer of holdersOf(inner)) waiting.set(outer, (waiting.get(outer) ?? 0) + 1);
