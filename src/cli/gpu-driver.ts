@@ -8,7 +8,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 
-/** Variables to add to a process's environment at its launch; none where WebGPU works as it is. */
+/** Variables to add to a process's environment at its launch; none where WebGPU works quietly as it is. */
 export type DriverEnvironment = Readonly<Record<string, string>>;
 
 /** Where Linux distributions and Google put the browser, whose SwiftShader is a complete driver. */
@@ -27,7 +27,10 @@ const PROBE = `
 const PROBE_TIMEOUT_MS = 60_000;
 
 /** What Dawn prints at every start on lavapipe. It is harmless, and has no switch. */
-const DAWN_CHATTER = /^Warning: max\w+ artificially reduced from/;
+const DAWN_CHATTER = /^Warning: max\w+ artificially reduced from/m;
+
+/** Set for a process that is started with a driver, which then need not look for one. */
+const FOUND = { HELIO_DRIVER_FOUND: '1' };
 
 const userCache = () => process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
 
@@ -43,8 +46,12 @@ export function lavapipeInstallCommand(): string[] {
 
 /** The first of the GPU, lavapipe and SwiftShader that gives a device; null if none does. */
 export function findDriver(): DriverEnvironment | null {
-  if (givesDevice({})) return {};
-  return softwareDrivers().find(givesDevice) ?? null;
+  if (process.env.HELIO_DRIVER_FOUND) return {};
+  const { status, stderr } = probe({});
+  // Chatter can be kept from the user only by a process that reads another's output.
+  if (status === 0) return DAWN_CHATTER.test(stderr) ? FOUND : {};
+  const driver = softwareDrivers().find((each) => probe(each).status === 0);
+  return driver ? { ...driver, ...FOUND } : null;
 }
 
 /** Runs a command with a driver, on this process's streams, and gives its exit status. */
@@ -60,10 +67,10 @@ export async function runWithDriver(driver: DriverEnvironment, [command, ...args
 }
 
 /** In a process of its own: the library path is read only at launch, and Dawn prints or crashes when it fails. */
-function givesDevice(driver: DriverEnvironment): boolean {
+function probe(driver: DriverEnvironment): { status: number | null; stderr: string } {
   const dawn = pathToFileURL(createRequire(import.meta.url).resolve('webgpu')).href;
-  const options = { env: { ...process.env, ...driver }, stdio: 'ignore', timeout: PROBE_TIMEOUT_MS } as const;
-  return spawnSync(process.execPath, ['--input-type=module', '--eval', PROBE, dawn], options).status === 0;
+  const options = { env: { ...process.env, ...driver }, encoding: 'utf8', timeout: PROBE_TIMEOUT_MS } as const;
+  return spawnSync(process.execPath, ['--input-type=module', '--eval', PROBE, dawn], options);
 }
 
 function softwareDrivers(): DriverEnvironment[] {

@@ -91,6 +91,7 @@ export class Culler implements RenderFeed {
     const { list, queue } = this.color;
     this.assertLive();
     workshop.scene.flush(true);
+    const differs = this.isStale;
     this.rig.read(eye).frustum(frustum);
 
     const start = performance.now();
@@ -120,7 +121,7 @@ export class Culler implements RenderFeed {
     this.changed = false;
     this.sceneVersion = workshop.graph.version;
     this.rowRevision = workshop.graph.order.revision;
-    this.cullCount++;
+    if (differs) this.cullCount++;
   }
 
   /** Built when first asked for after a cull, from the colour passes' list and levels. The view must not be stale. */

@@ -2,6 +2,7 @@
 import type { GeometryHandle, MaterialHandle, TextureHandle } from '../base/handles.ts';
 import type { Vec3 } from '../base/vectors.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
+import type { Release } from '../graph/resources/library.ts';
 import type { Material } from '../graph/resources/material.ts';
 import type { Texture } from '../graph/resources/texture.ts';
 import type { LightingFeed } from './lighting-feed.ts';
@@ -91,7 +92,7 @@ export interface InstanceSource {
    * Calls `listener` with each geometry, material or texture value that the scene lets go of: when
    * it is replaced or destroyed. Returns the function that ends the calls.
    */
-  onRelease(listener: (value: Geometry | Material | Texture) => void): () => void;
+  onRelease(listener: (...release: Release) => void): () => void;
   /** Calls `listener` when the scene is disposed of. Returns the function that ends the calls. */
   onDispose(listener: () => void): () => void;
 }
@@ -105,7 +106,7 @@ export interface RenderFeed {
   suggestViewport(width: number, height: number): void;
   /** Whether the scene or the view changed since the last cull. */
   readonly isStale: boolean;
-  /** Rises with each cull. */
+  /** Rises with each cull that follows a change. */
   readonly cullCount: number;
   readonly eye: Eye;
   /** The colour passes: opaque, then masked, then blended. */

@@ -4,11 +4,12 @@ import { createLayouts, type Layouts } from './device/layouts.ts';
 import { DrawSupplies } from './draws/supplies.ts';
 import { Environments } from './environment/environments.ts';
 import { LIGHT_FORMAT } from './environment/prefilter.ts';
-import { createAssignPipeline } from './lights/clusters.ts';
+import { createAssignShader } from './lights/clusters.ts';
 import { Programs } from './passes/programs.ts';
 import { ScreenPipelines } from './passes/screen-pipelines.ts';
 import type { GpuTexture } from './scene/gpu-textures.ts';
 import { ImageUploader } from './scene/image-uploader.ts';
+import type { ComputeShader } from './tables/compute-step.ts';
 import { DEPTH_FORMAT } from './view/attachments.ts';
 
 /** What is bound in place of a texture that is absent or not ready. */
@@ -32,7 +33,8 @@ export class Supplies {
   readonly environments: Environments;
   readonly shadowSampler: GPUSampler;
   readonly standIns: StandIns;
-  private assign: GPUComputePipeline | undefined;
+  readonly assignLights: ComputeShader;
+  private isWarm = false;
 
   constructor(gpu: GpuContext) {
     const { device } = gpu;
@@ -43,6 +45,7 @@ export class Supplies {
     this.screen = new ScreenPipelines(device, this.layouts);
     this.imageUploader = new ImageUploader(gpu);
     this.environments = new Environments(gpu);
+    this.assignLights = createAssignShader(gpu);
     this.shadowSampler = device.createSampler({ compare: 'greater-equal', minFilter: 'linear', magFilter: 'linear' });
 
     const sampler = device.createSampler();
@@ -63,8 +66,12 @@ export class Supplies {
     };
   }
 
-  get assignLights(): GPUComputePipeline {
-    this.assign ??= createAssignPipeline(this.gpu.device);
-    return this.assign;
+  /** Compiles the compute shaders that a later frame would stall on: when the scene grows large, or gains lights. */
+  warmUp(): void {
+    if (this.isWarm) return;
+    this.isWarm = true;
+    const { instanceUploader, scatterWords, expandRuns, culling } = this.draws;
+    const shaders = [instanceUploader.shader, scatterWords, expandRuns, this.assignLights, ...Object.values(culling)];
+    for (const shader of shaders) shader.warmUp();
   }
 }

@@ -77,6 +77,14 @@ test("draws 1280 × 720 from the file's first camera, silently, and needs no ima
   expect(await greenBox(output)).toEqual([460, 180, 820, 540]);
 });
 
+test("is as silent with a driver that is already in the user's environment", () => {
+  const { folder, node } = projectWith(['webgpu']);
+  writeFileSync(join(folder, 'in.gltf'), squareFile());
+  const { LD_LIBRARY_PATH, VK_ICD_FILENAMES } = process.env;
+  const command = ['node_modules/helio-scene/dist/helio.js', 'render', 'in.gltf', '-o', 'out.png', '--size', '8x8'];
+  expect(node(command, { LD_LIBRARY_PATH, VK_ICD_FILENAMES })).toMatchObject({ status: 0, stderr: '' });
+});
+
 test('takes a size and a camera, and waits for textures', async () => {
   const { output } = render(squareFile({ image: await whitePng() }), ['--size', '81x64', '--camera', 'Wide']);
   // The odd width puts the side edges in the middle of a pixel.

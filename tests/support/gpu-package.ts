@@ -24,8 +24,15 @@ export function usePackage() {
     cpSync(join(folder, 'built'), join(modules, 'helio-scene'), { recursive: true });
     for (const name of ['commander', ...peers]) symlinkSync(join(ROOT, 'node_modules', name), join(modules, name));
     /** Runs Node there, as from a user's shell: with no driver in the environment. */
-    const node = (args: string[]) => {
-      const { LD_LIBRARY_PATH: _libraries, VK_ICD_FILENAMES: _driver, NODE_PATH: _path, ...env } = process.env;
+    const node = (args: string[], variables = {}) => {
+      const {
+        LD_LIBRARY_PATH: _libraries,
+        VK_ICD_FILENAMES: _driver,
+        HELIO_DRIVER_FOUND: _found,
+        NODE_PATH: _path,
+        ...rest
+      } = process.env;
+      const env = { ...rest, ...variables };
       return spawnSync(process.execPath, args, { cwd: project, env, encoding: 'utf8' });
     };
     return {

@@ -1,20 +1,28 @@
 import { Scene } from 'helio-scene';
 import { createRenderer, type Renderer, type RendererOptions } from 'helio-scene/webgpu';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { requestAdapter } from '../../src/webgpu/device/request-device.ts';
 
-/** A renderer for the tests of one file, on a device with default limits. Any WebGPU error fails the test. */
+/**
+ * A renderer for the tests of one file, on a device with default limits and no optional feature.
+ * Any WebGPU error fails the test.
+ */
 export function useRenderer(options: RendererOptions = { antialias: false }) {
   const gpu = { renderer: null as Renderer };
   const errors: string[] = [];
   beforeAll(async () => {
-    gpu.renderer = await createRenderer(options);
+    const device = await (await requestAdapter()).requestDevice();
+    gpu.renderer = await createRenderer({ device, ...options });
     gpu.renderer.device.addEventListener('uncapturederror', (event) => errors.push(event.error.message));
   });
   afterEach(async () => {
     await gpu.renderer.device.queue.onSubmittedWorkDone();
     expect(errors.splice(0)).toEqual([]);
   });
-  afterAll(() => gpu.renderer.dispose());
+  afterAll(() => {
+    gpu.renderer.dispose();
+    gpu.renderer.device.destroy();
+  });
   return gpu;
 }
 

@@ -2,7 +2,7 @@ import { checkFunction } from '../../base/arguments.ts';
 import { HelioError } from '../../base/errors.ts';
 import type { GeometryHandle } from '../../base/handles.ts';
 import { boundsAround, checkFloats, type Geometry, type GeometryOptions, makeGeometry } from './geometry.ts';
-import type { Library } from './library.ts';
+import type { Library, Release } from './library.ts';
 import type { ResourceTable } from './resource-table.ts';
 import { Resources } from './resources.ts';
 
@@ -20,7 +20,7 @@ export interface GeometryTable extends ResourceTable<GeometryHandle, GeometryOpt
 }
 
 export class Geometries extends Resources<GeometryOptions, Geometry> implements GeometryTable {
-  constructor(library: Library, released: (value: Geometry) => void) {
+  constructor(library: Library, released: (...release: Release) => void) {
     super(library, {
       name: 'geometry',
       make: makeGeometry,

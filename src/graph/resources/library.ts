@@ -19,6 +19,11 @@ export interface Import {
   readonly resources: readonly { readonly kind: ResourceKindName; readonly handle: number }[];
 }
 
+type Drawn = Geometry | Material | Texture;
+
+/** A value that a resource has let go of, the one of the same kind that it has now, if any, and its handle. */
+export type Release = [value: Drawn, successor: Drawn | null, handle: number];
+
 /** The resource tables of one scene. */
 export class Library {
   /** Each table enters itself. */
@@ -33,11 +38,11 @@ export class Library {
   /** For a primitive that names no material. */
   readonly defaultMaterial = makeMaterial();
   /** Told of each value that is replaced or destroyed, so that a renderer can free its copy. */
-  readonly releases = new Listeners<[Geometry | Material | Texture]>();
+  readonly releases = new Listeners<Release>();
   readonly host: Pick<Graph, 'assertLive' | 'journal' | 'ids' | 'changes'>;
 
   constructor(host: Library['host']) {
-    const released = (value: Geometry | Material | Texture): void => this.releases.call(value);
+    const released = (...release: Release): void => this.releases.call(...release);
     this.host = host;
     this.geometries = new Geometries(this, released);
     this.textures = new Resources<TextureOptions, Texture>(this, { name: 'texture', make: makeTexture, released });

@@ -12,8 +12,8 @@ export interface ResourceKind<Options, Value> extends Referring<Value> {
   make(options: Options): Value;
   /** The part of a value that `changes` leaves standing; by default all of it. */
   keptBy?(value: Value, changes: Partial<Options>): Options;
-  /** Called with each value that is replaced or destroyed. */
-  released?(value: Value): void;
+  /** Called with each value that is replaced or destroyed, and with what takes its place. */
+  released?(value: Value, successor: Value | null, handle: number): void;
 }
 
 // The kind is part of a handle, so that one of another kind is caught. A serial is never used twice.
@@ -242,7 +242,7 @@ export class Resources<Options extends object, Value extends object>
     resource.failure = failure;
     switchUses(resource, oldUses, uses);
     resource.tellUsers();
-    if (old !== null && old !== value) this.kind.released?.(old);
+    if (old !== null && old !== value) this.kind.released?.(old, value, resource.handle);
     this.library.host.changes.resourceChanged(resource.handle);
     stopLoading(resource);
   }

@@ -5,7 +5,6 @@ import pyramidSource from './depth-pyramid.wgsl';
 
 export type CullingShaders = ReturnType<typeof createCullingShaders>;
 
-/** None is compiled until a frame needs it. */
 export function createCullingShaders(gpu: GpuContext) {
   return {
     choose: new ComputeShader(gpu, 'cull and choose levels', cullSource, 'choose'),

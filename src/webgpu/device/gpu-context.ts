@@ -44,7 +44,7 @@ export const emptyStats = (): RenderStats => ({
 
 const WIDE_TEXELS: Partial<Record<GPUTextureFormat, number>> = { rgba16float: 8, rgba32float: 16, rgba32uint: 16 };
 
-type Upload = Float32Array | Int32Array | Uint32Array | Uint16Array;
+type Words = Float32Array | Int32Array | Uint32Array;
 
 /** A device, and the one way to its memory, so that every byte is counted and can be freed. */
 export class GpuContext {
@@ -82,9 +82,19 @@ export class GpuContext {
   }
 
   /** Writes `count` elements of `data`, from element `first` on, at a byte offset. */
-  write(buffer: GPUBuffer, offset: number, data: Upload, first = 0, count = data.length - first): void {
+  write(buffer: GPUBuffer, offset: number, data: Words, first = 0, count = data.length - first): void {
     this.device.queue.writeBuffer(buffer, offset, data, first, count);
-    this.stats.bytesUploaded += count * data.BYTES_PER_ELEMENT;
+    this.stats.bytesUploaded += count * 4;
+  }
+
+  /** Writes the span of the first `count` words of `data` that differs from `sent`. Returns whether there is one. */
+  writeChanges(buffer: GPUBuffer, offset: number, sent: Words, data: Words, count = data.length): boolean {
+    let first = 0;
+    let end = count;
+    while (first < end && data[first] === sent[first]) first++;
+    while (first < end && data[end - 1] === sent[end - 1]) end--;
+    if (first < end) this.write(buffer, offset + first * 4, data, first, end - first);
+    return first < end;
   }
 
   /** Binds `resources` in order, from binding 0. */

@@ -18,14 +18,9 @@ export class Uniform {
   /** Returns whether anything differed. */
   send(): boolean {
     const { floats, sent } = this;
-    let first = 0;
-    let end = floats.length;
-    while (first < end && floats[first] === sent[first]) first++;
-    while (first < end && floats[end - 1] === sent[end - 1]) end--;
-    if (first === end) return false;
-    sent.set(floats);
-    this.gpu.write(this.buffer, first * 4, floats, first, end - first);
-    return true;
+    const differs = this.gpu.writeChanges(this.buffer, 0, sent, floats);
+    if (differs) sent.set(floats);
+    return differs;
   }
 
   dispose(): void {

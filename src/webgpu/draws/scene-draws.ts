@@ -45,14 +45,14 @@ export class SceneDraws {
     this.supplies = supplies;
     this.instances = new GpuInstances(supplies.gpu, supplies.instanceUploader, source);
     this.geometries = new GpuGeometries(supplies.gpu, supplies.scatterWords);
-    this.stopListening = source.onRelease((value) => this.geometries.release(value));
+    this.stopListening = source.onRelease((...release) => this.geometries.release(...release));
   }
 
   /** It can be drawn after the next `geometries.flush`. */
   binOf(bin: Bin): GpuBin {
     const known = this.bins.get(bin);
-    if (known && known.geometry.holds > 0) return known;
-    const geometry = this.geometries.get(bin.geometry);
+    if (known && known.geometry.holds > 0 && known.geometry.value === bin.geometry) return known;
+    const geometry = this.geometries.get(bin.geometry, bin.geometryHandle);
     const { state, lanes } = this.knownStateOf(bin);
     const lane = lanes.get(geometry.page) ?? { state, page: geometry.page };
     lanes.set(geometry.page, lane);

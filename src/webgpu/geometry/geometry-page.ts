@@ -7,7 +7,7 @@ const FIRST_BYTES = 4096;
 /** Small geometries are sent together, up to this many words: a call costs as much as copying thousands. */
 const STAGING_WORDS = 65_536;
 
-type Section = Float32Array | Uint32Array | Uint16Array;
+export type Section = Float32Array | Uint32Array | Uint16Array;
 
 export const wordsOf = (section: Section): number => Math.ceil(section.byteLength / 4);
 
@@ -49,6 +49,16 @@ export class GeometryPage {
     return first;
   }
 
+  /** Sends, of each section that lies from `first` on, the span in which its new content differs from the old. */
+  rewrite(first: number, old: readonly (Section | null)[], sections: readonly (Section | null)[]): void {
+    let at = first;
+    for (const [i, section] of sections.entries()) {
+      if (!section) continue;
+      if (section !== old[i]) this.gpu.writeChanges(this.buffer, at * 4, asWords(old[i] as Section), asWords(section));
+      at += wordsOf(section);
+    }
+  }
+
   remove(first: number, words: number): void {
     this.ranges.free(first, words);
   }
@@ -62,8 +72,7 @@ export class GeometryPage {
     } else {
       let at = this.stagedFrom;
       for (const section of staged) {
-        // WebGPU copies whole words.
-        gpu.write(buffer, at * 4, section.byteLength % 4 === 0 ? section : joined([section], wordsOf(section)));
+        gpu.write(buffer, at * 4, asWords(section));
         at += wordsOf(section);
       }
     }
@@ -73,6 +82,13 @@ export class GeometryPage {
   dispose(): void {
     this.storage.dispose();
   }
+}
+
+/** WebGPU copies whole words. */
+function asWords(section: Section): Uint32Array {
+  const { buffer, byteOffset, byteLength } = section;
+  const aligned = byteOffset % 4 === 0 && byteLength % 4 === 0;
+  return aligned ? new Uint32Array(buffer, byteOffset, byteLength / 4) : joined([section], wordsOf(section));
 }
 
 function joined(sections: readonly Section[], words: number): Uint32Array {

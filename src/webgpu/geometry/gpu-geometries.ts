@@ -1,10 +1,11 @@
 import { HelioError, quote } from '../../base/errors.ts';
+import type { GeometryHandle } from '../../base/handles.ts';
 import type { Vec3 } from '../../base/vectors.ts';
 import { CORNERS, type Geometry } from '../../graph/resources/geometry.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import type { ComputeShader } from '../tables/compute-step.ts';
 import { WordTable } from '../tables/word-table.ts';
-import { GeometryPage, wordsOf } from './geometry-page.ts';
+import { GeometryPage, type Section, wordsOf } from './geometry-page.ts';
 
 /** In the order of their `AttributeBit`s, which is their order in a page. */
 const ATTRIBUTES = ['positions', 'normals', 'colors', 'uvs', 'uvs1'] as const;
@@ -19,9 +20,28 @@ const PAGE_BYTES = 2 ** 27;
 export const attributesOf = (geometry: Geometry): number =>
   ATTRIBUTES.reduce((mask, name, bit) => (geometry[name] ? mask | (1 << bit) : mask), 0);
 
+/** In their order in a page; null for one that the geometry lacks. */
+const sectionsOf = (geometry: Geometry): (Section | null)[] => [
+  ...ATTRIBUTES.map((name) => geometry[name]),
+  geometry.indices,
+];
+
+/** Whether one can be written over the other, with no change to its parts. */
+function areLaidOutAlike(a: Geometry, b: Geometry): boolean {
+  const others = sectionsOf(b);
+  return (
+    a.topology === b.topology &&
+    a.origin.every((value, axis) => value === b.origin[axis]) &&
+    sectionsOf(a).every((section, i) => section?.length === others[i]?.length)
+  );
+}
+
 /** Where a geometry lies on the GPU. */
 export interface GpuGeometry {
-  readonly value: Geometry;
+  /** It changes when the resource is edited in place. */
+  value: Geometry;
+  /** The resource that it is drawn as; null if several have this very value. */
+  owner: GeometryHandle | null;
   readonly page: GeometryPage;
   readonly firstWord: number;
   readonly vertexWords: number;
@@ -46,6 +66,8 @@ export class GpuGeometries {
   private readonly gpu: GpuContext;
   private readonly pages = new Set<GeometryPage>();
   private readonly resident = new Map<object, GpuGeometry>();
+  /** Those that were edited since the last `flush`, each with the value that its page still holds. */
+  private readonly edited = new Map<GpuGeometry, Geometry>();
   private readonly freeParts: number[] = [];
   private partLimit = 0;
 
@@ -55,8 +77,10 @@ export class GpuGeometries {
   }
 
   /** It can be drawn after the next `flush`. */
-  get(value: Geometry): GpuGeometry {
-    return this.resident.get(value) ?? this.add(value);
+  get(value: Geometry, handle: GeometryHandle): GpuGeometry {
+    const geometry = this.resident.get(value) ?? this.add(value, handle);
+    if (geometry.owner !== handle) geometry.owner = null;
+    return geometry;
   }
 
   /** The index in `parts` of the geometry as instances with this anchor see it. */
@@ -83,15 +107,27 @@ export class GpuGeometries {
 
   flush(): void {
     for (const page of this.pages) page.flush();
+    for (const [{ page, firstWord, value }, sent] of this.edited)
+      page.rewrite(firstWord, sectionsOf(sent), sectionsOf(value));
+    this.edited.clear();
     this.parts.flush();
   }
 
-  /** The scene has let go of a value, which need not be a geometry. */
-  release(value: object): void {
-    const geometry = this.resident.get(value);
+  /** The scene has let go of a value, which need not be a geometry. A successor that fits takes over its room. */
+  release(value: object, successor: object | null, handle: number): void {
+    const { resident, edited } = this;
+    const geometry = resident.get(value);
     if (!geometry || geometry.released) return;
-    geometry.released = true;
-    this.drop(geometry);
+    const next = successor as Geometry | null;
+    if (next && geometry.owner === handle && !resident.has(next) && areLaidOutAlike(geometry.value, next)) {
+      if (!edited.has(geometry)) edited.set(geometry, geometry.value);
+      resident.delete(value);
+      resident.set(next, geometry);
+      geometry.value = next;
+    } else {
+      geometry.released = true;
+      this.drop(geometry);
+    }
   }
 
   /** Keeps the geometry in place until `drop`. */
@@ -103,6 +139,7 @@ export class GpuGeometries {
     if (--geometry.holds > 0) return;
     const { page } = geometry;
     this.resident.delete(geometry.value);
+    this.edited.delete(geometry);
     for (const { id } of geometry.parts) this.freeParts.push(id);
     page.remove(geometry.firstWord, geometry.words);
     if (page.isEmpty && this.pages.delete(page)) page.dispose();
@@ -112,20 +149,21 @@ export class GpuGeometries {
   dispose(): void {
     for (const page of this.pages) page.dispose();
     this.pages.clear();
+    this.edited.clear();
     this.parts.dispose();
   }
 
-  private add(value: Geometry): GpuGeometry {
+  private add(value: Geometry, owner: GeometryHandle): GpuGeometry {
     const { indices } = value;
-    const attributes = ATTRIBUTES.map((name) => value[name]);
-    const vertexWords = attributes.reduce((sum, attribute) => sum + (attribute?.length ?? 0), 0);
-    const words = vertexWords + (indices ? wordsOf(indices) : 0);
+    const sections = sectionsOf(value).filter((section) => section !== null);
+    const words = sections.reduce((sum, section) => sum + wordsOf(section), 0);
+    const vertexWords = words - (indices ? wordsOf(indices) : 0);
     this.checkSize(value, vertexWords * 4, words * 4);
-    const sections = [...attributes, indices].filter((section) => section !== null);
     const { page, firstWord } = this.place(sections, words);
     const cornerCount = indices?.length ?? value.vertexCount;
     const geometry: GpuGeometry = {
       value,
+      owner,
       page,
       firstWord,
       vertexWords,
@@ -143,7 +181,7 @@ export class GpuGeometries {
   }
 
   /** A geometry that is larger than a page gets one of its own size. */
-  private place(sections: Parameters<GeometryPage['add']>[0], words: number) {
+  private place(sections: readonly Section[], words: number) {
     for (const page of this.pages) {
       const firstWord = page.add(sections, words);
       if (firstWord >= 0) return { page, firstWord };

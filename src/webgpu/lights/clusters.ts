@@ -5,6 +5,7 @@ import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import { Uniform } from '../device/uniform.ts';
 import cameraSource from '../passes/camera.wgsl';
+import { ComputeShader } from '../tables/compute-step.ts';
 import assignSource from './assign-lights.wgsl';
 import type { LightTable } from './light-table.ts';
 import lightsSource from './lights.wgsl';
@@ -21,11 +22,8 @@ const FEW_LIGHTS = 4;
 /** Slices double in depth this many times from the first to the last, or fewer if the lights start far away. */
 const MOST_DOUBLINGS = 6;
 
-export function createAssignPipeline(device: GPUDevice): GPUComputePipeline {
-  const label = 'assign lights';
-  const module = device.createShaderModule({ label, code: cameraSource + lightsSource + assignSource });
-  return device.createComputePipeline({ label, layout: 'auto', compute: { module } });
-}
+export const createAssignShader = (gpu: GpuContext): ComputeShader =>
+  new ComputeShader(gpu, 'assign lights', cameraSource + lightsSource + assignSource, 'assign');
 
 /** Which of a view's lights reach each part of it. The GPU works that out, whenever the camera or a light changes. */
 export class Clusters {
@@ -33,13 +31,13 @@ export class Clusters {
   /** Replaced when the lights outgrow it. */
   buffer: GPUBuffer;
   private readonly gpu: GpuContext;
-  private readonly pipelineOf: () => GPUComputePipeline;
+  private readonly shader: ComputeShader;
   private groups: [output: Bindings, input: Bindings] | null = null;
   private stale = false;
 
-  constructor(gpu: GpuContext, pipelineOf: () => GPUComputePipeline) {
+  constructor(gpu: GpuContext, shader: ComputeShader) {
     this.gpu = gpu;
-    this.pipelineOf = pipelineOf;
+    this.shader = shader;
     this.grid = new Uniform(gpu, 'light grid', GRID_FLOATS);
     this.buffer = gpu.createBuffer('light clusters', 4, BufferUsage.STORAGE);
   }
@@ -58,13 +56,12 @@ export class Clusters {
     floats.set([ACROSS / width, DOWN / height, lights.slotCount, blocks, nearest, firstSpan, slicesPerDoubling]);
     const regridded = this.grid.send();
     this.stale = blocks > 0 && (this.stale || moved || regridded);
-    if (this.stale) this.pipelineOf();
   }
 
   encode(encoder: GPUCommandEncoder, camera: GPUBuffer, lights: LightTable): void {
     if (!this.stale) return;
     this.stale = false;
-    const pipeline = this.pipelineOf();
+    const { pipeline } = this.shader;
     const bindings = (group: number) => new Bindings(this.gpu, pipeline.label, pipeline.getBindGroupLayout(group));
     this.groups ??= [bindings(0), bindings(1)];
     const pass = encoder.beginComputePass({ label: `cluster ${lights.slotCount} lights` });

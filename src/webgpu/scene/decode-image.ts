@@ -1,20 +1,16 @@
+import { IMAGE_KINDS, imageTypeOf } from '../../graph/resources/image-type.ts';
 import type { EncodedImage, PixelImage } from '../../graph/resources/texture.ts';
 import { importPeer } from '../device/optional-peer.ts';
 
 type Sharp = typeof import('sharp');
-
-// PNG, JPEG, WebP, AVIF and GIF. sharp reads much else, SVG among it, that a model has no business holding.
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the files' signatures
-const SIGNATURES = /^(\x89PNG\r\n\x1a\n|\xff\xd8\xff|RIFF.{4}WEBP|.{4}ftypavi|GIF8)/s;
 
 /**
  * Decodes to straight alpha, shrunk to `maxSize` on a side if it is larger. As glTF requires, a
  * colour profile in the file is ignored.
  */
 export async function decodeImage({ bytes }: EncodedImage, maxSize: number): Promise<PixelImage | ImageBitmap> {
-  if (!SIGNATURES.test(String.fromCharCode(...bytes.subarray(0, 12)))) {
-    throw new Error('it is not a PNG, JPEG, WebP, AVIF or GIF file');
-  }
+  // sharp reads much else, SVG among it, that a model has no business holding.
+  if (!imageTypeOf(bytes)) throw new Error(`it is not a ${IMAGE_KINDS} file`);
   return typeof createImageBitmap === 'function' ? decodeInBrowser(bytes, maxSize) : decodeInNode(bytes, maxSize);
 }
 

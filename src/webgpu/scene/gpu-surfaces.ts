@@ -36,7 +36,7 @@ export class GpuSurfaces {
     this.source = source;
     this.colors = new GpuTextures(supplies.gpu, supplies.imageUploader, 'rgba8unorm-srgb');
     this.data = new GpuTextures(supplies.gpu, supplies.imageUploader, 'rgba8unorm');
-    this.stopListening = source.onRelease((value) => this.release(value));
+    this.stopListening = source.onRelease((value, successor) => this.release(value, successor));
   }
 
   programOf(material: Material): Program {
@@ -68,15 +68,16 @@ export class GpuSurfaces {
 
   dispose(): void {
     this.stopListening();
-    for (const material of this.materials.keys()) this.release(material);
+    for (const material of this.materials.keys()) this.release(material, null);
     this.colors.dispose();
     this.data.dispose();
   }
 
-  private release(value: object): void {
+  private release(value: object, successor: object | null): void {
     this.supplies.gpu.free(this.materials.get(value)?.buffer ?? null);
     this.materials.delete(value);
-    if ([this.colors.release(value), this.data.release(value)].includes(true)) this.textureRevision++;
+    const held = [this.colors, this.data].map((textures) => textures.release(value, successor));
+    if (held.includes(true)) this.textureRevision++;
   }
 
   private textureOf(frame: Frame, material: Material, name: SlotName): GpuTexture | null {

@@ -62,9 +62,10 @@ export class GpuTextures {
     return state.bound;
   }
 
-  /** Returns whether the value was one of these textures. */
-  release(value: object): boolean {
+  /** Returns whether the value was one of these textures. A successor that differs only in sampling keeps its image. */
+  release(value: object, successor: object | null = null): boolean {
     const state = this.textures.get(value);
+    if (state && (successor as Texture | null)?.image === state.source) this.stateOf(successor as Texture);
     this.textures.delete(value);
     if (!state || --state.image.users > 0) return state !== undefined;
     this.images.delete(state.source);

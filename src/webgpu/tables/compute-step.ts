@@ -6,7 +6,7 @@ export const WORKGROUP_SIZE = 128;
 /** A shader's resources by binding number; null for one that its entry point does not use. */
 export type Resources = readonly (GPUBuffer | GPUTextureView | null)[];
 
-/** A compute shader, compiled when it is first run. */
+/** A compute shader, compiled when it is first run unless `warmUp` was quicker. */
 export class ComputeShader {
   readonly label: string;
   private readonly gpu: GpuContext;
@@ -22,13 +22,15 @@ export class ComputeShader {
   }
 
   get pipeline(): GPUComputePipeline {
-    if (!this.compiled) {
-      const { label, code, entryPoint } = this;
-      const { device } = this.gpu;
-      const module = device.createShaderModule({ label, code });
-      this.compiled = device.createComputePipeline({ label, layout: 'auto', compute: { module, entryPoint } });
-    }
+    this.compiled ??= this.gpu.device.createComputePipeline(this.describe());
     return this.compiled;
+  }
+
+  /** Compiles it in the background. A failure is left for its first run to report. */
+  async warmUp(): Promise<void> {
+    if (this.compiled) return;
+    const pipeline = await this.gpu.device.createComputePipelineAsync(this.describe()).catch(() => null);
+    this.compiled ??= pipeline;
   }
 
   bind(resources: Resources): GPUBindGroup {
@@ -46,6 +48,12 @@ export class ComputeShader {
     encode(pass);
     pass.end();
     device.queue.submit([encoder.finish()]);
+  }
+
+  private describe(): GPUComputePipelineDescriptor {
+    const { label, code, entryPoint } = this;
+    const module = this.gpu.device.createShaderModule({ label, code });
+    return { label, layout: 'auto', compute: { module, entryPoint } };
   }
 }
 

@@ -62,6 +62,7 @@ export class GpuView {
   render(frame: Frame, destination: Destination, settings: FrameSettings): RenderFeed {
     const { supplies, draws, lighting, painter } = this;
     const feed = this.refresh(destination, settings);
+    if (frame.compilesInBackground) supplies.warmUp();
     if (!this.isProbe) lighting.probes.update(frame, feed, settings);
     lighting.update(frame, feed, draws, destination, settings);
     const set = draws.prepare(feed.draws);

@@ -18,13 +18,7 @@ export class MirroredBuffer {
   set(words: Int32Array, count: number): void {
     if (count > this.mirror.length) this.grow(count);
     const { mirror } = this;
-    let first = 0;
-    let end = count;
-    while (first < end && words[first] === mirror[first]) first++;
-    while (first < end && words[end - 1] === mirror[end - 1]) end--;
-    if (first === end) return;
-    mirror.set(words.subarray(first, end), first);
-    this.gpu.write(this.buffer, first * 4, mirror, first, end - first);
+    if (this.gpu.writeChanges(this.buffer, 0, mirror, words, count)) mirror.set(words.subarray(0, count));
   }
 
   dispose(): void {

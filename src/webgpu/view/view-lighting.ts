@@ -36,7 +36,7 @@ export class ViewLighting {
     this.camera = new Uniform(gpu, 'camera', CAMERA_FLOATS);
     this.look = new Uniform(gpu, 'look', LOOK_FLOATS);
     this.lights = new LightTable(gpu);
-    this.clusters = new Clusters(gpu, () => supplies.assignLights);
+    this.clusters = new Clusters(gpu, supplies.assignLights);
     this.shadows = new ShadowMaps(gpu, layouts.camera, surfaces);
     this.probes = new Probes(gpu, environments.prefilter, createFaceRenderer);
     this.bindings = new Bindings(gpu, 'lighting', layouts.lighting);
