@@ -5,6 +5,7 @@ export default defineConfig({
     index: 'src/index.ts',
     controls: 'src/controls/index.ts',
     ecs: 'src/ecs/index.ts',
+    file: 'src/formats/helio/index.ts',
     gltf: 'src/formats/gltf/index.ts',
     lod: 'src/lod/index.ts',
     webgpu: 'src/webgpu/index.ts',

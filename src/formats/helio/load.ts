@@ -1,0 +1,78 @@
+import { checkBoolean, checkFunction, checkObject } from '../../base/arguments.ts';
+import { quote } from '../../base/errors.ts';
+import { Scene, type SceneOptions } from '../../scene/scene.ts';
+import { type FileInput, openSource } from '../source/source.ts';
+import type { ExternalResource } from './capture.ts';
+import { isBinary, openBinary } from './encodings/binary.ts';
+import { isText, openText } from './encodings/text.ts';
+import { at, invalidFile, messageOf } from './faults.ts';
+import { restoreDocument } from './restore/restore.ts';
+import { upgrade, type VersionedFile } from './versions.ts';
+
+export interface LoadSceneOptions extends SceneOptions {
+  /** The file's name, for messages. Default: the one in its URL or path. */
+  name?: string;
+  /**
+   * Gives the content of a resource that the file refers to by its uri, as its table's `create` takes it.
+   * For none, the resource stays pending; after a throw, it has failed. Without this option no uri is ever fetched.
+   */
+  resolve?(resource: ExternalResource, scene: Scene): Resolved | PromiseLike<Resolved>;
+  /** Takes lines of the text form whose checksums do not match, as after an edit by hand. Default: false. */
+  acceptEdits?: boolean;
+  /** Told, in plain words, of each field that this version does not know, and of each resource that `resolve` failed. */
+  onWarning?(message: string): void;
+}
+
+type Resolved = object | null | undefined;
+
+/** Reads what `saveScene` wrote, in either encoding, from its bytes, its URL, or in Node its path. */
+export async function loadScene(file: FileInput, options: LoadSceneOptions = {}): Promise<Scene> {
+  const { name, kernels, resolve, acceptEdits = false, onWarning = () => {} } = checkObject('options', options);
+  if (resolve !== undefined) checkFunction('resolve', resolve);
+  checkBoolean('acceptEdits', acceptEdits);
+  checkFunction('onWarning', onWarning);
+  const isUnnamed = ArrayBuffer.isView(file) || file instanceof ArrayBuffer;
+  const { bytes, label } = await openSource(file, { name: name ?? (isUnnamed ? 'scene' : undefined) });
+  const document = at(label, () => upgrade(openSaved(bytes, acceptEdits)));
+
+  const scene = new Scene({ kernels });
+  try {
+    const warnings = at(label, () => restoreDocument(scene.stages.graph, document));
+    if (resolve) warnings.push(...(await resolveAll(scene, resolve)));
+    for (const warning of warnings) onWarning(`${label}: ${warning}`);
+    return scene;
+  } catch (error) {
+    scene.dispose();
+    throw error;
+  }
+}
+
+/** Whether the bytes start as a saved scene does. */
+export const isSavedScene = (bytes: Uint8Array): boolean => isBinary(bytes) || isText(bytes);
+
+export function openSaved(bytes: Uint8Array, acceptEdits: boolean): VersionedFile {
+  if (isBinary(bytes)) return openBinary(bytes);
+  if (isText(bytes)) return openText(bytes, acceptEdits);
+  throw invalidFile(
+    bytes.length === 0 ? 'the file is empty' : 'the file is not a saved scene, or its start is damaged',
+  );
+}
+
+/** All side by side. Returns a warning for each that failed. */
+async function resolveAll(scene: Scene, resolve: NonNullable<LoadSceneOptions['resolve']>): Promise<string[]> {
+  const loads = [...scene.stages.graph.library.tables].flatMap(([kind, table]) =>
+    table.handles().map(async (handle) => {
+      const uri = table.getUri(handle);
+      if (uri === null || table.getState(handle) === 'ready') return [];
+      try {
+        const content = await resolve({ kind, id: table.getId(handle), uri }, scene);
+        if (content != null) table.set(handle, content);
+        return [];
+      } catch (error) {
+        if (table.has(handle)) table.fail(handle, messageOf(error));
+        return [`the ${kind} at ${quote(uri)} failed: ${messageOf(error)}`];
+      }
+    }),
+  );
+  return (await Promise.all(loads)).flat();
+}
