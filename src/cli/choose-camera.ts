@@ -1,6 +1,6 @@
 import { HelioError, quote } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
-import { type Camera, type CameraOptions, makeCamera } from '../graph/components/camera.ts';
+import type { Camera, CameraOptions } from '../graph/components/camera.ts';
 import type { View } from '../view/view.ts';
 import { frameScene } from './frame-scene.ts';
 import type { OpenedFile } from './open-file.ts';
@@ -22,36 +22,22 @@ const MOST_CAMERAS_LISTED = 8;
  * frames the whole scene. Returns the camera's node, or null for the last kind.
  */
 export function aimView(opened: OpenedFile, view: View, { camera, width, height }: AimOptions): NodeHandle | null {
-  const { scene, asset, nodes } = opened;
-  const index = camera === undefined ? firstCamera(opened) : namedCamera(opened, camera);
+  const { scene, nodes, cameras } = opened;
+  const index = camera === undefined ? cameras.at(0) : namedCamera(opened, camera);
   view.setViewport(width, height);
   if (index === undefined) {
     view.setCamera(frameScene(opened, width / height));
     return null;
   }
   const node = nodes[index];
-  const lens = makeCamera(asset.content.cameras[asset.content.nodes.camera[index]]);
-  scene.cameras.set(node, fitLens(lens, width / height));
+  scene.cameras.set(node, fitLens(scene.cameras.get(node) as Camera, width / height));
   view.setCamera(node);
   return node;
 }
 
-/** The asset's nodes that have a camera, in the order of the file's cameras. */
-function cameraNodes({ asset }: OpenedFile): number[] {
-  const { camera } = asset.content.nodes;
-  const found: number[] = [];
-  for (let index = 0; index < camera.length; index++) if (camera[index] >= 0) found.push(index);
-  return found.sort((a, b) => camera[a] - camera[b]);
-}
-
-const firstCamera = (opened: OpenedFile): number | undefined => cameraNodes(opened)[0];
-
-function namedCamera(opened: OpenedFile, name: string): number {
-  const { scene, asset, nodes } = opened;
-  const { names, parent } = asset.content.nodes;
-  const cameras = cameraNodes(opened);
+function namedCamera({ scene, nodes, parent, cameras }: OpenedFile, name: string): number {
   const atPath = scene.find(name);
-  const isMeant = (index: number) => index >= 0 && (nodes[index] === atPath || names[index] === name);
+  const isMeant = (index: number) => index >= 0 && (nodes[index] === atPath || scene.getName(nodes[index]) === name);
   // Exporters from Z-up tools put the camera on a child of the node that the artist named.
   const found =
     cameras.find((index) => nodes[index] === atPath) ??

@@ -35,13 +35,12 @@ export async function runExplain(file: string, path: string, options: ExplainOpt
   ]);
 }
 
-function findNode({ scene, asset, nodes }: OpenedFile, path: string): NodeHandle {
+function findNode({ scene, nodes }: OpenedFile, path: string): NodeHandle {
   const node = scene.find(path);
   if (node !== null) return node;
 
   const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
-  const { names } = asset.content.nodes;
-  const similar = nodes.filter((_, index) => names[index].toLowerCase() === name).slice(0, MOST_SUGGESTIONS);
+  const similar = nodes.filter((each) => scene.getName(each).toLowerCase() === name).slice(0, MOST_SUGGESTIONS);
   const advice =
     similar.length > 0
       ? `did you mean ${Array.from(similar, (each) => quote(scene.getPath(each))).join(' or ')}?`

@@ -24,15 +24,11 @@ const MAX_PATH_LENGTH = 512;
 
 export async function runInspect(file: string, options: InspectOptions): Promise<void> {
   const opened = await openFile(file, options);
-  const { content, warnings } = opened.asset;
   const summary: Summary = {
     ...countContent(opened),
     bounds: tightBounds(opened),
-    meshes: content.meshes.length,
-    geometries: content.geometries.length,
-    materials: content.materials.length,
-    textures: content.textures.length,
-    warnings,
+    ...opened.totals,
+    warnings: opened.warnings,
   };
   if (options.json) return printLines(options.tree ? jsonWithTree(opened, summary) : [JSON.stringify(summary)]);
   await printLines(table(summary));
@@ -41,15 +37,17 @@ export async function runInspect(file: string, options: InspectOptions): Promise
 
 /** One node a line. */
 function* jsonWithTree(opened: OpenedFile, summary: Summary): Generator<string> {
-  const { count, sourceIndex, names } = opened.asset.content.nodes;
+  const { scene, nodes, sourceIndex } = opened;
+  const count = nodes.length;
   const world = new Float64Array(16);
   // A refusal must come before any output.
   for (let node = 0; node < count; node++) readWorld(opened, node, world);
 
   yield `${JSON.stringify(summary).slice(0, -1)},"tree":[`;
   for (let node = 0; node < count; node++) {
-    const path = opened.scene.getPath(opened.nodes[node]);
-    const entry = { index: sourceIndex[node], name: names[node], path, world: [...readWorld(opened, node, world)] };
+    const path = scene.getPath(nodes[node]);
+    const name = scene.getName(nodes[node]);
+    const entry = { index: sourceIndex[node], name, path, world: [...readWorld(opened, node, world)] };
     yield JSON.stringify(entry) + (node + 1 < count ? ',' : '');
   }
   yield ']}';
@@ -77,22 +75,25 @@ function table(summary: Summary): string[] {
   return Object.entries(rows).map(([label, value]) => label.padEnd(12) + value.toLocaleString('en-US'));
 }
 
-function* outline(opened: OpenedFile): Generator<string> {
-  const { nodes, meshes } = opened.asset.content;
-  const depths = new Int32Array(nodes.count);
-  const pathLengths = new Float64Array(nodes.count);
+function* outline({ scene, nodes, parent: parents, sourceIndex }: OpenedFile): Generator<string> {
+  const depths = new Int32Array(nodes.length);
+  const pathLengths = new Float64Array(nodes.length);
   yield '';
-  for (let node = 0; node < nodes.count; node++) {
-    const parent = nodes.parent[node];
+  for (let node = 0; node < nodes.length; node++) {
+    const parent = parents[node];
     const depth = parent < 0 ? 0 : depths[parent] + 1;
     const start = parent < 0 ? 0 : pathLengths[parent] + 1;
-    const step = start > MAX_PATH_LENGTH ? nodes.names[node] : opened.scene.getPath(opened.nodes[node]).slice(start);
+    const step = start > MAX_PATH_LENGTH ? scene.getName(nodes[node]) : scene.getPath(nodes[node]).slice(start);
     depths[node] = depth;
     pathLengths[node] = start + step.length;
     const indent = '  '.repeat(Math.min(depth, MAX_INDENT)) + (depth > MAX_INDENT ? `(depth ${depth}) ` : '');
-    const notes = [`node ${nodes.sourceIndex[node]}`];
-    if (nodes.mesh[node] >= 0) notes.push(`mesh ${meshes[nodes.mesh[node]].name}`.trim());
-    if (nodes.camera[node] >= 0) notes.push('camera');
+    const notes = [`node ${sourceIndex[node]}`];
+    const mesh = scene.getMesh(nodes[node]);
+    if (mesh !== null) {
+      const state = scene.meshes.getState(mesh);
+      notes.push(state === 'ready' ? `mesh ${scene.meshes.get(mesh).name}`.trim() : `${state} mesh`);
+    }
+    if (scene.cameras.has(nodes[node])) notes.push('camera');
     yield `${indent}${step}  (${notes.join(', ')})`;
   }
 }

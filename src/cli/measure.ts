@@ -1,6 +1,8 @@
 import { HelioError, quote } from '../base/errors.ts';
+import type { MeshHandle } from '../base/handles.ts';
 import type { Bounds } from '../base/vectors.ts';
 import { elementCount, type Geometry } from '../graph/resources/geometry.ts';
+import type { Scene } from '../scene/scene.ts';
 import type { OpenedFile } from './open-file.ts';
 import { VertexTree } from './vertex-tree.ts';
 
@@ -17,29 +19,35 @@ export interface Counts {
 }
 
 /** Counts the file's own nodes, and what each of them draws. */
-export function countContent({ asset }: OpenedFile): Counts {
-  const { nodes, meshes, geometries, animationCount } = asset.content;
-  const uses = new Float64Array(meshes.length);
-  const depths = new Int32Array(nodes.count);
-  let [meshNodes, cameras, maxDepth] = [0, 0, 0];
-  for (let node = 0; node < nodes.count; node++) {
-    if (nodes.parent[node] >= 0) depths[node] = depths[nodes.parent[node]] + 1;
+export function countContent(opened: OpenedFile): Counts {
+  const { scene, nodes, parent, cameras, totals } = opened;
+  const uses = new Map<MeshHandle, number>();
+  const depths = new Int32Array(nodes.length);
+  let [meshNodes, maxDepth] = [0, 0];
+  for (let node = 0; node < nodes.length; node++) {
+    if (parent[node] >= 0) depths[node] = depths[parent[node]] + 1;
     maxDepth = Math.max(maxDepth, depths[node]);
-    if (nodes.camera[node] >= 0) cameras++;
-    if (nodes.mesh[node] < 0) continue;
+    const mesh = scene.getMesh(nodes[node]);
+    if (mesh === null) continue;
     meshNodes++;
-    uses[nodes.mesh[node]]++;
+    uses.set(mesh, (uses.get(mesh) ?? 0) + 1);
   }
   const drawn = { triangles: 0, lines: 0, points: 0 };
-  meshes.forEach(({ primitives }, mesh) => {
-    for (const { geometry } of primitives) {
-      drawn[geometries[geometry].topology] += uses[mesh] * elementCount(geometries[geometry]);
-    }
-  });
-  return { nodes: nodes.count, meshNodes, ...drawn, animations: animationCount, cameras, maxDepth };
+  for (const [mesh, count] of uses) {
+    for (const geometry of geometriesOf(scene, mesh)) drawn[geometry.topology] += count * elementCount(geometry);
+  }
+  return { nodes: nodes.length, meshNodes, ...drawn, animations: totals.animations, cameras: cameras.length, maxDepth };
 }
 
-/** Reads the world matrix of an asset node. Finite transforms can still multiply to more than a double holds. */
+/** Those that are ready. */
+function geometriesOf({ meshes, geometries }: Scene, mesh: MeshHandle): Geometry[] {
+  const primitives = meshes.getState(mesh) === 'ready' ? meshes.get(mesh).primitives : [];
+  return primitives.flatMap(({ geometry }) =>
+    geometries.getState(geometry) === 'ready' ? geometries.get(geometry) : [],
+  );
+}
+
+/** Reads the world matrix of one of the file's nodes. Finite transforms can still multiply to more than a double holds. */
 export function readWorld({ scene, nodes }: OpenedFile, index: number, world: Float64Array): Float64Array {
   scene.getWorldMatrix(nodes[index], world);
   for (let i = 0; i < 16; i++) {
@@ -51,13 +59,17 @@ export function readWorld({ scene, nodes }: OpenedFile, index: number, world: Fl
 
 /** Calls `visit` for each primitive of each node. The matrix is reused. */
 export function forEachPlacement(opened: OpenedFile, visit: (geometry: Geometry, world: Float64Array) => void): void {
-  const { nodes, meshes, geometries } = opened.asset.content;
+  const { scene, nodes } = opened;
+  const known = new Map<MeshHandle, Geometry[]>();
   const world = new Float64Array(16);
-  opened.scene.update();
-  for (let node = 0; node < nodes.count; node++) {
-    if (nodes.mesh[node] < 0) continue;
+  scene.update();
+  for (let node = 0; node < nodes.length; node++) {
+    const mesh = scene.getMesh(nodes[node]);
+    if (mesh === null) continue;
+    const geometries = known.get(mesh) ?? geometriesOf(scene, mesh);
+    known.set(mesh, geometries);
     readWorld(opened, node, world);
-    for (const { geometry } of meshes[nodes.mesh[node]].primitives) visit(geometries[geometry], world);
+    for (const geometry of geometries) visit(geometry, world);
   }
 }
 

@@ -1,50 +1,98 @@
-import { HelioError } from '../base/errors.ts';
-import { type LoadGltfOptions, loadGltf } from '../formats/gltf/index.ts';
-import type { Asset } from '../scene/asset.ts';
+import { HelioError, quote } from '../base/errors.ts';
+import { captureFragment } from '../graph/fragments/capture.ts';
+import { Asset } from '../scene/asset.ts';
 import { Scene } from '../scene/scene.ts';
+import { type OpenOptions, readFile } from './readers.ts';
 
-/** What the command line says about reading a file. */
-export type OpenOptions = Pick<LoadGltfOptions, 'allowOutsideFolder' | 'allowNetwork'>;
+export type { OpenOptions };
 
+/** A file of any format, as the commands see it. A node's index is its place in `nodes`. */
 export interface OpenedFile {
   /** Its roots are the file's top nodes, so that paths are in the file's own terms. */
   readonly scene: Scene;
-  readonly asset: Asset;
-  /** The handle of each node of the asset. */
+  /** Depth first. */
   readonly nodes: Int32Array;
+  /** An index, or −1. */
+  readonly parent: Int32Array;
+  /** What the file numbers each node. */
+  readonly sourceIndex: Int32Array;
+  /** The indices of the nodes that have a camera, in the order of the file's cameras. */
+  readonly cameras: readonly number[];
+  readonly totals: Readonly<Record<'meshes' | 'geometries' | 'materials' | 'textures' | 'animations', number>>;
+  readonly warnings: readonly string[];
 }
 
+/** A saved scene has no list of cameras. Its first is the one with this tag, else the first in the tree. */
+export const MAIN_CAMERA = 'main-camera';
+
 /** Loads a file into a scene of its own, and prints its warnings to stderr. */
-export async function openFile(
-  path: string,
-  { allowOutsideFolder, allowNetwork }: OpenOptions = {},
-): Promise<OpenedFile> {
-  const asset = await loadGltf(path, { allowOutsideFolder, allowNetwork }).catch((error) => {
+export async function openFile(path: string, options: OpenOptions = {}): Promise<OpenedFile> {
+  const loaded = await readFile(path, options).catch((error) => {
     throw error instanceof HelioError ? new HelioError(error.code, withFlags(error.detail), { cause: error }) : error;
   });
-  for (const warning of asset.warnings) process.stderr.write(`warning: ${withFlags(warning)}\n`);
+  const opened = loaded instanceof Asset ? openAsset(loaded) : openScene(loaded.scene, loaded.warnings);
+  for (const warning of opened.warnings) process.stderr.write(`warning: ${withFlags(warning)}\n`);
+  return opened;
+}
 
+function openAsset(asset: Asset): OpenedFile {
   const scene = new Scene();
   const root = scene.instantiate(asset);
   for (const top of scene.getChildren(root)) scene.setParent(top, null);
   scene.destroyNode(root);
-  return { scene, asset, nodes: depthFirst(scene) };
+  const { content, warnings } = asset;
+  const { camera, sourceIndex } = content.nodes;
+  const tree = depthFirst(scene);
+  const cameras = camerasOf(scene, tree.nodes).sort((a, b) => camera[a] - camera[b]);
+  const totals = {
+    meshes: content.meshes.length,
+    geometries: content.geometries.length,
+    materials: content.materials.length,
+    textures: content.textures.length,
+    animations: content.animationCount,
+  };
+  return { scene, ...tree, sourceIndex, cameras, totals, warnings };
 }
 
-/** The loader's advice names its options, which the command line spells as flags. */
+function openScene(scene: Scene, fileWarnings: readonly string[]): OpenedFile {
+  const tree = depthFirst(scene);
+  const totals = {
+    meshes: scene.meshes.count,
+    geometries: scene.geometries.count,
+    materials: scene.materials.count,
+    textures: scene.textures.count,
+    animations: scene.clips.count,
+  };
+  const warnings = [...fileWarnings, ...missingResources(scene)];
+  const sourceIndex = tree.nodes.map((_, index) => index);
+  const isMain = (index: number): number => +scene.tags.has(tree.nodes[index], MAIN_CAMERA);
+  const cameras = camerasOf(scene, tree.nodes).sort((a, b) => isMain(b) - isMain(a));
+  return { scene, ...tree, sourceIndex, cameras, totals, warnings };
+}
+
+/** Only the program that wrote a uri knows what it means. */
+function missingResources(scene: Scene): string[] {
+  const missing = [...scene.stages.graph.library.tables].flatMap(([kind, table]) =>
+    table.handles().flatMap((handle) => {
+      const name = table.getUri(handle) ?? table.getId(handle);
+      return table.getState(handle) === 'ready' ? [] : `the ${kind} ${quote(name)} is not embedded in the file`;
+    }),
+  );
+  return missing.length > 1 ? [`${missing[0]} (and ${missing.length - 1} more like it)`] : missing;
+}
+
+/** A loader's advice names its options, which the command line spells as flags. */
 function withFlags(message: string): string {
   return message
     .replace('set allowOutsideFolder', 'add --allow-outside-folder')
-    .replace('set allowNetwork', 'add --allow-network');
+    .replace('set allowNetwork', 'add --allow-network')
+    .replace('set acceptEdits', 'add --accept-edits');
 }
 
-function depthFirst(scene: Scene): Int32Array {
-  const nodes = new Int32Array(scene.nodeCount);
-  const pending = Array.from(scene.getRoots()).reverse();
-  for (let count = 0, node = pending.pop(); node !== undefined; node = pending.pop()) {
-    nodes[count++] = node;
-    const children = scene.getChildren(node);
-    for (let i = children.length - 1; i >= 0; i--) pending.push(children[i]);
-  }
-  return nodes;
+const camerasOf = (scene: Scene, nodes: Int32Array): number[] =>
+  [...nodes.keys()].filter((index) => scene.cameras.has(nodes[index]));
+
+function depthFirst(scene: Scene): Pick<OpenedFile, 'nodes' | 'parent'> {
+  const { nodes, parent } = captureFragment(scene.stages.graph, 0);
+  return { nodes, parent };
 }

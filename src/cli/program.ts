@@ -2,8 +2,10 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { HelioError } from '../base/errors.ts';
 import { DEFAULT_SIZE } from './choose-camera.ts';
+import { runConvert, WRITABLE, writerFor } from './convert.ts';
 import { runExplain } from './explain.ts';
 import { runInspect } from './inspect.ts';
+import { READABLE } from './readers.ts';
 import { printable } from './terminal.ts';
 
 const DONE = 0;
@@ -29,12 +31,15 @@ export async function runProgram(args: readonly string[]): Promise<number> {
 
 function declareCommands(): Command {
   const program = new Command('helio')
-    .description('Draws and examines 3D scene files.')
+    .description('Draws, examines and converts 3D scene files.')
     .version(createRequire(import.meta.url)('helio-scene/package.json').version)
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
   const fileCommand = (name: string, description: string) =>
-    program.command(name).description(description).argument('<file>', 'a .gltf or .glb file, by its path or URL');
+    program
+      .command(name)
+      .description(description)
+      .argument('<file>', `a ${listed(READABLE)} file, by its path or URL`);
 
   const render = fileCommand('render', 'draw a frame to a PNG file')
     .requiredOption('-o, --output <out.png>', 'where to write the picture')
@@ -61,17 +66,30 @@ function declareCommands(): Command {
     .option('--json', 'print JSON')
     .action(runExplain);
 
+  const convert = fileCommand('convert', 'write a scene in another format')
+    .argument('<out>', `the ${listed(WRITABLE)} file to write`, parseOutput)
+    .action(runConvert);
+
   for (const command of [render, explain]) {
     command
       .option('--size <WxH>', `in pixels (default: ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height})`, parseSize)
       .option('--camera <name>', "a camera node (default: the file's first, else one that frames the scene)");
   }
-  for (const command of [render, inspect, explain]) {
+  for (const command of [render, inspect, explain, convert]) {
     command
       .option('--allow-outside-folder', 'let the file refer to files outside its folder')
-      .option('--allow-network', 'let the file refer to files on any HTTP server');
+      .option('--allow-network', 'let the file refer to files on any HTTP server')
+      .option('--accept-edits', 'take lines of a .helio.jsonl file whose checksums do not match');
   }
   return program;
+}
+
+const listed = (words: readonly string[]): string =>
+  new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words);
+
+function parseOutput(path: string): string {
+  if (writerFor(path)) return path;
+  throw new InvalidArgumentError(`Give a name that ends in ${listed(WRITABLE)}.`);
 }
 
 function parseSize(text: string): { width: number; height: number } {

@@ -1,8 +1,6 @@
-import { randomUUID } from 'node:crypto';
-import { readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
+import { readFile } from 'node:fs/promises';
 import { HelioError, quote } from '../base/errors.ts';
+import { reasonOf, writeWhole } from '../formats/write-whole.ts';
 import { importPeer } from '../webgpu/device/optional-peer.ts';
 import { createRenderer, decodeHdr, type HdrImage } from '../webgpu/index.ts';
 import { balanceLights } from './balance-lights.ts';
@@ -38,7 +36,7 @@ export async function runRender(file: string, options: RenderCommandOptions): Pr
   const view = opened.scene.createView();
   aimView(opened, view, { camera, ...size });
   if (!driver) throw noDriver();
-  if (time !== undefined && opened.asset.content.animationCount > 0) {
+  if (time !== undefined && opened.totals.animations > 0) {
     process.stderr.write(
       'warning: animations are not played yet, so --time is ignored and the file is drawn at rest\n',
     );
@@ -64,8 +62,6 @@ async function readEnvironment(path: string): Promise<HdrImage> {
   }
 }
 
-const reasonOf = (cause: unknown) => getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? cause;
-
 function noDriver(): HelioError {
   const lavapipe = lavapipeInstallCommand().map((word) => (/^[\w./-]+$/.test(word) ? word : quote(word)));
   const remedy = `install one with \`${lavapipe.join(' ')}\`, or with \`sudo apt-get install chromium\``;
@@ -73,20 +69,4 @@ function noDriver(): HelioError {
     'UNSUPPORTED',
     `found no GPU${process.platform === 'linux' ? ` and no software driver; ${remedy}` : ''}`,
   );
-}
-
-/** The file is complete or untouched: it is written under another name and then renamed. */
-async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
-  const target = await realpath(path).catch(() => path);
-  const draft = join(dirname(target), `.helio-${randomUUID()}`);
-  try {
-    const existing = await stat(path).catch(() => null);
-    // A rename would replace a pipe or a device, such as /dev/stdout, where it should be written to.
-    if (existing && !existing.isFile()) return await writeFile(path, bytes);
-    await writeFile(draft, bytes, { flag: 'wx' });
-    await rename(draft, target);
-  } catch (cause) {
-    await rm(draft, { force: true }).catch(() => {});
-    throw new HelioError('INVALID_ARGUMENT', `cannot write ${quote(path)}: ${reasonOf(cause)}`, { cause });
-  }
 }

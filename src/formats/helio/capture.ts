@@ -138,7 +138,7 @@ function nodeTable(fragment: Fragment, { stems, stem, serial }: PackedIds, to: R
     stems,
     stem: stems.length > 1 ? stem : undefined,
     serial,
-    names: names ?? undefined,
+    names: names?.some((name) => name !== '') ? names : undefined,
     positions,
     quaternions,
     scales,

@@ -50,18 +50,17 @@ function decode(lines: Iterable<Line>): SceneDocument {
   const scene = new NodeLines();
   const prefabs = new Map<string, NodeLines>();
   const others: Record<'resource' | 'component' | 'end', Line[]> = { resource: [], component: [], end: [] };
+  const prefabOf = (id: string): NodeLines =>
+    prefabs.get(id) ?? (prefabs.set(id, new NodeLines()).get(id) as NodeLines);
   const sort = (line: Line): void => {
     const { fields } = line;
     const type = LINE_TYPES.find((key) => fields[key] !== undefined);
     if (others.end.length > 0) throw invalidFile('the line comes after the end');
     if (!type) throw invalidFile('a line must have the key "node", "resource", "component" or "end"');
     checkKeys(fields, KEYS[type]);
-    if (type !== 'node') return void others[type].push(line);
-    if (fields.prefab === undefined) return scene.add(line);
-    const id = checkName('"prefab"', fields.prefab as string);
-    const prefab = prefabs.get(id) ?? new NodeLines();
-    prefabs.set(id, prefab);
-    prefab.add(line);
+    if (type !== 'node') others[type].push(line);
+    else if (fields.prefab === undefined) scene.add(line);
+    else prefabOf(checkName('"prefab"', fields.prefab as string)).add(line);
   };
   for (const line of lines) onLine(line, sort);
   if (others.end.length === 0) throw invalidFile('the file is cut short: it lacks the line {"end":true}');

@@ -1,0 +1,59 @@
+// The formats that the commands read. Another importer is one more entry in READERS.
+import { open, stat } from 'node:fs/promises';
+import { type LoadGltfOptions, loadGltf } from '../formats/gltf/index.ts';
+import { isSavedScene, type LoadSceneOptions, loadScene } from '../formats/helio/load.ts';
+import type { Asset } from '../scene/asset.ts';
+import type { Scene } from '../scene/scene.ts';
+
+/** What the command line says about reading a file. */
+export type OpenOptions = Pick<LoadGltfOptions, 'allowOutsideFolder' | 'allowNetwork'> &
+  Pick<LoadSceneOptions, 'acceptEdits'>;
+
+/** An importer gives an asset, and a saved scene a scene. */
+export type Loaded = Asset | { scene: Scene; warnings: string[] };
+
+interface Reader {
+  readonly extensions: readonly string[];
+  /** Whether a file that starts with these bytes is of this format, whatever its name. */
+  recognises?(start: Uint8Array): boolean;
+  read(path: string, options: OpenOptions): Promise<Loaded>;
+}
+
+/** The first also takes what no other claims. */
+const READERS: readonly Reader[] = [
+  {
+    extensions: ['.gltf', '.glb'],
+    read: (path, { allowOutsideFolder, allowNetwork }) => loadGltf(path, { allowOutsideFolder, allowNetwork }),
+  },
+  {
+    extensions: ['.helio', '.helio.jsonl'],
+    recognises: isSavedScene,
+    async read(path, { acceptEdits }) {
+      const warnings: string[] = [];
+      return { scene: await loadScene(path, { acceptEdits, onWarning: (each) => warnings.push(each) }), warnings };
+    },
+  },
+];
+
+export const READABLE = READERS.flatMap(({ extensions }) => extensions);
+
+const START_BYTES = 64;
+
+export async function readFile(path: string, options: OpenOptions): Promise<Loaded> {
+  const start = await startOf(path).catch(() => null);
+  const name = (/^https?:/i.test(path) ? path.split(/[?#]/, 1)[0] : path).toLowerCase();
+  const reader =
+    READERS.find(({ recognises }) => start && recognises?.(start)) ??
+    READERS.find(({ extensions }) => extensions.some((extension) => name.endsWith(extension)));
+  return (reader ?? READERS[0]).read(path, options);
+}
+
+/** Null for a pipe, which can be read only once. */
+async function startOf(path: string): Promise<Uint8Array | null> {
+  if (!(await stat(path)).isFile()) return null;
+  const file = await open(path);
+  const { buffer, bytesRead } = await file
+    .read(new Uint8Array(START_BYTES), 0, START_BYTES, 0)
+    .finally(() => file.close());
+  return buffer.subarray(0, bytesRead);
+}
