@@ -6,6 +6,7 @@ export default defineConfig({
     animation: 'src/scene/animation/index.ts',
     controls: 'src/controls/index.ts',
     ecs: 'src/ecs/index.ts',
+    file: 'src/formats/helio/index.ts',
     gltf: 'src/formats/gltf/index.ts',
     lod: 'src/lod/index.ts',
     webgpu: 'src/webgpu/index.ts',

@@ -109,4 +109,3 @@ export class Poses {
     return work.subarray(10 + WORLD, 10 + WORLD * 2);
   }
 }
-

@@ -89,7 +89,8 @@ export class Instantiator {
     graph.journal.unrecorded(() => {
       for (const i of content.hidden) setVisible(graph, rows[i + 1], false);
       stores.forEach((store, kind) => {
-        for (const [i, value] of content.components[kind].values) store.adopt(to.node(i) as NodeHandle, store.remap(value, to));
+        for (const [i, value] of content.components[kind].values)
+          store.adopt(to.node(i) as NodeHandle, store.remap(value, to));
       });
     });
     return root;
@@ -98,7 +99,15 @@ export class Instantiator {
   /** Creates those of the asset's resources that the scene lacks. */
   private resourcesOf(asset: Asset): Imported {
     const { library } = this.graph;
-    const known = this.imported.get(asset) ?? { geometry: [], texture: [], material: [], mesh: [], skeleton: [], clip: [], all: 0 };
+    const known = this.imported.get(asset) ?? {
+      geometry: [],
+      texture: [],
+      material: [],
+      mesh: [],
+      skeleton: [],
+      clip: [],
+      all: 0,
+    };
     this.imported.set(asset, known);
     if (library.imports.has(known.all)) return known;
 

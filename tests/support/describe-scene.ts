@@ -11,16 +11,7 @@ export const TABLES = {
   prefab: 'prefabs',
 };
 
-const STORES = [
-  'meshRenderers',
-  'cameras',
-  'lights',
-  'chunks',
-  'probes',
-  'triggers',
-  'scripts',
-  'physicsProxies',
-];
+const STORES = ['meshRenderers', 'cameras', 'lights', 'chunks', 'probes', 'triggers', 'scripts', 'physicsProxies'];
 
 const ANIMATION_STORES = { animations: animationsOf, skins: skinsOf, morphs: morphsOf };
 
@@ -41,7 +32,15 @@ export const UNIT_FIELDS = {
 export const unitsOf = (scene) => scene.defineComponent('unit', UNIT_FIELDS, { health: 100 });
 
 /** What the handles in each field are, wherever a field of that name is. */
-const HANDLES = { materials: 'material', skin: 'material', bones: 'skeleton', targets: 'node', target: 'node', clips: 'clip', joints: 'node' };
+const HANDLES = {
+  materials: 'material',
+  skin: 'material',
+  bones: 'skeleton',
+  targets: 'node',
+  target: 'node',
+  clips: 'clip',
+  joints: 'node',
+};
 
 export function nodesInOrder(scene, roots = scene.getRoots()) {
   const nodes = [];

@@ -1,6 +1,7 @@
 // Random edits of every kind that a scene can be saved with, or can undo.
-import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+
 import { boxGeometry, HelioError } from 'helio-scene';
+import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
 import { loadGltf } from 'helio-scene/gltf';
 import { nodesInOrder, TABLES, unitsOf } from './describe-scene.ts';
 import { sampleFile } from './gltf-builder.ts';
@@ -76,7 +77,7 @@ export function documentEditor(scene, random, asset) {
     [scene.triggers, () => ({ shape: pick(['box', 'sphere']) })],
     [scene.scripts, () => ({ run: ['spin'], data: json() })],
     [animationsOf(scene), () => ({ playbacks: [{ clip: some('clip'), time: fraction() }], targets: [null, node()] })],
-    [skinsOf(scene), () => ({ skeleton: some('skeleton'), joints: [maybe(node)] })],
+    [skinsOf(scene), () => ({ skeleton: some('skeleton'), joints: [maybe(node) ?? null] })],
     [morphsOf(scene), () => ({ weights: [fraction()] })],
     [scene.physicsProxies, () => ({ leader: pick(['body', 'node']), data: json() })],
     [scene.metadata, json],

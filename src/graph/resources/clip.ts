@@ -36,8 +36,7 @@ const PLACEMENT_WIDTHS = { offset: 2, scale: 2, rotation: 1 } as const;
 
 /** What a track can change: a node's pose, morph weights, visibility or colour, or a field of a camera, light or material. */
 export type TrackProperty =
-  | keyof typeof WIDTHS
-  | `material.${(typeof TEXTURE_SLOTS)[number]}.${keyof typeof PLACEMENT_WIDTHS}`;
+  keyof typeof WIDTHS | `material.${(typeof TEXTURE_SLOTS)[number]}.${keyof typeof PLACEMENT_WIDTHS}`;
 
 /** One property of one target over time, as in glTF. */
 export interface TrackOptions {
@@ -113,7 +112,12 @@ function makeTrack(name: string, options: TrackOptions): Track {
   return Object.freeze({
     target: checkInteger(`${name}.target`, target, 0, MAX_NODES),
     property,
-    firstWeight: checkInteger(`${name}.firstWeight`, firstWeight, 0, property === 'weights' ? MAX_MORPH_TARGETS - width : 0),
+    firstWeight: checkInteger(
+      `${name}.firstWeight`,
+      firstWeight,
+      0,
+      property === 'weights' ? MAX_MORPH_TARGETS - width : 0,
+    ),
     interpolation,
     times: new Float64Array(times),
     values: new Float64Array(values),

@@ -25,4 +25,3 @@ export function copyAttribute(
   checkFloats(name, values);
   return new Float32Array(values);
 }
-

@@ -3,7 +3,13 @@ import { HelioError, invalid } from '../../base/errors.ts';
 import { MAX_VERTICES } from '../../base/limits.ts';
 import type { Bounds, Vec3 } from '../../base/vectors.ts';
 import { checkFloats, copyAttribute } from './geometry-attributes.ts';
-import { copyJoints, copyMorphTargets, copyWeights, type Deformation, type DeformationOptions } from './geometry-deformation.ts';
+import {
+  copyJoints,
+  copyMorphTargets,
+  copyWeights,
+  type Deformation,
+  type DeformationOptions,
+} from './geometry-deformation.ts';
 
 /** What each run of 3, 2 or 1 vertices is. Triangles face the side from which they wind anticlockwise. */
 export type Topology = 'triangles' | 'lines' | 'points';

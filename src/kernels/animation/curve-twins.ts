@@ -3,7 +3,20 @@ import type { Heap } from '../../memory/heap.ts';
 import { MIRRORED, NO_AREA, NO_SIZE } from '../layout.ts';
 import { scaleFlags } from '../twins/bulk.ts';
 import {
-  CUBIC, LANE, LANE_FORM, LANE_KEYS, LANE_TIMES, LANE_VALUES, OTHER, QUATERNION, SCALE, SLERP_ERROR, SLOT, STEP, TURNS, WIDTH_SHIFT,
+  CUBIC,
+  LANE,
+  LANE_FORM,
+  LANE_KEYS,
+  LANE_TIMES,
+  LANE_VALUES,
+  OTHER,
+  QUATERNION,
+  SCALE,
+  SLERP_ERROR,
+  SLOT,
+  STEP,
+  TURNS,
+  WIDTH_SHIFT,
 } from './layout.ts';
 import { rowOf } from './rows.ts';
 import type { AnimationKernels } from './signatures.ts';
@@ -49,7 +62,8 @@ function spline(f64: Float64Array, out: number, from: number, width: number, tur
   const leaving = between[1] * t * (1 - t) * (1 - t);
   const arriving = between[1] * t * t * (t - 1);
   for (let i = 0, at = from; i < 4; i++, at++) {
-    f64[out + i] = f64[at] * (1 - ease) + f64[at + width * 3] * ease + f64[at + width] * leaving + f64[at + width * 2] * arriving;
+    f64[out + i] =
+      f64[at] * (1 - ease) + f64[at + width * 3] * ease + f64[at + width] * leaving + f64[at + width * 2] * arriving;
   }
   if (!turns) return;
   // A curve can pass through zero, which is no rotation.

@@ -4,8 +4,8 @@ import type { ClipHandle, MaterialHandle, NodeHandle } from '../../base/handles.
 import { MAX_MORPH_TARGETS, MAX_NODES } from '../../base/limits.ts';
 import { unitQuaternion } from '../../graph/poses.ts';
 import { nodeOrNull, type References, resourceOrNull } from '../../graph/references.ts';
-import { checkFloats } from '../../graph/resources/geometry-attributes.ts';
 import { type TrackProperty, widthOfProperty } from '../../graph/resources/clip.ts';
+import { checkFloats } from '../../graph/resources/geometry-attributes.ts';
 
 /** A change of a playback's weight that is under way. */
 export interface Fade {

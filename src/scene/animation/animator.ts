@@ -32,7 +32,8 @@ class Animator extends Players implements AnimationStore {
     const clocks = this.clocksOf(node, clip);
     if (clocks.length === 0) return;
     const player = this.edit(node);
-    for (const clock of clocks) clock.fade(0, player.paused ? 0 : clock.stops ? Math.min(fade, clock.fadeLeft) : fade, true);
+    for (const clock of clocks)
+      clock.fade(0, player.paused ? 0 : clock.stops ? Math.min(fade, clock.fadeLeft) : fade, true);
     player.dropStopped();
   }
 
@@ -47,7 +48,8 @@ class Animator extends Players implements AnimationStore {
   seek(node: NodeHandle, time: number, clip?: ClipChoice): void {
     checkNumber('time', time);
     const clocks = this.clocksOf(node, clip ?? null);
-    if (clocks.length === 0) throw this.refuse(node, `plays ${clip == null ? 'no clip' : 'no such clip'}; call play first`);
+    if (clocks.length === 0)
+      throw this.refuse(node, `plays ${clip == null ? 'no clip' : 'no such clip'}; call play first`);
     this.edit(node);
     for (const clock of clocks) clock.seek(time);
   }
@@ -68,7 +70,8 @@ class Animator extends Players implements AnimationStore {
     checkBoolean('additive', additive);
     checkNumber('fade', fade, 0);
     const clip = this.find(node, choice);
-    if (!this.clipsOf(node).includes(clip)) this.set(node, { ...this.peek(node), clips: [...this.clipsOf(node), clip] });
+    if (!this.clipsOf(node).includes(clip))
+      this.set(node, { ...this.peek(node), clips: [...this.clipsOf(node), clip] });
 
     const player = this.edit(node);
     const known = findClock(player, clip, layer, additive);
@@ -114,9 +117,13 @@ class Animator extends Players implements AnimationStore {
     for (let i = 0; i < clips.length; i++) {
       if (choice === undefined || table.resource(clips[i]).value?.name === choice) return clips[i];
     }
-    if (choice === undefined || clips.length === 0) throw this.refuse(node, "has no clips; an asset's are on the root of its copy");
+    if (choice === undefined || clips.length === 0)
+      throw this.refuse(node, "has no clips; an asset's are on the root of its copy");
     const names = this.clipNames(node).slice(0, MOST_NAMES).map(quote).join(', ');
-    throw this.refuse(node, `has no clip named ${quote(choice)}, but ${names}${clips.length > MOST_NAMES ? ' and more' : ''}`);
+    throw this.refuse(
+      node,
+      `has no clip named ${quote(choice)}, but ${names}${clips.length > MOST_NAMES ? ' and more' : ''}`,
+    );
   }
 
   private refuse(node: NodeHandle, why: string): HelioError {

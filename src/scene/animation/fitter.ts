@@ -1,7 +1,16 @@
 import type { Drawable } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { animationKernels } from '../../kernels/animation/kernels.ts';
-import { BONE, FIT, FIT_BASIS, FIT_BOX, FIT_CELL, FIT_LOOSE, FIT_MORPH, JOINT } from '../../kernels/animation/layout.ts';
+import {
+  BONE,
+  FIT,
+  FIT_BASIS,
+  FIT_BOX,
+  FIT_CELL,
+  FIT_LOOSE,
+  FIT_MORPH,
+  JOINT,
+} from '../../kernels/animation/layout.ts';
 import type { AnimationKernels } from '../../kernels/animation/signatures.ts';
 import { WORLD } from '../../kernels/layout.ts';
 import type { Arena } from '../../memory/arena.ts';
@@ -79,8 +88,14 @@ export class Fitter {
     }
     this.chooseCell(deformer, rig, row);
     this.code.kernels.poseSkin(
-      deformer.jointsAddress, rig.boneCount, this.arena.address(rig.place), row, handles.rowOfIndex.address,
-      worlds.values.address, this.work.address, deformer.matricesAddress,
+      deformer.jointsAddress,
+      rig.boneCount,
+      this.arena.address(rig.place),
+      row,
+      handles.rowOfIndex.address,
+      worlds.values.address,
+      this.work.address,
+      deformer.matricesAddress,
     );
 
     const box = (fit + FIT_BOX) * 2;

@@ -85,7 +85,13 @@ export class Mixer {
       this.sample(clocks[i], samples);
       array[1] = weight;
       this.code.kernels.blendLanes(
-        address + samples * 8, packed.lanes.length, slots + map * 4, slots, address + VALUES * 8, address + shares * 8, address + 8,
+        address + samples * 8,
+        packed.lanes.length,
+        slots + map * 4,
+        slots,
+        address + VALUES * 8,
+        address + shares * 8,
+        address + 8,
       );
     }
   }
@@ -114,8 +120,15 @@ export class Mixer {
     const isCareful = journal.recording || worlds.tracksReads;
     if (!isCareful) {
       worlds.writes += this.code.kernels.writePoses(
-        binding.address, count, this.work.address + VALUES * 8, handles.rowOfIndex.address, poses.positions.address,
-        poses.quaternions.address, poses.scales.address, poses.flags.address, worlds.dirty.address,
+        binding.address,
+        count,
+        this.work.address + VALUES * 8,
+        handles.rowOfIndex.address,
+        poses.positions.address,
+        poses.quaternions.address,
+        poses.scales.address,
+        poses.flags.address,
+        worlds.dirty.address,
       );
       if (others.length === 0) return;
     }

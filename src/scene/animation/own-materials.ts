@@ -15,7 +15,8 @@ export function ownMaterials(graph: Graph, player: Player): (MaterialHandle | nu
   const copies = new Map<MaterialHandle | null, MaterialHandle>();
   for (const { target, property } of player.clocks.flatMap(({ resource }) => resource.value?.tracks ?? [])) {
     const shared = property.startsWith('material.') ? table.find(materials[target] ?? 0) : null;
-    if (!shared?.counted || !shared.value || player.ownMaterials.has(shared.handle) || copies.has(shared.handle)) continue;
+    if (!shared?.counted || !shared.value || player.ownMaterials.has(shared.handle) || copies.has(shared.handle))
+      continue;
     const copy = table.adopt(Object.freeze({ ...shared.value }), {}, true);
     copies.set(shared.handle, copy);
     player.ownMaterials.add(copy);
@@ -28,7 +29,9 @@ export function ownMaterials(graph: Graph, player: Player): (MaterialHandle | nu
     const renderer = meshRenderers.drawableAt(row)?.renderer;
     if (!renderer) continue;
     const primitives = library.meshes.resource(renderer.mesh).value?.primitives ?? [];
-    const swapped = primitives.map(({ material }, i) => copies.get(renderer.materials[i] ?? renderer.material ?? material));
+    const swapped = primitives.map(({ material }, i) =>
+      copies.get(renderer.materials[i] ?? renderer.material ?? material),
+    );
     if (swapped.every((copy) => copy === undefined)) continue;
     const slots = swapped.map((copy, i) => copy ?? renderer.materials[i] ?? null);
     meshRenderers.replace(row, makeMeshRenderer({ ...renderer, materials: slots }));

@@ -1,10 +1,18 @@
 // Clips in the form that the kernels read. kernels/animation/layout.ts draws it.
 import type { ClipHandle } from '../../base/handles.ts';
-import type { Library } from '../../graph/resources/library.ts';
 import { multiplyQuaternions } from '../../base/rotation.ts';
 import { type Clip, type Track, widthOf } from '../../graph/resources/clip.ts';
+import type { Library } from '../../graph/resources/library.ts';
 import {
-  CUBIC, LANE, LANE_FORM, LANE_KEYS, LANE_TIMES, LANE_VALUES, STEP, TURNS, WIDTH_SHIFT,
+  CUBIC,
+  LANE,
+  LANE_FORM,
+  LANE_KEYS,
+  LANE_TIMES,
+  LANE_VALUES,
+  STEP,
+  TURNS,
+  WIDTH_SHIFT,
 } from '../../kernels/animation/layout.ts';
 import type { Arena } from '../../memory/arena.ts';
 import type { Heap } from '../../memory/heap.ts';
@@ -109,7 +117,10 @@ export class PackedClips {
       f64.set(track.times, start + times);
       f64.set(valuesOf(track, additive), start + values);
     }
-    const lanes = Array.from(byKey.values(), (each) => ({ ...each, ...(places.get(each.track) as { times: number; values: number }) }));
+    const lanes = Array.from(byKey.values(), (each) => ({
+      ...each,
+      ...(places.get(each.track) as { times: number; values: number }),
+    }));
     lanes.sort((a, b) => a.times - b.times);
     lanes.forEach(({ lane, track, times, values }, i) => {
       const at = start * 2 + i * LANE;
@@ -120,7 +131,10 @@ export class PackedClips {
       i32[at + LANE_KEYS] = track.times.length;
       i32[at + LANE_VALUES] = values + (isCubic ? width : 0) + lane.index - track.firstWeight;
       i32[at + LANE_FORM] =
-        (width << WIDTH_SHIFT) | (track.property === 'quaternion' ? TURNS : 0) | (isCubic ? CUBIC : 0) | (steps ? STEP : 0);
+        (width << WIDTH_SHIFT) |
+        (track.property === 'quaternion' ? TURNS : 0) |
+        (isCubic ? CUBIC : 0) |
+        (steps ? STEP : 0);
     });
     return { clip, handle, lanes: lanes.map(({ lane }) => lane), place, doubles, users: 0 };
   }
@@ -142,7 +156,8 @@ function valuesOf(track: Track, additive: boolean): Float64Array {
   if (turns) {
     // A product is linear, so it suits the tangents too.
     const back = [-start[0], -start[1], -start[2], start[3]];
-    for (let at = 0; at < values.length; at += 4) values.set(multiplyQuaternions(back, values.subarray(at, at + 4)), at);
+    for (let at = 0; at < values.length; at += 4)
+      values.set(multiplyQuaternions(back, values.subarray(at, at + 4)), at);
   } else {
     for (let at = first; at < values.length; at += stride) for (let i = 0; i < width; i++) values[at + i] -= start[i];
   }

@@ -117,6 +117,7 @@ export class Player {
   dispose(): void {
     this.binding?.dispose();
     this.binding = null;
+    this.unposed = false;
   }
 
   private handleOf({ target, property }: Lane): number {

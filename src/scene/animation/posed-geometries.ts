@@ -134,12 +134,12 @@ function refitted(geometry: Geometry, positions: Float64Array): ElementTree {
     }
   };
   // The depth of calls is the logarithm of the count.
-  const fit = (node: number, from: number, to: number): void => {
+  const enclose = (node: number, from: number, to: number): void => {
     boxes.fill(Infinity, node * 6, node * 6 + 3).fill(-Infinity, node * 6 + 3, node * 6 + 6);
     if (to - from > LEAF_ELEMENTS) {
       const middle = (from + to) >> 1;
-      fit(node * 2, from, middle);
-      fit(node * 2 + 1, middle, to);
+      enclose(node * 2, from, middle);
+      enclose(node * 2 + 1, middle, to);
       widen(node, boxes, node * 12, node * 12 + 3);
       widen(node, boxes, node * 12 + 6, node * 12 + 9);
       return;
@@ -151,6 +151,6 @@ function refitted(geometry: Geometry, positions: Float64Array): ElementTree {
       }
     }
   };
-  fit(1, 0, order.length);
+  enclose(1, 0, order.length);
   return { order, boxes };
 }

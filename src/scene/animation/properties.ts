@@ -26,9 +26,8 @@ const fields = /* @__PURE__ */ new Map<TrackProperty, Field | null>();
 
 /** Null for a property of the node itself. */
 export function fieldOf(property: TrackProperty): Field | null {
-  let field = fields.get(property);
-  if (field === undefined) fields.set(property, (field = parse(property)));
-  return field;
+  if (!fields.has(property)) fields.set(property, parse(property));
+  return fields.get(property) ?? null;
 }
 
 function parse(property: TrackProperty): Field | null {

@@ -13,7 +13,9 @@ export function getWorldVertices(scene: Scene, node: NodeHandle, primitive = 0):
   const drawable = graph.meshRenderers.drawableAt(row);
   if (!drawable) throw new HelioError('INVALID_ARGUMENT', `${graph.label(row)} has no mesh`);
   const { primitives } = scene.meshes.get(drawable.renderer.mesh);
-  const geometry = scene.geometries.get(primitives[checkInteger('primitive', primitive, 0, primitives.length - 1)].geometry);
+  const geometry = scene.geometries.get(
+    primitives[checkInteger('primitive', primitive, 0, primitives.length - 1)].geometry,
+  );
   const posed = drawable.deformer?.posed(geometry);
   if (posed) return posed.positions.slice();
   const points = new Float64Array(geometry.positions);

@@ -1,5 +1,18 @@
 import {
-  CUBIC, LANE, LANE_FORM, LANE_KEYS, LANE_TIMES, LANE_VALUES, OTHER, QUATERNION, SCALE, SLERP_ERROR, SLOT, STEP, TURNS, WIDTH_SHIFT,
+  CUBIC,
+  LANE,
+  LANE_FORM,
+  LANE_KEYS,
+  LANE_TIMES,
+  LANE_VALUES,
+  OTHER,
+  QUATERNION,
+  SCALE,
+  SLERP_ERROR,
+  SLOT,
+  STEP,
+  TURNS,
+  WIDTH_SHIFT,
 } from '../../animation/layout';
 import { MIRRORED, NO_AREA, NO_SIZE } from '../../layout';
 import { rowOf } from './rows';
@@ -80,7 +93,13 @@ export function sampleLanes(clip: usize, count: u32, timeAt: usize, out: usize):
 }
 
 export function blendLanes(
-  samples: usize, count: u32, map: usize, slots: usize, values: usize, shares: usize, weightAt: usize,
+  samples: usize,
+  count: u32,
+  map: usize,
+  slots: usize,
+  values: usize,
+  shares: usize,
+  weightAt: usize,
 ): void {
   const weight = load<f64>(weightAt);
   for (const end = map + count * 4; map < end; map += 4, samples += 32) {
@@ -104,7 +123,15 @@ function scaleFlags(scale: usize): u32 {
 }
 
 export function writePoses(
-  slots: usize, count: u32, values: usize, rowOfIndex: usize, positions: usize, quaternions: usize, scales: usize, flags: usize, dirty: usize,
+  slots: usize,
+  count: u32,
+  values: usize,
+  rowOfIndex: usize,
+  positions: usize,
+  quaternions: usize,
+  scales: usize,
+  flags: usize,
+  dirty: usize,
 ): u32 {
   let writes: u32 = 0;
   for (const end = values + count * 32; values < end; values += 32, slots += SLOT * 4) {

@@ -1,4 +1,14 @@
-import { BONE, BONE_BOX, FIT_BASIS, FIT_BOX, FIT_CELL, FIT_LOOSE, FIT_MORPH, JOINT, JOINT_MATRIX } from '../../animation/layout';
+import {
+  BONE,
+  BONE_BOX,
+  FIT_BASIS,
+  FIT_BOX,
+  FIT_CELL,
+  FIT_LOOSE,
+  FIT_MORPH,
+  JOINT,
+  JOINT_MATRIX,
+} from '../../animation/layout';
 import { WORLD } from '../../layout';
 import { rowOf } from './rows';
 
@@ -39,11 +49,22 @@ function sums(x: v128, y: v128, z: v128): v128 {
 }
 
 export function poseSkin(
-  joints: usize, count: u32, bones: usize, ownRow: u32, rowOfIndex: usize, worlds: usize, fit: usize, matrices: usize,
+  joints: usize,
+  count: u32,
+  bones: usize,
+  ownRow: u32,
+  rowOfIndex: usize,
+  worlds: usize,
+  fit: usize,
+  matrices: usize,
 ): void {
   let min = f32x4.splat(Infinity);
   let max = f32x4.splat(-Infinity);
-  for (const end = joints + count * (JOINT * 4); joints < end; joints += JOINT * 4, bones += BONE * 8, matrices += JOINT_MATRIX * 4) {
+  for (
+    const end = joints + count * (JOINT * 4);
+    joints < end;
+    joints += JOINT * 4, bones += BONE * 8, matrices += JOINT_MATRIX * 4
+  ) {
     if (load<f32>(bones, BONE_BOX * 8 + 16) < 0) continue;
     const row = inline.always(rowOf(load<u32>(joints), rowOfIndex));
     store<u32>(joints, row, 4);
