@@ -7,6 +7,7 @@ const stages = [
   ['spatial'],
   ['view'],
   ['scene'],
+  ['codecs'],
   ['webgpu', 'controls', 'formats', 'ecs', 'lod', 'tiles', 'three'],
   ['inspector'],
   ['cli'],

@@ -13,7 +13,8 @@ export default defineConfig({
   platform: 'neutral',
   target: 'es2022',
   loader: { '.wgsl': 'text' },
-  deps: { neverBundle: [/^node:/, 'webgpu', 'sharp', /^meshoptimizer/] },
+  deps: { neverBundle: [/^node:/, 'webgpu', 'sharp', 'meshoptimizer/simplifier', /^@gltf-transform/], onlyBundle: ['meshoptimizer'] },
+  copy: '.cache/THIRD-PARTY.txt',
   // V8 loads a constant of another chunk anew at each use, which costs the setters a tenth of their time.
   inputOptions: { optimization: { inlineConst: { mode: 'all', pass: 2 } } },
   dts: true,

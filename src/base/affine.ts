@@ -53,6 +53,18 @@ export function invertBasis(m: Affine): number[] | null {
   return [yz, cross(z, x), cross(x, y)].flatMap((row) => [...scaled(row, 1 / volume), 0]);
 }
 
+/** The map that applies `b`, then `a`. */
+export function multiplyAffines(a: Affine, b: Affine): number[] {
+  const columns = [0, 1, 2].map((axis) => mapVector(a, columnOf(b, axis))).concat([mapPoint(a, columnOf(b, 3))]);
+  return [0, 1, 2].flatMap((axis) => columns.map((column) => column[axis]));
+}
+
+/** Null if the map flattens space. */
+export function invertAffine(m: Affine): number[] | null {
+  const inverse = invertBasis(m);
+  return inverse && multiplyAffines(inverse, [1, 0, 0, -m[3], 0, 1, 0, -m[7], 0, 0, 1, -m[11]]);
+}
+
 /** The most that the map at `at` stretches any of its axes. */
 export function largestScale(m: Affine, at: number): number {
   const x = m[at] * m[at] + m[at + 4] * m[at + 4] + m[at + 8] * m[at + 8];

@@ -37,6 +37,10 @@ export function checkJsonObject(name: string, value: JsonObject): JsonObject {
   return checkJson(name, value) as JsonObject;
 }
 
+/** The `metadata` of a resource, which few have. */
+export const checkMetadata = (value: JsonObject | null | undefined): JsonObject | null =>
+  value == null ? null : checkJsonObject('metadata', value);
+
 /** Whether two trees of lists and plain objects hold the same. NaN equals NaN. */
 export function sameData(a: unknown, b: unknown): boolean {
   if (a === b || Object.is(a, b)) return true;

@@ -9,7 +9,7 @@ import { addRow, createNode, reserveNodes } from '../graph/create-node.ts';
 import { recordCreation } from '../graph/destroy-node.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { References } from '../graph/references.ts';
-import { mapMaterial } from '../graph/resources/library.ts';
+import { mapMaterial } from '../graph/resources/material.ts';
 import { makeMesh, mapMesh } from '../graph/resources/mesh.ts';
 import { Asset } from './asset.ts';
 import type { InstantiateOptions } from './copy.ts';

@@ -1,30 +1,9 @@
 import type { Budget } from './budget.ts';
 import type { Buffers, BufferView } from './buffers.ts';
+import { COMPONENTS, type Component, UNSIGNED } from './components.ts';
 import type { Document } from './document.ts';
+import { DracoStreams } from './draco.ts';
 import type { JsonObject } from './json.ts';
-
-interface Component {
-  readonly array: {
-    readonly BYTES_PER_ELEMENT: number;
-    new (buffer: ArrayBufferLike, byteOffset: number, length: number): ArrayLike<number>;
-  };
-  /** The integer that stands for 1 when normalised; 0 for floats. */
-  readonly unit: number;
-}
-
-const UNSIGNED: Readonly<Record<number, Component>> = {
-  5121: { array: Uint8Array, unit: 255 },
-  5123: { array: Uint16Array, unit: 65535 },
-  5125: { array: Uint32Array, unit: 4294967295 },
-};
-const COMPONENTS: Readonly<Record<number, Component>> = {
-  5120: { array: Int8Array, unit: 127 },
-  5121: UNSIGNED[5121],
-  5122: { array: Int16Array, unit: 32767 },
-  5123: UNSIGNED[5123],
-  5125: UNSIGNED[5125],
-  5126: { array: Float32Array, unit: 0 },
-};
 
 // MAT2 and MAT3 pad their columns. Nothing in core glTF refers to them.
 const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT4: 16 } as const;
@@ -43,7 +22,8 @@ interface Run {
 export interface Accessor {
   readonly index: number;
   readonly json: JsonObject;
-  readonly count: number;
+  /** Draco may change it, until its streams are decoded. */
+  count: number;
   /** Numbers per element. */
   readonly width: number;
   readonly component: Component;
@@ -51,10 +31,13 @@ export interface Accessor {
   /** Null for all zeros. */
   readonly dense: Run | null;
   readonly sparse: { readonly indices: Run; readonly values: Run } | null;
+  /** The numbers that Draco decoded, in place of `dense`. */
+  unpacked?: ArrayLike<number>;
 }
 
 /** Checks accessors against their buffer views, and later decodes them to tightly packed arrays. */
 export class Accessors {
+  readonly draco: DracoStreams;
   private readonly document: Document;
   private readonly buffers: Buffers;
   private readonly budget: Budget;
@@ -64,6 +47,7 @@ export class Accessors {
     this.document = document;
     this.buffers = buffers;
     this.budget = budget;
+    this.draco = new DracoStreams(document, buffers, budget);
   }
 
   /** The accessor whose index the member `key` of `owner` holds. */
@@ -72,7 +56,9 @@ export class Accessors {
     const json = this.document.accessors.at(index);
     const type = json.string('type') as AccessorType;
     if (!types.includes(type)) throw json.mismatch('type', `${types.join(' or ')} for ${owner.pointer(key)}`, type);
-    const accessor = this.planned.get(index) ?? this.describe(index, json, WIDTHS[type]);
+    const compressed = this.draco.claim(owner, key, (own) => this.describe(own, json, WIDTHS[type], false));
+    if (compressed) return compressed;
+    const accessor = this.planned.get(index) ?? this.describe(index, json, WIDTHS[type], json.has('bufferView'));
     this.planned.set(index, accessor);
     return accessor;
   }
@@ -103,10 +89,10 @@ export class Accessors {
     return this.decode(accessor, Uint32Array);
   }
 
-  private describe(index: number, json: JsonObject, width: number): Accessor {
+  private describe(index: number, json: JsonObject, width: number, inView: boolean): Accessor {
     const component = json.choice('componentType', COMPONENTS);
     const count = json.whole('count');
-    const dense = json.has('bufferView') ? this.run(json, count, width, component) : null;
+    const dense = inView ? this.run(json, count, width, component) : null;
     let sparse: Accessor['sparse'] = null;
     if (json.has('sparse')) {
       const changes = json.object('sparse');
@@ -139,7 +125,7 @@ export class Accessors {
   private decode<T extends Float32Array | Uint32Array>(accessor: Accessor, Output: new (length: number) => T): T {
     const { count, width, dense, sparse, json } = accessor;
     this.budget.spend(count * width * 4, json);
-    const base = dense && this.packed(dense);
+    const base = accessor.unpacked ?? (dense && this.packed(dense));
     if (base instanceof Output && !sparse) return base;
     const output = new Output(count * width);
     if (base) output.set(base);

@@ -1,14 +1,24 @@
 import { quote } from '../../base/errors.ts';
+import { type Meshopt, startMeshopt } from '../../codecs/meshopt.ts';
 import { ReadFailure } from '../source/read-failure.ts';
 import type { Siblings } from '../source/siblings.ts';
+import type { Budget } from './budget.ts';
 import type { Document } from './document.ts';
 import type { JsonObject } from './json.ts';
+import { decodeMeshopt, MESHOPT_EXTENSIONS, type MeshoptStream, planMeshopt } from './meshopt.ts';
 
 /** A range that lies within its buffer's declared length. */
-export interface BufferView {
-  readonly json: JsonObject;
+interface Range {
   readonly buffer: number;
   readonly offset: number;
+  readonly length: number;
+}
+
+export interface BufferView {
+  readonly json: JsonObject;
+  /** Where its bytes are, compressed if it has `meshopt`. */
+  readonly stored: Range;
+  readonly meshopt: MeshoptStream | null;
   readonly length: number;
   /** 0 for tightly packed elements. */
   readonly stride: number;
@@ -24,9 +34,13 @@ export class Buffers {
   private readonly siblings: Siblings;
   private readonly views = new Map<number, BufferView>();
   private readonly contents: Uint8Array[] = [];
+  private readonly budget: Budget;
+  private readonly decoded = new Map<BufferView, Uint8Array>();
+  private decoder: Meshopt | undefined;
   private fetched: Promise<unknown> | undefined;
 
-  constructor(document: Document, binary: Uint8Array | null, siblings: Siblings) {
+  constructor(document: Document, binary: Uint8Array | null, siblings: Siblings, budget: Budget) {
+    this.budget = budget;
     this.document = document;
     this.binary = binary;
     this.siblings = siblings;
@@ -34,12 +48,43 @@ export class Buffers {
 
   /** Checks the `bufferView` of `owner`, and notes that its buffer is needed. */
   plan(owner: JsonObject): BufferView {
-    const { bufferViews, buffers } = this.document;
+    const { bufferViews } = this.document;
     const index = owner.index('bufferView', bufferViews);
     const known = this.views.get(index);
     if (known) return known;
 
     const json = bufferViews.at(index);
+    const extensions = this.document.extensionsOf(json);
+    const compression = MESHOPT_EXTENSIONS.find((name) => extensions.has(name));
+    const length = json.whole('byteLength');
+    const meshopt = compression ? planMeshopt(extensions.object(compression), length) : null;
+    const view = { json, stored: this.range(meshopt?.json ?? json), meshopt, length, stride: json.whole('byteStride', 0) };
+    this.views.set(index, view);
+    return view;
+  }
+
+  /** Reads the buffers of the planned views, once. */
+  fetch(): Promise<unknown> {
+    this.fetched ??= this.fetchAll([...this.views.values()]);
+    return this.fetched;
+  }
+
+  /** Call it after `fetch`. */
+  bytes(view: BufferView): Uint8Array {
+    const { meshopt, stored } = view;
+    const bytes = this.contents[stored.buffer].subarray(stored.offset, stored.offset + stored.length);
+    if (!meshopt) return bytes;
+    let decoded = this.decoded.get(view);
+    if (!decoded) {
+      this.budget.unpack(meshopt.count * meshopt.stride, meshopt.json);
+      decoded = decodeMeshopt(this.decoder as Meshopt, meshopt, bytes).subarray(0, view.length);
+      this.decoded.set(view, decoded);
+    }
+    return decoded;
+  }
+
+  private range(json: JsonObject): Range {
+    const { buffers } = this.document;
     const buffer = json.index('buffer', buffers);
     const offset = json.whole('byteOffset', 0);
     const length = json.whole('byteLength');
@@ -47,25 +92,14 @@ export class Buffers {
     if (offset + length > available) {
       throw json.error('', `ends at byte ${offset + length}, but ${buffers.pointer(buffer)} has ${available}`);
     }
-    this.document.extensionsOf(json);
-    const view = { json, buffer, offset, length, stride: json.whole('byteStride', 0) };
-    this.views.set(index, view);
-    return view;
+    return { buffer, offset, length };
   }
 
-  /** Reads the buffers of the planned views, once. */
-  fetch(): Promise<unknown> {
-    this.fetched ??= Promise.all(
-      Array.from(new Set(Array.from(this.views.values(), (view) => view.buffer)), async (index) => {
-        this.contents[index] = await this.read(index);
-      }),
-    );
-    return this.fetched;
-  }
-
-  /** Call it after `fetch`. */
-  bytes({ buffer, offset, length }: BufferView): Uint8Array {
-    return this.contents[buffer].subarray(offset, offset + length);
+  private async fetchAll(views: readonly BufferView[]): Promise<void> {
+    const reads = Array.from(new Set(views.map(({ stored }) => stored.buffer)), async (index) => {
+      this.contents[index] = await this.read(index);
+    });
+    [this.decoder] = await Promise.all([views.some(({ meshopt }) => meshopt) ? startMeshopt() : undefined, ...reads]);
   }
 
   private async read(index: number): Promise<Uint8Array> {

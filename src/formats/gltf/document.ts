@@ -3,11 +3,22 @@ import type { Report } from '../report.ts';
 import { type Fields, type JsonList, JsonObject } from './json.ts';
 
 const READ_EXTENSIONS: readonly string[] = [
+  'EXT_mesh_gpu_instancing',
+  'EXT_meshopt_compression',
+  'EXT_texture_avif',
+  'EXT_texture_webp',
+  'KHR_draco_mesh_compression',
   'KHR_lights_punctual',
   'KHR_materials_emissive_strength',
+  'KHR_materials_pbrSpecularGlossiness',
   'KHR_materials_unlit',
+  'KHR_materials_variants',
   'KHR_mesh_quantization',
+  'KHR_meshopt_compression',
+  'KHR_node_visibility',
+  'KHR_texture_basisu',
   'KHR_texture_transform',
+  'MSFT_lod',
 ];
 
 /** Keeps the messages about a file that names endless extensions short. */
@@ -29,12 +40,14 @@ export class Document {
   readonly scenes: JsonList;
   readonly skins: JsonList;
   readonly textures: JsonList;
+  private readonly required: ReadonlySet<string>;
   private readonly seenExtensions = new Set(READ_EXTENSIONS);
 
   constructor(json: Fields, report: Report) {
     const root = new JsonObject(report, null, '', json);
     checkVersion(root);
     checkRequiredExtensions(root.list('extensionsRequired'));
+    this.required = new Set(root.list('extensionsRequired').strings());
     this.root = root;
     this.accessors = root.list('accessors');
     this.animations = root.list('animations');
@@ -50,7 +63,6 @@ export class Document {
     this.skins = root.list('skins');
     this.textures = root.list('textures');
 
-    for (const name of root.list('extensionsUsed').strings()) this.noteExtension(root, 'extensionsUsed', name);
     this.extensionsOf(root);
     if (this.animations.length > 0) this.animations.warn('', 'animations are not read, so the scene is at rest');
     if (this.skins.length > 0) this.skins.warn('', 'skins are not read, so their meshes are drawn undeformed');
@@ -63,11 +75,30 @@ export class Document {
     return extensions;
   }
 
-  private noteExtension(owner: JsonObject, key: string, name: string): void {
+  reads(extension: string): boolean {
+    return READ_EXTENSIONS.includes(extension);
+  }
+
+  requires(extension: string): boolean {
+    return this.required.has(extension);
+  }
+
+  /** Reports an extension of a material, once. Call it before `extensionsOf`. */
+  noteKept(material: JsonObject, name: string): void {
+    this.noteExtension(material, 'extensions', name, 'is kept, but not drawn');
+  }
+
+  /** Reports the declared extensions that nothing has met. Call it after all is planned. */
+  noteDeclared(): void {
+    const { root } = this;
+    for (const name of root.list('extensionsUsed').strings()) this.noteExtension(root, 'extensionsUsed', name);
+  }
+
+  private noteExtension(owner: JsonObject, key: string, name: string, fate = 'is not read'): void {
     if (this.seenExtensions.has(name)) return;
     this.seenExtensions.add(name);
     const kind = this.seenExtensions.size > MOST_EXTENSIONS_NAMED ? 'further extensions' : undefined;
-    owner.warn(key, `the optional extension ${quote(name)} is not read`, kind);
+    owner.warn(key, `the optional extension ${quote(name)} ${fate}`, kind);
   }
 }
 

@@ -21,9 +21,9 @@ interface Plan {
 
 /** Turns primitives into geometries. Those with the same mode and accessors get the same one. */
 export class Geometries {
+  readonly plans: Plan[] = [];
   private readonly accessors: Accessors;
   private readonly budget: Budget;
-  private readonly plans: Plan[] = [];
   private readonly indexByKey = new Map<string, number>();
   /** How many geometries use each attribute's accessor. */
   private readonly uses = new Map<Accessor, number>();
@@ -40,6 +40,7 @@ export class Geometries {
   /** Returns the index that the geometry will have in the asset. */
   plan(primitive: JsonObject, uvSets: UvSets, name: string): number {
     const json = primitive.object('attributes');
+    const triangles = this.accessors.draco.plan(primitive);
     const positions = this.accessors.plan(json, 'POSITION', ['VEC3']);
     if (positions.count > MAX_VERTICES) {
       throw positions.json.error('count', `a geometry holds up to ${MAX_VERTICES} vertices`, 'LIMIT_EXCEEDED');
@@ -57,8 +58,9 @@ export class Geometries {
     add('uvs', `TEXCOORD_${uvSets[0]}`, 'VEC2');
     add('uvs1', `TEXCOORD_${uvSets[1]}`, 'VEC2');
     add('colors', 'COLOR_0', 'VEC3', 'VEC4');
-    const mode = primitive.choice('mode', MODES, TRIANGLES);
-    const indices = primitive.has('indices') ? this.accessors.planIndices(primitive, 'indices') : null;
+    // Draco gives a list of triangles, even for a strip.
+    const mode = triangles ? MODES[TRIANGLES] : primitive.choice('mode', MODES, TRIANGLES);
+    const indices = triangles ?? (primitive.has('indices') ? this.accessors.planIndices(primitive, 'indices') : null);
 
     let key = `${primitive.whole('mode', TRIANGLES)} ${indices?.index}`;
     for (const [field, accessor] of attributes) key += ` ${field} ${accessor.index}`;
@@ -72,12 +74,8 @@ export class Geometries {
     return this.plans.push({ name, primitive, mode, indices, positions, attributes }) - 1;
   }
 
-  /** Call it once the buffers are fetched. */
-  decode(): Geometry[] {
-    return this.plans.map((plan) => this.decodeOne(plan));
-  }
-
-  private decodeOne(plan: Plan): Geometry {
+  /** Call it once the buffers are fetched, and Draco's streams decoded. */
+  decode(plan: Plan): Geometry {
     const { name, primitive, mode, positions } = plan;
     const decoded = plan.attributes.map(([field, accessor]) => this.floats(field, accessor));
     let indices = this.listIndices(plan);

@@ -14,7 +14,7 @@ export interface Hierarchy {
 const NO_CHILDREN: readonly number[] = [];
 
 /** Checks that all of the file's nodes form trees, and orders those of the chosen scene. */
-export function readHierarchy(document: Document, choice: number | string | undefined): Hierarchy {
+export function readHierarchy(document: Document, choice: number | string | undefined): Hierarchy & { scene: JsonObject | null } {
   const { nodes } = document;
   // A copy in a scene has a root of its own.
   if (nodes.length >= MAX_NODES) {
@@ -43,7 +43,7 @@ export function readHierarchy(document: Document, choice: number | string | unde
     const children = ((nodes.items[node] as Fields).children ?? NO_CHILDREN) as readonly number[];
     for (let i = children.length - 1; i >= 0; i--) pending[waiting++] = children[i];
   }
-  return { sourceIndex: sourceIndex.slice(0, count), parent: parent.slice(0, count) };
+  return { scene, sourceIndex: sourceIndex.slice(0, count), parent: parent.slice(0, count) };
 }
 
 function linkParents(nodes: JsonList): Int32Array {

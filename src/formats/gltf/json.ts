@@ -68,6 +68,11 @@ export class JsonObject extends JsonValue {
     return new JsonObject(this.report, this, key, value);
   }
 
+  /** A value that is known to be an object, at a path below this one. */
+  member(path: string, fields: Fields): JsonObject {
+    return new JsonObject(this.report, this, path, fields);
+  }
+
   /** An absent list reads as an empty one. */
   list(key: string): JsonList {
     const value = this.fields[key] ?? [];
@@ -144,6 +149,13 @@ export class JsonList extends JsonValue {
 
   objects(): JsonObject[] {
     return this.items.map((_, index) => this.at(index));
+  }
+
+  /** Refuses an item that is no index into `list`. */
+  indices(list: JsonList): readonly number[] {
+    const wrong = this.items.findIndex((item) => !isIndex(item, list.length));
+    if (wrong >= 0) throw this.dangling(wrong, list, this.items[wrong]);
+    return this.items as readonly number[];
   }
 
   strings(): readonly string[] {

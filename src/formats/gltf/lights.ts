@@ -4,7 +4,7 @@ import { type Light, type LightOptions, makeLight } from '../../graph/components
 import type { Document } from './document.ts';
 import type { JsonObject } from './json.ts';
 
-const LIGHTS_EXTENSION = 'KHR_lights_punctual';
+export const LIGHTS_EXTENSION = 'KHR_lights_punctual';
 
 const TYPES = { directional: 'directional', point: 'point', spot: 'spot' } as const;
 
@@ -14,7 +14,7 @@ export function readLights(document: Document, sourceIndex: Int32Array): Map<num
   const read = new Map<number, Light>();
   const byNode = new Map<number, Light>();
   for (let i = 0; i < sourceIndex.length; i++) {
-    if ((document.nodes.items[sourceIndex[i]] as JsonObject['fields']).extensions == null) continue;
+    if (sourceIndex[i] < 0 || (document.nodes.items[sourceIndex[i]] as JsonObject['fields']).extensions == null) continue;
     const use = document.nodes.at(sourceIndex[i]).object('extensions').object(LIGHTS_EXTENSION);
     if (!use.has('light')) continue;
     const index = use.index('light', list);

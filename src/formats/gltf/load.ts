@@ -1,13 +1,13 @@
 // A load has three steps, so that it waits once and fetches only what the chosen scene uses:
 //
 //   plan    walk the JSON from the scene down, check it, and note the bytes that it needs
-//   fetch   buffers and images, side by side
+//   fetch   buffers, images and decoders, side by side
 //   decode  accessors into geometries
 import { checkInteger, checkObject } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import { Asset } from '../../scene/asset.ts';
 import { Report } from '../report.ts';
-import { type FileInput, openSource, type SourceOptions } from '../source/source.ts';
+import { type FileInput, openSource, type Source, type SourceOptions } from '../source/source.ts';
 import { Accessors } from './accessors.ts';
 import { Budget } from './budget.ts';
 import { Buffers } from './buffers.ts';
@@ -17,7 +17,11 @@ import { Document } from './document.ts';
 import { Geometries } from './geometries.ts';
 import { readLights } from './lights.ts';
 import { Materials } from './materials.ts';
-import { readMesh } from './meshes.ts';
+import { Meshes, withMaterialLevels } from './meshes.ts';
+import { Lods } from './lods.ts';
+import { Variants } from './variants.ts';
+import { decodeInstances } from './instancing.ts';
+import { Progress } from '../source/progress.ts';
 import { readNodes } from './nodes.ts';
 import { Textures } from './textures.ts';
 
@@ -32,36 +36,49 @@ export async function loadGltf(file: FileInput, options: LoadGltfOptions = {}): 
   if (typeof scene === 'number') checkInteger('scene', scene, 0);
   else if (scene !== undefined && typeof scene !== 'string') throw invalid('scene', 'an index or a name', scene);
 
-  const source = await openSource(file, options);
+  const progress = new Progress(options);
+  return progress.watch(async () => readGltf(await openSource(file, options, progress), scene, progress));
+}
+
+async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progress: Progress): Promise<Asset> {
   const report = new Report(source.label);
   const { json, binary } = readContainer(source.bytes, report);
   const document = new Document(json, report);
   const budget = new Budget(source);
-  const buffers = new Buffers(document, binary, source.siblings);
+  const buffers = new Buffers(document, binary, source.siblings, budget);
+  const accessors = new Accessors(document, buffers, budget);
   const textures = new Textures(document, buffers, source.siblings, budget);
   const materials = new Materials(document, textures);
-  const geometries = new Geometries(new Accessors(document, buffers, budget), budget);
+  const geometries = new Geometries(accessors, budget);
+  const meshes = new Meshes(document, geometries, materials, new Variants(document, budget));
 
-  const { nodes, usedMeshes, usedCameras } = readNodes(document, scene);
+  const { nodes, usedMeshes, usedCameras, instanceSets, metadata, detailed } = readNodes(document, accessors, scene);
   const cameras = usedCameras.map((index) => readCamera(document.cameras.at(index)));
   const lights = readLights(document, nodes.sourceIndex);
-  const meshes = usedMeshes.map((index) => readMesh(document, index, geometries, materials));
+  const plannedMeshes = usedMeshes.map((index) => meshes.plan(index));
+  const lods = new Lods(document, meshes, budget, nodes, detailed);
+  document.noteDeclared();
 
-  try {
-    await Promise.all([buffers.fetch(), textures.fetch()]);
-  } finally {
-    source.siblings.close();
-  }
+  await Promise.all([buffers.fetch(), textures.fetch(), accessors.draco.fetch()]);
+
+  const streams = accessors.draco.list;
+  progress.startDecoding(streams.length + geometries.plans.length + instanceSets.length);
+  await progress.map(streams, (stream) => accessors.draco.decode(stream));
+  const decoded = await progress.map(geometries.plans, (plan) => geometries.decode(plan));
+  await progress.map(instanceSets, (set) => decodeInstances(set, accessors, nodes.poses, nodes.colors));
+  const builtMeshes = plannedMeshes.map((planned) => withMaterialLevels(planned, decoded));
+  const proxies = lods.build(builtMeshes, decoded);
 
   const content = {
     nodes,
     cameras,
     lights,
-    meshes,
-    geometries: geometries.decode(),
+    meshes: builtMeshes,
+    geometries: decoded,
     materials: materials.list,
     textures: textures.build(),
     animationCount: document.animations.length,
   };
+  progress.finish();
   return new Asset(source.stem, content, report.warnings());
 }

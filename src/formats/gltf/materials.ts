@@ -1,7 +1,13 @@
 import { type AlphaMode, type Material, type MaterialOptions, makeMaterial } from '../../graph/resources/material.ts';
+import type { TextureSlotOptions } from '../../graph/resources/texture-slot.ts';
+import { COVERAGE, LOD } from './coverage.ts';
 import type { Document } from './document.ts';
+import { readExtras } from './extras.ts';
+import { readColor, readFactor } from './factors.ts';
 import type { JsonObject } from './json.ts';
-import type { TextureRole, Textures } from './textures.ts';
+import { keepExtensions } from './kept-extensions.ts';
+import { readSpecularGlossiness, SPECULAR_GLOSSINESS } from './specular-glossiness.ts';
+import type { Textures } from './textures.ts';
 
 /** The numbers of the `TEXCOORD` attributes that become a geometry's `uvs` and `uvs1`. */
 export type UvSets = readonly [number, number];
@@ -10,7 +16,11 @@ export interface PlannedMaterial {
   /** Its index in the asset. */
   readonly material: number;
   readonly uvSets: UvSets;
+  readonly json: JsonObject;
 }
+
+/** A reference to a texture, and where its slot goes. */
+type TextureUse = readonly [role: string, info: JsonObject, assign: (slot: TextureSlotOptions) => void];
 
 const ALPHA_MODES: Readonly<Record<string, AlphaMode>> = { OPAQUE: 'opaque', MASK: 'mask', BLEND: 'blend' };
 
@@ -29,47 +39,67 @@ export class Materials {
     this.textures = textures;
   }
 
-  plan(primitive: JsonObject): PlannedMaterial {
-    const { materials } = this.document;
-    const index = primitive.has('material') ? primitive.index('material', materials) : DEFAULT_MATERIAL;
+  /** The `material` of a primitive, or of a variant's mapping. */
+  plan(owner: JsonObject): PlannedMaterial {
+    return this.planAt(owner.has('material') ? owner.index('material', this.document.materials) : DEFAULT_MATERIAL);
+  }
+
+  planAt(index: number): PlannedMaterial {
     const known = this.planned.get(index);
     if (known) return known;
-    const json = index === DEFAULT_MATERIAL ? primitive.object('material') : materials.at(index);
-    const { slots, uvSets } = this.readSlots(json);
-    const extensions = this.document.extensionsOf(json);
-    const unlit = extensions.has('KHR_materials_unlit');
-    const glow = extensions.object('KHR_materials_emissive_strength');
-    const emissiveStrength = readFactor(glow, 'emissiveStrength', 1, Infinity);
-    const planned = { material: this.list.length, uvSets };
-    this.list.push(makeMaterial({ ...readFactors(json), ...slots, unlit, emissiveStrength }));
+    const { materials, root } = this.document;
+    const json = index === DEFAULT_MATERIAL ? root.member('', {}) : materials.at(index);
+    const { options, uses } = this.read(json);
+    const planned = { material: this.list.length, uvSets: this.planTextures(uses), json };
+    this.list.push(makeMaterial(options));
     this.planned.set(index, planned);
     return planned;
   }
 
-  private readSlots(material: JsonObject): { slots: MaterialOptions; uvSets: UvSets } {
-    const pbr = material.object('pbrMetallicRoughness');
-    const owners: [JsonObject, TextureRole][] = [
-      [pbr, 'baseColorTexture'],
-      [material, 'normalTexture'],
-      [pbr, 'metallicRoughnessTexture'],
-      [material, 'emissiveTexture'],
-      [material, 'occlusionTexture'],
-    ];
-    const used = owners
-      .filter(([owner, role]) => owner.has(role))
-      .map(([owner, role]) => {
-        const info = owner.object(role);
-        const transform = this.document.extensionsOf(info).object('KHR_texture_transform');
-        return { role, info, transform, set: transform.whole('texCoord', info.whole('texCoord', 0)) };
-      });
-    const uvSets = chooseUvSets(used.map(({ set }) => set));
-    const slots: MaterialOptions = {};
-    for (const { role, info, transform, set } of used) {
-      const uvSet = uvSets.indexOf(set);
-      if (uvSet >= 0) slots[role] = { texture: this.textures.plan(info, role), uvSet, ...readTransform(transform) };
-      else info.warn('texCoord', "a texture on a material's third set of coordinates is not drawn");
+  /** The uses are in order of importance, and those that are drawn come first. */
+  private read(json: JsonObject): { options: MaterialOptions; uses: TextureUse[] } {
+    const kept = keepExtensions(this.document, json);
+    const extensions = this.document.extensionsOf(json);
+    const pbr = json.object('pbrMetallicRoughness');
+    const glossy = extensions.has(SPECULAR_GLOSSINESS) ? extensions.object(SPECULAR_GLOSSINESS) : null;
+    const options: MaterialOptions = {
+      ...readFactors(json),
+      ...(glossy && readSpecularGlossiness(glossy)),
+      unlit: extensions.has('KHR_materials_unlit'),
+      emissiveStrength: readFactor(extensions.object('KHR_materials_emissive_strength'), 'emissiveStrength', 1, Infinity),
+      metadata: extensions.has(LOD) ? readExtras(json, COVERAGE) : readExtras(json),
+    };
+
+    const uses: TextureUse[] = [];
+    const use = (owner: JsonObject, key: string, target: object, field = key) => {
+      if (owner.has(key)) uses.push([field, owner.object(key), (slot) => Object.assign(target, { [field]: slot })]);
+    };
+    use(glossy ?? pbr, glossy ? 'diffuseTexture' : 'baseColorTexture', options, 'baseColorTexture');
+    use(json, 'normalTexture', options);
+    if (glossy) use(glossy, 'specularGlossinessTexture', options.specularGlossiness as object, 'texture');
+    else use(pbr, 'metallicRoughnessTexture', options);
+    use(json, 'emissiveTexture', options);
+    use(json, 'occlusionTexture', options);
+
+    const entries = kept.map(({ name, values, infos }) => {
+      const textures: Record<string, TextureSlotOptions> = {};
+      for (const [path, info] of infos) uses.push([path, info, (slot) => Object.assign(textures, { [path]: slot })]);
+      return [name, { values, textures }];
+    });
+    options.extensions = Object.fromEntries(entries);
+    return { options, uses };
+  }
+
+  private planTextures(uses: readonly TextureUse[]): UvSets {
+    const transforms = uses.map(([, info]) => this.document.extensionsOf(info).object('KHR_texture_transform'));
+    const sets = uses.map(([, info], i) => transforms[i].whole('texCoord', info.whole('texCoord', 0)));
+    const uvSets = chooseUvSets(sets);
+    for (const [i, [role, info, assign]] of uses.entries()) {
+      const uvSet = uvSets.indexOf(sets[i]);
+      if (uvSet >= 0) assign({ texture: this.textures.plan(info, role), uvSet, ...readTransform(transforms[i]) });
+      else info.warn('texCoord', "a texture on a material's third set of coordinates is left out");
     }
-    return { slots, uvSets };
+    return uvSets;
   }
 }
 
@@ -104,16 +134,4 @@ function readFactors(material: JsonObject): MaterialOptions {
     normalScale: material.object('normalTexture').number('scale', 1),
     occlusionStrength: readFactor(material.object('occlusionTexture'), 'strength', 1, 1),
   };
-}
-
-const readFactor = (owner: JsonObject, key: string, fallback: number, max: number): number =>
-  clamp(owner, key, owner.number(key, fallback), max);
-
-const readColor = (owner: JsonObject, key: string, fallback: number[], max: number): number[] =>
-  owner.numbers(key, fallback.length, fallback).map((channel) => clamp(owner, key, channel, max));
-
-function clamp(owner: JsonObject, key: string, value: number, max: number): number {
-  const clamped = Math.min(Math.max(value, 0), max);
-  if (clamped !== value) owner.warn(key, `${value} is out of range, and was read as ${clamped}`, 'clamped factor');
-  return clamped;
 }

@@ -1,35 +1,88 @@
-import { type Mesh, makeMesh, type PrimitiveOptions } from '../../graph/resources/mesh.ts';
+import { MAX_LOD_LEVELS } from '../../base/limits.ts';
+import type { Geometry } from '../../graph/resources/geometry.ts';
+import { type Mesh, makeMesh } from '../../graph/resources/mesh.ts';
+import { diameterOf, LOD, readSwitches } from './coverage.ts';
 import type { Document } from './document.ts';
+import { readExtras } from './extras.ts';
 import type { Geometries } from './geometries.ts';
 import type { JsonObject } from './json.ts';
-import type { Materials } from './materials.ts';
+import type { Materials, PlannedMaterial } from './materials.ts';
+import type { Variants } from './variants.ts';
 
-const DRACO = 'KHR_draco_mesh_compression';
-
-export function readMesh(document: Document, index: number, geometries: Geometries, materials: Materials): Mesh {
-  const mesh = document.meshes.at(index);
-  const name = mesh.string('name', '');
-  if (!mesh.has('primitives')) throw mesh.mismatch('primitives', 'an array', undefined);
-  document.extensionsOf(mesh);
-  const primitives: PrimitiveOptions[] = [];
-  for (const primitive of mesh.list('primitives').objects()) {
-    if (!primitive.object('attributes').has('POSITION')) {
-      primitive.warn('attributes', 'a primitive with no POSITION is not drawn');
-      continue;
-    }
-    if (document.extensionsOf(primitive).has(DRACO)) checkUncompressedCopy(document, primitive);
-    if (primitive.list('targets').length > 0) {
-      primitive.warn('targets', 'morph targets are not read, so the base shape is drawn');
-    }
-    const { material, uvSets } = materials.plan(primitive);
-    primitives.push({ geometry: geometries.plan(primitive, uvSets, name), material });
-  }
-  return makeMesh({ name, primitives });
+export interface PlannedMesh {
+  readonly mesh: Mesh;
+  /** Of each primitive, the material of level 0 and those that `MSFT_lod` gives it for lower levels. */
+  readonly looks: readonly (readonly PlannedMaterial[])[];
 }
 
-/** Without one, the accessors would read as zeros, in a file that only forgot to require the extension. */
-function checkUncompressedCopy(document: Document, primitive: JsonObject): void {
-  if (primitive.object('attributes').follow('POSITION', document.accessors).has('bufferView')) return;
-  const message = `the primitive requires "${DRACO}", which is not read; export without it`;
-  throw primitive.error('extensions', message, 'UNSUPPORTED');
+/** Reads the meshes that nodes use, each once. */
+export class Meshes {
+  private readonly document: Document;
+  private readonly geometries: Geometries;
+  private readonly materials: Materials;
+  private readonly variants: Variants;
+  private readonly planned = new Map<number, PlannedMesh>();
+
+  constructor(document: Document, geometries: Geometries, materials: Materials, variants: Variants) {
+    this.document = document;
+    this.geometries = geometries;
+    this.materials = materials;
+    this.variants = variants;
+  }
+
+  plan(index: number): PlannedMesh {
+    const planned = this.planned.get(index) ?? this.read(this.document.meshes.at(index));
+    this.planned.set(index, planned);
+    return planned;
+  }
+
+  private read(json: JsonObject): PlannedMesh {
+    const name = json.string('name', '');
+    if (!json.has('primitives')) throw json.mismatch('primitives', 'an array', undefined);
+    this.document.extensionsOf(json);
+    const drawn = json.list('primitives').objects().filter(hasPositions);
+    const materials = drawn.map((primitive) => this.materials.plan(primitive));
+    const primitives = drawn.map((primitive, slot) => {
+      this.document.extensionsOf(primitive);
+      if (primitive.list('targets').length > 0) {
+        primitive.warn('targets', 'morph targets are not read, so the base shape is drawn');
+      }
+      const { material, uvSets } = materials[slot];
+      return { geometry: this.geometries.plan(primitive, uvSets, name), material, metadata: readExtras(primitive) };
+    });
+    const variants = this.variants.read(drawn, (mapping, slot) => {
+      const { material, uvSets } = this.materials.plan(mapping);
+      if (String(uvSets) !== String(materials[slot].uvSets)) {
+        mapping.warn('material', "a variant is drawn with the texture coordinates of its primitive's own material");
+      }
+      return material;
+    });
+    const mesh = makeMesh({ name, primitives, variants, metadata: readExtras(json, 'targetNames') });
+    return { mesh, looks: materials.map((material) => [material, ...this.lowerLevelsOf(material)]) };
+  }
+
+  private lowerLevelsOf({ json }: PlannedMaterial): PlannedMaterial[] {
+    if (!json.has('extensions')) return [];
+    const ids = json.object('extensions').object(LOD).list('ids').indices(this.document.materials);
+    return ids.slice(0, MAX_LOD_LEVELS - 1).map((id) => this.materials.planAt(id));
+  }
+}
+
+/** The mesh, with a level for each of its materials' levels. */
+export function withMaterialLevels({ mesh, looks }: PlannedMesh, geometries: readonly Geometry[]): Mesh {
+  const most = looks.reduce((longest, each) => (each.length > longest.length ? each : longest), []);
+  if (most.length < 2) return mesh;
+  const diameter = diameterOf(mesh.primitives.map(({ geometry }) => geometries[geometry].bounds));
+  const lods = readSwitches(most[0].json, most.length - 1, diameter).map((to, i) => {
+    const materialOf = (slot: number) => looks[slot][Math.min(i + 1, looks[slot].length - 1)].material;
+    const drawn = i + 1 < most.length ? mesh.primitives : [];
+    return { ...to, primitives: drawn.map((primitive, slot) => ({ ...primitive, material: materialOf(slot) })) };
+  });
+  return makeMesh({ ...mesh, lods });
+}
+
+function hasPositions(primitive: JsonObject): boolean {
+  if (primitive.object('attributes').has('POSITION')) return true;
+  primitive.warn('attributes', 'a primitive with no POSITION is not drawn');
+  return false;
 }

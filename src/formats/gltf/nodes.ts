@@ -1,103 +1,101 @@
+import type { JsonObject as Metadata } from '../../base/json.ts';
 import { MAX_RESOURCES } from '../../base/limits.ts';
 import type { AssetNodes } from '../../scene/asset.ts';
+import type { Accessors } from './accessors.ts';
+import { COVERAGE, LOD } from './coverage.ts';
 import type { Document } from './document.ts';
+import { OWN_EXTRAS, ownExtras, readExtras } from './extras.ts';
 import { readHierarchy } from './hierarchy.ts';
+import { type InstanceSet, planInstances } from './instancing.ts';
 import type { JsonList, JsonObject } from './json.ts';
+import { identityPoses, POSE, readPose } from './poses.ts';
+
+export const VISIBILITY = 'KHR_node_visibility';
 
 export interface SceneNodes {
-  readonly nodes: AssetNodes;
+  /** The poses and colours of instances are filled in once their accessors are decoded. */
+  readonly nodes: AssetNodes & { readonly colors: Map<number, ArrayLike<number>> };
+  readonly instanceSets: readonly InstanceSet[];
+  /** By place; at −1 is that of the scene. */
+  readonly metadata: ReadonlyMap<number, Metadata>;
+  /** The places of the nodes that have `MSFT_lod`. */
+  readonly detailed: readonly number[];
   /** For each mesh and camera of the asset, its index in the file. They keep the file's order. */
   readonly usedMeshes: number[];
   readonly usedCameras: number[];
 }
 
-// A pose:  | x y z | qx qy qz qw | sx sy sz |
-const POSE = 10;
-const ROTATION = 3;
-const SCALE = 7;
-
-/** A quaternion written with two decimals is off by less, and is normalised without a warning. */
-const LENGTH_TOLERANCE = 0.01;
-/** Allows for a matrix that was inverted in single precision. */
-const LAST_ROW_TOLERANCE = 1e-4;
-
 /** Reads the chosen scene's nodes straight into columns. */
-export function readNodes(document: Document, scene: number | string | undefined): SceneNodes {
-  const { sourceIndex, parent } = readHierarchy(document, scene);
+export function readNodes(document: Document, accessors: Accessors, choice: number | string | undefined): SceneNodes {
+  const { scene, ...hierarchy } = readHierarchy(document, choice);
+  const { sourceIndex, parent, sets } = planInstances(document, accessors, hierarchy);
   const count = sourceIndex.length;
   const names = new Array<string>(count);
-  const poses = new Float64Array(count * POSE);
+  const poses = identityPoses(count);
   const matrices = new Map<number, ArrayLike<number>>();
   const mesh = new Int32Array(count).fill(-1);
   const camera = new Int32Array(count).fill(-1);
+  const rare = new RareFields(document, count);
 
   for (let i = 0; i < count; i++) {
+    if (sourceIndex[i] < 0) continue;
     const node = document.nodes.at(sourceIndex[i]);
-    // Named reads of `fields` are several times as fast as the keyed ones behind the checked methods.
     const { fields } = node;
     names[i] = typeof fields.name === 'string' ? fields.name : node.string('name', '');
     if (fields.mesh != null) mesh[i] = node.index('mesh', document.meshes);
     if (fields.camera != null) camera[i] = node.index('camera', document.cameras);
     if (fields.skin != null) node.index('skin', document.skins);
-    if (fields.extensions != null) document.extensionsOf(node);
-
-    const at = i * POSE;
-    poses[at + ROTATION + 3] = poses[at + SCALE] = poses[at + SCALE + 1] = poses[at + SCALE + 2] = 1;
-    const matrix = fields.matrix == null ? null : readMatrix(node);
-    if (matrix) {
-      matrices.set(i, matrix);
-      continue;
-    }
-    if (fields.translation != null) copyNumbers(node, 'translation', fields.translation, 3, poses, at);
-    if (fields.scale != null) copyNumbers(node, 'scale', fields.scale, 3, poses, at + SCALE);
-    if (fields.rotation != null) {
-      copyNumbers(node, 'rotation', fields.rotation, 4, poses, at + ROTATION);
-      normalizeRotation(node, poses, at + ROTATION);
-    }
+    if (fields.extensions != null || fields.extras != null) rare.read(node, i);
+    const matrix = readPose(node, poses, i * POSE);
+    if (matrix) matrices.set(i, matrix);
   }
+  for (const { place, count: instances } of sets) {
+    names.fill(names[place], place + 1, place + 1 + instances);
+    mesh.fill(mesh[place], place + 1, place + 1 + instances);
+    mesh[place] = -1;
+  }
+  const { ids, hidden, metadata, detailed } = rare;
+  const ofScene = scene && readExtras(scene);
+  if (ofScene) metadata.set(-1, ofScene);
   return {
     usedMeshes: renumber(mesh, document.meshes),
     usedCameras: renumber(camera, document.cameras),
-    nodes: { count, parent, sourceIndex, names, poses, matrices, mesh, camera },
+    nodes: { count, parent, sourceIndex, names, poses, matrices, mesh, camera, ids, hidden, colors: new Map() },
+    instanceSets: sets,
+    metadata,
+    detailed,
   };
 }
 
-function copyNumbers(node: JsonObject, key: string, value: unknown, count: number, out: Float64Array, at: number) {
-  let copied = 0;
-  if (Array.isArray(value) && value.length === count) {
-    for (; copied < count && Number.isFinite(value[copied]); copied++) out[at + copied] = value[copied];
-  }
-  if (copied < count) throw node.mismatch(key, `${count} finite numbers`, value);
-}
+/** What nodes hold in their `extensions` and `extras`. */
+class RareFields {
+  ids: (string | undefined)[] | null = null;
+  readonly hidden: number[] = [];
+  readonly detailed: number[] = [];
+  readonly metadata = new Map<number, Metadata>();
+  private readonly seenIds = new Set<string>();
+  private readonly document: Document;
+  private readonly count: number;
 
-function normalizeRotation(node: JsonObject, poses: Float64Array, at: number): void {
-  let length = Math.sqrt(poses[at] ** 2 + poses[at + 1] ** 2 + poses[at + 2] ** 2 + poses[at + 3] ** 2);
-  if (Math.abs(length - 1) > LENGTH_TOLERANCE) {
-    const rotation = poses.subarray(at, at + 4);
-    const largest = Math.max(...rotation.map(Math.abs));
-    if (largest === 0) {
-      node.warn('rotation', 'a quaternion of all zeros was read as no rotation');
-      rotation[3] = 1;
-      return;
-    }
-    node.warn('rotation', 'a quaternion that is not of length 1 was normalised');
-    // The squares of very large or very small numbers do not fit a double.
-    for (let i = 0; i < 4; i++) rotation[i] /= largest;
-    length = Math.hypot(...rotation);
+  constructor(document: Document, count: number) {
+    this.document = document;
+    this.count = count;
   }
-  for (let i = at; i < at + 4; i++) poses[i] /= length;
-}
 
-/** Null for the identity, which some writers put on every node, even beside a translation that they mean. */
-function readMatrix(node: JsonObject): readonly number[] | null {
-  const matrix = node.numbers('matrix', 16);
-  if (matrix.every((value, i) => value === (i % 5 === 0 ? 1 : 0))) return null;
-  if (node.has('translation') || node.has('rotation') || node.has('scale')) {
-    node.warn('matrix', 'the matrix is used, and the translation, rotation and scale beside it are not');
+  read(node: JsonObject, place: number): void {
+    const extensions = node.has('extensions') ? this.document.extensionsOf(node) : null;
+    if (extensions?.object(VISIBILITY).boolean('visible', true) === false) this.hidden.push(place);
+    if (extensions?.has(LOD)) this.detailed.push(place);
+
+    const own = ownExtras(node.fields);
+    const metadata = readExtras(node, ...(own ? [OWN_EXTRAS] : []), ...(extensions?.has(LOD) ? [COVERAGE] : []));
+    if (metadata) this.metadata.set(place, metadata);
+    // A tool that duplicates a node duplicates its extras. The first keeps the id.
+    if (typeof own?.id !== 'string' || own.id === '' || this.seenIds.has(own.id)) return;
+    this.seenIds.add(own.id);
+    this.ids ??= new Array(this.count).fill(undefined);
+    this.ids[place] = own.id;
   }
-  const error = Math.abs(matrix[3]) + Math.abs(matrix[7]) + Math.abs(matrix[11]) + Math.abs(matrix[15] - 1);
-  if (error > LAST_ROW_TOLERANCE) throw node.mismatch('matrix', 'column-major, with a last row of 0, 0, 0, 1', matrix);
-  return error === 0 ? matrix : matrix.map((value, i) => (i % 4 < 3 ? value : Number(i === 15)));
 }
 
 /** Turns indices into `list` into indices among those that occur, and returns the ones that occur. */

@@ -1,4 +1,3 @@
-import type { TEXTURE_SLOTS } from '../../graph/resources/material.ts';
 import {
   copyImage,
   type EncodedImage,
@@ -15,9 +14,11 @@ import type { Siblings } from '../source/siblings.ts';
 import type { Budget } from './budget.ts';
 import { type Buffers, type BufferView, nameUri } from './buffers.ts';
 import type { Document } from './document.ts';
+import { readExtras } from './extras.ts';
 import type { JsonObject } from './json.ts';
 
-export type TextureRole = (typeof TEXTURE_SLOTS)[number];
+/** Each gives a texture an image in another format. The first is preferred, and `source` comes last. */
+const IMAGE_EXTENSIONS = ['KHR_texture_basisu', 'EXT_texture_webp', 'EXT_texture_avif'];
 
 const REPEAT = 10497;
 const LINEAR = 9729;
@@ -39,15 +40,18 @@ const FILTERS: Readonly<Record<number, readonly [filter: TextureFilter, mipmapFi
 interface ImagePlan {
   readonly json: JsonObject;
   readonly place: BufferView | string;
-  /** Set by `fetch`. */
+  /** Set by `fetch`, unless the image is a fallback that was not needed. */
+  fetched?: Promise<void>;
   outcome?: EncodedImage | ReadFailure;
 }
 
 interface TexturePlan {
   readonly index: number;
   readonly options: Omit<TextureOptions, 'image'>;
-  readonly image: ImagePlan | null;
-  readonly roles: Set<TextureRole>;
+  /** Each is the fallback of the one before it. */
+  readonly images: readonly ImagePlan[];
+  /** The members of materials that refer to it. */
+  readonly roles: Set<string>;
 }
 
 /** The textures that materials use, and their images. An image that cannot be had is a warning, not an error. */
@@ -67,7 +71,7 @@ export class Textures {
   }
 
   /** Returns the index that the texture which `info` refers to will have in the asset. */
-  plan(info: JsonObject, role: TextureRole): number {
+  plan(info: JsonObject, role: string): number {
     const index = info.index('index', this.document.textures);
     const plan = this.textures.get(index) ?? this.planTexture(this.document.textures.at(index));
     this.textures.set(index, plan);
@@ -89,30 +93,41 @@ export class Textures {
         plan.outcome = error;
       }
     };
-    await Promise.all(Array.from(this.images.values(), fetchOne));
+    const fetchFirst = async ({ images }: TexturePlan) => {
+      for (const plan of images) {
+        plan.fetched ??= fetchOne(plan);
+        await plan.fetched;
+        if (isImage(plan.outcome)) return;
+      }
+    };
+    await Promise.all(Array.from(this.textures.values(), fetchFirst));
   }
 
   /** Call it after `fetch`. The warnings come here so that their order does not depend on the network. */
   build(): Texture[] {
-    for (const { json, place, outcome } of this.images.values()) {
-      if (!(outcome instanceof ReadFailure)) continue;
-      const [key, name] = typeof place === 'string' ? ['uri', nameUri(place)] : ['bufferView', 'the embedded data'];
-      json.warn(key, `${name} ${outcome.message}; a placeholder stands in`, json.pointer());
-    }
-    return Array.from(this.textures.values(), ({ options, image, roles }) => {
-      const outcome = image?.outcome;
-      return makeTexture({
-        ...options,
-        image: !outcome || outcome instanceof ReadFailure ? placeholder(roles) : outcome,
-      });
+    const reported = new Set<ImagePlan>();
+    return Array.from(this.textures.values(), ({ options, images, roles }) => {
+      const image = images.map(({ outcome }) => outcome).find(isImage);
+      for (const plan of images) {
+        const { json, place, outcome } = plan;
+        if (!(outcome instanceof ReadFailure) || reported.has(plan)) continue;
+        reported.add(plan);
+        const [key, name] = typeof place === 'string' ? ['uri', nameUri(place)] : ['bufferView', 'the embedded data'];
+        const standIn = image ? "the texture's fallback" : 'a placeholder';
+        json.warn(key, `${name} ${outcome.message}; ${standIn} stands in`, json.pointer());
+      }
+      return makeTexture({ ...options, image: image ?? placeholder(roles) });
     });
   }
 
   private planTexture(texture: JsonObject): TexturePlan {
     const { samplers, images } = this.document;
-    this.document.extensionsOf(texture);
+    const extensions = this.document.extensionsOf(texture);
     const sampler = texture.has('sampler') ? texture.follow('sampler', samplers) : texture.object('sampler');
-    const source = texture.has('source') ? texture.follow('source', images) : null;
+    const sources = [...IMAGE_EXTENSIONS.map((name) => extensions.object(name)), texture]
+      .filter((owner) => owner.has('source'))
+      .map((owner) => owner.follow('source', images));
+    const source = sources.at(0);
     if (!source) texture.warn('source', 'the texture has no image that is read; a placeholder stands in');
     const [minFilter, mipmapFilter] = sampler.choice('minFilter', FILTERS, TRILINEAR);
     const options = {
@@ -122,8 +137,9 @@ export class Textures {
       magFilter: sampler.choice('magFilter', FILTERS, LINEAR)[0],
       minFilter,
       mipmapFilter,
+      metadata: readExtras(texture) ?? (source && readExtras(source)),
     };
-    return { index: this.textures.size, options, image: source && this.planImage(source), roles: new Set() };
+    return { index: this.textures.size, options, images: sources.map((each) => this.planImage(each)), roles: new Set() };
   }
 
   private planImage(json: JsonObject): ImagePlan {
@@ -146,10 +162,13 @@ export class Textures {
   }
 }
 
+const isImage = (outcome: ImagePlan['outcome']): outcome is EncodedImage =>
+  outcome !== undefined && !(outcome instanceof ReadFailure);
+
 /** One pixel that leaves the surface as its factors describe it, neither bent nor glowing. */
-function placeholder(roles: ReadonlySet<TextureRole>): PixelImage {
+function placeholder(roles: ReadonlySet<string>): PixelImage {
   let rgb = [255, 255, 255];
-  if (roles.has('normalTexture')) rgb = [128, 128, 255];
+  if ([...roles].some((role) => /normalTexture$/i.test(role))) rgb = [128, 128, 255];
   else if (roles.has('emissiveTexture') && roles.size === 1) rgb = [0, 0, 0];
   return { width: 1, height: 1, pixels: Uint8Array.of(...rgb, 255) };
 }

@@ -22,9 +22,9 @@ export function pathOfUrl(url: URL | string): string {
 }
 
 /** Reads the file that the caller named, which may be a pipe. */
-export async function readNamedFile(url: URL): Promise<Uint8Array> {
+export async function readNamedFile(url: URL, signal: AbortSignal): Promise<Uint8Array> {
   try {
-    return await readWhole(pathOfUrl(url), true);
+    return await readWhole(pathOfUrl(url), true, signal);
   } catch (error) {
     throw isMissing(error) ? new ReadFailure('was not found') : unreadable(error);
   }
@@ -48,22 +48,22 @@ export async function locateSibling(folderUrl: URL, spellings: string[], confine
   throw notFound();
 }
 
-export async function readSibling(path: string): Promise<Uint8Array> {
+export async function readSibling(path: string, signal: AbortSignal): Promise<Uint8Array> {
   try {
-    return await readWhole(path, false);
+    return await readWhole(path, false, signal);
   } catch (error) {
     throw unreadable(error);
   }
 }
 
-async function readWhole(path: string, allowPipe: boolean): Promise<Uint8Array> {
+async function readWhole(path: string, allowPipe: boolean, signal: AbortSignal): Promise<Uint8Array> {
   const status = await files().stat(path);
   // A device can be endless, and a pipe that nobody writes to never ends.
   if (!status.isFile() && !(allowPipe && status.isFIFO())) {
     throw new ReadFailure(status.isDirectory() ? 'is a folder, not a file' : 'is not a regular file');
   }
   if (status.size > MAX_FILE_BYTES) throw new ReadFailure('is larger than the limit of 2 GiB', 'LIMIT_EXCEEDED');
-  return files().readFile(path);
+  return files().readFile(path, { signal });
 }
 
 function isInside(folder: string, path: string): boolean {

@@ -1,4 +1,5 @@
 import { quote } from '../../base/errors.ts';
+import type { ByteCounter } from './progress.ts';
 import { ReadFailure } from './read-failure.ts';
 
 export interface Download {
@@ -7,10 +8,10 @@ export interface Download {
   readonly url: URL;
 }
 
-export async function download(url: URL, followRedirects: boolean): Promise<Download> {
+export async function download(url: URL, followRedirects: boolean, signal: AbortSignal, count: ByteCounter): Promise<Download> {
   try {
-    const response = await fetch(url, { redirect: followRedirects ? 'follow' : 'manual' });
-    if (response.ok) return { bytes: new Uint8Array(await response.arrayBuffer()), url: new URL(response.url || url) };
+    const response = await fetch(url, { signal, redirect: followRedirects ? 'follow' : 'manual' });
+    if (response.ok) return { bytes: await readBody(response, count), url: new URL(response.url || url) };
     await response.body?.cancel();
     throw new ReadFailure(
       !followRedirects && response.headers.has('location')
@@ -22,4 +23,25 @@ export async function download(url: URL, followRedirects: boolean): Promise<Down
     const { message } = ((error as Error).cause ?? error) as Error;
     throw new ReadFailure(`could not be fetched: ${quote(String(message))}`, 'INVALID_FILE', error);
   }
+}
+
+async function readBody({ body, headers }: Response, count: ByteCounter): Promise<Uint8Array> {
+  // With compression on the way, this is less than what arrives.
+  const expected = Number(headers.get('content-length')) || 0;
+  const reader = body?.getReader();
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  count(0, expected);
+  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
+    chunks.push(chunk.value);
+    length += chunk.value.length;
+    count(length, expected);
+  }
+  const bytes = new Uint8Array(length);
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, at);
+    at += chunk.length;
+  }
+  return bytes;
 }

@@ -2,6 +2,7 @@ import { quote } from '../../base/errors.ts';
 import { type Bytes, viewBytes } from './bytes.ts';
 import { hasDisk, locateSibling, pathOfUrl, readSibling } from './disk.ts';
 import { download } from './download.ts';
+import type { ByteCounter, Progress } from './progress.ts';
 import { notFound, onNetwork, outsideFolder, ReadFailure } from './read-failure.ts';
 import { cleanUri, decodeDataUri, decodePercents, leavesFolder, normalizePath, schemeOf, spellingsOf } from './uri.ts';
 
@@ -32,9 +33,10 @@ export class Siblings {
   private readonly mayUseNetwork: boolean;
   private readonly reads = new Map<string, Promise<Uint8Array>>();
   private readonly lanes: Promise<unknown>[] = [];
-  private closed = false;
+  private readonly progress: Progress;
 
-  constructor(base: URL | null, options: SiblingOptions) {
+  constructor(base: URL | null, options: SiblingOptions, progress: Progress) {
+    this.progress = progress;
     this.base = base;
     this.resolve = options.resolve;
     // A page is confined by its origin and its content security policy. A server has only these checks.
@@ -60,11 +62,6 @@ export class Siblings {
     return this.fromDisk(uri, scheme === 'file');
   }
 
-  /** Drops the reads that have not begun. */
-  close(): void {
-    this.closed = true;
-  }
-
   private fromResolver(resolve: NonNullable<SiblingOptions['resolve']>, uri: string, remote: boolean) {
     const absolute = schemeOf(uri) !== undefined;
     const path = absolute ? uri : normalizePath(decodePercents(uri));
@@ -88,7 +85,7 @@ export class Siblings {
   private fromServer(uri: string): Promise<Uint8Array> {
     const url = parseUrl(uri, this.base);
     if (hasDisk()) this.checkAddress(url);
-    return this.once(url.href, async () => (await download(url, this.mayUseNetwork)).bytes);
+    return this.once(url.href, async (count) => (await download(url, this.mayUseNetwork, this.progress.signal, count)).bytes);
   }
 
   private checkAddress(url: URL): void {
@@ -109,16 +106,16 @@ export class Siblings {
     if (!this.base && !this.mayLeaveFolder) throw outsideFolder();
     const folder = new URL('.', this.base ?? parseUrl(uri, null));
     const path = await locateSibling(folder, spellings, !this.mayLeaveFolder);
-    return this.once(path, () => readSibling(path));
+    return this.once(path, () => readSibling(path, this.progress.signal));
   }
 
-  private once(key: string, read: () => Promise<Uint8Array>): Promise<Uint8Array> {
+  private once(key: string, read: (count: ByteCounter) => Promise<Uint8Array>): Promise<Uint8Array> {
     const known = this.reads.get(key);
     if (known) return known;
     const lane = this.reads.size % PARALLEL_READS;
     const result = Promise.resolve(this.lanes[lane]).then(async () => {
-      if (this.closed) throw new ReadFailure('was not read, as the load had ended');
-      const bytes = await read();
+      if (this.progress.signal.aborted) throw new ReadFailure('was not read, as the load had ended');
+      const bytes = await this.progress.read(read, ({ length }) => length);
       this.byteCount += bytes.length;
       return bytes;
     });

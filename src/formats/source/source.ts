@@ -3,6 +3,7 @@ import { HelioError, invalid, quote } from '../../base/errors.ts';
 import { type Bytes, viewBytes } from './bytes.ts';
 import { hasDisk, readNamedFile, urlOfPath } from './disk.ts';
 import { type Download, download } from './download.ts';
+import type { ByteCounter, Progress, ProgressOptions } from './progress.ts';
 import { ReadFailure } from './read-failure.ts';
 import { type SiblingOptions, Siblings } from './siblings.ts';
 import { decodeDataUri, decodePercents, schemeOf } from './uri.ts';
@@ -10,7 +11,7 @@ import { decodeDataUri, decodePercents, schemeOf } from './uri.ts';
 /** A file's bytes, its URL, or in Node its path. */
 export type FileInput = Bytes | URL | string;
 
-export interface SourceOptions extends SiblingOptions {
+export interface SourceOptions extends SiblingOptions, ProgressOptions {
   /** The file's name, for messages and for the asset. Default: the one in its URL or path, else `'model'`. */
   name?: string;
   /** What the file's URIs are relative to: a URL, so a folder's ends in `/`, or in Node a folder's path. */
@@ -29,27 +30,30 @@ export interface Source {
 
 const URL_SCHEMES = ['http', 'https', 'file', 'data', 'blob'];
 
-export async function openSource(input: FileInput, options: SourceOptions): Promise<Source> {
+export async function openSource(input: FileInput, options: SourceOptions, progress: Progress): Promise<Source> {
   checkOptions(options);
   const givenBase = options.baseUrl === undefined ? null : toUrl('baseUrl', options.baseUrl, '/');
   let bytes = await viewBytes(input);
   let base = givenBase;
   let name = options.name ?? (input as Partial<File> | null)?.name;
-  if (!bytes) {
+  if (bytes) {
+    await progress.read(async () => bytes as Uint8Array, ({ length }) => length);
+  } else {
     if (!isAddress(input) || input === '') throw invalid('the file', 'bytes, a Blob, a URL or a path', input);
     const url = toUrl('the file', input, '');
     const hasFolder = url.protocol !== 'data:' && url.protocol !== 'blob:';
     if (hasFolder) name ??= decodePercents(url.pathname.slice(url.pathname.lastIndexOf('/') + 1));
-    const file = await readAddress(url, String(input));
+    const file = await progress.read((count) => readAddress(url, String(input), progress.signal, count), (read) => read.bytes.length);
     bytes = file.bytes;
     if (hasFolder) base ??= file.url;
   }
+  progress.signal.throwIfAborted();
   name ||= 'model';
   return {
     stem: name.replace(/(?<=.)\.[a-z\d]+$/i, ''),
     label: quote(name).slice(1, -1),
     bytes,
-    siblings: new Siblings(base, options),
+    siblings: new Siblings(base, options, progress),
   };
 }
 
@@ -75,11 +79,11 @@ function toUrl(name: string, address: URL | string, pathSuffix: string): URL {
   }
 }
 
-async function readAddress(url: URL, written: string): Promise<Download> {
+async function readAddress(url: URL, written: string, signal: AbortSignal, count: ByteCounter): Promise<Download> {
   try {
     if (url.protocol === 'data:') return { bytes: decodeDataUri(url.href), url };
-    if (url.protocol === 'file:' && hasDisk()) return { bytes: await readNamedFile(url), url };
-    return await download(url, true);
+    if (url.protocol === 'file:' && hasDisk()) return { bytes: await readNamedFile(url, signal), url };
+    return await download(url, true, signal, count);
   } catch (error) {
     if (!(error instanceof ReadFailure)) throw error;
     throw new HelioError(error.code, `${quote(written)} ${error.message}`, { cause: error.cause });

@@ -6,7 +6,7 @@ import { RESOURCE_KINDS, type References, type Referring, type ResourceKindName 
 import { type Clip, type ClipOptions, makeClip } from './clip.ts';
 import type { Geometry } from './geometry.ts';
 import { Geometries } from './geometry-table.ts';
-import { type Material, type MaterialOptions, makeMaterial, TEXTURE_SLOTS } from './material.ts';
+import { type Material, type MaterialOptions, makeMaterial, mapMaterial } from './material.ts';
 import { type Mesh, type MeshOptions, makeMesh, mapMesh } from './mesh.ts';
 import type { Resource } from './resource.ts';
 import { Resources } from './resources.ts';
@@ -74,14 +74,6 @@ export class Library {
   clear(): void {
     for (const table of this.tables.values()) table.clear();
   }
-}
-
-export function mapMaterial(material: Material, to: References): Material {
-  const slots = TEXTURE_SLOTS.map((name) => {
-    const slot = material[name];
-    return [name, slot && Object.freeze({ ...slot, texture: to.resource(slot.texture, 'texture') })];
-  });
-  return Object.freeze({ ...material, ...Object.fromEntries(slots) });
 }
 
 function makeImport(options: Import): Import {

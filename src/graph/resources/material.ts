@@ -2,34 +2,46 @@ import {
   checkBoolean,
   checkChoice,
   checkColor,
-  checkInteger,
   checkNumber,
-  checkNumbers,
   checkObject,
   checkRgb,
   checkString,
 } from '../../base/arguments.ts';
-import type { TextureHandle } from '../../base/handles.ts';
-import type { Color, Vec2, Vec3 } from '../../base/vectors.ts';
+import { checkJsonObject, checkMetadata, type JsonObject } from '../../base/json.ts';
+import type { Color, Vec3 } from '../../base/vectors.ts';
+import type { References } from '../references.ts';
 import { type MaterialShader, type MaterialShaderOptions, makeMaterialShader } from './material-shader.ts';
+import { makeTextureSlot, type TextureSlot, type TextureSlotOptions } from './texture-slot.ts';
 
 export type AlphaMode = 'opaque' | 'mask' | 'blend';
 
-export interface TextureSlotOptions {
-  texture: TextureHandle;
-  /** 0 (default) reads a geometry's `uvs`, 1 its `uvs1`. */
-  uvSet?: number;
-  /** The coordinates are scaled, then rotated, then offset, as in glTF's `KHR_texture_transform`. Default: 1, 1. */
-  scale?: ArrayLike<number>;
-  /** In radians; the image turns clockwise about its top left corner. Default: 0. */
-  rotation?: number;
-  /** Default: 0, 0. */
-  offset?: ArrayLike<number>;
+/** The older way to describe a finish, as in glTF's `KHR_materials_pbrSpecularGlossiness`. */
+export interface SpecularGlossinessOptions {
+  /** Default: white. */
+  specular?: ArrayLike<number>;
+  /** 1 − roughness. Default: 1. */
+  glossiness?: number;
+  /** Its colour multiplies `specular`, and its alpha `glossiness`. */
+  texture?: TextureSlotOptions | null;
 }
 
-export interface TextureSlot extends Readonly<Required<TextureSlotOptions>> {
-  readonly scale: Readonly<Vec2>;
-  readonly offset: Readonly<Vec2>;
+export interface SpecularGlossiness {
+  readonly specular: Readonly<Vec3>;
+  readonly glossiness: number;
+  readonly texture: TextureSlot | null;
+}
+
+/** A glTF material extension that is kept for saving and export, but not drawn. */
+export interface MaterialExtensionOptions {
+  /** The extension's JSON, without the references to textures. */
+  values?: JsonObject;
+  /** By the member that refers to each, such as `clearcoatTexture`; a nested one is `layers/0/maskTexture`. */
+  textures?: Readonly<Record<string, TextureSlotOptions>>;
+}
+
+export interface MaterialExtension {
+  readonly values: JsonObject;
+  readonly textures: Readonly<Record<string, TextureSlot>>;
 }
 
 /** The fields of glTF's metallic-roughness material. Colours are linear. */
@@ -63,6 +75,12 @@ export interface MaterialOptions {
   occlusionStrength?: number;
   /** WGSL that moves the vertices or changes the surface. Default: none. */
   shader?: MaterialShaderOptions | null;
+  /** Is drawn in place of `metallic`, `roughness` and their texture; the base colour is then the diffuse one. */
+  specularGlossiness?: SpecularGlossinessOptions | null;
+  /** By name, such as `KHR_materials_clearcoat`. */
+  extensions?: Readonly<Record<string, MaterialExtensionOptions>>;
+  /** For the application's own use; glTF's `extras`. */
+  metadata?: JsonObject | null;
 }
 
 export interface Material {
@@ -84,6 +102,9 @@ export interface Material {
   readonly normalScale: number;
   readonly occlusionStrength: number;
   readonly shader: MaterialShader | null;
+  readonly specularGlossiness: SpecularGlossiness | null;
+  readonly extensions: Readonly<Record<string, MaterialExtension>>;
+  readonly metadata: JsonObject | null;
 }
 
 export const TEXTURE_SLOTS = [
@@ -96,18 +117,7 @@ export const TEXTURE_SLOTS = [
 
 export function makeMaterial(options: MaterialOptions = {}): Material {
   checkObject('material', options);
-  const slot = (name: (typeof TEXTURE_SLOTS)[number]): TextureSlot | null => {
-    const given = options[name];
-    if (given == null) return null;
-    const { texture, uvSet = 0, scale = [1, 1], rotation = 0, offset = [0, 0] } = checkObject(name, given);
-    return Object.freeze({
-      texture,
-      uvSet: checkInteger(`${name}.uvSet`, uvSet, 0, 1),
-      scale: Object.freeze(checkNumbers(`${name}.scale`, scale, 2) as Vec2),
-      rotation: checkNumber(`${name}.rotation`, rotation),
-      offset: Object.freeze(checkNumbers(`${name}.offset`, offset, 2) as Vec2),
-    });
-  };
+  const slot = (name: (typeof TEXTURE_SLOTS)[number]) => slotOrNull(name, options[name]);
   return Object.freeze({
     name: checkString('name', options.name ?? ''),
     baseColor: Object.freeze(checkColor('baseColor', options.baseColor ?? [1, 1, 1, 1])),
@@ -127,9 +137,52 @@ export function makeMaterial(options: MaterialOptions = {}): Material {
     normalScale: checkNumber('normalScale', options.normalScale ?? 1),
     occlusionStrength: checkNumber('occlusionStrength', options.occlusionStrength ?? 1, 0, 1),
     shader: options.shader == null ? null : makeMaterialShader(options.shader),
+    specularGlossiness: options.specularGlossiness == null ? null : makeSpecularGlossiness(options.specularGlossiness),
+    extensions: mapValues(checkObject('extensions', options.extensions ?? {}), makeExtension),
+    metadata: checkMetadata(options.metadata),
   });
 }
 
-export function texturesOf(material: Material): TextureHandle[] {
-  return TEXTURE_SLOTS.flatMap((name) => (material[name] ? [material[name].texture] : []));
+export function mapMaterial(material: Material, to: References): Material {
+  const map = (slot: TextureSlot) => Object.freeze({ ...slot, texture: to.resource(slot.texture, 'texture') });
+  const { specularGlossiness: finish, extensions } = material;
+  return Object.freeze({
+    ...material,
+    ...Object.fromEntries(TEXTURE_SLOTS.map((name) => [name, material[name] && map(material[name])])),
+    specularGlossiness: finish && Object.freeze({ ...finish, texture: finish.texture && map(finish.texture) }),
+    extensions: mapValues(extensions, ({ values, textures }) =>
+      Object.freeze({ values, textures: mapValues(textures, map) }),
+    ),
+  });
+}
+
+/** The texture that is drawn in a slot. */
+export function drawnSlot(material: Material, name: (typeof TEXTURE_SLOTS)[number]): TextureSlot | null {
+  const finish = material.specularGlossiness;
+  return finish && name === 'metallicRoughnessTexture' ? finish.texture : material[name];
+}
+
+function slotOrNull(name: string, options: TextureSlotOptions | null | undefined): TextureSlot | null {
+  return options == null ? null : makeTextureSlot(name, options);
+}
+
+function makeSpecularGlossiness(options: SpecularGlossinessOptions): SpecularGlossiness {
+  const { specular = [1, 1, 1], glossiness = 1, texture } = checkObject('specularGlossiness', options);
+  return Object.freeze({
+    specular: Object.freeze(checkRgb('specular', specular)),
+    glossiness: checkNumber('glossiness', glossiness, 0, 1),
+    texture: slotOrNull('specularGlossiness.texture', texture),
+  });
+}
+
+function makeExtension(options: MaterialExtensionOptions): MaterialExtension {
+  const { values = {}, textures = {} } = checkObject('an extension', options);
+  return Object.freeze({
+    values: checkJsonObject('values', values),
+    textures: mapValues(checkObject('textures', textures), (slot) => makeTextureSlot("an extension's texture", slot)),
+  });
+}
+
+function mapValues<From, To>(record: Readonly<Record<string, From>>, map: (value: From) => To) {
+  return Object.freeze(Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)])));
 }

@@ -1,6 +1,7 @@
-import { checkBoolean, checkObject, checkPositive, checkString } from '../../base/arguments.ts';
+import { checkArray, checkBoolean, checkObject, checkPositive, checkString } from '../../base/arguments.ts';
 import { HelioError, invalid } from '../../base/errors.ts';
 import type { GeometryHandle, MaterialHandle } from '../../base/handles.ts';
+import { checkMetadata, type JsonObject } from '../../base/json.ts';
 import { MAX_LOD_LEVELS } from '../../base/limits.ts';
 import { type References, resourceOrNull } from '../references.ts';
 
@@ -8,9 +9,22 @@ export interface PrimitiveOptions {
   geometry: GeometryHandle;
   /** Default: a plain white material. */
   material?: MaterialHandle | null;
+  /** For the application's own use; glTF's `extras`. */
+  metadata?: JsonObject | null;
 }
 
-export type Primitive = Readonly<Required<PrimitiveOptions>>;
+export interface Primitive {
+  readonly geometry: GeometryHandle;
+  readonly material: MaterialHandle | null;
+  readonly metadata?: JsonObject;
+}
+
+/** Another look for a mesh, which `setVariant` chooses by its name. */
+export interface MeshVariant {
+  readonly name: string;
+  /** A material for each primitive; with null, or past the end, the primitive keeps its own. */
+  readonly materials: readonly (MaterialHandle | null)[];
+}
 
 /** A coarser stand-in for a mesh. */
 export interface LodOptions {
@@ -33,16 +47,21 @@ export interface MeshOptions {
   primitives: readonly PrimitiveOptions[];
   /** Levels 1 and up; `primitives` is level 0. */
   lods?: readonly LodOptions[];
+  variants?: readonly MeshVariant[];
+  /** For the application's own use; glTF's `extras`. */
+  metadata?: JsonObject | null;
 }
 
 export interface Mesh {
   readonly name: string;
   readonly primitives: readonly Primitive[];
   readonly lods: readonly Lod[];
+  readonly variants: readonly MeshVariant[];
+  readonly metadata: JsonObject | null;
 }
 
 export function makeMesh(options: MeshOptions): Mesh {
-  const { name = '', primitives, lods = [] } = checkObject('mesh', options);
+  const { name = '', primitives, lods = [], variants = [] } = checkObject('mesh', options);
   if (!Array.isArray(lods)) throw invalid('lods', 'an array', lods);
   if (lods.length >= MAX_LOD_LEVELS) {
     throw new HelioError('LIMIT_EXCEEDED', `a mesh has up to ${MAX_LOD_LEVELS - 1} lods, not ${lods.length}`);
@@ -51,6 +70,16 @@ export function makeMesh(options: MeshOptions): Mesh {
     name: checkString('name', name),
     primitives: copyPrimitives('primitives', primitives),
     lods: Object.freeze(Array.from(lods, (lod, i) => copyLod(`lods[${i}]`, lod, lods[i - 1]?.error ?? 0))),
+    variants: Object.freeze(checkArray('variants', variants).map(copyVariant)),
+    metadata: checkMetadata(options.metadata),
+  });
+}
+
+function copyVariant(variant: MeshVariant, i: number): MeshVariant {
+  const { name, materials } = checkObject(`variants[${i}]`, variant);
+  return Object.freeze({
+    name: checkString(`variants[${i}].name`, name),
+    materials: Object.freeze(checkArray(`variants[${i}].materials`, materials).map((material) => material ?? null)),
   });
 }
 
@@ -71,19 +100,23 @@ function copyPrimitives(name: string, primitives: readonly PrimitiveOptions[]): 
   return Object.freeze(
     Array.from(primitives, (primitive: PrimitiveOptions, i) => {
       const { geometry, material = null } = checkObject(`${name}[${i}]`, primitive);
-      return Object.freeze({ geometry, material });
+      const metadata = checkMetadata(primitive.metadata);
+      return Object.freeze(metadata ? { geometry, material, metadata } : { geometry, material });
     }),
   );
 }
 
-export function mapMesh({ name, primitives, lods }: Mesh, to: References): Mesh {
-  const map = ({ geometry, material }: Primitive): Primitive => ({
-    geometry: to.resource(geometry, 'geometry'),
-    material: resourceOrNull(to, material, 'material'),
+export function mapMesh(mesh: Mesh, to: References): Mesh {
+  const mapMaterial = (material: MaterialHandle | null) => resourceOrNull(to, material, 'material');
+  const map = (primitive: Primitive): Primitive => ({
+    ...primitive,
+    geometry: to.resource(primitive.geometry, 'geometry'),
+    material: mapMaterial(primitive.material),
   });
   return {
-    name,
-    primitives: primitives.map(map),
-    lods: lods.map((lod) => ({ ...lod, primitives: lod.primitives.map(map) })),
+    ...mesh,
+    primitives: mesh.primitives.map(map),
+    lods: mesh.lods.map((lod) => ({ ...lod, primitives: lod.primitives.map(map) })),
+    variants: mesh.variants.map(({ name, materials }) => ({ name, materials: materials.map(mapMaterial) })),
   };
 }

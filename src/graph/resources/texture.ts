@@ -1,5 +1,6 @@
 import { checkChoice, checkInteger, checkObject, checkString } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
+import { checkMetadata, type JsonObject } from '../../base/json.ts';
 
 /** 8-bit r, g, b, a with straight alpha, rows from the top. */
 export interface PixelImage {
@@ -8,7 +9,7 @@ export interface PixelImage {
   readonly pixels: Uint8Array | Uint8ClampedArray;
 }
 
-/** An image file, such as a PNG or a JPEG. The renderer decodes it. */
+/** An image file, such as a PNG, a JPEG or a KTX2. The renderer decodes it. */
 export interface EncodedImage {
   readonly bytes: Uint8Array;
   readonly mimeType: string;
@@ -30,6 +31,8 @@ export interface TextureOptions {
   minFilter?: TextureFilter;
   /** Default: `'linear'`. `'none'` samples the full-size image alone. */
   mipmapFilter?: TextureFilter | 'none';
+  /** For the application's own use; glTF's `extras`. */
+  metadata?: JsonObject | null;
 }
 
 export type Texture = Readonly<Required<TextureOptions>>;
@@ -47,6 +50,7 @@ export function makeTexture(options: TextureOptions): Texture {
     magFilter: checkChoice('magFilter', magFilter, ['linear', 'nearest']),
     minFilter: checkChoice('minFilter', minFilter, ['linear', 'nearest']),
     mipmapFilter: checkChoice('mipmapFilter', mipmapFilter, ['linear', 'nearest', 'none']),
+    metadata: checkMetadata(options.metadata),
   });
 }
 

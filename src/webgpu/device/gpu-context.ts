@@ -77,7 +77,7 @@ export class GpuContext {
     const { size, format, sampleCount = 1, mipLevelCount = 1 } = descriptor;
     let texels = 0;
     for (let level = 0; level < mipLevelCount; level++) texels += (size[0] >> level || 1) * (size[1] >> level || 1);
-    const bytes = texels * (size[2] ?? 1) * sampleCount * (WIDE_TEXELS[format] ?? 4);
+    const bytes = texels * (size[2] ?? 1) * sampleCount * (WIDE_TEXELS[format] ?? (/^(bc|astc|etc)/.test(format) ? 1 : 4));
     return this.hold(this.device.createTexture(descriptor), bytes);
   }
 

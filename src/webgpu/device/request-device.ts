@@ -20,7 +20,7 @@ export async function requestAdapter(): Promise<GPUAdapter | null> {
   return (await findWebGpu()).requestAdapter({ powerPreference: 'high-performance' });
 }
 
-/** A device with the default limits and no optional feature, so that what draws on one machine draws on all. */
+/** A device with the default limits, so that what draws on one machine draws on all. Compression only saves memory. */
 export async function requestDevice(): Promise<GPUDevice> {
   const adapter = await requestAdapter();
   if (!adapter) {
@@ -29,7 +29,9 @@ export async function requestDevice(): Promise<GPUDevice> {
       : 'the GPU or its driver may be blocked in this browser';
     throw new HelioError('UNSUPPORTED', `WebGPU found no adapter; ${remedy}`);
   }
-  return adapter.requestDevice({ label: 'helio' }).catch((cause: unknown) => {
+  const compressions = ['texture-compression-bc', 'texture-compression-astc', 'texture-compression-etc2'] as const;
+  const requiredFeatures = compressions.filter((name) => adapter.features.has(name));
+  return adapter.requestDevice({ label: 'helio', requiredFeatures }).catch((cause: unknown) => {
     throw new HelioError('UNSUPPORTED', `the WebGPU adapter gave no device (${cause})`, { cause });
   });
 }

@@ -17,6 +17,8 @@ struct Material {
   normalScale: f32,
   occlusionStrength: f32,
   uvTransforms: array<UvTransform, 5>,
+  // `w` is negative for a material that goes by `metallic` and `roughness`.
+  specularGlossiness: vec4f,
 }
 
 @group(2) @binding(0) var<uniform> material: Material;
@@ -123,6 +125,22 @@ fn bumped(pixel: Varyings, normal: vec3f, front: bool) -> vec3f {
   return direction(slope + normal * max(bump.z, 1e-4));
 }
 
+// The mix of a metal and a 4% dielectric that reflects as much, diffusely and specularly, as the surface.
+// specular-glossiness.ts of the glTF reader derives it.
+fn applySpecularGlossiness(surface: ptr<function, Surface>, finish: vec4f) {
+  let diffuse = (*surface).baseColor.rgb * (1 - max(finish.r, max(finish.g, finish.b))) / 0.96;
+  let weights = vec3f(0.299, 0.587, 0.114);
+  let shine = sqrt(dot(finish.rgb * finish.rgb, weights));
+  let b = sqrt(dot(diffuse * diffuse, weights)) + shine - 0.08;
+  let c = 0.04 - shine;
+  let metallic = select(saturate((sqrt(max(b * b - 0.16 * c, 0)) - b) / 0.08), 0, c > 0);
+  let ofDielectric = diffuse / max(1 - metallic, 1e-6);
+  let ofMetal = (finish.rgb - 0.04 * (1 - metallic)) / max(metallic, 1e-6);
+  (*surface).baseColor = vec4f(saturate(mix(ofDielectric, ofMetal, metallic * metallic)), (*surface).baseColor.a);
+  (*surface).metallic = metallic;
+  (*surface).roughness = 1 - finish.a;
+}
+
 // Discards the pixels that a mask cuts out.
 fn surfaceOf(pixel: Varyings, shapeNormal: vec3f, front: bool) -> Surface {
   var surface = Surface(
@@ -131,14 +149,16 @@ fn surfaceOf(pixel: Varyings, shapeNormal: vec3f, front: bool) -> Surface {
   );
   if COLOR_MAPPED { surface.baseColor *= textureSample(baseColorTexture, baseColorSampler, slotUv(pixel, 0)); }
   if NORMAL_MAPPED { surface.normal = bumped(pixel, shapeNormal, front); }
+  var finish = vec4f(1);
   if FINISH_MAPPED {
-    let finish = textureSample(metallicRoughnessTexture, metallicRoughnessSampler, slotUv(pixel, 1));
+    finish = textureSample(metallicRoughnessTexture, metallicRoughnessSampler, slotUv(pixel, 1));
     surface.roughness *= finish.g;
     surface.metallic *= finish.b;
     let occlusion = textureSample(occlusionTexture, occlusionSampler, slotUv(pixel, 3)).r;
     surface.occlusion = mix(1, occlusion, material.occlusionStrength);
     surface.emissive *= textureSample(emissiveTexture, emissiveSampler, slotUv(pixel, 4)).rgb;
   }
+  if material.specularGlossiness.w >= 0 { applySpecularGlossiness(&surface, material.specularGlossiness * finish); }
   shade(&surface);
   if MASKED && surface.baseColor.a < material.alphaCutoff { discard; }
   return surface;

@@ -1,7 +1,7 @@
-import { type Material, TEXTURE_SLOTS } from '../../graph/resources/material.ts';
+import { drawnSlot, type Material, TEXTURE_SLOTS } from '../../graph/resources/material.ts';
 
 /** `Material` of material.wgsl. */
-export const MATERIAL_BYTES = 208;
+export const MATERIAL_BYTES = 224;
 /** The alignment that every device accepts for a uniform binding. */
 export const PARAMETERS_OFFSET = 256;
 
@@ -23,13 +23,15 @@ export function packMaterial(material: Material): Float32Array {
     material.occlusionStrength,
   ]);
   for (const [i, name] of TEXTURE_SLOTS.entries()) {
-    const slot = material[name];
+    const slot = drawnSlot(material, name);
     if (!slot) continue;
     const { scale, rotation, offset, uvSet } = slot;
     const [cosine, sine] = [Math.cos(rotation), Math.sin(rotation)];
     const u = [cosine * scale[0], sine * scale[1], offset[0], uvSet];
     floats.set([...u, -sine * scale[0], cosine * scale[1], offset[1]], 12 + i * 8);
   }
+  const finish = material.specularGlossiness;
+  floats.set(finish ? [...finish.specular, finish.glossiness] : [0, 0, 0, -1], 12 + TEXTURE_SLOTS.length * 8);
   for (const [i, value] of parameters.entries()) floats.set([value].flat(), PARAMETERS_OFFSET / 4 + i * 4);
   return floats;
 }

@@ -3,7 +3,7 @@
 //    17       16       15       14       13       12      11        10 ... 0
 //  | probes | shadows | lights | finish | bumps | colour | normals |   state   |
 //  |                         detail                               |
-import type { Material } from '../../graph/resources/material.ts';
+import { drawnSlot, type Material } from '../../graph/resources/material.ts';
 import { AttributeBit, CORNER_BUFFERS, type DrawState } from '../draws/draw-state.ts';
 
 export type PassKind = 'color' | 'shadow' | 'picking';
@@ -59,7 +59,7 @@ export function pipelineKey(kind: PassKind, state: DrawState, features: number):
     base |
     (state.attributes & AttributeBit.NORMALS ? HAS_NORMALS : 0) |
     (material.normalTexture && topology === 'triangles' ? NORMAL_MAPPED : 0) |
-    (material.metallicRoughnessTexture || material.occlusionTexture || material.emissiveTexture ? FINISH_MAPPED : 0)
+    (drawnSlot(material, 'metallicRoughnessTexture') || material.occlusionTexture || material.emissiveTexture ? FINISH_MAPPED : 0)
   );
 }
 

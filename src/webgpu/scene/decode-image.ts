@@ -1,5 +1,9 @@
+import { KTX2_SIGNATURE } from '../../codecs/ktx2.ts';
 import type { EncodedImage, PixelImage } from '../../graph/resources/texture.ts';
 import { importPeer } from '../device/optional-peer.ts';
+import { type CompressedImage, transcodeImage } from './transcode-image.ts';
+
+export type DecodedImage = PixelImage | CompressedImage | ImageBitmap;
 
 type Sharp = typeof import('sharp');
 
@@ -8,13 +12,14 @@ type Sharp = typeof import('sharp');
 const SIGNATURES = /^(\x89PNG\r\n\x1a\n|\xff\xd8\xff|RIFF.{4}WEBP|.{4}ftypavi|GIF8)/s;
 
 /**
- * Decodes to straight alpha, shrunk to `maxSize` on a side if it is larger. As glTF requires, a
+ * Decodes to straight alpha, shrunk to the device's limit on a side if it is larger. As glTF requires, a
  * colour profile in the file is ignored.
  */
-export async function decodeImage({ bytes }: EncodedImage, maxSize: number): Promise<PixelImage | ImageBitmap> {
-  if (!SIGNATURES.test(String.fromCharCode(...bytes.subarray(0, 12)))) {
-    throw new Error('it is not a PNG, JPEG, WebP, AVIF or GIF file');
-  }
+export async function decodeImage({ bytes }: EncodedImage, device: GPUDevice): Promise<DecodedImage> {
+  const head = String.fromCharCode(...bytes.subarray(0, 12));
+  if (head === KTX2_SIGNATURE) return transcodeImage(bytes, device);
+  if (!SIGNATURES.test(head)) throw new Error('it is not a PNG, JPEG, WebP, KTX2, AVIF or GIF file');
+  const maxSize = device.limits.maxTextureDimension2D;
   return typeof createImageBitmap === 'function' ? decodeInBrowser(bytes, maxSize) : decodeInNode(bytes, maxSize);
 }
 

@@ -1,5 +1,5 @@
 import { quote } from '../../base/errors.ts';
-import { type Material, TEXTURE_SLOTS } from '../../graph/resources/material.ts';
+import { drawnSlot, type Material, TEXTURE_SLOTS } from '../../graph/resources/material.ts';
 import type { InstanceSource } from '../../view/render-feed.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { Frame } from '../device/frame.ts';
@@ -80,11 +80,11 @@ export class GpuSurfaces {
   }
 
   private textureOf(frame: Frame, material: Material, name: SlotName): GpuTexture | null {
-    const slot = material[name];
+    const slot = drawnSlot(material, name);
     const unread = material.unlit && !material.shader && name !== 'baseColorTexture';
     if (!slot || unread) return name === 'normalTexture' ? this.standInFor(name) : this.supplies.standIns.white;
     const texture = this.source.texture(slot.texture);
-    const isColor = name === 'baseColorTexture' || name === 'emissiveTexture';
+    const isColor = name === 'baseColorTexture' || name === 'emissiveTexture' || slot === material.specularGlossiness?.texture;
     return texture && (isColor ? this.colors : this.data).get(frame, texture);
   }
 

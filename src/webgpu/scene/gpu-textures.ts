@@ -1,8 +1,8 @@
 import { HelioError, quote } from '../../base/errors.ts';
-import type { EncodedImage, PixelImage, Texture } from '../../graph/resources/texture.ts';
+import type { EncodedImage, Texture } from '../../graph/resources/texture.ts';
 import type { Fault, Frame } from '../device/frame.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
-import { decodeImage } from './decode-image.ts';
+import { type DecodedImage, decodeImage } from './decode-image.ts';
 import type { ImageFormat, ImageUploader } from './image-uploader.ts';
 
 /** Keeps a road sharp at a grazing angle, at half the cost of the 16 that GPUs offer. */
@@ -19,7 +19,7 @@ interface ImageState {
   /** Textures that differ only in sampling share an image. */
   users: number;
   decoding: Promise<void> | null;
-  decoded: PixelImage | ImageBitmap | null;
+  decoded: DecodedImage | null;
   /** Whether `decoded` is a bitmap that was made here, and so must be closed here. */
   ownsBitmap: boolean;
   fault: Fault | null;
@@ -113,8 +113,8 @@ export class GpuTextures {
   private async decode(source: EncodedImage, image: ImageState): Promise<void> {
     this.gpu.stats.texturesPending++;
     try {
-      image.decoded = await decodeImage(source, this.gpu.device.limits.maxTextureDimension2D);
-      image.ownsBitmap = !('pixels' in image.decoded);
+      image.decoded = await decodeImage(source, this.gpu.device);
+      image.ownsBitmap = 'close' in image.decoded;
       if (image.users === 0) dropDecoded(image);
     } catch (cause) {
       const why = quote((cause as Error).message.split('\n')[0]);

@@ -1,8 +1,9 @@
 import { HelioError } from '../../base/errors.ts';
-import type { PixelImage } from '../../graph/resources/texture.ts';
 import { TextureUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
+import type { DecodedImage } from './decode-image.ts';
 import mipmapSource from './mipmaps.wgsl';
+import type { CompressedImage } from './transcode-image.ts';
 
 /** For colours, and for data such as normals. */
 export type ImageFormat = 'rgba8unorm-srgb' | 'rgba8unorm';
@@ -17,7 +18,8 @@ export class ImageUploader {
     this.gpu = gpu;
   }
 
-  upload(label: string, image: PixelImage | ImageBitmap, format: ImageFormat): GPUTexture {
+  upload(label: string, image: DecodedImage, format: ImageFormat): GPUTexture {
+    if ('levels' in image) return this.uploadCompressed(label, image, format);
     const { device, stats } = this.gpu;
     const { width, height } = image;
     const longest = Math.max(width, height);
@@ -37,6 +39,24 @@ export class ImageUploader {
     else device.queue.copyExternalImageToTexture({ source: image }, { texture }, size);
     stats.bytesUploaded += width * height * 4;
     if (texture.mipLevelCount > 1) this.drawMipmaps(texture);
+    return texture;
+  }
+
+  private uploadCompressed(label: string, image: CompressedImage, format: ImageFormat): GPUTexture {
+    const { width, height, levels } = image;
+    const texture = this.gpu.createTexture({
+      label,
+      size: [width, height],
+      format: format === 'rgba8unorm' ? image.format : `${image.format}-srgb`,
+      mipLevelCount: levels.length,
+      usage: TextureUsage.TEXTURE_BINDING | TextureUsage.COPY_DST,
+    });
+    for (const [mipLevel, blocks] of levels.entries()) {
+      // A level is stored in whole blocks.
+      const size = [width, height].map((side) => ((side >> mipLevel || 1) + 3) & ~3);
+      this.gpu.device.queue.writeTexture({ texture, mipLevel }, blocks, { bytesPerRow: size[0] * 4 }, size);
+      this.gpu.stats.bytesUploaded += blocks.length;
+    }
     return texture;
   }
 

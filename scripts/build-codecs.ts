@@ -1,0 +1,46 @@
+// Turns the Draco and Basis Universal decoders into plain modules with their WebAssembly inside. As published, one
+// requires Node's `fs` and the other exports nothing, so no bundler could take either to a page unaided.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+
+const fromRoot = (path: string) => new URL(`../${path}`, import.meta.url);
+const read = (path: string) => readFileSync(fromRoot(`node_modules/${path}`));
+
+const CODECS = [
+  {
+    name: 'draco',
+    credit: 'Draco, Copyright The Draco Authors',
+    script: 'draco3dgltf/draco_decoder_gltf_nodejs.js',
+    binary: 'draco3dgltf/draco_decoder_gltf.wasm',
+    factory: 'DracoDecoderModule',
+  },
+  {
+    name: 'basis',
+    credit: 'Basis Universal, Copyright Binomial LLC',
+    script: 'three/examples/jsm/libs/basis/basis_transcoder.js',
+    binary: 'three/examples/jsm/libs/basis/basis_transcoder.wasm',
+    factory: 'BASIS',
+  },
+];
+
+/** With these undefined, an Emscripten script takes itself to be outside Node, and reads no file. */
+const HIDDEN = 'process, require, module, exports, define, __dirname, __filename';
+
+for (const { name, credit, script, binary, factory } of CODECS) {
+  const code = String(read(script)).replaceAll('globalThis.process', 'process');
+  const lines = [
+    `/*! ${credit}. Apache License 2.0; see THIRD-PARTY.txt. Changed: wrapped as a module that reads no file. */`,
+    `export const binary = '${read(binary).toString('base64')}';`,
+    `const define = (${HIDDEN}) => {\n${code}\nreturn ${factory};\n};`,
+    'export const create = (settings) => define()(settings);',
+  ];
+  writeFileSync(fromRoot(`src/codecs/${name}.generated.js`), `${lines.join('\n')}\n`);
+}
+
+const notices = [
+  `The decoder of meshoptimizer is included under these terms:\n\n${read('meshoptimizer/LICENSE.md')}`,
+  `${CODECS.map(({ credit }) => credit).join(', and\n')}, are included under these terms:`,
+  // Neither package holds the text of its licence.
+  read('gltf-validator/LICENSE'),
+];
+mkdirSync(fromRoot('.cache'), { recursive: true });
+writeFileSync(fromRoot('.cache/THIRD-PARTY.txt'), notices.join('\n\n'));

@@ -1,0 +1,75 @@
+// A level of detail may be a whole subtree of nodes, where a mesh's level is one list of primitives.
+import { type Affine, affineFromMatrix, columnOf, mapPoint, multiplyAffines } from '../../base/affine.ts';
+import { frameFromQuaternion } from '../../base/rotation.ts';
+import { addScaled, cross, dot, length, type Quat, scaled } from '../../base/vectors.ts';
+import { type Geometry, makeGeometry } from '../../graph/resources/geometry.ts';
+import type { Budget } from './budget.ts';
+import type { Document } from './document.ts';
+import type { JsonObject } from './json.ts';
+import { identityPoses, ROTATION, readPose, SCALE } from './poses.ts';
+
+export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
+
+/** What visiting a node takes in memory, about. Many nodes may name one large subtree. */
+const VISIT_BYTES = 256;
+/** Two transforms that were equal before each was rounded to floats. */
+const SAME_TOLERANCE = 1e-6;
+
+/** A node's mesh, and where it is. */
+export interface Placed {
+  /** Indices in the file. */
+  readonly node: number;
+  readonly mesh: number;
+  readonly affine: Affine;
+}
+
+export function localAffine(node: JsonObject): Affine {
+  const pose = identityPoses(1);
+  const matrix = readPose(node, pose, 0);
+  if (matrix) return affineFromMatrix('matrix', matrix);
+  const frame = frameFromQuaternion([...pose.subarray(ROTATION, SCALE)] as Quat);
+  return [0, 1, 2].flatMap((row) => [...frame.map((axis, i) => axis[row] * pose[SCALE + i]), pose[row]]);
+}
+
+export const isIdentity = (affine: Affine): boolean =>
+  Array.from(affine).every((value, i) => Math.abs(value - IDENTITY[i]) <= SAME_TOLERANCE);
+
+/** The meshes of the subtree of node `top`, which is at `affine`. */
+export function meshesBelow(document: Document, budget: Budget, top: number, affine: Affine): Placed[] {
+  const placed: Placed[] = [];
+  const pending = [{ index: top, affine }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const node = document.nodes.at(next.index);
+    budget.spend(VISIT_BYTES, node);
+    if (node.has('mesh')) placed.push({ node: next.index, mesh: node.index('mesh', document.meshes), affine: next.affine });
+    for (const index of node.list('children').indices(document.nodes).toReversed()) {
+      pending.push({ index, affine: multiplyAffines(next.affine, localAffine(document.nodes.at(index))) });
+    }
+  }
+  return placed;
+}
+
+/** A copy that looks, where it is, as the geometry does at `affine`. */
+export function bakeGeometry(geometry: Geometry, affine: Affine): Geometry {
+  const { vertexCount, origin, topology } = geometry;
+  const [x, y, z] = [0, 1, 2].map((axis) => columnOf(affine, axis));
+  const mirrored = dot(x, cross(y, z)) < 0;
+  const cofactors = [cross(y, z), cross(z, x), cross(x, y)];
+  const positions = new Float64Array(vertexCount * 3);
+  const normals = geometry.normals?.slice();
+  for (let at = 0; at < positions.length; at += 3) {
+    positions.set(mapPoint(affine, addScaled(origin, geometry.positions.subarray(at, at + 3), 1)), at);
+    if (!normals) continue;
+    const normal = cofactors.reduce((sum, axis, i) => addScaled(sum, axis, normals[at + i]), [0, 0, 0]);
+    normals.set(scaled(normal, (mirrored ? -1 : 1) / (length(normal) || 1)), at);
+  }
+  let indices: ArrayLike<number> | null = geometry.indices;
+  if (mirrored && topology === 'triangles') {
+    const given = indices;
+    indices = Uint32Array.from({ length: given?.length ?? vertexCount }, (_, corner) => {
+      const opposite = corner + 2 - 2 * (corner % 3);
+      return given ? given[opposite] : opposite;
+    });
+  }
+  return makeGeometry({ ...geometry, origin: undefined, positions, normals, indices });
+}
