@@ -5,6 +5,7 @@ export default defineConfig({
     index: 'src/index.ts',
     controls: 'src/controls/index.ts',
     ecs: 'src/ecs/index.ts',
+    file: 'src/formats/helio/index.ts',
     gltf: 'src/formats/gltf/index.ts',
     lod: 'src/lod/index.ts',
     webgpu: 'src/webgpu/index.ts',
@@ -13,7 +14,10 @@ export default defineConfig({
   platform: 'neutral',
   target: 'es2022',
   loader: { '.wgsl': 'text' },
-  deps: { neverBundle: [/^node:/, 'webgpu', 'sharp', 'meshoptimizer/simplifier', /^@gltf-transform/], onlyBundle: ['meshoptimizer'] },
+  deps: {
+    neverBundle: [/^node:/, 'webgpu', 'sharp', 'meshoptimizer/simplifier', /^@gltf-transform/],
+    onlyBundle: ['meshoptimizer'],
+  },
   copy: '.cache/THIRD-PARTY.txt',
   // V8 loads a constant of another chunk anew at each use, which costs the setters a tenth of their time.
   inputOptions: { optimization: { inlineConst: { mode: 'all', pass: 2 } } },

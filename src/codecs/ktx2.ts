@@ -3,7 +3,9 @@
 //   | identifier (12 bytes) | vkFormat | typeSize | width | height | depth | layers | faces | levels | …
 import { instancesOf } from './start-codec.ts';
 
-export const KTX2_SIGNATURE = '\xabKTX 20\xbb\r\n\x1a\n';
+export const KTX2 = 'image/ktx2';
+
+const IDENTIFIER_BYTES = 12;
 const HEADER_BYTES = 80;
 
 interface NativeFile {
@@ -43,7 +45,7 @@ export interface Ktx2Header {
 /** Throws an `Error` unless the file is one flat image in Basis Universal's formats, which is all that glTF allows. */
 export function readKtx2Header(bytes: Uint8Array): Ktx2Header {
   if (bytes.length < HEADER_BYTES) throw new Error('is a truncated KTX2 file');
-  const view = new DataView(bytes.buffer, bytes.byteOffset + KTX2_SIGNATURE.length);
+  const view = new DataView(bytes.buffer, bytes.byteOffset + IDENTIFIER_BYTES);
   const [format, , width, height, depth, layers, faces, levels] = Array.from({ length: 8 }, (_, i) =>
     view.getUint32(i * 4, true),
   );

@@ -63,7 +63,8 @@ function render(file: string, args: string[] = [], peers = ['webgpu', 'sharp']) 
   return { status, stderr, output: readFileSync(join(folder, 'out.png')) };
 }
 
-const greenBox = async (png) => boxAround(findPixels(await readPng(png), (r, g) => r < 9 && g === 255));
+/** Tone mapping leaves a glow of 1 a little darker and paler. */
+const greenBox = async (png) => boxAround(findPixels(await readPng(png), (r, g) => r < 64 && g > 230));
 const whitePng = () =>
   sharp({ create: { width: 2, height: 2, channels: 3, background: '#fff' } })
     .png()
@@ -74,6 +75,14 @@ test("draws 1280 × 720 from the file's first camera, silently, and needs no ima
   expect([status, stderr]).toEqual([0, '']);
   expect(await readPng(output)).toMatchObject({ width: 1280, height: 720 });
   expect(await greenBox(output)).toEqual([460, 180, 820, 540]);
+});
+
+test("is as silent with a driver that is already in the user's environment", () => {
+  const { folder, node } = projectWith(['webgpu']);
+  writeFileSync(join(folder, 'in.gltf'), squareFile());
+  const { LD_LIBRARY_PATH, VK_ICD_FILENAMES } = process.env;
+  const command = ['node_modules/helio-scene/dist/helio.js', 'render', 'in.gltf', '-o', 'out.png', '--size', '8x8'];
+  expect(node(command, { LD_LIBRARY_PATH, VK_ICD_FILENAMES })).toMatchObject({ status: 0, stderr: '' });
 });
 
 test('takes a size and a camera, and waits for textures', async () => {

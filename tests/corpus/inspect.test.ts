@@ -4,13 +4,12 @@ import { expect, test } from 'vitest';
 import { helio } from '../support/cli-run.ts';
 
 const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
-const READ = ['KHR_materials_unlit', 'KHR_mesh_quantization'];
+const READ = /^(EXT_|KHR_(draco|lights|mesh|texture)_|KHR_materials_(unlit|variants|emissive_strength))/;
 
 const files = Object.entries(JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'))).filter(([path]) =>
   path.startsWith('gltf/'),
 );
-const unread = (names) => names.filter((name) => !READ.includes(name));
-const refused = files.filter(([, { extensionsRequired }]) => unread(extensionsRequired).length > 0);
+const unread = (names) => names.filter((name) => !READ.test(name));
 const inspect = (path) => helio('inspect', join(CORPUS, path), '--json', '--tree');
 
 function expectClose(found, expected, tolerance) {
@@ -18,14 +17,12 @@ function expectClose(found, expected, tolerance) {
   for (const [i, value] of expected.entries()) expect(Math.abs(found[i] - value)).toBeLessThanOrEqual(tolerance);
 }
 
-test.each(files.filter((file) => !refused.includes(file)))('%s agrees with the reference', async (path, expected) => {
+test.each(files)('%s agrees with the reference', async (path, expected) => {
   const { status, stdout, stderr } = await inspect(path);
   expect(status, stderr).toBe(0);
   const found = JSON.parse(stdout);
   const { nodes, meshNodes, cameras, animations, maxDepth, triangles, bounds, boundsNull, samples } = expected;
-  expect(found).toMatchObject({ nodes, meshNodes, cameras, animations, maxDepth });
-  // GPU instances are not read, which the warning about their extension says.
-  if (boundsNull !== 'instancing') expect(found.triangles).toBe(triangles);
+  expect(found).toMatchObject({ nodes, meshNodes, cameras, animations, maxDepth, triangles });
 
   const size = bounds ? Math.hypot(...bounds.max.map((high, axis) => high - bounds.min[axis])) : 1;
   if (bounds) expectClose([...found.bounds.min, ...found.bounds.max], [...bounds.min, ...bounds.max], 1e-5 * size);
@@ -42,11 +39,4 @@ test.each(files.filter((file) => !refused.includes(file)))('%s agrees with the r
     leftOut.push(boundsNull === 'skin' ? 'skins are' : 'morph targets');
   for (const topic of leftOut) expect(found.warnings.filter((each) => each.includes(topic))).toHaveLength(1);
   if (leftOut.length === 0) expect(stderr).toBe('');
-});
-
-test.each(refused)('%s is refused by the name of its extension', async (path, { extensionsRequired }) => {
-  const { status, stdout, stderr } = await inspect(path);
-  expect([status, stdout]).toEqual([1, '']);
-  expect(stderr).toMatch(/^helio: UNSUPPORTED: /);
-  for (const name of unread(extensionsRequired)) expect(stderr).toContain(name);
 });

@@ -58,7 +58,13 @@ export class Buffers {
     const compression = MESHOPT_EXTENSIONS.find((name) => extensions.has(name));
     const length = json.whole('byteLength');
     const meshopt = compression ? planMeshopt(extensions.object(compression), length) : null;
-    const view = { json, stored: this.range(meshopt?.json ?? json), meshopt, length, stride: json.whole('byteStride', 0) };
+    const view = {
+      json,
+      stored: this.range(meshopt?.json ?? json),
+      meshopt,
+      length,
+      stride: json.whole('byteStride', 0),
+    };
     this.views.set(index, view);
     return view;
   }

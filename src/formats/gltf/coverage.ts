@@ -26,7 +26,10 @@ export interface Switch {
 export function readSwitches(owner: JsonObject, count: number, diameter: number): Switch[] {
   const exported = ownExtras(owner.fields)?.lods;
   if (Array.isArray(exported) && exported.length === count && exported.every(isFields)) {
-    const switches = exported.map(({ error, billboard }) => ({ error: error as number, billboard: billboard === true }));
+    const switches = exported.map(({ error, billboard }) => ({
+      error: error as number,
+      billboard: billboard === true,
+    }));
     if (isRising(switches)) return switches;
   }
   const { extras } = owner.fields;

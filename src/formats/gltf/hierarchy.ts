@@ -14,7 +14,10 @@ export interface Hierarchy {
 const NO_CHILDREN: readonly number[] = [];
 
 /** Checks that all of the file's nodes form trees, and orders those of the chosen scene. */
-export function readHierarchy(document: Document, choice: number | string | undefined): Hierarchy & { scene: JsonObject | null } {
+export function readHierarchy(
+  document: Document,
+  choice: number | string | undefined,
+): Hierarchy & { scene: JsonObject | null } {
   const { nodes } = document;
   // A copy in a scene has a root of its own.
   if (nodes.length >= MAX_NODES) {

@@ -7,6 +7,7 @@ import { checkInteger, checkObject } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import { Asset } from '../../scene/asset.ts';
 import { Report } from '../report.ts';
+import { Progress } from '../source/progress.ts';
 import { type FileInput, openSource, type Source, type SourceOptions } from '../source/source.ts';
 import { Accessors } from './accessors.ts';
 import { Budget } from './budget.ts';
@@ -15,15 +16,14 @@ import { readCamera } from './cameras.ts';
 import { readContainer } from './container.ts';
 import { Document } from './document.ts';
 import { Geometries } from './geometries.ts';
+import { decodeInstances } from './instancing.ts';
 import { readLights } from './lights.ts';
+import { Lods } from './lods.ts';
 import { Materials } from './materials.ts';
 import { Meshes, withMaterialLevels } from './meshes.ts';
-import { Lods } from './lods.ts';
-import { Variants } from './variants.ts';
-import { decodeInstances } from './instancing.ts';
-import { Progress } from '../source/progress.ts';
 import { readNodes } from './nodes.ts';
 import { Textures } from './textures.ts';
+import { Variants } from './variants.ts';
 
 export interface LoadGltfOptions extends SourceOptions {
   /** The index or name of the scene to take. Default: the file's own choice, else its first. */
@@ -52,7 +52,7 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
   const geometries = new Geometries(accessors, budget);
   const meshes = new Meshes(document, geometries, materials, new Variants(document, budget));
 
-  const { nodes, usedMeshes, usedCameras, instanceSets, metadata, detailed } = readNodes(document, accessors, scene);
+  const { nodes, usedMeshes, usedCameras, instanceSets, detailed } = readNodes(document, accessors, scene);
   const cameras = usedCameras.map((index) => readCamera(document.cameras.at(index)));
   const lights = readLights(document, nodes.sourceIndex);
   const plannedMeshes = usedMeshes.map((index) => meshes.plan(index));
@@ -67,7 +67,7 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
   const decoded = await progress.map(geometries.plans, (plan) => geometries.decode(plan));
   await progress.map(instanceSets, (set) => decodeInstances(set, accessors, nodes.poses, nodes.colors));
   const builtMeshes = plannedMeshes.map((planned) => withMaterialLevels(planned, decoded));
-  const proxies = lods.build(builtMeshes, decoded);
+  lods.build(builtMeshes, decoded);
 
   const content = {
     nodes,

@@ -1,6 +1,6 @@
 // MSFT_lod. A node's levels stand in for its whole subtree. If that holds one mesh, they become the mesh's levels;
 // if it holds several, the node becomes a chunk, and the first level its proxy.
-import { emptyBox, invertAffine, multiplyAffines, widenByMapped, boundsFromBox } from '../../base/affine.ts';
+import { boundsFromBox, emptyBox, invertAffine, multiplyAffines, widenByMapped } from '../../base/affine.ts';
 import { HelioError } from '../../base/errors.ts';
 import { MAX_LOD_LEVELS } from '../../base/limits.ts';
 import type { Geometry } from '../../graph/resources/geometry.ts';
@@ -9,9 +9,9 @@ import type { AssetNodes } from '../../scene/asset.ts';
 import type { Budget } from './budget.ts';
 import { diameterOf, LOD, readSwitches } from './coverage.ts';
 import type { Document } from './document.ts';
-import { hasTransform } from './poses.ts';
 import type { JsonObject } from './json.ts';
 import type { Meshes } from './meshes.ts';
+import { hasTransform } from './poses.ts';
 import { bakeGeometry, IDENTITY, isIdentity, localAffine, meshesBelow, type Placed } from './subtrees.ts';
 
 interface Plan {
@@ -60,7 +60,8 @@ export class Lods {
       const lods = this.buildLevels(plan, geometries);
       if (lods.length === 0) continue;
       if (plan.full.length > 1) {
-        if (lods.length > 1) plan.json.warn('extensions', 'a subtree of several meshes takes only its first lower level');
+        if (lods.length > 1)
+          plan.json.warn('extensions', 'a subtree of several meshes takes only its first lower level');
         const mesh = meshes.push(makeMesh({ primitives: lods[0].primitives })) - 1;
         for (const place of plan.places) proxies.set(place, { mesh, error: lods[0].error });
         continue;
@@ -91,7 +92,8 @@ export class Lods {
     const levels = ids.slice(0, MAX_LOD_LEVELS - 1).map((id) => {
       // A level replaces the node, transform and all. One that has none is meant to be where the node is.
       const level = document.nodes.at(id);
-      const affine = hasTransform(level.fields) && fromParent ? multiplyAffines(fromParent, localAffine(level)) : IDENTITY;
+      const affine =
+        hasTransform(level.fields) && fromParent ? multiplyAffines(fromParent, localAffine(level)) : IDENTITY;
       const placed = meshesBelow(document, budget, id, multiplyAffines(fromSelf, affine));
       for (const { mesh } of placed) this.meshes.plan(mesh);
       return placed;

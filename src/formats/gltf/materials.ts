@@ -66,7 +66,12 @@ export class Materials {
       ...readFactors(json),
       ...(glossy && readSpecularGlossiness(glossy)),
       unlit: extensions.has('KHR_materials_unlit'),
-      emissiveStrength: readFactor(extensions.object('KHR_materials_emissive_strength'), 'emissiveStrength', 1, Infinity),
+      emissiveStrength: readFactor(
+        extensions.object('KHR_materials_emissive_strength'),
+        'emissiveStrength',
+        1,
+        Infinity,
+      ),
       metadata: extensions.has(LOD) ? readExtras(json, COVERAGE) : readExtras(json),
     };
 

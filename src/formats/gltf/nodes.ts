@@ -14,7 +14,8 @@ export const VISIBILITY = 'KHR_node_visibility';
 
 export interface SceneNodes {
   /** The poses and colours of instances are filled in once their accessors are decoded. */
-  readonly nodes: AssetNodes & { readonly colors: Map<number, ArrayLike<number>> };
+  readonly nodes: AssetNodes & { readonly colors: Map<number, ArrayLike<number>>; readonly ids: unknown };
+  readonly hidden: readonly number[];
   readonly instanceSets: readonly InstanceSet[];
   /** By place; at −1 is that of the scene. */
   readonly metadata: ReadonlyMap<number, Metadata>;
@@ -60,7 +61,8 @@ export function readNodes(document: Document, accessors: Accessors, choice: numb
   return {
     usedMeshes: renumber(mesh, document.meshes),
     usedCameras: renumber(camera, document.cameras),
-    nodes: { count, parent, sourceIndex, names, poses, matrices, mesh, camera, ids, hidden, colors: new Map() },
+    nodes: { count, parent, sourceIndex, names, poses, matrices, mesh, camera, ids, colors: new Map() },
+    hidden,
     instanceSets: sets,
     metadata,
     detailed,

@@ -41,7 +41,8 @@ export function meshesBelow(document: Document, budget: Budget, top: number, aff
   for (let next = pending.pop(); next; next = pending.pop()) {
     const node = document.nodes.at(next.index);
     budget.spend(VISIT_BYTES, node);
-    if (node.has('mesh')) placed.push({ node: next.index, mesh: node.index('mesh', document.meshes), affine: next.affine });
+    if (node.has('mesh'))
+      placed.push({ node: next.index, mesh: node.index('mesh', document.meshes), affine: next.affine });
     for (const index of node.list('children').indices(document.nodes).toReversed()) {
       pending.push({ index, affine: multiplyAffines(next.affine, localAffine(document.nodes.at(index))) });
     }

@@ -139,7 +139,12 @@ export class Textures {
       mipmapFilter,
       metadata: readExtras(texture) ?? (source && readExtras(source)),
     };
-    return { index: this.textures.size, options, images: sources.map((each) => this.planImage(each)), roles: new Set() };
+    return {
+      index: this.textures.size,
+      options,
+      images: sources.map((each) => this.planImage(each)),
+      roles: new Set(),
+    };
   }
 
   private planImage(json: JsonObject): ImagePlan {

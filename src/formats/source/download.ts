@@ -8,7 +8,12 @@ export interface Download {
   readonly url: URL;
 }
 
-export async function download(url: URL, followRedirects: boolean, signal: AbortSignal, count: ByteCounter): Promise<Download> {
+export async function download(
+  url: URL,
+  followRedirects: boolean,
+  signal: AbortSignal,
+  count: ByteCounter,
+): Promise<Download> {
   try {
     const response = await fetch(url, { signal, redirect: followRedirects ? 'follow' : 'manual' });
     if (response.ok) return { bytes: await readBody(response, count), url: new URL(response.url || url) };

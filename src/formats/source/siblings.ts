@@ -85,7 +85,10 @@ export class Siblings {
   private fromServer(uri: string): Promise<Uint8Array> {
     const url = parseUrl(uri, this.base);
     if (hasDisk()) this.checkAddress(url);
-    return this.once(url.href, async (count) => (await download(url, this.mayUseNetwork, this.progress.signal, count)).bytes);
+    return this.once(
+      url.href,
+      async (count) => (await download(url, this.mayUseNetwork, this.progress.signal, count)).bytes,
+    );
   }
 
   private checkAddress(url: URL): void {

@@ -3,7 +3,7 @@ import { HelioError, invalid, quote } from '../../base/errors.ts';
 import { type Bytes, viewBytes } from './bytes.ts';
 import { hasDisk, readNamedFile, urlOfPath } from './disk.ts';
 import { type Download, download } from './download.ts';
-import type { ByteCounter, Progress, ProgressOptions } from './progress.ts';
+import { type ByteCounter, Progress, type ProgressOptions } from './progress.ts';
 import { ReadFailure } from './read-failure.ts';
 import { type SiblingOptions, Siblings } from './siblings.ts';
 import { decodeDataUri, decodePercents, schemeOf } from './uri.ts';
@@ -30,20 +30,31 @@ export interface Source {
 
 const URL_SCHEMES = ['http', 'https', 'file', 'data', 'blob'];
 
-export async function openSource(input: FileInput, options: SourceOptions, progress: Progress): Promise<Source> {
+/** `options.signal` and `options.onProgress` act through `progress`, within its `watch`. */
+export async function openSource(
+  input: FileInput,
+  options: SourceOptions,
+  progress = new Progress({}),
+): Promise<Source> {
   checkOptions(options);
   const givenBase = options.baseUrl === undefined ? null : toUrl('baseUrl', options.baseUrl, '/');
   let bytes = await viewBytes(input);
   let base = givenBase;
   let name = options.name ?? (input as Partial<File> | null)?.name;
   if (bytes) {
-    await progress.read(async () => bytes as Uint8Array, ({ length }) => length);
+    await progress.read(
+      async () => bytes as Uint8Array,
+      ({ length }) => length,
+    );
   } else {
     if (!isAddress(input) || input === '') throw invalid('the file', 'bytes, a Blob, a URL or a path', input);
     const url = toUrl('the file', input, '');
     const hasFolder = url.protocol !== 'data:' && url.protocol !== 'blob:';
     if (hasFolder) name ??= decodePercents(url.pathname.slice(url.pathname.lastIndexOf('/') + 1));
-    const file = await progress.read((count) => readAddress(url, String(input), progress.signal, count), (read) => read.bytes.length);
+    const file = await progress.read(
+      (count) => readAddress(url, String(input), progress.signal, count),
+      (read) => read.bytes.length,
+    );
     bytes = file.bytes;
     if (hasFolder) base ??= file.url;
   }

@@ -59,7 +59,9 @@ export function pipelineKey(kind: PassKind, state: DrawState, features: number):
     base |
     (state.attributes & AttributeBit.NORMALS ? HAS_NORMALS : 0) |
     (material.normalTexture && topology === 'triangles' ? NORMAL_MAPPED : 0) |
-    (drawnSlot(material, 'metallicRoughnessTexture') || material.occlusionTexture || material.emissiveTexture ? FINISH_MAPPED : 0)
+    (drawnSlot(material, 'metallicRoughnessTexture') || material.occlusionTexture || material.emissiveTexture
+      ? FINISH_MAPPED
+      : 0)
   );
 }
 

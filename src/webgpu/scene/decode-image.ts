@@ -1,4 +1,5 @@
-import { KTX2_SIGNATURE } from '../../codecs/ktx2.ts';
+import { KTX2 } from '../../codecs/ktx2.ts';
+import { IMAGE_KINDS, imageTypeOf } from '../../graph/resources/image-type.ts';
 import type { EncodedImage, PixelImage } from '../../graph/resources/texture.ts';
 import { importPeer } from '../device/optional-peer.ts';
 import { type CompressedImage, transcodeImage } from './transcode-image.ts';
@@ -7,18 +8,15 @@ export type DecodedImage = PixelImage | CompressedImage | ImageBitmap;
 
 type Sharp = typeof import('sharp');
 
-// PNG, JPEG, WebP, AVIF and GIF. sharp reads much else, SVG among it, that a model has no business holding.
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the files' signatures
-const SIGNATURES = /^(\x89PNG\r\n\x1a\n|\xff\xd8\xff|RIFF.{4}WEBP|.{4}ftypavi|GIF8)/s;
-
 /**
  * Decodes to straight alpha, shrunk to the device's limit on a side if it is larger. As glTF requires, a
  * colour profile in the file is ignored.
  */
 export async function decodeImage({ bytes }: EncodedImage, device: GPUDevice): Promise<DecodedImage> {
-  const head = String.fromCharCode(...bytes.subarray(0, 12));
-  if (head === KTX2_SIGNATURE) return transcodeImage(bytes, device);
-  if (!SIGNATURES.test(head)) throw new Error('it is not a PNG, JPEG, WebP, KTX2, AVIF or GIF file');
+  const type = imageTypeOf(bytes);
+  // sharp reads much else, SVG among it, that a model has no business holding.
+  if (!type) throw new Error(`it is not a ${IMAGE_KINDS} file`);
+  if (type === KTX2) return transcodeImage(bytes, device);
   const maxSize = device.limits.maxTextureDimension2D;
   return typeof createImageBitmap === 'function' ? decodeInBrowser(bytes, maxSize) : decodeInNode(bytes, maxSize);
 }

@@ -72,13 +72,6 @@ describe('what is not read', () => {
     expect([asset.content.materials[0].unlit, asset.warnings]).toEqual([true, []]);
   });
 
-  test('compression with no plain copy is refused, though the file does not require it', async () => {
-    const file = new GltfBuilder();
-    const POSITION = file.add('accessors', { componentType: 5126, count: 3, type: 'VEC3' });
-    file.show({ attributes: { POSITION }, extensions: { KHR_draco_mesh_compression: {} } });
-    expect(await refusal(loadGltf(file.glb()))).toMatch(/^UNSUPPORTED: .*KHR_draco_mesh_compression/);
-  });
-
   test('optional extensions, declared or not, skins, morphs and animations are each reported once', async () => {
     const file = new GltfBuilder();
     const targets = [{ POSITION: file.positions() }];
