@@ -78,7 +78,8 @@ export async function transcodeKtx2(
   first: number,
   end: number,
 ): Promise<Uint8Array[]> {
-  const file = new (await startBasis()).KTX2File(bytes);
+  // Basis calls the constructor of what it is given, which for Node's Buffer is deprecated.
+  const file = new (await startBasis()).KTX2File(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
   try {
     if (!file.isValid() || file.isHDR() || !file.startTranscoding()) throw new Error('it is not ETC1S or UASTC data');
     return Array.from({ length: end - first }, (_, i) => {

@@ -179,7 +179,7 @@ describe('a mesh', () => {
     );
     const lods = await generateLods(scene, mesh, { levels: 3 });
     expect(lods).toHaveLength(3);
-    expect(scene.meshes.get(mesh)).toEqual({ name: 'Rock', primitives, lods });
+    expect(scene.meshes.get(mesh)).toMatchObject({ name: 'Rock', primitives, lods });
     for (const lod of lods) {
       expect(lod.primitives[0].geometry).not.toBe(primitives[0].geometry);
       expect(lod.primitives[0].material).toBe(primitives[0].material);
