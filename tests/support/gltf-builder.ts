@@ -15,6 +15,31 @@ export const TRIANGLE = [0, 0, 0, 1, 0, 0, 0, 1, 0];
 /** Begins as a PNG does, which is all that the loader looks at. */
 export const fakePng = (tag = 0) => Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10, tag);
 
+/** A KTX2 file of UASTC blocks. `colorAt(level, x, y)` gives the one colour of each block of 4 × 4. */
+export function ktx2Bytes(width, height, levelCount, colorAt) {
+  const levels = Array.from({ length: levelCount }, (_, level) => {
+    const [columns, rows] = [width, height].map((side) => Math.ceil((side >> level || 1) / 4));
+    const blocks = Buffer.alloc(columns * rows * 16);
+    for (let i = 0; i < columns * rows; i++) {
+      // Mode 8, a solid colour, has the five-bit code 0x17.
+      const rgba = Buffer.from(colorAt(level, i % columns, Math.floor(i / columns))).readUInt32LE();
+      blocks.writeBigUInt64LE(0x17n | (BigInt(rgba) << 5n), i * 16);
+    }
+    return blocks;
+  });
+  const words = (...numbers) => Buffer.from(Uint32Array.from(numbers).buffer);
+  const UASTC_SRGB = 166 | (1 << 8) | (2 << 16);
+  const format = words(44, 0, 2 | (40 << 16), UASTC_SRGB, 0x0303, 16, 0, (127 << 16) | (3 << 24), 0, 0, 0xffffffff);
+  const formatAt = 80 + 24 * levelCount;
+  let at = formatAt + format.length;
+  const index = levels.map(({ length }) => {
+    at += length;
+    return words(at - length, 0, length, 0, length, 0);
+  });
+  const header = words(0, 1, width, height, 0, 0, 1, levelCount, 0, formatAt, format.length, 0, 0, 0, 0, 0, 0);
+  return Buffer.concat([Buffer.from('\xabKTX 20\xbb\r\n\x1a\n', 'latin1'), header, ...index, format, ...levels]);
+}
+
 export const dataUri = (bytes, type = 'application/octet-stream') =>
   `data:${type};base64,${Buffer.from(bytes).toString('base64')}`;
 
@@ -137,4 +162,10 @@ export function sampleFile() {
   file.node({ name: 'Plan', camera: plan });
   file.json.scene = file.add('scenes', { nodes: [0, 3] });
   return file;
+}
+
+export function splitGlb(bytes) {
+  const file = Buffer.from(bytes);
+  const end = 20 + file.readUInt32LE(12);
+  return { json: JSON.parse(file.toString('utf8', 20, end)), binary: file.subarray(end + 8) };
 }

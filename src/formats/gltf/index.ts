@@ -1,1 +1,2 @@
+export type { LoadProgress } from '../source/progress.ts';
 export { type LoadGltfOptions, loadGltf } from './load.ts';

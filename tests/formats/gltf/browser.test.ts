@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openBrowser } from '../../support/browser.ts';
 import { folderOf } from '../../support/cli-folder.ts';
 import { fakePng, GltfBuilder, TRIANGLE } from '../../support/gltf-builder.ts';
+import { dracoFile, meshoptFile } from '../../support/gltf-compressed.ts';
 
 test('a page and a worker load a file with its siblings, and decode its images', async () => {
   const file = new GltfBuilder();
@@ -33,7 +34,30 @@ test('a page and a worker load a file with its siblings, and decode its images',
   expect(problems).toEqual([]);
 });
 
-test('a bundler finds nothing of Node to resolve or to warn of', async () => {
+test('a page fetches a decoder only for a file that needs it, and only from its own server', async () => {
+  const folder = folderOf({
+    'plain.glb': new GltfBuilder().show().glb(),
+    'meshopt.glb': await meshoptFile(),
+    'draco.glb': await dracoFile(),
+  });
+  const browser = await openBrowser([folder]);
+  onTestFinished(() => browser.close());
+  const { page, call, problems } = await browser.openPage();
+  const requests = [];
+  page.on('request', (request) => requests.push(request.url()));
+  const load = (way, name) => call('tests/formats/gltf/browser.page.ts', way, `/@fs${folder}/${name}.glb`);
+  const decoders = () => requests.flatMap((url) => /meshopt_decoder|\w+(?=\.generated\.js)/.exec(url) ?? []);
+
+  await load('load', 'plain');
+  expect(decoders()).toEqual([]);
+  for (const name of ['meshopt', 'draco']) expect((await load('load', name)).positions).toHaveLength(3 * 81);
+  expect(decoders()).toEqual(['meshopt_decoder', 'draco']);
+  expect((await load('loadInWorker', 'draco')).positions).toHaveLength(3 * 81);
+  expect(requests.filter((url) => !url.startsWith(new URL(page.url()).origin))).toEqual([]);
+  expect(problems).toEqual([]);
+});
+
+test('a bundler finds nothing of Node to resolve or to warn of, and keeps the decoders apart', async () => {
   const warnings = [];
   const warn = (message) => warnings.push(message);
   const { output } = await build({
@@ -42,6 +66,9 @@ test('a bundler finds nothing of Node to resolve or to warn of', async () => {
     build: { write: false, rolldownOptions: { input: join(import.meta.dirname, 'browser.page.ts') } },
   });
   expect(warnings).toEqual([]);
-  expect(output.map(({ imports, dynamicImports }) => [...imports, ...dynamicImports])).toEqual([[]]);
-  expect(output[0].code).toContain('KHR_materials_unlit');
+  const [page, ...decoders] = output;
+  expect([page.imports, page.dynamicImports.length]).toEqual([[], 2]);
+  expect(page.code).toContain('KHR_materials_unlit');
+  expect(page.code.length).toBeLessThan(100_000);
+  for (const { imports, dynamicImports } of decoders) expect([...imports, ...dynamicImports]).toEqual([]);
 });
