@@ -1,5 +1,6 @@
 import { HelioError, quote } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
+import type { Bounds } from '../base/vectors.ts';
 import type { Camera, CameraOptions } from '../graph/components/camera.ts';
 import type { View } from '../view/view.ts';
 import { frameScene } from './frame-scene.ts';
@@ -8,6 +9,8 @@ import type { OpenedFile } from './open-file.ts';
 export interface AimOptions {
   /** The name or path of a camera node. */
   camera?: string;
+  /** What a camera that frames the scene must hold. Default: the scene as it stands. */
+  measure?: (() => Bounds | null) | null;
   width: number;
   height: number;
 }
@@ -21,12 +24,16 @@ const MOST_CAMERAS_LISTED = 8;
  * Sets the view's viewport and its camera: the named one, else the file's first, else one that
  * frames the whole scene. Returns the camera's node, or null for the last kind.
  */
-export function aimView(opened: OpenedFile, view: View, { camera, width, height }: AimOptions): NodeHandle | null {
+export function aimView(
+  opened: OpenedFile,
+  view: View,
+  { camera, measure, width, height }: AimOptions,
+): NodeHandle | null {
   const { scene, nodes, cameras } = opened;
   const index = camera === undefined ? cameras.at(0) : namedCamera(opened, camera);
   view.setViewport(width, height);
   if (index === undefined) {
-    view.setCamera(frameScene(opened, width / height));
+    view.setCamera(frameScene(opened, width / height, measure?.()));
     return null;
   }
   const node = nodes[index];

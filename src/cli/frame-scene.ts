@@ -20,8 +20,12 @@ const FACING_SHEET: readonly Readonly<Vec3>[] = [
 ];
 
 /** A camera that shows the whole scene, as large as fits. */
-export function frameScene(opened: OpenedFile, aspect: number): PerspectiveOptions & { position: Vec3; target: Vec3 } {
-  const { min, max } = tightBounds(opened) ?? { min: [0, 0, 0], max: [0, 0, 0] };
+export function frameScene(
+  opened: OpenedFile,
+  aspect: number,
+  bounds = tightBounds(opened),
+): PerspectiveOptions & { position: Vec3; target: Vec3 } {
+  const { min, max } = bounds ?? { min: [0, 0, 0], max: [0, 0, 0] };
   const half = scaled(subtract(max, min), 0.5);
   const target = addScaled(min, half, 1);
   const radius = length(half) || 1;

@@ -1,10 +1,12 @@
 import { HelioError, quote } from '../base/errors.ts';
 import type { MeshHandle } from '../base/handles.ts';
 import type { Bounds } from '../base/vectors.ts';
-import { elementCount, type Geometry } from '../graph/resources/geometry.ts';
+import { elementCount, type Geometry, makeGeometry } from '../graph/resources/geometry.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { OpenedFile } from './open-file.ts';
 import { VertexTree } from './vertex-tree.ts';
+
+const IDENTITY = Float64Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
 
 export interface Counts {
   nodes: number;
@@ -60,9 +62,10 @@ export function readWorld({ scene, nodes }: OpenedFile, index: number, world: Fl
   return world;
 }
 
-/** Calls `visit` for each primitive of each node. The matrix is reused. */
+/** Calls `visit` for each primitive of each node, with its skin and morph weights applied. The matrix is reused. */
 export function forEachPlacement(opened: OpenedFile, visit: (geometry: Geometry, world: Float64Array) => void): void {
   const { scene, nodes } = opened;
+  const { graph } = scene.stages;
   const known = new Map<MeshHandle, Geometry[]>();
   const world = new Float64Array(16);
   scene.update();
@@ -72,7 +75,16 @@ export function forEachPlacement(opened: OpenedFile, visit: (geometry: Geometry,
     const geometries = known.get(mesh) ?? geometriesOf(scene, mesh);
     known.set(mesh, geometries);
     readWorld(opened, node, world);
-    for (const geometry of geometries) visit(geometry, world);
+    const deformer = graph.meshRenderers.drawableAt(graph.handles.rowOfLive(nodes[node]))?.deformer;
+    for (const geometry of geometries) {
+      const posed = deformer?.posed(geometry);
+      if (posed)
+        visit(
+          makeGeometry({ topology: geometry.topology, positions: posed.positions, indices: posed.indices }),
+          IDENTITY,
+        );
+      else visit(geometry, world);
+    }
   }
 }
 

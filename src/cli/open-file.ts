@@ -1,5 +1,7 @@
 import { HelioError, quote } from '../base/errors.ts';
+import type { NodeHandle } from '../base/handles.ts';
 import { captureFragment } from '../graph/fragments/capture.ts';
+import { animationsOf } from '../scene/animation/stores.ts';
 import { Asset } from '../scene/asset.ts';
 import { Scene } from '../scene/scene.ts';
 import { type OpenOptions, readFile } from './readers.ts';
@@ -38,6 +40,7 @@ export async function openFile(path: string, options: OpenOptions = {}): Promise
 function openAsset(asset: Asset): OpenedFile {
   const scene = new Scene();
   const root = scene.instantiate(asset);
+  handDownAnimation(scene, root);
   for (const top of scene.getChildren(root)) scene.setParent(top, null);
   scene.destroyNode(root);
   const { content, warnings } = asset;
@@ -49,9 +52,19 @@ function openAsset(asset: Asset): OpenedFile {
     geometries: content.geometries.length,
     materials: content.materials.length,
     textures: content.textures.length,
-    animations: content.animationCount,
+    animations: content.clips.length,
   };
   return { scene, ...tree, sourceIndex, cameras, totals, warnings };
+}
+
+/** The root of the copy goes, so the file's first node takes its clips. */
+function handDownAnimation(scene: Scene, root: NodeHandle): void {
+  const animation = animationsOf(scene).get(root);
+  const [first] = scene.getChildren(root);
+  if (!animation || first === undefined) return;
+  // They are then changed where they are, not copied for that one node's subtree.
+  for (const material of animation.materials) if (material !== null) scene.materials.keep(material);
+  animationsOf(scene).set(first, animation);
 }
 
 function openScene(scene: Scene, fileWarnings: readonly string[]): OpenedFile {

@@ -43,7 +43,12 @@ function declareCommands(): Command {
 
   const render = fileCommand('render', 'draw a frame to a PNG file')
     .requiredOption('-o, --output <out.png>', 'where to write the picture')
-    .option('--time <seconds>', 'the moment of the animation to show', parseTime)
+    .option(
+      '--time <seconds>',
+      'the moment of the animations to show (default: none, so the file is at rest)',
+      parseTime,
+    )
+    .option('--animation <name>', 'the one to play, by its name or number (default: each that no earlier one overlaps)')
     .option('--environment <file.hdr>', 'a panorama to light the scene with, and to show behind it')
     .option(
       '--exposure <factor>',

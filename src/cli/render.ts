@@ -8,12 +8,12 @@ import { aimView, DEFAULT_SIZE } from './choose-camera.ts';
 import { findDriver, lavapipeInstallCommand, runWithDriver } from './gpu-driver.ts';
 import { type OpenOptions, openFile } from './open-file.ts';
 import { encodePng } from './png.ts';
+import { type PoseOptions, poseFile } from './pose.ts';
 
-export interface RenderCommandOptions extends OpenOptions {
+export interface RenderCommandOptions extends OpenOptions, PoseOptions {
   output: string;
   size?: { width: number; height: number };
   camera?: string;
-  time?: number;
   /** The path of an `.hdr` file. */
   environment?: string;
   exposure?: number;
@@ -30,17 +30,13 @@ export async function runRender(file: string, options: RenderCommandOptions): Pr
     process.exit(await runWithDriver(driver, [process.execPath, ...process.execArgv, ...process.argv.slice(1)]));
   }
 
-  const { output, size = DEFAULT_SIZE, camera, time, exposure } = options;
+  const { output, size = DEFAULT_SIZE, camera, time, animation, exposure } = options;
   const environment = options.environment === undefined ? undefined : await readEnvironment(options.environment);
   const opened = await openFile(file, options);
   const view = opened.scene.createView();
-  aimView(opened, view, { camera, ...size });
+  const measure = (time ?? animation) === undefined ? null : poseFile(opened, options);
+  aimView(opened, view, { camera, measure, ...size });
   if (!driver) throw noDriver();
-  if (time !== undefined && opened.totals.animations > 0) {
-    process.stderr.write(
-      'warning: animations are not played yet, so --time is ignored and the file is drawn at rest\n',
-    );
-  }
 
   // Whoever chooses an exposure wants the file's lights as they are.
   const fill = exposure === undefined ? balanceLights(opened) : 1;

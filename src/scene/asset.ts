@@ -56,8 +56,6 @@ export interface AssetContent {
   readonly components: readonly AssetComponents[];
   /** The indices of the nodes that hide themselves. */
   readonly hidden: readonly number[];
-  /** How many animations the file holds. */
-  readonly animationCount: number;
 }
 
 /** A loaded file. It belongs to no scene: `scene.instantiate` makes copies of it, which share its resources. */

@@ -87,10 +87,10 @@ test('transforms that overflow are refused, not printed as null', async () => {
 
 test('warnings go to stderr, and leave the JSON whole', async () => {
   const file = new GltfBuilder().show();
-  file.json.animations = [{}, {}];
+  file.json.animations = [{}, { extensions: { ACME_beat: {} } }];
   const { stdout, stderr } = await helio('inspect', saved(file), '--json');
   expect(JSON.parse(stdout).animations).toBe(2);
-  expect(stderr).toMatch(/^warning: model.glb: \/animations: [^\n]+\n$/);
+  expect(stderr).toMatch(/^warning: model.glb: \/animations\/1\/extensions: [^\n]+\n$/);
 });
 
 test('the text form has a table and an outline', async () => {

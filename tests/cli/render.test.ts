@@ -91,11 +91,12 @@ test('takes a size and a camera, and waits for textures', async () => {
   expect(await greenBox(output)).toEqual([17, 24, 32, 40]);
 });
 
-test('with --time, says that an animated file is drawn at rest', async () => {
-  const { status, stderr, output } = render(squareFile({ animated: true }), ['--time', '1', '--size', '64x64']);
-  expect([status, stderr]).toEqual([0, expect.stringContaining('drawn at rest')]);
-  expect(await greenBox(output)).toEqual([16, 16, 48, 48]);
-  expect(render(squareFile(), ['--time', '1', '--size', '8x8']).stderr).toBe('');
+test('--time poses the file, which is otherwise at rest', async () => {
+  const file = squareFile({ animated: true });
+  const { status, stderr, output } = render(file, ['--time', String(1 / 18), '--size', '64x64']);
+  expect([status, stderr]).toEqual([0, '']);
+  expect(await greenBox(output)).toEqual([24, 16, 56, 48]);
+  expect(await greenBox(render(file, ['--size', '64x64']).output)).toEqual([16, 16, 48, 48]);
 });
 
 test.each([

@@ -21,7 +21,7 @@ test.each(files)('%s agrees with the reference', async (path, expected) => {
   const { status, stdout, stderr } = await inspect(path);
   expect(status, stderr).toBe(0);
   const found = JSON.parse(stdout);
-  const { nodes, meshNodes, cameras, animations, maxDepth, triangles, bounds, boundsNull, samples } = expected;
+  const { nodes, meshNodes, cameras, animations, maxDepth, triangles, bounds, samples } = expected;
   expect(found).toMatchObject({ nodes, meshNodes, cameras, animations, maxDepth, triangles });
 
   const size = bounds ? Math.hypot(...bounds.max.map((high, axis) => high - bounds.min[axis])) : 1;
@@ -34,9 +34,6 @@ test.each(files)('%s agrees with the reference', async (path, expected) => {
   }
 
   const leftOut = unread(expected.extensionsUsed).map((name) => `"${name}"`);
-  if (animations > 0) leftOut.push('animations are');
-  if (boundsNull === 'skin' || boundsNull === 'morph')
-    leftOut.push(boundsNull === 'skin' ? 'skins are' : 'morph targets');
   for (const topic of leftOut) expect(found.warnings.filter((each) => each.includes(topic))).toHaveLength(1);
   if (leftOut.length === 0) expect(stderr).toBe('');
 });

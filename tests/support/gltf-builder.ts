@@ -8,7 +8,7 @@ const COMPONENT_TYPES = new Map([
   [Uint32Array, 5125],
   [Float32Array, 5126],
 ]);
-const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4 };
+const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT4: 16 };
 
 export const TRIANGLE = [0, 0, 0, 1, 0, 0, 0, 1, 0];
 

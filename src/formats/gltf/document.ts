@@ -7,6 +7,7 @@ const READ_EXTENSIONS: readonly string[] = [
   'EXT_meshopt_compression',
   'EXT_texture_avif',
   'EXT_texture_webp',
+  'KHR_animation_pointer',
   'KHR_draco_mesh_compression',
   'KHR_lights_punctual',
   'KHR_materials_emissive_strength',
@@ -63,8 +64,6 @@ export class Document {
     this.textures = root.list('textures');
 
     this.extensionsOf(root);
-    if (this.animations.length > 0) this.animations.warn('', 'animations are not read, so the scene is at rest');
-    if (this.skins.length > 0) this.skins.warn('', 'skins are not read, so their meshes are drawn undeformed');
   }
 
   /** An object's extensions. Those that are not read are reported, even if the file did not declare them. */

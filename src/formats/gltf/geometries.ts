@@ -6,6 +6,7 @@ import type { Budget } from './budget.ts';
 import type { JsonObject } from './json.ts';
 import type { UvSets } from './materials.ts';
 import { MODES, type Mode, TRIANGLES } from './modes.ts';
+import { type DeformationPlan, decodeDeformation, planDeformation } from './vertex-deformation.ts';
 
 type Field = 'positions' | 'normals' | 'uvs' | 'uvs1' | 'colors';
 
@@ -17,6 +18,7 @@ interface Plan {
   readonly positions: Accessor;
   /** The positions too. */
   readonly attributes: readonly (readonly [Field, Accessor])[];
+  readonly deformation: DeformationPlan | null;
 }
 
 /** Turns primitives into geometries. Those with the same mode and accessors get the same one. */
@@ -38,7 +40,7 @@ export class Geometries {
   }
 
   /** Returns the index that the geometry will have in the asset. */
-  plan(primitive: JsonObject, uvSets: UvSets, name: string): number {
+  plan(primitive: JsonObject, uvSets: UvSets, name: string, targetNames: readonly unknown[]): number {
     const json = primitive.object('attributes');
     const triangles = this.accessors.draco.plan(primitive);
     const positions = this.accessors.plan(json, 'POSITION', ['VEC3']);
@@ -58,26 +60,32 @@ export class Geometries {
     add('uvs', `TEXCOORD_${uvSets[0]}`, 'VEC2');
     add('uvs1', `TEXCOORD_${uvSets[1]}`, 'VEC2');
     add('colors', 'COLOR_0', 'VEC3', 'VEC4');
+    const deformation = planDeformation(this.accessors, primitive, positions, uvSets, targetNames);
     // Draco gives a list of triangles, even for a strip.
     const mode = triangles ? MODES[TRIANGLES] : primitive.choice('mode', MODES, TRIANGLES);
     const indices = triangles ?? (primitive.has('indices') ? this.accessors.planIndices(primitive, 'indices') : null);
 
-    let key = `${primitive.whole('mode', TRIANGLES)} ${indices?.index}`;
+    let key = `${primitive.whole('mode', TRIANGLES)} ${indices?.index} ${deformation?.key}`;
     for (const [field, accessor] of attributes) key += ` ${field} ${accessor.index}`;
     const known = this.indexByKey.get(key);
     if (known !== undefined) return known;
     if (this.plans.length === MAX_RESOURCES) {
       throw primitive.error('', `a scene holds up to ${MAX_RESOURCES} geometries`, 'LIMIT_EXCEEDED');
     }
-    for (const [, accessor] of attributes) this.uses.set(accessor, (this.uses.get(accessor) ?? 0) + 1);
+    for (const accessor of [...attributes.map(([, each]) => each), ...(deformation?.accessors ?? [])]) {
+      this.uses.set(accessor, (this.uses.get(accessor) ?? 0) + 1);
+    }
     this.indexByKey.set(key, this.plans.length);
-    return this.plans.push({ name, primitive, mode, indices, positions, attributes }) - 1;
+    return this.plans.push({ name, primitive, mode, indices, positions, attributes, deformation }) - 1;
   }
 
   /** Call it once the buffers are fetched, and Draco's streams decoded. */
   decode(plan: Plan): Geometry {
     const { name, primitive, mode, positions } = plan;
-    const decoded = plan.attributes.map(([field, accessor]) => this.floats(field, accessor));
+    // Integer colours can only be normalised, and some writers forget to say so.
+    const decoded = plan.attributes.map(([field, accessor]) =>
+      this.floats(accessor, accessor.normalized || field === 'colors'),
+    );
     let indices = this.listIndices(plan);
     // CAD exporters give thousands of primitives one pool of vertices. Each keeps only those that it draws.
     let kept: Uint32Array | null = null;
@@ -88,6 +96,14 @@ export class Geometries {
       this.budget.spend((kept?.length ?? count) * width * 4, primitive);
       options[field] = kept ? gather(decoded[i], width, kept) : decoded[i];
     });
+    const read = (accessor: Accessor, normalized: boolean): Float32Array => {
+      // Sparse morph targets are large when decoded, so only a further copy is counted again.
+      if (this.shared.has(accessor))
+        this.budget.spend((kept?.length ?? accessor.count) * accessor.width * 4, primitive);
+      const values = this.floats(accessor, normalized);
+      return kept ? gather(values, accessor.width, kept) : values;
+    };
+    if (plan.deformation) Object.assign(options, decodeDeformation(plan.deformation, read));
     try {
       return makeGeometry(options);
     } catch (error) {
@@ -95,9 +111,7 @@ export class Geometries {
     }
   }
 
-  private floats(field: Field, accessor: Accessor): Float32Array {
-    // Integer colours can only be normalised, and some writers forget to say so.
-    const normalized = accessor.normalized || field === 'colors';
+  private floats(accessor: Accessor, normalized: boolean): Float32Array {
     const values = this.shared.get(accessor) ?? this.accessors.floats(accessor, normalized);
     if (this.uses.get(accessor) !== 1) this.shared.set(accessor, values);
     return values;

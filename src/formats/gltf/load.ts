@@ -21,6 +21,7 @@ import { readLights } from './lights.ts';
 import { Lods } from './lods.ts';
 import { Materials } from './materials.ts';
 import { Meshes, withMaterialLevels } from './meshes.ts';
+import { Motion } from './motion.ts';
 import { readNodes } from './nodes.ts';
 import { Textures } from './textures.ts';
 import { Variants } from './variants.ts';
@@ -57,12 +58,13 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
   const lights = readLights(document, nodes.sourceIndex);
   const plannedMeshes = usedMeshes.map((index) => meshes.plan(index));
   const lods = new Lods(document, meshes, budget, nodes, detailed);
+  const motion = new Motion(document, accessors, materials, budget, { nodes, usedMeshes });
   document.noteDeclared();
 
   await Promise.all([buffers.fetch(), textures.fetch(), accessors.draco.fetch()]);
 
   const streams = accessors.draco.list;
-  progress.startDecoding(streams.length + geometries.plans.length + instanceSets.length);
+  progress.startDecoding(streams.length + geometries.plans.length + instanceSets.length + motion.steps);
   await progress.map(streams, (stream) => accessors.draco.decode(stream));
   const decoded = await progress.map(geometries.plans, (plan) => geometries.decode(plan));
   await progress.map(instanceSets, (set) => decodeInstances(set, accessors, nodes.poses, nodes.colors));
@@ -77,11 +79,8 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
     geometries: decoded,
     materials: materials.list,
     textures: textures.build(),
-    skeletons: [],
-    clips: [],
-    components: [],
+    ...(await motion.decode(progress, builtMeshes, decoded, cameras)),
     hidden: [],
-    animationCount: document.animations.length,
   };
   progress.finish();
   return new Asset(source.stem, content, report.warnings());

@@ -44,6 +44,11 @@ export class Materials {
     return this.planAt(owner.has('material') ? owner.index('material', this.document.materials) : DEFAULT_MATERIAL);
   }
 
+  /** The material at an index of the file, if anything uses it. */
+  find(index: number): PlannedMaterial | undefined {
+    return this.planned.get(index);
+  }
+
   planAt(index: number): PlannedMaterial {
     const known = this.planned.get(index);
     if (known) return known;

@@ -8,6 +8,7 @@ import type { Geometries } from './geometries.ts';
 import type { JsonObject } from './json.ts';
 import type { Materials, PlannedMaterial } from './materials.ts';
 import type { Variants } from './variants.ts';
+import { readTargetNames } from './vertex-deformation.ts';
 
 export interface PlannedMesh {
   readonly mesh: Mesh;
@@ -44,11 +45,12 @@ export class Meshes {
     const materials = drawn.map((primitive) => this.materials.plan(primitive));
     const primitives = drawn.map((primitive, slot) => {
       this.document.extensionsOf(primitive);
-      if (primitive.list('targets').length > 0) {
-        primitive.warn('targets', 'morph targets are not read, so the base shape is drawn');
-      }
       const { material, uvSets } = materials[slot];
-      return { geometry: this.geometries.plan(primitive, uvSets, name), material, metadata: readExtras(primitive) };
+      return {
+        geometry: this.geometries.plan(primitive, uvSets, name, readTargetNames(json)),
+        material,
+        metadata: readExtras(primitive),
+      };
     });
     const variants = this.variants.read(drawn, (mapping, slot) => {
       const { material, uvSets } = this.materials.plan(mapping);

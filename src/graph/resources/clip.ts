@@ -47,7 +47,7 @@ export interface TrackOptions {
   firstWeight?: number;
   /** Default: `'linear'`. */
   interpolation?: 'step' | 'linear' | 'cubic';
-  /** In seconds, from 0 up, and never falling. */
+  /** In seconds, and never falling. A clip plays from 0. */
   times: ArrayLike<number>;
   /** A value per time; for `'cubic'`, a tangent before and after each too. `'visible'` is 0 or 1. */
   values: ArrayLike<number>;
@@ -100,7 +100,7 @@ function makeTrack(name: string, options: TrackOptions): Track {
   checkChoice(`${name}.interpolation`, interpolation, ['step', 'linear', 'cubic']);
   if (!isList(times) || times.length === 0) throw invalid(`${name}.times`, 'one number or more', times);
   checkFloats(`${name}.times`, times);
-  for (let i = 0, earlier = 0; i < times.length; earlier = times[i++]) {
+  for (let i = 0, earlier = -Infinity; i < times.length; earlier = times[i++]) {
     if (times[i] < earlier) throw invalid(`${name}.times[${i}]`, `${earlier} or more`, times[i]);
   }
   if (property === 'weights' && isList(values)) width = Math.max(Math.floor(widthOf(options)), 1);

@@ -72,15 +72,11 @@ describe('what is not read', () => {
     expect([asset.content.materials[0].unlit, asset.warnings]).toEqual([true, []]);
   });
 
-  test('optional extensions, declared or not, skins, morphs and animations are each reported once', async () => {
-    const file = new GltfBuilder();
-    const targets = [{ POSITION: file.positions() }];
-    file.show({ targets }).show({ targets });
+  test('optional extensions, declared or not, are each reported once', async () => {
+    const file = new GltfBuilder().show().show();
     for (const node of file.json.nodes) node.extensions = { ACME_declared: {}, ACME_undeclared: {} };
-    Object.assign(file.json, { extensionsUsed: ['ACME_declared'], skins: [{}, {}], animations: [{}, {}, {}] });
-    const { warnings, content } = await loadGltf(file.glb());
-    const topics = ['ACME_declared', 'ACME_undeclared', 'skins are', 'morph targets are', 'animations are'];
-    expect(topics.map((topic) => warnings.filter((each) => each.includes(topic)).length)).toEqual([1, 1, 1, 1, 1]);
-    expect([warnings.length, content.animationCount]).toEqual([5, 3]);
+    file.json.extensionsUsed = ['ACME_declared'];
+    const { warnings } = await loadGltf(file.glb());
+    expect(warnings).toEqual([expect.stringContaining('ACME_declared'), expect.stringContaining('ACME_undeclared')]);
   });
 });
