@@ -7,7 +7,7 @@ import { balanceLights } from './balance-lights.ts';
 import { aimView, DEFAULT_SIZE } from './choose-camera.ts';
 import { findDriver, lavapipeInstallCommand, runWithDriver } from './gpu-driver.ts';
 import { type OpenOptions, openFile } from './open-file.ts';
-import { encodePng } from './png.ts';
+import { encodePng } from '../formats/png.ts';
 
 export interface RenderCommandOptions extends OpenOptions {
   output: string;
@@ -47,7 +47,7 @@ export async function runRender(file: string, options: RenderCommandOptions): Pr
   const surroundings = environment ? { environment, sky: true } : { environmentIntensity: fill };
   const renderer = await createRenderer({ clearColor: BACKGROUND, exposure, ...surroundings });
   try {
-    await writeWhole(output, encodePng(await renderer.renderToImage(view, size)));
+    await writeWhole(output, await encodePng(await renderer.renderToImage(view, size)));
   } finally {
     renderer.dispose();
   }

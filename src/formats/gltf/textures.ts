@@ -4,9 +4,7 @@ import {
   makeTexture,
   type PixelImage,
   type Texture,
-  type TextureFilter,
   type TextureOptions,
-  type TextureWrap,
 } from '../../graph/resources/texture.ts';
 import { prepareImage } from '../image-file.ts';
 import { ReadFailure } from '../source/read-failure.ts';
@@ -16,26 +14,7 @@ import { type Buffers, type BufferView, nameUri } from './buffers.ts';
 import type { Document } from './document.ts';
 import { readExtras } from './extras.ts';
 import type { JsonObject } from './json.ts';
-
-/** Each gives a texture an image in another format. The first is preferred, and `source` comes last. */
-const IMAGE_EXTENSIONS = ['KHR_texture_basisu', 'EXT_texture_webp', 'EXT_texture_avif'];
-
-const REPEAT = 10497;
-const LINEAR = 9729;
-const TRILINEAR = 9987;
-const WRAPS: Readonly<Record<number, TextureWrap>> = {
-  10497: 'repeat',
-  33071: 'clamp-to-edge',
-  33648: 'mirror-repeat',
-};
-const FILTERS: Readonly<Record<number, readonly [filter: TextureFilter, mipmapFilter: TextureFilter | 'none']>> = {
-  9728: ['nearest', 'none'],
-  9729: ['linear', 'none'],
-  9984: ['nearest', 'nearest'],
-  9985: ['linear', 'nearest'],
-  9986: ['nearest', 'linear'],
-  9987: ['linear', 'linear'],
-};
+import { FILTERS, IMAGE_EXTENSIONS, LINEAR, REPEAT, TRILINEAR, WRAPS } from './samplers.ts';
 
 interface ImagePlan {
   readonly json: JsonObject;
@@ -124,7 +103,7 @@ export class Textures {
     const { samplers, images } = this.document;
     const extensions = this.document.extensionsOf(texture);
     const sampler = texture.has('sampler') ? texture.follow('sampler', samplers) : texture.object('sampler');
-    const sources = [...IMAGE_EXTENSIONS.map((name) => extensions.object(name)), texture]
+    const sources = [...Object.values(IMAGE_EXTENSIONS).map((name) => extensions.object(name)), texture]
       .filter((owner) => owner.has('source'))
       .map((owner) => owner.follow('source', images));
     const source = sources.at(0);

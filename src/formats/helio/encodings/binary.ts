@@ -7,7 +7,7 @@ import { HelioError, invalid } from '../../../base/errors.ts';
 import { MAX_FILE_BYTES, type NodeTable, type SceneDocument } from '../document.ts';
 import { invalidFile } from '../faults.ts';
 import type { VersionedFile } from '../versions.ts';
-import { crc32, viewOf } from './crc32.ts';
+import { crc32, viewOf } from '../../crc32.ts';
 import { fromJson, toJson } from './tagged-json.ts';
 
 /** `\x89HELIO\r\n`. As in PNG, a transfer that takes the file for text breaks it. */

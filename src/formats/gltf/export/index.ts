@@ -1,0 +1,1 @@
+export { type ExportGlbOptions, exportGlb } from './export-glb.ts';
