@@ -114,7 +114,8 @@ export class Renderer {
     if (!frame) this.residents.gpu.beginFrame();
     if (target === undefined && destination) {
       const same = { ...options, ...settings, viewport: destination.viewport ?? undefined };
-      this.encore.record(frame && destination.texture(), () => this.renderAgain(view, same), frame?.waits ?? new Set());
+      const call = { view, repeat: () => this.renderAgain(view, same) };
+      this.encore.record(frame && destination.texture(), call, frame?.waits ?? new Set());
     }
     return this.stats;
   }

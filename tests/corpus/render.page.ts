@@ -1,18 +1,33 @@
-// Runs in Chromium, for render.test.ts: three.js reads and draws a file, without light, on WebGL.
+// Runs in Chromium, for the tests that draw a file beside three.js, on WebGL.
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/examples/jsm/loaders/GLTFLoader.js';
+import { HDRLoader } from 'three/examples/jsm/loaders/HDRLoader.js';
+
+const TONE_MAPPINGS = { neutral: THREE.NeutralToneMapping, aces: THREE.ACESFilmicToneMapping };
 
 let renderer: THREE.WebGLRenderer;
+let panorama: THREE.Texture;
 
-export async function drawWithThree(url: string, size: number, from: number[]) {
-  const { scene } = await new GLTFLoader().loadAsync(url);
+function unlit({ color, map, vertexColors, side, transparent, opacity, alphaTest, depthWrite }) {
+  return new THREE.MeshBasicMaterial({ color, map, vertexColors, side, transparent, opacity, alphaTest, depthWrite });
+}
+
+/** `look` is null for no light at all. */
+export async function drawWithThree(url: string, size: number, from: number[], look) {
+  const scene = new THREE.Scene().add((await new GLTFLoader().loadAsync(url)).scene);
   scene.traverse((object) => {
     if (!object.isMesh) return;
-    const { color, map, vertexColors, side, transparent, opacity, alphaTest, depthWrite } = object.material;
-    const unlit = { color, map, vertexColors, side, transparent, opacity, alphaTest, depthWrite };
-    object.material = new THREE.MeshBasicMaterial({ ...unlit, forceSinglePass: true });
-    if (map?.minFilter === THREE.LinearMipmapLinearFilter) map.anisotropy = 8;
+    if (!look) object.material = unlit(object.material);
+    object.material.forceSinglePass = true;
+    for (const value of Object.values(object.material)) {
+      if (value?.minFilter === THREE.LinearMipmapLinearFilter) value.anisotropy = 8;
+    }
   });
+  if (look?.environment) {
+    panorama ??= await new HDRLoader().loadAsync(look.environment);
+    scene.environment = Object.assign(panorama, { mapping: THREE.EquirectangularReflectionMapping });
+    scene.environmentIntensity = look.environmentIntensity;
+  }
   const { center, radius } = new THREE.Box3().setFromObject(scene, true).getBoundingSphere(new THREE.Sphere());
   const camera = new THREE.PerspectiveCamera(40, 1, radius, 5 * radius);
   camera.position
@@ -21,23 +36,22 @@ export async function drawWithThree(url: string, size: number, from: number[]) {
     .add(center);
   camera.lookAt(center);
 
-  // An sRGB target, unlike a canvas, blends in linear light.
-  const target = new THREE.WebGLRenderTarget(size, size, { colorSpace: THREE.SRGBColorSpace });
-  const pixels = new Uint8Array(size * size * 4);
+  // An sRGB target blends in linear light, and only a canvas is tone mapped.
+  const toneMapping = TONE_MAPPINGS[look?.toneMapping];
+  const target = toneMapping ? null : new THREE.WebGLRenderTarget(size, size, { colorSpace: THREE.SRGBColorSpace });
   renderer ??= new THREE.WebGLRenderer();
+  renderer.setSize(size, size);
+  renderer.toneMapping = toneMapping ?? THREE.NoToneMapping;
   renderer.setRenderTarget(target);
   renderer.setClearColor(0xff00ff);
   renderer.render(scene, camera);
-  await renderer.readRenderTargetPixelsAsync(target, 0, 0, size, size, pixels);
-  const rows = Array.from({ length: size }, (_, y) => [...pixels.subarray(y * size * 4, (y + 1) * size * 4)]);
+  const pixels = new Uint8Array(size * size * 4);
+  const gl = renderer.getContext();
+  gl.readPixels(0, 0, size, size, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+  const rows = Array.from({ length: size }, (_, y) => pixels.subarray(y * size * 4, (y + 1) * size * 4)).reverse();
   const { position, quaternion, near, far } = camera;
   return {
-    pixels: btoa(
-      rows
-        .reverse()
-        .map((row) => String.fromCharCode(...row))
-        .join(''),
-    ),
+    pixels: btoa(rows.map((row) => String.fromCharCode(...row)).join('')),
     camera: { position: position.toArray(), quaternion: quaternion.toArray(), fovY: (40 * Math.PI) / 180, near, far },
   };
 }

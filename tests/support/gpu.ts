@@ -49,3 +49,18 @@ export function square(half = 1, [x, y, z] = [0, 0, 0]) {
 }
 
 export const flat = (baseColor, more = {}) => ({ baseColor, unlit: true, ...more });
+
+/** A texture of the caller's that can be drawn into, sampled and read. */
+export const createTarget = (device: GPUDevice, width: number, height = width, format = 'rgba8unorm') =>
+  device.createTexture({ size: [width, height], format, usage: 0x1 | 0x4 | 0x10 });
+
+/** The bytes of a target of 4 bytes a texel, up to 64 wide. */
+export async function readTarget(device: GPUDevice, texture: GPUTexture) {
+  const { width, height } = texture;
+  const buffer = device.createBuffer({ size: 256 * height, usage: 0x1 | 0x8 });
+  const encoder = device.createCommandEncoder();
+  encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: 256 }, [width, height]);
+  device.queue.submit([encoder.finish()]);
+  await buffer.mapAsync(0x1);
+  return { width, height, pixels: new Uint8Array(buffer.getMappedRange()).filter((_, i) => i % 256 < width * 4) };
+}

@@ -74,6 +74,56 @@ export async function drawTexture(file: number[], bitmapState: 'absent' | 'given
   return { texturesPending, image: plain(await renderer.renderToImage(view, { width: 8, height: 8 })) };
 }
 
+function islandOnPage(style = '') {
+  const canvas = document.body.appendChild(document.createElement('canvas'));
+  canvas.style.cssText = style;
+  const scene = buildIsland();
+  return { canvas, scene, view: viewIsland(scene) };
+}
+
+/** The canvas's size in pixels and on the page after each of three frames; its width changes before the last. */
+export async function followSize(pixelRatio, style: string) {
+  const { canvas, view } = islandOnPage(style);
+  const renderer = await createRenderer({ canvas, pixelRatio });
+  return [0, 1, 2].map((frame) => {
+    if (frame === 2) canvas.style.width = '60px';
+    const due = renderer.needsRender(view);
+    renderer.render(view);
+    return [due, canvas.width, canvas.height, canvas.clientWidth];
+  });
+}
+
+/** Draws two viewports once more after `event`, and never again. */
+export async function drawOnceAfter(event: 'a new material' | 'a lost device') {
+  const { canvas, scene, view } = islandOnPage();
+  Object.assign(canvas, { width: 128, height: 64 });
+  const views = [view, viewIsland(scene)];
+  const renderer = await createRenderer({ canvas });
+  const draw = () => {
+    for (const [i, each] of views.entries())
+      renderer.render(each, { viewport: { x: i * 64, y: 0, width: 64, height: 64 } });
+  };
+  draw();
+  await new Promise(requestAnimationFrame);
+  const code = 'fn shade(surface: ptr<function, Surface>) { surface.baseColor = vec4f(0, 0, 1, 1); }';
+  if (event === 'a new material') {
+    scene.materials.update(scene.materials.handles()[0], { shader: { code } });
+  } else {
+    renderer.device.destroy();
+    await renderer.device.lost;
+    scene.setColor(scene.find('root/island'), [0, 0, 1]);
+  }
+  draw();
+  return renderer.stats.draws;
+}
+
+export function drawInWorker() {
+  const canvas = Object.assign(islandOnPage().canvas, { width: 128, height: 128 }).transferControlToOffscreen();
+  const worker = new Worker(new URL('./browser.worker.ts', import.meta.url), { type: 'module' });
+  worker.postMessage(canvas, [canvas]);
+  return new Promise((resolve) => worker.addEventListener('message', ({ data }) => resolve(data)));
+}
+
 const refusalOf = (options) => createRenderer(options).then(String, (error) => error.message);
 
 export function createWithoutWebGpu() {

@@ -1,11 +1,13 @@
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { openBrowser } from '../support/browser.ts';
-import { expectPixel, findPixels, GREEN, pixelAt, RED, readPng } from '../support/gpu-pixels.ts';
+import { BLUE, expectPixel, findPixels, GREEN, pixelAt, RED, readPng } from '../support/gpu-pixels.ts';
 
 let browser: Awaited<ReturnType<typeof openBrowser>>;
 let tab: Awaited<ReturnType<typeof browser.openPage>>;
 const inPage = (name: string, ...args: unknown[]) => tab.call('tests/webgpu/browser.page.ts', name, ...args);
+
+const screenshot = async () => readPng(await tab.page.locator('canvas').screenshot());
 
 beforeAll(async () => {
   browser = await openBrowser();
@@ -32,7 +34,7 @@ test('the island is 1108 pixels, from one instanced draw', async () => {
 
 test.each([true, false])('a canvas shows sRGB on the screen, with antialias %s', async (antialias) => {
   await inPage('drawIslandOnCanvas', antialias);
-  const image = await readPng(await tab.page.locator('canvas').screenshot());
+  const image = await screenshot();
   expectPixel(image, 64, 64, [137, 0, 188, 255]);
   expectPixel(image, 64, 96, GREEN);
   expectPixel(image, 4, 4, [188, 137, 0, 255]);
@@ -50,6 +52,47 @@ test.each([
   expectPixel(image, 1, 1, [128, 64, 32, 255]);
   expectPixel(image, 6, 1, [200, 100, 50, 255]);
   expectPixel(image, 1, 6, RED);
+});
+
+test.each([
+  ['device', 'width: 100px; height: 50px', [150, 75, 100], [90, 75, 60]],
+  // With no style, a canvas is 300 × 150 and keeps that shape.
+  [2, '', [600, 300, 300], [120, 60, 60]],
+])('a canvas follows its size on the page at a pixel ratio of %s', async (ratio, style, first, resized) => {
+  await tab.page.evaluate('devicePixelRatio = 1.5');
+  expect(await inPage('followSize', ratio, style)).toEqual([
+    [true, ...first],
+    [false, ...first],
+    [true, ...resized],
+  ]);
+});
+
+test.each(['a new material', 'a lost device'])('a frame that had to wait for %s completes by itself', async (event) => {
+  expect(await inPage('drawOnceAfter', event)).toBe(0);
+  const centres = async () => {
+    const image = await screenshot();
+    return [32, 96].map((x) => pixelAt(image, x, 32));
+  };
+  await expect.poll(centres, { timeout: 30_000 }).toEqual([BLUE, BLUE]);
+});
+
+test("a worker draws on the page's canvas, and picks", async () => {
+  expect(await inPage('drawInWorker')).toBe('root/island');
+  const pixels = async () => {
+    const image = await screenshot();
+    return [pixelAt(image, 64, 64), pixelAt(image, 64, 96)];
+  };
+  await expect.poll(pixels, { timeout: 30_000 }).toEqual([RED, GREEN]);
+});
+
+test('the garage page names the part that is clicked', async () => {
+  await tab.page.setViewportSize({ width: 160, height: 90 });
+  await tab.page.goto(new URL('/examples/garage.html', tab.page.url()).href);
+  const clicked = async () => {
+    await tab.page.mouse.click(80, 55);
+    return tab.page.title();
+  };
+  await expect.poll(clicked, { timeout: 100_000, interval: 1000 }).toBe('Garage_Root/Car_Rig/Body');
 });
 
 test('says when the browser has no WebGPU, or the canvas is taken', async () => {

@@ -139,8 +139,13 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     test('a reloaded texture, material or geometry sends itself, and no other node', async () => {
       const { scene, view, geometry, texture, material } = await crowd();
       for (const [reload, color, instancesUploaded, mostBytes] of [
-        [() => scene.textures.update(texture, { image: imageOf([255, 0, 255, 255], 8) }), [255, 0, 255, 255], 0, 256],
-        [() => scene.textures.update(texture, { wrapU: 'clamp-to-edge' }), [255, 0, 255, 255], 0, 0],
+        [
+          () => scene.textures.update(texture, { image: imageOf([255, 0, 255, 255], 8) }),
+          [255, 0, 255, 255],
+          0,
+          8 * 8 * 4 + 64,
+        ],
+        [() => scene.textures.update(texture, { wrapU: 'clamp-to-edge' }), [255, 0, 255, 255], 0, 64],
         [() => scene.materials.update(material, { baseColor: [0, 1, 1] }), BLUE, 0, 512],
         [() => scene.geometries.load(geometry, async () => square(0.45)), BLUE, 2, 512],
       ]) {

@@ -39,6 +39,7 @@ export class DelegatingCuller extends Culler implements DelegatingFeed {
   }
 
   override cull(): void {
+    this.changed ||= this.settings !== this.view.settings;
     this.settings = this.view.settings;
     super.cull();
   }

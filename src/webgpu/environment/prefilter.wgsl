@@ -11,15 +11,26 @@ const PI = 3.14159265;
 // The roughest level, which also serves as the irradiance. prefilter.ts has the same number.
 const ROUGHEST_SIZE = 8.0;
 
-// In the cube's own space, for a point of a face given in texels.
-fn directionOf(texel: vec2f, face: u32) -> vec3f {
-  let p = texel / vec2f(textureDimensions(faces)) * 2 - 1;
+// From this roughness on, a lobe is wide enough to be summed over every texel of a face this size.
+const WIDE_ROUGHNESS = 0.45;
+const COARSE_SIZE = 16u;
+
+// For a point of a face, given from 0 to 1: its direction in the cube's own space, and how large a texel there looks
+// beside one in the middle of the face.
+fn rayOf(uv: vec2f, face: u32) -> vec4f {
+  let p = uv * 2 - 1;
   let directions = array(
     vec3f(1, -p.y, -p.x), vec3f(-1, -p.y, p.x),
     vec3f(p.x, 1, p.y), vec3f(p.x, -1, -p.y),
     vec3f(p.x, -p.y, 1), vec3f(-p.x, -p.y, -1),
   );
-  return normalize(directions[face]);
+  let nearness = inverseSqrt(1 + dot(p, p));
+  return vec4f(directions[face], nearness * nearness) * nearness;
+}
+
+// For a point given in texels of `faces`.
+fn directionOf(texel: vec2f, face: u32) -> vec3f {
+  return rayOf(texel / vec2f(textureDimensions(faces)), face).xyz;
 }
 
 // Filtered by hand: no device has to filter 32-bit floats. +X is in the middle, and −Z a quarter from the left.
@@ -47,11 +58,16 @@ fn wrap(@builtin(global_invocation_id) id: vec3u) {
   textureStore(faces, id.xy, id.z, vec4f(sum / 4, 1));
 }
 
-// `sharp` is one level, of twice the size.
+// `sharp` is one level, of twice the size. Its texels count by how large they look, so that light keeps its energy.
 @compute @workgroup_size(8, 8)
 fn halve(@builtin(global_invocation_id) id: vec3u) {
   if any(id.xy >= textureDimensions(faces)) { return; }
-  textureStore(faces, id.xy, id.z, textureSampleLevel(sharp, trilinear, directionOf(vec2f(id.xy) + 0.5, id.z), 0));
+  var sum = vec4f(0);
+  for (var i = 0u; i < 4; i++) {
+    let ray = rayOf((vec2f(id.xy * 2 + vec2u(i & 1, i >> 1)) + 0.5) / vec2f(textureDimensions(sharp)), id.z);
+    sum += vec4f(textureSampleLevel(sharp, trilinear, ray.xyz, 0).rgb, 1) * ray.w;
+  }
+  textureStore(faces, id.xy, id.z, sum / sum.a);
 }
 
 // The `i`th of `count` halfway vectors about +Z, spread as GGX is, from the Hammersley set.
@@ -60,6 +76,21 @@ fn halfwayOf(i: u32, count: u32, alpha2: f32) -> vec3f {
   let angle = 2 * PI * f32(reverseBits(i)) / 4294967296.0;
   let cosine2 = (1 - share) / (1 + (alpha2 - 1) * share);
   return vec3f(vec2f(cos(angle), sin(angle)) * sqrt(saturate(1 - cosine2)), sqrt(cosine2));
+}
+
+// Samples would hit or miss a sun, and leave a matt surface blotched.
+fn sumOfWideLobe(normal: vec3f, alpha2: f32) -> vec4f {
+  let level = log2(f32(textureDimensions(sharp).x / COARSE_SIZE));
+  var sum = vec4f(0);
+  for (var i = 0u; i < 6 * COARSE_SIZE * COARSE_SIZE; i++) {
+    let texel = vec2u(i, i / COARSE_SIZE) % COARSE_SIZE;
+    let ray = rayOf((vec2f(texel) + 0.5) / f32(COARSE_SIZE), i / (COARSE_SIZE * COARSE_SIZE));
+    let cosine = dot(normal, ray.xyz);
+    if cosine <= 0 { continue; }
+    let spread = mix(1, alpha2, (1 + cosine) / 2);
+    sum += vec4f(textureSampleLevel(sharp, trilinear, ray.xyz, level).rgb, 1) * (ray.w * cosine / (spread * spread));
+  }
+  return sum / sum.a;
 }
 
 // Blurs `sharp` by the lobe of a level's roughness. Each sample reads the mipmap whose texels are as large as the
@@ -76,8 +107,12 @@ fn convolve(@builtin(global_invocation_id) id: vec3u) {
   // The inverse of the choice of level in ambient.wgsl.
   let roughness = 1 - sqrt(saturate(1 - log2(sharpSize / size) / log2(sharpSize / ROUGHEST_SIZE)));
   let alpha2 = (roughness * roughness) * (roughness * roughness);
+  if roughness >= WIDE_ROUGHNESS {
+    textureStore(faces, id.xy, id.z, sumOfWideLobe(normal, alpha2));
+    return;
+  }
   // Wider lobes need more samples, and their levels have fewer texels to pay for.
-  let count = u32(clamp(roughness * roughness * 2048, 32, 1024));
+  let count = u32(max(roughness * roughness * 2048, 32));
   let tangent = normalize(cross(select(vec3f(0, 1, 0), vec3f(1, 0, 0), abs(normal.y) > 0.99), normal));
   let frame = mat3x3f(tangent, cross(normal, tangent), normal);
   let texelAngle = 4 * PI / (6 * sharpSize * sharpSize);
