@@ -20,23 +20,26 @@ export interface Counts {
 
 /** Counts the file's own nodes, and what each of them draws. */
 export function countContent(opened: OpenedFile): Counts {
-  const { scene, nodes, parent, cameras, totals } = opened;
+  const { scene, nodes, parent, sourceIndex, cameras, totals } = opened;
   const uses = new Map<MeshHandle, number>();
   const depths = new Int32Array(nodes.length);
-  let [meshNodes, maxDepth] = [0, 0];
+  let [own, meshNodes, maxDepth] = [0, 0, 0];
   for (let node = 0; node < nodes.length; node++) {
-    if (parent[node] >= 0) depths[node] = depths[parent[node]] + 1;
+    const isOwn = sourceIndex[node] >= 0;
+    if (isOwn) own++;
+    if (isOwn && parent[node] >= 0) depths[node] = depths[parent[node]] + 1;
     maxDepth = Math.max(maxDepth, depths[node]);
     const mesh = scene.getMesh(nodes[node]);
     if (mesh === null) continue;
-    meshNodes++;
+    // A first instance counts for the node that it follows.
+    if (isOwn || sourceIndex[node - 1] >= 0) meshNodes++;
     uses.set(mesh, (uses.get(mesh) ?? 0) + 1);
   }
   const drawn = { triangles: 0, lines: 0, points: 0 };
   for (const [mesh, count] of uses) {
     for (const geometry of geometriesOf(scene, mesh)) drawn[geometry.topology] += count * elementCount(geometry);
   }
-  return { nodes: nodes.length, meshNodes, ...drawn, animations: totals.animations, cameras: cameras.length, maxDepth };
+  return { nodes: own, meshNodes, ...drawn, animations: totals.animations, cameras: cameras.length, maxDepth };
 }
 
 /** Those that are ready. */

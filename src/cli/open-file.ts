@@ -14,7 +14,7 @@ export interface OpenedFile {
   readonly nodes: Int32Array;
   /** An index, or −1. */
   readonly parent: Int32Array;
-  /** What the file numbers each node. */
+  /** What the file numbers each node; −1 for a GPU instance, which is no node of the file. */
   readonly sourceIndex: Int32Array;
   /** The indices of the nodes that have a camera, in the order of the file's cameras. */
   readonly cameras: readonly number[];
