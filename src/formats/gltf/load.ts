@@ -77,6 +77,10 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
     geometries: decoded,
     materials: materials.list,
     textures: textures.build(),
+    skeletons: [],
+    clips: [],
+    components: [],
+    hidden: [],
     animationCount: document.animations.length,
   };
   progress.finish();

@@ -9,6 +9,7 @@ import type { Graph } from '../../../graph/graph.ts';
 import { joinId, type PackedIds } from '../../../graph/packed-ids.ts';
 import { DISABLED, INVISIBLE, SHEAR } from '../../../kernels/layout.ts';
 import { isUnit } from '../../../kernels/twins/bulk.ts';
+import { ANIMATION_STORES } from '../../../scene/animation/stores.ts';
 import { type ComponentList, DISABLED_BIT, HIDDEN_BIT, type NodeTable } from '../document.ts';
 import { at, invalidFile } from '../faults.ts';
 import { checkList, lengthOf, readColors, readDoubles, readIndices, readIntegers } from './columns.ts';
@@ -168,6 +169,6 @@ export class TableReader {
 function storeFor(graph: Graph, name: string): AnyStore {
   const store = graph.stores.get(name);
   if (store) return store;
-  if (name.startsWith(BUILT_IN)) return addUnknownStore(graph, name);
+  if (name.startsWith(BUILT_IN)) return ANIMATION_STORES[name]?.(graph) ?? addUnknownStore(graph, name);
   throw invalidFile(`the kind of component ${quote(name)} is not declared`);
 }
