@@ -33,6 +33,8 @@ async function bundlePage(): Promise<string> {
       config: false,
       tsconfig: false,
       entry: join(import.meta.dirname, 'page.ts'),
+      // The bundler would otherwise follow tsconfig.json to the source.
+      alias: { 'helio-scene/webgpu': join(ROOT, 'dist/webgpu.js'), 'helio-scene': join(ROOT, 'dist/index.js') },
       outDir,
       platform: 'browser',
       target: 'esnext',
