@@ -6,6 +6,7 @@ export default defineConfig({
     animation: 'src/scene/animation/index.ts',
     controls: 'src/controls/index.ts',
     ecs: 'src/ecs/index.ts',
+    export: 'src/formats/gltf/export/index.ts',
     file: 'src/formats/helio/index.ts',
     gltf: 'src/formats/gltf/index.ts',
     lod: 'src/lod/index.ts',
@@ -16,7 +17,9 @@ export default defineConfig({
   target: 'es2022',
   loader: { '.wgsl': 'text' },
   deps: {
-    neverBundle: [/^node:/, 'webgpu', 'sharp', 'meshoptimizer/simplifier', /^@gltf-transform/],
+    neverBundle: [/^node:/, 'webgpu', 'sharp'],
+    // `generateLods` needs the package; a compressed file loads without it.
+    alwaysBundle: ['meshoptimizer/decoder'],
     onlyBundle: ['meshoptimizer'],
   },
   copy: '.cache/THIRD-PARTY.txt',

@@ -34,7 +34,7 @@ export type { Clip, ClipOptions, Track, TrackOptions, TrackProperty } from './gr
 export type { Geometry, GeometryOptions } from './graph/resources/geometry.ts';
 export type { MorphTarget, MorphTargetOptions } from './graph/resources/geometry-deformation.ts';
 export type { Material, MaterialOptions } from './graph/resources/material.ts';
-export type { Mesh, MeshOptions } from './graph/resources/mesh.ts';
+export type { Mesh, MeshOptions, MeshVariant } from './graph/resources/mesh.ts';
 export type { ResourceState } from './graph/resources/resource.ts';
 export type { LoadResult, ResourceIdentity, ResourceTable } from './graph/resources/resource-table.ts';
 export type { Skeleton, SkeletonOptions } from './graph/resources/skeleton.ts';
@@ -62,6 +62,7 @@ export { type CylinderOptions, cylinderGeometry } from './scene/shapes/cylinder.
 export { type PlaneOptions, planeGeometry } from './scene/shapes/plane.ts';
 export { type SphereOptions, sphereGeometry } from './scene/shapes/sphere.ts';
 export type { UpdateStats } from './scene/stages.ts';
+export { listVariants, setVariant } from './scene/variants.ts';
 export type { NearestHit, NearestOptions, OverlapOptions } from './spatial/queries/overlap.ts';
 export type { Ray, RayHit, RayOptions } from './spatial/queries/ray.ts';
 export type { QueryOptions } from './spatial/queries/search.ts';

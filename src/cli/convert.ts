@@ -1,14 +1,15 @@
+import { exportGlb } from '../formats/gltf/export/index.ts';
 import { saveScene } from '../formats/helio/index.ts';
 import { writeWhole } from '../formats/write-whole.ts';
-import type { Scene } from '../scene/scene.ts';
-import { MAIN_CAMERA, type OpenOptions, openFile } from './open-file.ts';
+import { MAIN_CAMERA, type OpenedFile, type OpenOptions, openFile } from './open-file.ts';
 
-type Writer = (scene: Scene) => Promise<Uint8Array>;
+type Writer = (opened: OpenedFile) => Promise<Uint8Array>;
 
 /** By the end of the output's name. Another exporter is one more entry. */
 const WRITERS: Readonly<Record<string, Writer>> = {
-  '.helio': (scene) => saveScene(scene),
-  '.helio.jsonl': (scene) => saveScene(scene, { encoding: 'text' }),
+  '.glb': writeGlb,
+  '.helio': (opened) => writeHelio(opened, 'binary'),
+  '.helio.jsonl': (opened) => writeHelio(opened, 'text'),
 };
 
 export const WRITABLE = Object.keys(WRITERS);
@@ -18,7 +19,17 @@ export const writerFor = (path: string): Writer | undefined =>
 
 /** `output` must have a writer. It may be the input itself. */
 export async function runConvert(input: string, output: string, options: OpenOptions): Promise<void> {
-  const { scene, nodes, cameras } = await openFile(input, options);
+  await writeWhole(output, await (writerFor(output) as Writer)(await openFile(input, options)));
+}
+
+function writeHelio({ scene, nodes, cameras }: OpenedFile, encoding: 'binary' | 'text'): Promise<Uint8Array> {
   if (cameras.some((index) => index < cameras[0])) scene.tags.add(nodes[cameras[0]], MAIN_CAMERA);
-  await writeWhole(output, await (writerFor(output) as Writer)(scene));
+  return saveScene(scene, { encoding });
+}
+
+function writeGlb({ scene, nodes, cameras, hasIds }: OpenedFile): Promise<Uint8Array> {
+  const camera = cameras.length > 0 ? nodes[cameras[0]] : null;
+  if (camera !== null) scene.tags.remove(camera, MAIN_CAMERA);
+  const onWarning = (warning: string) => process.stderr.write(`warning: ${warning}\n`);
+  return exportGlb(scene, { camera, ids: hasIds, onWarning });
 }

@@ -20,6 +20,8 @@ export interface OpenedFile {
   readonly cameras: readonly number[];
   readonly totals: Readonly<Record<'meshes' | 'geometries' | 'materials' | 'textures' | 'animations', number>>;
   readonly warnings: readonly string[];
+  /** Whether the nodes' ids are the file's. Those of an imported asset are new with each load. */
+  readonly hasIds: boolean;
 }
 
 /** A saved scene has no list of cameras. Its first is the one with this tag, else the first in the tree. */
@@ -51,7 +53,7 @@ function openAsset(asset: Asset): OpenedFile {
     textures: content.textures.length,
     animations: content.animationCount,
   };
-  return { scene, ...tree, sourceIndex, cameras, totals, warnings };
+  return { scene, ...tree, sourceIndex, cameras, totals, warnings, hasIds: false };
 }
 
 function openScene(scene: Scene, fileWarnings: readonly string[]): OpenedFile {
@@ -64,10 +66,11 @@ function openScene(scene: Scene, fileWarnings: readonly string[]): OpenedFile {
     animations: scene.clips.count,
   };
   const warnings = [...fileWarnings, ...missingResources(scene)];
-  const sourceIndex = tree.nodes.map((_, index) => index);
+  let own = 0;
+  const sourceIndex = tree.nodes.map((node) => (scene.stages.graph.gpuInstances.has(node) ? -1 : own++));
   const isMain = (index: number): number => +scene.tags.has(tree.nodes[index], MAIN_CAMERA);
   const cameras = camerasOf(scene, tree.nodes).sort((a, b) => isMain(b) - isMain(a));
-  return { scene, ...tree, sourceIndex, cameras, totals, warnings };
+  return { scene, ...tree, sourceIndex, cameras, totals, warnings, hasIds: true };
 }
 
 /** Only the program that wrote a uri knows what it means. */

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { HelioError, quote } from '../base/errors.ts';
+import { encodePng } from '../formats/png.ts';
 import { reasonOf, writeWhole } from '../formats/write-whole.ts';
 import { importPeer } from '../webgpu/device/optional-peer.ts';
 import { createRenderer, decodeHdr, type HdrImage } from '../webgpu/index.ts';
@@ -7,7 +8,6 @@ import { balanceLights } from './balance-lights.ts';
 import { aimView, DEFAULT_SIZE } from './choose-camera.ts';
 import { findDriver, lavapipeInstallCommand, runWithDriver } from './gpu-driver.ts';
 import { type OpenOptions, openFile } from './open-file.ts';
-import { encodePng } from '../formats/png.ts';
 
 export interface RenderCommandOptions extends OpenOptions {
   output: string;

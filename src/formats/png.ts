@@ -16,7 +16,9 @@ export async function encodePng({ width, height, pixels }: PixelImage): Promise<
     rows[to++] = FILTER_UP;
     for (let at = y * stride; at < (y + 1) * stride; at++) rows[to++] = pixels[at] - (y > 0 ? pixels[at - stride] : 0);
   }
-  const deflated = await new Response(new Blob([rows]).stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
+  const deflated = await new Response(
+    new Blob([rows]).stream().pipeThrough(new CompressionStream('deflate')),
+  ).arrayBuffer();
   const chunks = [chunk('IHDR', header), chunk('IDAT', new Uint8Array(deflated)), chunk('IEND', new Uint8Array())];
   return new Uint8Array(await new Blob([Uint8Array.from(SIGNATURE), ...chunks]).arrayBuffer());
 }

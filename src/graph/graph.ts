@@ -9,6 +9,7 @@ import { ChangeSets } from './change-sets.ts';
 import { Colors } from './colors.ts';
 import { type Camera, type CameraOptions, makeCamera } from './components/camera.ts';
 import { ChunkStore } from './components/chunk-store.ts';
+import { GPU_INSTANCE, type GpuInstance, makeGpuInstance } from './components/gpu-instance.ts';
 import { type Light, type LightOptions, makeLight } from './components/light.ts';
 import { MeshRendererStore } from './components/mesh-renderer-store.ts';
 import { makeProbe, type Probe, type ProbeOptions } from './components/probe.ts';
@@ -64,6 +65,7 @@ export class Graph {
   readonly probes: SparseStore<ProbeOptions, Probe>;
   readonly triggers: SparseStore<TriggerOptions, Trigger>;
   readonly metadata: SparseStore<JsonObject, JsonObject>;
+  readonly gpuInstances: SparseStore<GpuInstance, GpuInstance>;
   readonly tags: TagIndex;
   /** Multiplies the base colour. */
   readonly colors: Colors;
@@ -133,6 +135,7 @@ export class Graph {
     this.triggers = new SparseStore(this, { name: 'helio.trigger', make: makeTrigger });
     const makeMetadata = (options: JsonObject): JsonObject => checkJsonObject('metadata', options);
     this.metadata = new SparseStore(this, { name: 'helio.metadata', make: makeMetadata });
+    this.gpuInstances = new SparseStore(this, { name: GPU_INSTANCE, make: makeGpuInstance });
     this.tags = new TagIndex(this);
     rows.reserve(1);
     this.handles.reserve(1);

@@ -13,7 +13,7 @@ import type { Texture } from '../graph/resources/texture.ts';
 export interface AssetNodes {
   readonly count: number;
   readonly parent: Int32Array;
-  /** Each node's index in the file. */
+  /** Each node's index in the file; −1 for one that stands for a GPU instance. */
   readonly sourceIndex: Int32Array;
   readonly names: readonly string[];
   /** 10 finite numbers a node: position, unit quaternion, scale. */
@@ -22,6 +22,10 @@ export interface AssetNodes {
   readonly matrices: ReadonlyMap<number, ArrayLike<number>>;
   readonly mesh: Int32Array;
   readonly camera: Int32Array;
+  /** The persistent ids that the file gives, all different; null if it gives none. Copies get ids of their own. */
+  readonly ids: readonly (string | undefined)[] | null;
+  /** Linear r, g, b, a, for the nodes that have a colour. */
+  readonly colors: ReadonlyMap<number, ArrayLike<number>>;
 }
 
 /** Stands for the root that each copy gets, wherever an asset refers to a node. */

@@ -58,6 +58,7 @@ export class Instantiator {
     const matrices = new Map(Array.from(nodes.matrices, ([i, m]) => [i, decompose(affineFromMatrix('matrix', m))]));
     const stores = content.components.map(({ store }) => store(graph));
     for (const { shear } of matrices.values()) if (shear) graph.poses.reserveShears();
+    if (nodes.colors.size > 0) graph.colors.reserve();
     for (const [, list] of LISTS) graph.library[list].assertRoom(this.imported.has(asset) ? 0 : content[list].length);
     graph.library.imports.assertRoom(1);
     reserveNodes(graph, nodes.count + 1);
@@ -80,6 +81,7 @@ export class Instantiator {
       if (nodes.camera[i] >= 0) graph.cameras.adopt(handles.handleOfRow.array[row], cameras[nodes.camera[i]]);
     }
     for (const [i, pose] of matrices) poses.set(rows[i + 1], pose);
+    for (const [i, color] of nodes.colors) graph.colors.write(rows[i + 1], color, 0);
     for (const [i, light] of content.lights) graph.lights.adopt(handles.handleOfRow.array[rows[i + 1]], light);
     const to: References = {
       node: (index) => handles.handleOfRow.array[rows[index + 1]],

@@ -15,6 +15,7 @@ const READ_EXTENSIONS: readonly string[] = [
   'KHR_materials_variants',
   'KHR_mesh_quantization',
   'KHR_meshopt_compression',
+  'KHR_node_visibility',
   'KHR_texture_basisu',
   'KHR_texture_transform',
   'MSFT_lod',

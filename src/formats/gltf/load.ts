@@ -21,6 +21,7 @@ import { readLights } from './lights.ts';
 import { Lods } from './lods.ts';
 import { Materials } from './materials.ts';
 import { Meshes, withMaterialLevels } from './meshes.ts';
+import { nodeComponents } from './node-components.ts';
 import { readNodes } from './nodes.ts';
 import { Textures } from './textures.ts';
 import { Variants } from './variants.ts';
@@ -52,11 +53,12 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
   const geometries = new Geometries(accessors, budget);
   const meshes = new Meshes(document, geometries, materials, new Variants(document, budget));
 
-  const { nodes, usedMeshes, usedCameras, instanceSets, detailed } = readNodes(document, accessors, scene);
+  const read = readNodes(document, accessors, scene);
+  const { nodes, usedMeshes, usedCameras, instanceSets } = read;
   const cameras = usedCameras.map((index) => readCamera(document.cameras.at(index)));
   const lights = readLights(document, nodes.sourceIndex);
   const plannedMeshes = usedMeshes.map((index) => meshes.plan(index));
-  const lods = new Lods(document, meshes, budget, nodes, detailed);
+  const lods = new Lods(document, meshes, budget, nodes, read.detailed);
   document.noteDeclared();
 
   await Promise.all([buffers.fetch(), textures.fetch(), accessors.draco.fetch()]);
@@ -67,7 +69,7 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
   const decoded = await progress.map(geometries.plans, (plan) => geometries.decode(plan));
   await progress.map(instanceSets, (set) => decodeInstances(set, accessors, nodes.poses, nodes.colors));
   const builtMeshes = plannedMeshes.map((planned) => withMaterialLevels(planned, decoded));
-  lods.build(builtMeshes, decoded);
+  const proxies = lods.build(builtMeshes, decoded);
 
   const content = {
     nodes,
@@ -79,8 +81,8 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
     textures: textures.build(),
     skeletons: [],
     clips: [],
-    components: [],
-    hidden: [],
+    components: nodeComponents(read.metadata, instanceSets, proxies),
+    hidden: read.hidden,
     animationCount: document.animations.length,
   };
   progress.finish();

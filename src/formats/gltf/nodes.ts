@@ -1,6 +1,6 @@
 import type { JsonObject as Metadata } from '../../base/json.ts';
 import { MAX_RESOURCES } from '../../base/limits.ts';
-import type { AssetNodes } from '../../scene/asset.ts';
+import { ASSET_ROOT, type AssetNodes } from '../../scene/asset.ts';
 import type { Accessors } from './accessors.ts';
 import { COVERAGE, LOD } from './coverage.ts';
 import type { Document } from './document.ts';
@@ -14,10 +14,10 @@ export const VISIBILITY = 'KHR_node_visibility';
 
 export interface SceneNodes {
   /** The poses and colours of instances are filled in once their accessors are decoded. */
-  readonly nodes: AssetNodes & { readonly colors: Map<number, ArrayLike<number>>; readonly ids: unknown };
+  readonly nodes: AssetNodes & { readonly colors: Map<number, ArrayLike<number>> };
   readonly hidden: readonly number[];
   readonly instanceSets: readonly InstanceSet[];
-  /** By place; at −1 is that of the scene. */
+  /** By place. The root of a copy gets that of the scene. */
   readonly metadata: ReadonlyMap<number, Metadata>;
   /** The places of the nodes that have `MSFT_lod`. */
   readonly detailed: readonly number[];
@@ -57,7 +57,7 @@ export function readNodes(document: Document, accessors: Accessors, choice: numb
   }
   const { ids, hidden, metadata, detailed } = rare;
   const ofScene = scene && readExtras(scene);
-  if (ofScene) metadata.set(-1, ofScene);
+  if (ofScene) metadata.set(ASSET_ROOT, ofScene);
   return {
     usedMeshes: renumber(mesh, document.meshes),
     usedCameras: renumber(camera, document.cameras),

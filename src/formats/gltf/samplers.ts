@@ -15,12 +15,12 @@ export const WRAPS: Readonly<Record<number, TextureWrap>> = {
   33071: 'clamp-to-edge',
   33648: 'mirror-repeat',
 };
-export const FILTERS: Readonly<Record<number, readonly [filter: TextureFilter, mipmapFilter: TextureFilter | 'none']>> = {
-  9728: ['nearest', 'none'],
-  9729: ['linear', 'none'],
-  9984: ['nearest', 'nearest'],
-  9985: ['linear', 'nearest'],
-  9986: ['nearest', 'linear'],
-  9987: ['linear', 'linear'],
-};
-
+export const FILTERS: Readonly<Record<number, readonly [filter: TextureFilter, mipmapFilter: TextureFilter | 'none']>> =
+  {
+    9728: ['nearest', 'none'],
+    9729: ['linear', 'none'],
+    9984: ['nearest', 'nearest'],
+    9985: ['linear', 'nearest'],
+    9986: ['nearest', 'linear'],
+    9987: ['linear', 'linear'],
+  };

@@ -42,7 +42,7 @@ export interface RayHit {
   primitive: number;
   /** The index of the triangle, segment or point in its geometry. */
   triangle: number;
-  /** Which of the node's instances: 0, as a node has one. */
+  /** For a node that stands for one of a file's GPU instances, the number of that instance; else 0. */
   instance: number;
 }
 
@@ -186,7 +186,7 @@ export function castRay(
         normal: normalTowards(element, probe.direction),
         primitive: element.primitive,
         triangle: element.index,
-        instance: 0,
+        instance: scene.graph.gpuInstances.peek(node)?.index ?? 0,
       };
       probe.limit = wanted === 'any' ? -1 : distance;
       return wanted === 'any';

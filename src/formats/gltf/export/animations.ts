@@ -39,9 +39,13 @@ function draftClip(targets: Targets, owner: number, animation: Animation, clip: 
   for (const track of clip.tracks) {
     const channels = channelsOf(track);
     if (channels.length === 0) {
-      draft.warn(() => `clip ${quote(clip.name)}`, `a track of ${quote(track.property)} has no target in the file, and is left out`);
+      draft.warn(
+        () => `clip ${quote(clip.name)}`,
+        `a track of ${quote(track.property)} has no target in the file, and is left out`,
+      );
     }
-    for (const channel of channels) byTarget.set(JSON.stringify(channel.target), [channel.target, curves.of(track, channel)]);
+    for (const channel of channels)
+      byTarget.set(JSON.stringify(channel.target), [channel.target, curves.of(track, channel)]);
   }
   if (byTarget.size === 0) return;
   const channels = Array.from(byTarget.values(), ([to], sampler) => {

@@ -60,7 +60,12 @@ const valueAt = (def: Def, steps: readonly string[]): Def | undefined =>
   steps.reduce((owner: Def | undefined, step) => owner?.[step] as Def | undefined, def);
 
 /** For a track whose target is the subject's node `index`. None if the node has nothing for it to change. */
-export function nodeChannels(targets: Targets, index: number, { property, firstWeight }: Track, width: number): Channel[] {
+export function nodeChannels(
+  targets: Targets,
+  index: number,
+  { property, firstWeight }: Track,
+  width: number,
+): Channel[] {
   const { draft, nodes, meshNodes, fixtures } = targets;
   const [owner, field] = property.split('.');
   switch (owner) {
@@ -75,9 +80,13 @@ export function nodeChannels(targets: Targets, index: number, { property, firstW
       return [{ target: `/nodes/${nodes.own[index]}/extensions/${VISIBILITY}/visible` }];
     case 'weights':
       return (meshNodes.morphed.get(index) ?? []).flatMap(({ node, targetCount }): Channel[] => {
-        if (firstWeight === 0 && width >= targetCount) return [{ target: { node, path: 'weights' }, slice: [0, targetCount] }];
+        if (firstWeight === 0 && width >= targetCount)
+          return [{ target: { node, path: 'weights' }, slice: [0, targetCount] }];
         const length = Math.min(width, targetCount - firstWeight);
-        return Array.from({ length }, (_, i) => ({ target: `/nodes/${node}/weights/${firstWeight + i}`, slice: [i, 1] }));
+        return Array.from({ length }, (_, i) => ({
+          target: `/nodes/${node}/weights/${firstWeight + i}`,
+          slice: [i, 1],
+        }));
       });
     case 'camera':
       return cameraChannels(fixtures.cameras.get(index), field);
@@ -95,7 +104,10 @@ export function nodeChannels(targets: Targets, index: number, { property, firstW
 function cameraChannels(camera: ReturnType<Fixtures['cameras']['get']>, field: string): Channel[] {
   if (!camera) return [];
   const { index, value } = camera;
-  const to = (member: string, factor = 1) => ({ target: `/cameras/${index}/${value.projection}/${member}`, factors: [factor] });
+  const to = (member: string, factor = 1) => ({
+    target: `/cameras/${index}/${value.projection}/${member}`,
+    factors: [factor],
+  });
   if (field === 'near') return [to('znear')];
   if (field === 'far') return value.far < Infinity ? [to('zfar')] : [];
   if (value.projection === 'orthographic') {

@@ -15,7 +15,11 @@ export interface NodeDef extends Def {
 /** The numbers of an accessor. It stands in the JSON for the index that it gets when it is packed. */
 export class Numbers {
   readonly type: AccessorType;
-  readonly array: Float32Array<ArrayBuffer> | Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
+  readonly array:
+    | Float32Array<ArrayBuffer>
+    | Uint8Array<ArrayBuffer>
+    | Uint16Array<ArrayBuffer>
+    | Uint32Array<ArrayBuffer>;
   /** Whether it is written as its differences from zero. */
   sparse = false;
   index = -1;
@@ -101,7 +105,9 @@ export function memberOf(owner: Def, key: string): Def {
 
 /** `undefined` in place of a value that glTF assumes anyway. */
 export function unless<T>(fallback: T, value: T): T | undefined {
-  const same = Array.isArray(value) ? value.every((part, i) => part === (fallback as unknown[])[i]) : value === fallback;
+  const same = Array.isArray(value)
+    ? value.every((part, i) => part === (fallback as unknown[])[i])
+    : value === fallback;
   return same ? undefined : value;
 }
 

@@ -28,7 +28,9 @@ export class Fixtures {
   constructor(draft: Draft, subject: Subject, nodes: Nodes, firstCamera: NodeHandle | null) {
     const warnAt = (node: number) => (message: string) => draft.warn(subject.placeOf(node), message);
     const isFirst = ([node]: [number, Camera]) => +(subject.fragment.nodes[node] === firstCamera);
-    for (const [node, value] of [...subject.componentsOf<Camera>('helio.camera')].sort((a, b) => isFirst(b) - isFirst(a))) {
+    for (const [node, value] of [...subject.componentsOf<Camera>('helio.camera')].sort(
+      (a, b) => isFirst(b) - isFirst(a),
+    )) {
       const def = cameraDef(value, warnAt(node));
       const index = draft.lists.cameras.push(def) - 1;
       nodes.defOf(node).camera = index;
@@ -50,7 +52,12 @@ function cameraDef(camera: Camera, warn: Warn): Def {
   const { near, far, aspect, shift } = camera;
   if (shift.some((part) => part !== 0)) warn("a camera's shift is left out");
   if (camera.projection === 'perspective') {
-    const perspective = { yfov: camera.fovY, znear: near, zfar: unless(Infinity, far), aspectRatio: aspect ?? undefined };
+    const perspective = {
+      yfov: camera.fovY,
+      znear: near,
+      zfar: unless(Infinity, far),
+      aspectRatio: aspect ?? undefined,
+    };
     return { type: 'perspective', perspective };
   }
   if (near < 0) warn('an orthographic camera sees nothing behind itself in glTF, so its near plane is moved to 0');
@@ -60,15 +67,24 @@ function cameraDef(camera: Camera, warn: Warn): Def {
   return { type: 'orthographic', orthographic: { xmag: ymag * (aspect ?? 1), ymag, znear, zfar } };
 }
 
-function lightDef({ type, color, intensity, range, innerAngle, outerAngle, castShadow, layers }: Light, warn: Warn): Def {
+function lightDef(
+  { type, color, intensity, range, innerAngle, outerAngle, castShadow, layers }: Light,
+  warn: Warn,
+): Def {
   if (castShadow || layers !== ALL_LAYERS) warn("a light's castShadow and layers are left out");
   const peak = Math.max(1, ...color);
   const outerConeAngle = Math.min(outerAngle, Math.PI / 2);
   return {
     type,
-    color: unless([1, 1, 1], color.map((channel) => channel / peak)),
+    color: unless(
+      [1, 1, 1],
+      color.map((channel) => channel / peak),
+    ),
     intensity: intensity * peak,
     range: type === 'directional' ? undefined : unless(Infinity, range),
-    spot: type === 'spot' ? { innerConeAngle: Math.min(innerAngle, outerConeAngle * INNER_SHARE), outerConeAngle } : undefined,
+    spot:
+      type === 'spot'
+        ? { innerConeAngle: Math.min(innerAngle, outerConeAngle * INNER_SHARE), outerConeAngle }
+        : undefined,
   };
 }

@@ -1,5 +1,5 @@
-import type { Drawable } from '../../../graph/drawable.ts';
 import { GPU_INSTANCE } from '../../../graph/components/gpu-instance.ts';
+import type { Drawable } from '../../../graph/drawable.ts';
 import type { Skin } from '../../../scene/animation/deform-stores.ts';
 import { INSTANCING } from '../instancing.ts';
 import { type Def, type Draft, once } from './draft.ts';

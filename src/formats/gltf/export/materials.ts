@@ -68,7 +68,10 @@ export class Materials {
       normalTexture: textures.info(material.normalTexture, { scale: unless(1, material.normalScale) }),
       occlusionTexture: textures.info(material.occlusionTexture, { strength: unless(1, material.occlusionStrength) }),
       emissiveTexture: textures.info(material.emissiveTexture),
-      emissiveFactor: unless([0, 0, 0], material.emissive.map((channel) => channel / peak)),
+      emissiveFactor: unless(
+        [0, 0, 0],
+        material.emissive.map((channel) => channel / peak),
+      ),
       alphaMode: unless('OPAQUE', material.alphaMode.toUpperCase()),
       alphaCutoff: material.alphaMode === 'mask' ? material.alphaCutoff : undefined,
       doubleSided: unless(false, material.doubleSided),

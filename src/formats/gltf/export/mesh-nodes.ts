@@ -19,14 +19,12 @@ export class MeshNodes {
   /** By the index of the subject's node that they belong to. */
   readonly morphed = new Map<number, Morphed[]>();
   private readonly draft: Draft;
-  private readonly subject: Subject;
   private readonly nodes: Nodes;
   private readonly skins: Skins;
   private readonly morphs: ReadonlyMap<number, Morph>;
 
   constructor(draft: Draft, subject: Subject, nodes: Nodes, meshes: Meshes, skins: Skins) {
     this.draft = draft;
-    this.subject = subject;
     this.nodes = nodes;
     this.skins = skins;
     this.morphs = subject.componentsOf<Morph>('helio.morph');
@@ -46,7 +44,8 @@ export class MeshNodes {
         this.attach(i, mesh.parts, holder);
         const levels = this.addLevels(i, mesh.parts.length > 0 ? mesh : { ...mesh, levels: [] }, holder);
         for (const node of set ? [holder, ...levels] : []) {
-          if (set && draft.lists.nodes[node].mesh !== undefined) draftInstances(draft, subject, set, draft.lists.nodes[node]);
+          if (set && draft.lists.nodes[node].mesh !== undefined)
+            draftInstances(draft, subject, set, draft.lists.nodes[node]);
         }
       }
       const standIn = proxy && subject.graph.chunks.proxyOf(handles[i]);

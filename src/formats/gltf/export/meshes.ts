@@ -61,10 +61,16 @@ export class Meshes {
 
   of(drawable: Drawable, tint: readonly number[] | null, skinned: boolean): DraftedMesh {
     const style = `${tint} ${skinned}`;
-    return once(once(this.byDrawable, drawable, () => new Map()), style, () => {
-      const { mesh, material, materials } = drawable.renderer;
-      return once(this.byLook, `${style} ${mesh} ${material} ${materials}`, () => this.write(drawable, tint, skinned));
-    });
+    return once(
+      once(this.byDrawable, drawable, () => new Map()),
+      style,
+      () => {
+        const { mesh, material, materials } = drawable.renderer;
+        return once(this.byLook, `${style} ${mesh} ${material} ${materials}`, () =>
+          this.write(drawable, tint, skinned),
+        );
+      },
+    );
   }
 
   private write(drawable: Drawable, tint: Style['tint'], skinned: boolean): DraftedMesh {
@@ -110,7 +116,10 @@ export class Meshes {
     let jointCount = 0;
     const primitives = items.map(({ slot, geometry, material, metadata }) => {
       // A level's primitive follows the slot that has its material.
-      const own = level === 0 ? slot : mesh.primitives.findIndex((each) => each.material === mesh.lods[level - 1].primitives[slot].material);
+      const own =
+        level === 0
+          ? slot
+          : mesh.primitives.findIndex((each) => each.material === mesh.lods[level - 1].primitives[slot].material);
       const drawn = this.materials.of(material, tint);
       const mappings = this.mappingsOf(mesh.variants, own, tint);
       const uvSetCount = mappings.reduce((most, each) => Math.max(most, each.uvSetCount), drawn.uvSetCount);
@@ -129,20 +138,30 @@ export class Meshes {
     return { mesh: index, offset: anchor === ORIGIN ? null : anchor, jointCount, targetCount: targets.length };
   }
 
-  private verticesOf(geometry: Geometry, anchor: Readonly<Vec3>, uvSetCount: number, skinned: boolean, targetCount: number) {
+  private verticesOf(
+    geometry: Geometry,
+    anchor: Readonly<Vec3>,
+    uvSetCount: number,
+    skinned: boolean,
+    targetCount: number,
+  ) {
     const missingSets = uvSetCount > (geometry.uvs1 ? 2 : geometry.uvs ? 1 : 0) ? uvSetCount : 0;
     const key = `${anchor} ${missingSets} ${skinned && geometry.joints !== null} ${targetCount}`;
-    return once(once(this.vertices, geometry, () => new Map<string, { def: PrimitiveDef; jointCount: number }>()), key, () => {
-      const { sets, jointCount } = skinned ? influencesOf(geometry) : { sets: {} as Attributes, jointCount: 0 };
-      const targets = Array.from({ length: targetCount }, (_, i) => targetOf(geometry, geometry.morphTargets[i]));
-      const def = {
-        attributes: { ...attributesOf(geometry, anchor, uvSetCount), ...sets },
-        indices: geometry.indices ? new Numbers('SCALAR', geometry.indices.slice()) : undefined,
-        mode: MODES[geometry.topology],
-        targets: targetCount > 0 ? targets : undefined,
-      };
-      return { def, jointCount };
-    });
+    return once(
+      once(this.vertices, geometry, () => new Map<string, { def: PrimitiveDef; jointCount: number }>()),
+      key,
+      () => {
+        const { sets, jointCount } = skinned ? influencesOf(geometry) : { sets: {} as Attributes, jointCount: 0 };
+        const targets = Array.from({ length: targetCount }, (_, i) => targetOf(geometry, geometry.morphTargets[i]));
+        const def = {
+          attributes: { ...attributesOf(geometry, anchor, uvSetCount), ...sets },
+          indices: geometry.indices ? new Numbers('SCALAR', geometry.indices.slice()) : undefined,
+          mode: MODES[geometry.topology],
+          targets: targetCount > 0 ? targets : undefined,
+        };
+        return { def, jointCount };
+      },
+    );
   }
 
   /** The file lists every variant, also one that changes nothing. */

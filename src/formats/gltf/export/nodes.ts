@@ -45,7 +45,10 @@ export class Nodes {
       };
       const chain = poseNodes(pose, subject.animated.has(i));
       this.outer[i] = draft.lists.nodes.length;
-      this.own[i] = chain.reduce((above: number, def) => this.add(def, above), parent[i] < 0 ? base : this.own[parent[i]]);
+      this.own[i] = chain.reduce(
+        (above: number, def) => this.add(def, above),
+        parent[i] < 0 ? base : this.own[parent[i]],
+      );
 
       const def = this.defOf(i);
       def.name = unless('', subject.fragment.names?.[i] ?? '');

@@ -45,7 +45,10 @@ export async function pack(draft: Draft): Promise<Uint8Array> {
   }
   document.createExtension(Overlay);
   try {
-    const bytes = await new library.WebIO().setLogger(document.getLogger()).registerExtensions([Overlay]).writeBinary(document);
+    const bytes = await new library.WebIO()
+      .setLogger(document.getLogger())
+      .registerExtensions([Overlay])
+      .writeBinary(document);
     if (bytes.length > MAX_FILE_BYTES) throw new RangeError('it is over 4 GiB');
     return bytes;
   } catch (cause) {

@@ -22,12 +22,18 @@ const SWEEPS = 8;
 /** One node, or three from the outermost in, that together have this pose. An animated one may have no matrix. */
 export function poseNodes({ position, quaternion, scale, shear }: Decomposed, animated: boolean): NodeDef[] {
   if (!shear) return [poseNode(position, quaternion, scale)];
-  const axes: Frame = [[shear[0], shear[1], shear[2]], [0, shear[3], shear[4]], [0, 0, 1]];
+  const axes: Frame = [
+    [shear[0], shear[1], shear[2]],
+    [0, shear[3], shear[4]],
+    [0, 0, 1],
+  ];
   const skew = Math.max(Math.abs(shear[1]), Math.abs(shear[2]), Math.abs(shear[4]));
   const fits = (size: number) => size > MATRIX_SCALES[0] && size <= MATRIX_SCALES[1] && size * skew <= MATRIX_SLACK;
   if (!animated && skew <= MATRIX_SLACK && Array.from(scale, Math.abs).every(fits)) {
     const [x, y, z] = frameFromQuaternion(Array.from(quaternion) as Quat);
-    const turned = axes.map((axis, i) => scaled(addScaled(addScaled(scaled(x, axis[0]), y, axis[1]), z, axis[2]), scale[i]));
+    const turned = axes.map((axis, i) =>
+      scaled(addScaled(addScaled(scaled(x, axis[0]), y, axis[1]), z, axis[2]), scale[i]),
+    );
     const matrix: number[] = [];
     writeMatrix(affineOf(turned, position), 0, matrix, 0);
     return [{ matrix }];
@@ -59,7 +65,11 @@ const affineOf = (axes: readonly Vec3[], position: ArrayLike<number>): number[] 
 
 /** One-sided Jacobi (Hestenes 1958): turns pairs of columns until all are at right angles, and returns the whole turn V. */
 function orthogonalize(columns: Frame): Frame {
-  const turn: Frame = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+  const turn: Frame = [
+    [1, 0, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+  ];
   for (let step = 0; step < SWEEPS * 3; step++) {
     const [i, j] = [step % 3, (step + 1) % 3];
     const [a, b] = [columns[i], columns[j]];

@@ -67,7 +67,10 @@ export class Skins {
     const exported = this.subject.indexOf(joint);
     if (exported >= 0) return this.nodes.own[exported];
     return once(this.outsiders, joint, () => {
-      this.draft.warn(this.subject.placeOf(index), 'a joint outside the subtree is written where it is now, and stays there');
+      this.draft.warn(
+        this.subject.placeOf(index),
+        'a joint outside the subtree is written where it is now, and stays there',
+      );
       const fromWorld = above && !inWorld ? invertAffine(above) : null;
       const world = graph.worlds.affine(row);
       return this.nodes.addPlaced(fromWorld ? multiplyAffines(fromWorld, world) : world, false);

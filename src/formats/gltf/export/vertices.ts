@@ -23,13 +23,20 @@ export function fitsFloats({ origin, positions, bounds }: Geometry, anchor: Read
 export function attributesOf(geometry: Geometry, anchor: Readonly<Vec3>, uvSetCount: number): Attributes {
   const { vertexCount, origin, positions, normals, uvs, uvs1, colors } = geometry;
   const attributes: Attributes = {
-    POSITION: new Numbers('VEC3', positions.map((value, i) => value + (origin[i % 3] - anchor[i % 3]))),
+    POSITION: new Numbers(
+      'VEC3',
+      positions.map((value, i) => value + (origin[i % 3] - anchor[i % 3])),
+    ),
   };
   if (normals) attributes.NORMAL = new Numbers('VEC3', unitVectors(normals, 3));
   for (const [set, values] of [uvs, uvs1].slice(0, uvs1 ? 2 : Math.max(uvSetCount, uvs ? 1 : 0)).entries()) {
     attributes[`TEXCOORD_${set}`] = new Numbers('VEC2', values?.slice() ?? new Float32Array(vertexCount * 2));
   }
-  if (colors) attributes.COLOR_0 = new Numbers('VEC4', colors.map((channel) => Math.max(0, Math.min(channel, 1))));
+  if (colors)
+    attributes.COLOR_0 = new Numbers(
+      'VEC4',
+      colors.map((channel) => Math.max(0, Math.min(channel, 1))),
+    );
   return attributes;
 }
 
@@ -66,8 +73,14 @@ export function influencesOf({ vertexCount, joints, weights }: Geometry): { sets
   for (let set = 0; set < width / 4; set++) {
     const from = (i: number) => (i >> 2) * width + set * 4 + (i & 3);
     const blank = { length: vertexCount * 4 };
-    sets[`JOINTS_${set}`] = new Numbers('VEC4', Uint16Array.from(blank, (_, i) => (merged[from(i)] > 0 ? joints[from(i)] : 0)));
-    sets[`WEIGHTS_${set}`] = new Numbers('VEC4', Float32Array.from(blank, (_, i) => merged[from(i)]));
+    sets[`JOINTS_${set}`] = new Numbers(
+      'VEC4',
+      Uint16Array.from(blank, (_, i) => (merged[from(i)] > 0 ? joints[from(i)] : 0)),
+    );
+    sets[`WEIGHTS_${set}`] = new Numbers(
+      'VEC4',
+      Float32Array.from(blank, (_, i) => merged[from(i)]),
+    );
   }
   return { sets, jointCount };
 }

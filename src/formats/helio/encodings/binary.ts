@@ -4,10 +4,10 @@
 //  | signature | version | file size | JSON size | JSON | zeros | arrays, each 8-aligned | CRC-32 |
 import { checkInteger } from '../../../base/arguments.ts';
 import { HelioError, invalid } from '../../../base/errors.ts';
+import { crc32, viewOf } from '../../crc32.ts';
 import { MAX_FILE_BYTES, type NodeTable, type SceneDocument } from '../document.ts';
 import { invalidFile } from '../faults.ts';
 import type { VersionedFile } from '../versions.ts';
-import { crc32, viewOf } from '../../crc32.ts';
 import { fromJson, toJson } from './tagged-json.ts';
 
 /** `\x89HELIO\r\n`. As in PNG, a transfer that takes the file for text breaks it. */

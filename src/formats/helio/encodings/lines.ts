@@ -4,10 +4,11 @@
 //
 //   {"node":"a","name":"Car"  ,"crc":"0123abcd"}
 //   └──────── summed ───────┘└────── seal ──────┘
+
+import { crc32, viewOf } from '../../crc32.ts';
 import type { Values } from '../document.ts';
 import { at, invalidFile } from '../faults.ts';
 import { checkFileSize } from './binary.ts';
-import { crc32, viewOf } from '../../crc32.ts';
 
 const NEWLINE = 0x0a;
 const RETURN = 0x0d;

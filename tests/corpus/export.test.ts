@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { listVariants, Scene } from 'helio-scene';
+import { loadGltf } from 'helio-scene/gltf';
+import { expect, test } from 'vitest';
+import { depthFirst, expectNear, roundTrip } from '../support/gltf-export.ts';
+
+const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
+const files = Object.keys(JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'))).filter((path) =>
+  path.startsWith('gltf/'),
+);
+
+const sizeOf = ({ topology, vertexCount, indices }) => [topology, vertexCount, indices?.length];
+
+/** What a node is, without the handles that differ from scene to scene. */
+function describeNode(scene, node) {
+  const mesh = scene.getMesh(node);
+  const withoutHandles = (key, value) => (key === 'texture' && value ? scene.textures.get(value).name : value);
+  const primitives = (mesh === null ? [] : scene.meshes.get(mesh).primitives).map(({ geometry, material }) => {
+    // Without a mask a cutoff is not written, and a coat's normal map brings a flat one for the base.
+    const { alphaCutoff, normalScale, normalTexture, ...fields } = scene.materials.get(material);
+    const kept = { ...fields, ...(fields.alphaMode === 'mask' && { alphaCutoff }) };
+    if (normalScale !== 0 && normalTexture) Object.assign(kept, { normalScale, normalTexture });
+    return [sizeOf(scene.geometries.get(geometry)), JSON.parse(JSON.stringify(kept, withoutHandles))];
+  });
+  const { castShadow: _, ...light } = scene.lights.get(node) ?? {};
+  return [
+    scene.getName(node),
+    scene.getVisible(node),
+    scene.metadata.get(node),
+    scene.cameras.get(node),
+    light,
+    primitives,
+  ];
+}
+
+test.each(files)('%s exports to a valid file that imports to the same scene', async (path) => {
+  const original = new Scene();
+  const top = original.instantiate(await loadGltf(join(CORPUS, path)));
+  const { scene, root, twin, warnings } = await roundTrip(original);
+  expect(warnings).toEqual([]);
+  const [before, after] = [depthFirst(original), depthFirst(scene, scene.getChildren(root))];
+  expect(after).toHaveLength(before.length);
+  for (const [i, node] of before.entries())
+    expectNear(scene.getWorldMatrix(after[i]), original.getWorldMatrix(node), 1e-6);
+  expect(after.map((node) => describeNode(scene, node))).toEqual(before.map((node) => describeNode(original, node)));
+  expect(listVariants(scene, twin(top))).toEqual(listVariants(original, top));
+  for (const each of [original, scene]) each.dispose();
+});
