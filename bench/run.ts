@@ -11,6 +11,8 @@ import {
 import { measureInBrowser } from './browser/measure.ts';
 import { withSite } from './browser/site.ts';
 import { SETUPS, type SetupName } from './engines/setups.ts';
+import { compareFiles, FILES_WORKER, formatFilesSection } from './files/comparison.ts';
+import type { FileResult } from './files/measure.ts';
 import { buildIfStale, type JobRunner, withProcesses } from './measure/processes.ts';
 import { describeJob } from './measure/rounds.ts';
 import { WORKLOAD_NAMES } from './measure/workloads.ts';
@@ -27,9 +29,9 @@ const EXIT_FAULT = 1;
 const EXIT_USAGE = 2;
 // Fewer may leave a scene with no leaf to aim a ray at, and 1% of it with no node.
 const MIN_NODES = 100;
-const ONLY_FOR_STAGES = /^helio:(simd|twin|two-views)$/;
+const ONLY_FOR_STAGES = /^helio:(simd|twin|two-views|text)$/;
 
-const comparisonNames = [...(Object.keys(COMPARISONS) as ComparisonName[]), 'browser' as const];
+const comparisonNames = [...(Object.keys(COMPARISONS) as ComparisonName[]), 'files', 'browser'];
 const setupNames = Object.keys(SETUPS) as SetupName[];
 
 function wholeNumber(min: number): (text: string) => number {
@@ -77,9 +79,9 @@ const command = new Command('npm run bench --')
 const { json, build, profile, ...choices } = command.opts<Flags>();
 const implied = command.getOptionValueSource('engines') === 'cli' ? ['engines'] : comparisonNames;
 const named = command.args.length > 0 ? command.args : implied;
-const plan: Plan = { comparisons: named.filter((name) => name !== 'browser') as ComparisonName[], ...choices };
+const plan: Plan = { comparisons: named.filter((name) => name in COMPARISONS) as ComparisonName[], ...choices };
 
-function announced(run: JobRunner): JobRunner {
+function announced<Result>(run: JobRunner<Result>): JobRunner<Result> {
   return (job) => {
     console.error(`running ${describeJob(job)}`);
     return run(job);
@@ -95,9 +97,12 @@ function compareAt(url: string) {
 
 if (build) buildIfStale();
 const report = await withProcesses((run) => runBenchmark(plan, announced(run)), profile);
+const compareSaving = (run: JobRunner<FileResult>) => compareFiles(plan, announced(run));
+const files = named.includes('files') ? await withProcesses(compareSaving, profile, FILES_WORKER) : [];
+if (files.length > 0) Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three'])).versions);
 const browser = named.includes('browser') ? await withSite(compareAt) : [];
 if (browser.length > 0) Object.assign(report.machine.versions, readMachine(BROWSER_PACKAGES).versions);
 const inNode = plan.comparisons.length > 0 ? formatReport(report) : formatMachine(report.machine);
-const text = [inNode, ...browser.map(formatBrowserSection)].join('\n\n');
-console.log(json ? JSON.stringify({ ...report, browser }, null, 2) : text);
-if (!report.agreed || browser.some(({ faults }) => faults.length > 0)) process.exitCode = EXIT_FAULT;
+const text = [inNode, ...files.map(formatFilesSection), ...browser.map(formatBrowserSection)].join('\n\n');
+console.log(json ? JSON.stringify({ ...report, files, browser }, null, 2) : text);
+if (!report.agreed || [...files, ...browser].some(({ faults }) => faults.length > 0)) process.exitCode = EXIT_FAULT;

@@ -15,6 +15,18 @@ export interface Engine {
   replace?(nodes: Int32Array): void;
   /** Untimed: the engine's own times and counts for the last frame. */
   stages?(): Record<string, number>;
+  /** The whole world in the engine's own format. */
+  save?(): Promise<SavedFile>;
+  /** A second world, from what `save` gave. */
+  load?(file: SavedFile): Promise<LoadedWorld>;
+}
+
+export type SavedFile = Uint8Array | string;
+
+export interface LoadedWorld {
+  /** Untimed: calls `visit` for each node, depth first. */
+  walk(visit: (world: ArrayLike<number>, hasMesh: boolean) => void): void;
+  dispose(): void;
 }
 
 export interface Adapter {

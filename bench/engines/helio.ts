@@ -3,10 +3,12 @@
 // helio:simd       As helio, with the SIMD kernels forced; reports its stages.
 // helio:twin       As helio, with their plain twins; reports its stages.
 // helio:two-views  As helio:simd, with a second view that looks the other way.
+// helio:text       As helio, and saves in the text encoding.
 import { boxGeometry, Scene, type View } from 'helio-scene';
+import { loadScene, saveScene } from 'helio-scene/file';
 import { multiply, yaw } from '../worlds/rotation.ts';
 import { type Camera, MATERIALS, MESHES, type World } from '../worlds/world.ts';
-import type { Engine } from './engine.ts';
+import type { Engine, LoadedWorld } from './engine.ts';
 
 const KERNELS: Record<string, 'simd' | 'twin' | undefined> = { simd: 'simd', twin: 'twin', 'two-views': 'simd' };
 
@@ -72,9 +74,25 @@ export function build(world: World, variant = ''): Engine {
         create(i);
       }
     },
+    save: () => saveScene(scene, { encoding: variant === 'text' ? 'text' : 'binary' }),
+    load: async (file) => loadedWorld(await loadScene(file)),
   };
   if (!kernels) return engine;
   return { ...engine, ...framesByStage(world, scene, view, variant === 'two-views' ? scene.createView() : null) };
+}
+
+function loadedWorld(scene: Scene): LoadedWorld {
+  return {
+    walk(visit) {
+      for (const stack = scene.getRoots(); stack.length > 0; ) {
+        const node = stack.pop() as number;
+        const children = scene.getChildren(node);
+        visit(scene.getWorldMatrix(node), scene.getMesh(node) !== null);
+        for (const child of children.reverse()) stack.push(child);
+      }
+    },
+    dispose: () => scene.dispose(),
+  };
 }
 
 function read(out: Float64Array, column: ArrayLike<number>, node: number): Float64Array {

@@ -29,6 +29,7 @@ export const SETUPS = {
   'helio:simd': helio('alignedBox'),
   'helio:twin': helio('alignedBox'),
   'helio:two-views': helio('alignedBox'),
+  'helio:text': helio('alignedBox'),
   three: three('sphere'),
   'three:tuned': three('sphere'),
   babylon: babylon('diagonalSphere'),

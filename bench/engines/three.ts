@@ -11,6 +11,7 @@ import {
   Mesh,
   MeshBasicMaterial,
   Object3D,
+  ObjectLoader,
   PerspectiveCamera,
   Quaternion,
   Raycaster,
@@ -143,6 +144,17 @@ export function build(world: World, variant?: string): Engine {
         const object = create(i);
         if (tuned) dirty.push(object);
       }
+    },
+    save: async () => JSON.stringify(root.toJSON()),
+    async load(file) {
+      const loaded = new ObjectLoader().parse(JSON.parse(file as string));
+      return {
+        walk(visit) {
+          loaded.updateMatrixWorld(true);
+          loaded.traverse((object) => visit(object.matrixWorld.elements, object instanceof Mesh));
+        },
+        dispose() {},
+      };
     },
   };
 }

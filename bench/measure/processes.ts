@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { build } from 'tsdown';
 import type { Job, JobResult } from './job.ts';
 
-export type JobRunner = (job: Job) => JobResult;
+export type JobRunner<Result = JobResult> = (job: Job) => Result;
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 
@@ -25,7 +25,11 @@ export function buildIfStale(): void {
 }
 
 /** Bundles the worker for the time of `use`. With `profileDir`, each process leaves a CPU profile there. */
-export async function withProcesses<T>(use: (run: JobRunner) => T, profileDir?: string): Promise<T> {
+export async function withProcesses<T, Result = JobResult>(
+  use: (run: JobRunner<Result>) => T,
+  profileDir?: string,
+  worker = join(import.meta.dirname, 'worker.ts'),
+): Promise<T> {
   // Inside the package, so that Node takes 'helio-scene' through its exports to dist, as for any user.
   mkdirSync(join(ROOT, '.cache'), { recursive: true });
   const outDir = mkdtempSync(join(ROOT, '.cache/bench-'));
@@ -33,7 +37,7 @@ export async function withProcesses<T>(use: (run: JobRunner) => T, profileDir?: 
     await build({
       config: false,
       tsconfig: false,
-      entry: join(import.meta.dirname, 'worker.ts'),
+      entry: { worker },
       outDir,
       target: 'esnext',
       deps: { neverBundle: [/^(?![./]|\w:)/] },
@@ -46,7 +50,7 @@ export async function withProcesses<T>(use: (run: JobRunner) => T, profileDir?: 
   }
 }
 
-function spawnWorker(worker: string, job: Job, profileDir?: string): JobResult {
+function spawnWorker<Result>(worker: string, job: Job, profileDir?: string): Result {
   const flags = ['--expose-gc'];
   if (profileDir) {
     const name = `${job.setup.replace(':', '-')}-${job.scene}-${job.nodes * job.copies}.cpuprofile`;

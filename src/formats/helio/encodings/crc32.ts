@@ -3,6 +3,9 @@
 
 const POLYNOMIAL = 0xedb88320;
 
+/** From about this many bytes, a call into Node's zlib pays. On a large file it is several times as fast. */
+const MANY_BYTES = 4096;
+
 let tables: Int32Array | undefined;
 
 function makeTables(): Int32Array {
@@ -18,6 +21,8 @@ function makeTables(): Int32Array {
 
 /** Of the bytes from `start` up to `end`. */
 export function crc32(bytes: DataView, start: number, end: number): number {
+  const zlib = end - start < MANY_BYTES ? undefined : globalThis.process?.getBuiltinModule?.('node:zlib');
+  if (zlib?.crc32) return zlib.crc32(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));
   tables ??= makeTables();
   const t = tables;
   let crc = -1;
