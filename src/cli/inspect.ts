@@ -38,13 +38,14 @@ export async function runInspect(file: string, options: InspectOptions): Promise
 /** One node a line. */
 function* jsonWithTree(opened: OpenedFile, summary: Summary): Generator<string> {
   const { scene, nodes, sourceIndex } = opened;
-  const count = nodes.length;
+  const count = sourceIndex.findLastIndex((index) => index >= 0) + 1;
   const world = new Float64Array(16);
   // A refusal must come before any output.
   for (let node = 0; node < count; node++) readWorld(opened, node, world);
 
   yield `${JSON.stringify(summary).slice(0, -1)},"tree":[`;
   for (let node = 0; node < count; node++) {
+    if (sourceIndex[node] < 0) continue;
     const path = scene.getPath(nodes[node]);
     const name = scene.getName(nodes[node]);
     const entry = { index: sourceIndex[node], name, path, world: [...readWorld(opened, node, world)] };
@@ -80,6 +81,7 @@ function* outline({ scene, nodes, parent: parents, sourceIndex }: OpenedFile): G
   const pathLengths = new Float64Array(nodes.length);
   yield '';
   for (let node = 0; node < nodes.length; node++) {
+    if (sourceIndex[node] < 0) continue;
     const parent = parents[node];
     const depth = parent < 0 ? 0 : depths[parent] + 1;
     const start = parent < 0 ? 0 : pathLengths[parent] + 1;
@@ -93,6 +95,9 @@ function* outline({ scene, nodes, parent: parents, sourceIndex }: OpenedFile): G
       const state = scene.meshes.getState(mesh);
       notes.push(state === 'ready' ? `mesh ${scene.meshes.get(mesh).name}`.trim() : `${state} mesh`);
     }
+    let instances = 0;
+    while (sourceIndex[node + 1 + instances] < 0) instances++;
+    if (instances > 0) notes.push(`${instances} instances`);
     if (scene.cameras.has(nodes[node])) notes.push('camera');
     yield `${indent}${step}  (${notes.join(', ')})`;
   }

@@ -1,3 +1,4 @@
+import { KTX2, readKtx2Header } from '../codecs/ktx2.ts';
 import { IMAGE_KINDS, imageTypeOf } from '../graph/resources/image-type.ts';
 import type { EncodedImage } from '../graph/resources/texture.ts';
 import { ReadFailure } from './source/read-failure.ts';
@@ -6,7 +7,9 @@ import { ReadFailure } from './source/read-failure.ts';
 export async function prepareImage(bytes: Uint8Array): Promise<EncodedImage> {
   const mimeType = imageTypeOf(bytes);
   if (!mimeType) throw new ReadFailure(`is not a ${IMAGE_KINDS} image`);
-  if (typeof createImageBitmap !== 'function') return { bytes, mimeType };
+  // Only a renderer knows which format its GPU wants a KTX2 file in.
+  if (mimeType === KTX2) checkKtx2(bytes);
+  if (mimeType === KTX2 || typeof createImageBitmap !== 'function') return { bytes, mimeType };
   try {
     // A Blob takes no shared memory, hence the copy. glTF says to ignore an image's colour profile.
     const blob = new Blob([new Uint8Array(bytes)], { type: mimeType });
@@ -14,5 +17,13 @@ export async function prepareImage(bytes: Uint8Array): Promise<EncodedImage> {
     return { bytes, mimeType, bitmap };
   } catch (error) {
     throw new ReadFailure('could not be decoded', 'INVALID_FILE', error);
+  }
+}
+
+function checkKtx2(bytes: Uint8Array): void {
+  try {
+    readKtx2Header(bytes);
+  } catch (error) {
+    throw new ReadFailure((error as Error).message);
   }
 }

@@ -21,7 +21,8 @@ test.each([[[]], [['webgpu', 'sharp']]])(
       build: { write: false, rolldownOptions: { input } },
     });
     expect(warnings).toEqual([]);
-    expect(output).toHaveLength(1);
+    // The second is the KTX2 transcoder, which is fetched when a texture needs it.
+    expect(output.map(({ isDynamicEntry }) => isDynamicEntry)).toEqual([false, true]);
     expect(output[0].code).toContain('@vertex');
     expect(output[0].code).not.toMatch(/dawn\.node|libvips|["'`]node:/);
   },
