@@ -42,11 +42,11 @@ export function encodeText({ declarations, resources, nodes }: SceneDocument, ve
 export function openText(file: Uint8Array, acceptEdits: boolean): VersionedFile {
   const lines = readLines(file, acceptEdits);
   const header = lines.next().value as Line;
-  at(`line ${header.number}`, () => checkKeys(header.fields, ['format', 'version']));
-  return { version: header.fields.version as number, decode: () => decode(lines) };
+  return { version: header.fields.version as number, decode: () => decode(header, lines) };
 }
 
-function decode(lines: Iterable<Line>): SceneDocument {
+function decode(header: Line, lines: Iterable<Line>): SceneDocument {
+  onLine(header, ({ fields }) => checkKeys(fields, ['format', 'version']));
   const scene = new NodeLines();
   const prefabs = new Map<string, NodeLines>();
   const others: Record<'resource' | 'component' | 'end', Line[]> = { resource: [], component: [], end: [] };
