@@ -6,7 +6,15 @@ import { crc32, viewOf } from '../../../src/formats/helio/encodings/crc32.ts';
 import { sampleAsset } from '../../support/document-edits.ts';
 import { Random } from '../../support/model-math.ts';
 import { validateEdited, validateUpdated } from '../../support/model-validators.ts';
-import { ENCODINGS, editedScene, joinBinary, joinLines, linesOf, refusalOf, splitBinary } from '../../support/saved-files.ts';
+import {
+  ENCODINGS,
+  editedScene,
+  joinBinary,
+  joinLines,
+  linesOf,
+  refusalOf,
+  splitBinary,
+} from '../../support/saved-files.ts';
 
 const asset = await sampleAsset();
 
@@ -73,7 +81,24 @@ test("the checksum is zlib's, at any length and offset", () => {
 });
 
 describe('a file with right checksums and wrong content', () => {
-  const ODD = [null, true, -1, 0, 1, 0.5, 2 ** 31, 4e9, '', 'x', [], [1], {}, { length: 4e9 }, { $node: 0 }, { $u8: [0, 8] }];
+  const ODD = [
+    null,
+    true,
+    -1,
+    0,
+    1,
+    0.5,
+    2 ** 31,
+    4e9,
+    '',
+    'x',
+    [],
+    [1],
+    {},
+    { length: 4e9 },
+    { $node: 0 },
+    { $u8: [0, 8] },
+  ];
 
   function spoil(json, random) {
     const places = [];
@@ -86,7 +111,8 @@ describe('a file with right checksums and wrong content', () => {
     }
     const [[holder, key], [otherHolder, otherKey]] = [0, 1].map(() => places[random.below(places.length)]);
     const choice = random.below(ODD.length + 6);
-    if (choice < ODD.length + 3) holder[key] = choice < ODD.length ? ODD[choice] : structuredClone(otherHolder[otherKey]);
+    if (choice < ODD.length + 3)
+      holder[key] = choice < ODD.length ? ODD[choice] : structuredClone(otherHolder[otherKey]);
     else delete holder[key];
     return json;
   }
@@ -138,7 +164,8 @@ describe('a file with right checksums and wrong content', () => {
     components: [],
     ...changes,
   });
-  const fileWith = (changes, arrays?) => joinBinary({ json: { declarations: [], resources: [], nodes: table(changes) }, arrays });
+  const fileWith = (changes, arrays?) =>
+    joinBinary({ json: { declarations: [], resources: [], nodes: table(changes) }, arrays });
   const STEM = 'abcdefghijklmn';
 
   test('another writer may put a child before its parent', async () => {

@@ -26,14 +26,18 @@ function named(name) {
   return scene;
 }
 
-const statesOf = (scene) => ['geometries', 'textures', 'meshes', 'prefabs'].map((table) => scene[table].getState(scene[table].handles()[0]));
+const statesOf = (scene) =>
+  ['geometries', 'textures', 'meshes', 'prefabs'].map((table) => scene[table].getState(scene[table].handles()[0]));
 
 afterEach(() => vi.restoreAllMocks());
 
 describe.each(ENCODINGS)('resources with a uri, in the %s encoding,', (encoding) => {
   test('are embedded unless asked otherwise', async () => {
     const scene = await loadScene(await saveScene(rock(), { encoding }), { resolve: expect.unreachable });
-    expect([scene.raycast(RAY).distance, scene.geometries.getUri(scene.geometries.findById('rock'))]).toEqual([9.5, 'rocks/1']);
+    expect([scene.raycast(RAY).distance, scene.geometries.getUri(scene.geometries.findById('rock'))]).toEqual([
+      9.5,
+      'rocks/1',
+    ]);
     const some = await saveScene(rock(), { encoding, embed: ({ kind }) => kind === 'texture' });
     expect(statesOf(await loadScene(some))).toEqual(['pending', 'ready', 'ready', 'ready']);
   });
@@ -49,7 +53,10 @@ describe.each(ENCODINGS)('resources with a uri, in the %s encoding,', (encoding)
       if (resource.kind === 'texture') throw new Error('404');
       return boxGeometry();
     }
-    const scene = await loadScene(await saveScene(bare, { encoding }), { resolve, onWarning: (each) => warnings.push(each) });
+    const scene = await loadScene(await saveScene(bare, { encoding }), {
+      resolve,
+      onWarning: (each) => warnings.push(each),
+    });
     expect(asked).toEqual([
       { kind: 'geometry', id: 'rock', uri: 'rocks/1' },
       { kind: 'texture', id: 'moss', uri: 'moss.png' },
@@ -68,20 +75,27 @@ describe('a path', () => {
     expect(fs.readdirSync(folder)).toEqual([]);
     const bytes = await saveScene(named('A'), { path: binary });
     await saveScene(named('B'), { path: text });
-    expect([fs.readFileSync(binary).equals(bytes), bytes[0], fs.readFileSync(text, 'utf8')[0]]).toEqual([true, 0x89, '{']);
+    expect([fs.readFileSync(binary).equals(bytes), bytes[0], fs.readFileSync(text, 'utf8')[0]]).toEqual([
+      true,
+      0x89,
+      '{',
+    ]);
     expect([(await loadScene(binary)).find('A'), (await loadScene(text)).find('B')]).not.toContain(null);
     expect(fs.readdirSync(folder).sort()).toEqual(['a.helio', 'b.helio.jsonl']);
   });
 
-  test.each(['writeFile', 'sync'])('keeps its old content until the new is on the disk, and if %s fails', async (step) => {
-    const folder = folderOf({ 'a.helio': 'old' });
-    const path = join(folder, 'a.helio');
-    const handle = await open(path);
-    await handle.close();
-    vi.spyOn(Object.getPrototypeOf(handle), step).mockRejectedValue(Object.assign(new Error(), { errno: -28 }));
-    await expect(saveScene(named('A'), { path })).rejects.toThrow('no space left on device');
-    expect([fs.readdirSync(folder), fs.readFileSync(path, 'utf8')]).toEqual([['a.helio'], 'old']);
-  });
+  test.each(['writeFile', 'sync'])(
+    'keeps its old content until the new is on the disk, and if %s fails',
+    async (step) => {
+      const folder = folderOf({ 'a.helio': 'old' });
+      const path = join(folder, 'a.helio');
+      const handle = await open(path);
+      await handle.close();
+      vi.spyOn(Object.getPrototypeOf(handle), step).mockRejectedValue(Object.assign(new Error(), { errno: -28 }));
+      await expect(saveScene(named('A'), { path })).rejects.toThrow('no space left on device');
+      expect([fs.readdirSync(folder), fs.readFileSync(path, 'utf8')]).toEqual([['a.helio'], 'old']);
+    },
+  );
 
   test('keeps its permissions and its link, and ends as the last of overlapping saves', async () => {
     const folder = folderOf({ 'real.helio': 'old' });

@@ -36,10 +36,12 @@ test('after a load, an edit changes its own line and no other', async () => {
   const [first] = scene.getRoots();
   scene.setPosition(first, [7, 7, 7]);
   const added = scene.createNode({ parent: first });
-  scene.update();
+  scene.raycast({ origin: [0, 0, 9], direction: [0, 0, -1] });
   const old = new Set(before.split('\n'));
   const lines = (await textOf(scene)).split('\n');
-  expect(lines.filter((line) => !old.has(line)).map((line) => JSON.parse(line).node)).toEqual([first, added].map((node) => scene.getId(node)));
+  expect(lines.filter((line) => !old.has(line)).map((line) => JSON.parse(line).node)).toEqual(
+    [first, added].map((node) => scene.getId(node)),
+  );
   expect(lines.filter((line) => old.has(line))).toEqual([...old].filter((line) => lines.includes(line)));
   expect(lines).toHaveLength(old.size + 1);
 });
@@ -57,18 +59,24 @@ test("git merges two people's edits, and the result loads as it is", async () =>
   expect([merged.nodeCount, ...found.map((node) => node !== null)]).toEqual([10, true, true, false]);
 });
 
-test.each([1, 2, 3, 4])('children may come before their parents, and all before what they use; seed %i', async (seed) => {
-  const { scene } = editedScene(seed, asset, 150);
-  const [header, ...lines] = linesOf(await saveScene(scene, { encoding: 'text' }));
-  const end = lines.pop();
-  const depths = new Map();
-  const keyOf = (line, id) => JSON.stringify([line.prefab, id]);
-  for (const line of lines) depths.set(keyOf(line, line.node), line.node ? (depths.get(keyOf(line, line.parent ?? '')) ?? 0) + 1 : 0);
-  const nodes = lines.filter(({ node }) => node).sort((a, b) => depths.get(keyOf(b, b.node)) - depths.get(keyOf(a, a.node)));
-  const loaded = await loadScene(joinLines([header, ...nodes, ...lines.filter(({ node }) => !node).reverse(), end]));
-  expect(nodes[0].parent).toBeDefined();
-  expect(describeScene(loaded)).toEqual(describeScene(scene));
-});
+test.each([1, 2, 3, 4])(
+  'children may come before their parents, and all before what they use; seed %i',
+  async (seed) => {
+    const { scene } = editedScene(seed, asset, 150);
+    const [header, ...lines] = linesOf(await saveScene(scene, { encoding: 'text' }));
+    const end = lines.pop();
+    const depths = new Map();
+    const keyOf = (line, id) => JSON.stringify([line.prefab, id]);
+    for (const line of lines)
+      depths.set(keyOf(line, line.node), line.node ? (depths.get(keyOf(line, line.parent ?? '')) ?? 0) + 1 : 0);
+    const nodes = lines
+      .filter(({ node }) => node)
+      .sort((a, b) => depths.get(keyOf(b, b.node)) - depths.get(keyOf(a, a.node)));
+    const loaded = await loadScene(joinLines([header, ...nodes, ...lines.filter(({ node }) => !node).reverse(), end]));
+    expect(nodes[0].parent).toBeDefined();
+    expect(describeScene(loaded)).toEqual(describeScene(scene));
+  },
+);
 
 test('an edited line is refused until its checksum is deleted, or edits are accepted', async () => {
   const edited = (await textOf(street())).replace('"Road"', '"Lane"');
@@ -103,7 +111,13 @@ const FOLLOWS = { component: 'follows', fields: { leader: 'node' } };
 test.each([
   [[{ node: 'a' }, { node: 'a' }], 'line 3: the id "a" is taken by line 2'],
   [[{ node: 'a', parent: 'gone' }], 'line 2: no node has the id "gone"'],
-  [[{ node: 'a', parent: 'b' }, { node: 'b', parent: 'b' }], 'node "b" is its own ancestor'],
+  [
+    [
+      { node: 'a', parent: 'b' },
+      { node: 'b', parent: 'b' },
+    ],
+    'node "b" is its own ancestor',
+  ],
   [[{ node: 'a', postion: [1, 2, 3] }], 'line 2: a "node" line cannot have the key "postion"'],
   [[{ node: 'a', scale: [1, 2] }], 'line 2: "scale" must be 3 finite numbers'],
   [[{ name: 'a' }], 'line 2: a line must have the key'],
@@ -115,15 +129,33 @@ test.each([
   [[FOLLOWS, { node: 'a', components: { follows: { leader: 1 } } }], 'write it as {"$node":…}'],
   [[FOLLOWS, FOLLOWS], 'declared twice'],
   [[{ resource: 'geometry', id: 'g', value: { positions: { $f32: 'AAA=' } } }], '2 bytes are no whole number of $f32'],
-  [[{ resource: 'geometry', id: 'g', value: { positions: [0, 0, 0], indices: [0, 0, 1] } }], 'geometry "g": indices[2]'],
-  [[{ resource: 'mesh', id: 'm' }, { resource: 'mesh', id: 'm' }], 'the id "m" is taken'],
+  [
+    [{ resource: 'geometry', id: 'g', value: { positions: [0, 0, 0], indices: [0, 0, 1] } }],
+    'geometry "g": indices[2]',
+  ],
+  [
+    [
+      { resource: 'mesh', id: 'm' },
+      { resource: 'mesh', id: 'm' },
+    ],
+    'the id "m" is taken',
+  ],
   [[{ resource: 'texture', id: 't', value: { image: { sameAs: 't' } } }], 'has an image of its own'],
   [[{ node: 'a', prefab: 'p' }], 'the prefab "p", which the file lacks'],
   [[{ resource: 'prefab', id: 'p', value: {} }], 'exactly one root'],
-  [[{ resource: 'prefab', id: 'p', value: {} }, { node: 'a', prefab: 'p', components: holding('p') }], 'holds itself'],
+  [
+    [
+      { resource: 'prefab', id: 'p', value: {} },
+      { node: 'a', prefab: 'p', components: holding('p') },
+    ],
+    'holds itself',
+  ],
   [[{ end: true }, { node: 'a' }], 'line 3: the line comes after the end'],
 ])('%j is refused', async (lines, message) => {
-  expect(await refusalOf(handWritten(...lines))).toMatchObject({ code: 'INVALID_FILE', message: expect.stringContaining(message) });
+  expect(await refusalOf(handWritten(...lines))).toMatchObject({
+    code: 'INVALID_FILE',
+    message: expect.stringContaining(message),
+  });
 });
 
 test('a conflict marker is named, and deep nesting is a limit', async () => {

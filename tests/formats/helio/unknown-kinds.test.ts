@@ -11,7 +11,9 @@ describe.each(ENCODINGS)('through the %s encoding', (encoding) => {
     const scene = new Scene();
     const door = scene.createNode({ name: 'Door' });
     const hinge = scene.createNode({ name: 'Hinge', parent: door });
-    scene.defineComponent('door', FIELDS, { speed: 2 }).set(door, { hinge, paint: scene.materials.create({}, { id: 'red' }) });
+    scene
+      .defineComponent('door', FIELDS, { speed: 2 })
+      .set(door, { hinge, paint: scene.materials.create({}, { id: 'red' }) });
 
     const tool = await reloaded(scene, encoding);
     tool.setParent(tool.cloneNode(tool.find('Door'), { name: 'Copy' }), null, { before: tool.find('Door') });
@@ -20,7 +22,11 @@ describe.each(ENCODINGS)('through the %s encoding', (encoding) => {
     const back = await reloaded(tool, encoding);
     const doors = back.defineComponent('door', FIELDS);
     for (const name of ['Door', 'Copy']) {
-      expect(doors.get(back.find(name))).toEqual({ hinge: back.find(`${name}/Hinge`), paint: back.materials.findById('red'), speed: 2 });
+      expect(doors.get(back.find(name))).toEqual({
+        hinge: back.find(`${name}/Hinge`),
+        paint: back.materials.findById('red'),
+        speed: 2,
+      });
     }
   });
 
@@ -40,7 +46,12 @@ describe.each(ENCODINGS)('through the %s encoding', (encoding) => {
     value: { samples: { $i16: 'AQD//w==' }, gain: { $number: 'Infinity' }, look: { $material: 'm' } },
   };
   const speaker = (target) => ({ 'helio.speaker': { clips: [{ $sound: 'horn' }], aim: { at: target }, $$own: 1 } });
-  const FUTURE = [material, sound, { node: 'car', components: speaker({ $node: 'seat' }) }, { node: 'seat', parent: 'car' }];
+  const FUTURE = [
+    material,
+    sound,
+    { node: 'car', components: speaker({ $node: 'seat' }) },
+    { node: 'seat', parent: 'car' },
+  ];
 
   test('components and resources of a newer helio-scene survive, with their references', async () => {
     const scene = await reloaded(await loadScene(handWritten(...FUTURE)), encoding);
@@ -55,7 +66,10 @@ describe.each(ENCODINGS)('through the %s encoding', (encoding) => {
     scene.history.clear();
     scene.destroyNode(scene.findById('seat'));
     const nodes = (await linesIn(await reloaded(scene, encoding))).slice(2, 4);
-    expect(nodes.map(({ components }) => components)).toEqual([speaker(null), speaker({ $node: scene.getId(scene.getChildren(copy)[0]) })]);
+    expect(nodes.map(({ components }) => components)).toEqual([
+      speaker(null),
+      speaker({ $node: scene.getId(scene.getChildren(copy)[0]) }),
+    ]);
 
     for (const root of scene.getRoots()) scene.destroyNode(root);
     expect([scene.materials.count, await linesIn(scene)]).toEqual([0, []]);
@@ -67,5 +81,8 @@ test('an unknown field of a built-in kind is left out, with one warning', async 
   const warnings = [];
   const file = handWritten({ node: 'a', components }, { node: 'b', components });
   const scene = await loadScene(file, { name: 'hall', onWarning: (message) => warnings.push(message) });
-  expect([scene.lights.count, warnings]).toEqual([2, ['hall: "helio.light" has no field "flicker", so it was left out']]);
+  expect([scene.lights.count, warnings]).toEqual([
+    2,
+    ['hall: "helio.light" has no field "flicker", so it was left out'],
+  ]);
 });

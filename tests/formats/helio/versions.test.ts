@@ -12,7 +12,9 @@ import { joinBinary, joinLines, refusalOf } from '../../support/saved-files.ts';
 import { buildVersion1 } from './version-1/build.ts';
 
 const changing = (kind, change) => (document) => {
-  const components = document.nodes.components.map((list) => (list.kind === kind ? { ...list, values: list.values.map(change) } : list));
+  const components = document.nodes.components.map((list) =>
+    list.kind === kind ? { ...list, values: list.values.map(change) } : list,
+  );
   return { ...document, nodes: { ...document.nodes, components } };
 };
 

@@ -13,7 +13,10 @@ export function buildVersion1() {
   const lods = [{ primitives: [], error: 2 }];
   const mesh = scene.meshes.create({ primitives: [{ geometry, material }], lods }, { id: 'crate' });
   scene.skeletons.create({ inverseBindMatrices: Array.from({ length: 16 }, (_, i) => +(i % 5 === 0)) }, { id: 'bone' });
-  scene.clips.create({ tracks: [{ property: 'position', times: [0, 2], values: [0, 0, 0, 4, 0, 0] }] }, { id: 'slide' });
+  scene.clips.create(
+    { tracks: [{ property: 'position', times: [0, 2], values: [0, 0, 0, 4, 0, 0] }] },
+    { id: 'slide' },
+  );
 
   const yard = scene.createNode({ id: 'yard', name: 'Yard', position: [8178659.123, 0, 0], tags: ['outdoors'] });
   const crate = scene.createNode({ id: 'crate', name: 'Crate/箱', parent: yard, mesh, layers: 3, color: [1, 0.5, 0] });
