@@ -1,15 +1,36 @@
 // The examples of a page run as one program. A comment after `console.log(…);` is what that line must print.
 import { readFileSync } from 'node:fs';
 import { format } from 'node:util';
+import * as bitecs from 'bitecs';
 import * as core from 'helio-scene';
+import * as ecs from 'helio-scene/ecs';
+import * as file from 'helio-scene/file';
 import * as lod from 'helio-scene/lod';
 import { transformWithOxc } from 'vite';
 import { expect, test } from 'vitest';
 
-const MODULES = { 'helio-scene': core, 'helio-scene/lod': lod };
+const MODULES = {
+  'helio-scene': core,
+  'helio-scene/ecs': ecs,
+  'helio-scene/file': file,
+  'helio-scene/lod': lod,
+  bitecs,
+};
 const AsyncFunction = (async () => {}).constructor;
 
-const PAGES = ['changes', 'components', 'explain', 'prefabs', 'queries', 'resources', 'scene', 'views'];
+const PAGES = [
+  'changes',
+  'components',
+  'ecs',
+  'explain',
+  'physics',
+  'prefabs',
+  'queries',
+  'resources',
+  'saving',
+  'scene',
+  'views',
+];
 
 test.each(PAGES)('the examples of docs/%s.md print what they say', async (page) => {
   const text = readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8');

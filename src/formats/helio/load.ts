@@ -1,6 +1,7 @@
 import { checkBoolean, checkFunction, checkObject } from '../../base/arguments.ts';
 import { quote } from '../../base/errors.ts';
 import { Scene, type SceneOptions } from '../../scene/scene.ts';
+import { Progress, type ProgressOptions } from '../source/progress.ts';
 import { type FileInput, openSource } from '../source/source.ts';
 import type { ExternalResource } from './capture.ts';
 import { isBinary, openBinary } from './encodings/binary.ts';
@@ -9,7 +10,7 @@ import { at, invalidFile, messageOf } from './faults.ts';
 import { restoreDocument } from './restore/restore.ts';
 import { upgrade, type VersionedFile } from './versions.ts';
 
-export interface LoadSceneOptions extends SceneOptions {
+export interface LoadSceneOptions extends SceneOptions, ProgressOptions {
   /** The file's name, for messages. Default: the one in its URL or path. */
   name?: string;
   /**
@@ -27,19 +28,24 @@ type Resolved = object | null | undefined;
 
 /** Reads what `saveScene` wrote, in either encoding, from its bytes, its URL, or in Node its path. */
 export async function loadScene(file: FileInput, options: LoadSceneOptions = {}): Promise<Scene> {
-  const { name, kernels, resolve, acceptEdits = false, onWarning = () => {} } = checkObject('options', options);
+  const { name, resolve, acceptEdits = false, onWarning } = checkObject('options', options);
   if (resolve !== undefined) checkFunction('resolve', resolve);
+  if (onWarning !== undefined) checkFunction('onWarning', onWarning);
   checkBoolean('acceptEdits', acceptEdits);
-  checkFunction('onWarning', onWarning);
+  const progress = new Progress(options);
   const isUnnamed = ArrayBuffer.isView(file) || file instanceof ArrayBuffer;
-  const { bytes, label } = await openSource(file, { name: name ?? (isUnnamed ? 'scene' : undefined) });
-  const document = at(label, () => upgrade(openSaved(bytes, acceptEdits)));
-
-  const scene = new Scene({ kernels });
+  const scene = new Scene({ kernels: options.kernels });
   try {
-    const warnings = at(label, () => restoreDocument(scene.stages.graph, document));
-    if (resolve) warnings.push(...(await resolveAll(scene, resolve)));
-    for (const warning of warnings) onWarning(`${label}: ${warning}`);
+    await progress.watch(async () => {
+      const { bytes, label } = await openSource(file, { name: name ?? (isUnnamed ? 'scene' : undefined) }, progress);
+      progress.startDecoding(0);
+      progress.signal.throwIfAborted();
+      const warnings = at(label, () => restoreDocument(scene.stages.graph, upgrade(openSaved(bytes, acceptEdits))));
+      const failures = resolve ? await resolveAll(scene, resolve) : [];
+      progress.signal.throwIfAborted();
+      for (const warning of [...warnings, ...failures]) onWarning?.(`${label}: ${warning}`);
+      progress.finish();
+    });
     return scene;
   } catch (error) {
     scene.dispose();

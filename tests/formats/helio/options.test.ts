@@ -68,6 +68,25 @@ describe.each(ENCODINGS)('resources with a uri, in the %s encoding,', (encoding)
   });
 });
 
+test('a load tells its progress, and can be ended while it waits for a resource', async () => {
+  const bytes = await saveScene(rock(), { embed: false });
+  const told = [];
+  await loadScene(bytes, { onProgress: (progress) => told.push(progress) });
+  expect([told[0], told.at(-1)]).toEqual([
+    { stage: 'read', loaded: bytes.length, total: bytes.length },
+    { stage: 'decode', loaded: 1, total: 1 },
+  ]);
+  const controller = new AbortController();
+  let abandoned = null;
+  function resolve(_, scene) {
+    abandoned = scene;
+    controller.abort(new Error('left the page'));
+    return new Promise(() => {});
+  }
+  await expect(loadScene(bytes, { resolve, signal: controller.signal })).rejects.toThrow('left the page');
+  expect(() => abandoned.createNode()).toThrow('DISPOSED');
+});
+
 describe('a path', () => {
   test('is written in the encoding that its name says, and read by name or URL', async () => {
     const folder = folderOf({});
