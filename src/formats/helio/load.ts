@@ -34,21 +34,24 @@ export async function loadScene(file: FileInput, options: LoadSceneOptions = {})
   checkBoolean('acceptEdits', acceptEdits);
   const progress = new Progress(options);
   const isUnnamed = ArrayBuffer.isView(file) || file instanceof ArrayBuffer;
-  const scene = new Scene({ kernels: options.kernels });
+  let scene: Scene | undefined;
   try {
-    await progress.watch(async () => {
+    return await progress.watch(async () => {
       const { bytes, label } = await openSource(file, { name: name ?? (isUnnamed ? 'scene' : undefined) }, progress);
       progress.startDecoding(0);
       progress.signal.throwIfAborted();
-      const warnings = at(label, () => restoreDocument(scene.stages.graph, upgrade(openSaved(bytes, acceptEdits))));
+      const document = at(label, () => upgrade(openSaved(bytes, acceptEdits)));
+      scene = new Scene({ kernels: options.kernels });
+      const { graph } = scene.stages;
+      const warnings = at(label, () => restoreDocument(graph, document));
       const failures = resolve ? await resolveAll(scene, resolve) : [];
       progress.signal.throwIfAborted();
       for (const warning of [...warnings, ...failures]) onWarning?.(`${label}: ${warning}`);
       progress.finish();
+      return scene;
     });
-    return scene;
   } catch (error) {
-    scene.dispose();
+    scene?.dispose();
     throw error;
   }
 }

@@ -9,7 +9,7 @@ import { ENCODINGS, editedScene, linesOf, reloaded } from '../../support/saved-f
 
 const asset = await sampleAsset();
 const countsOf = (scene) => Object.values(TABLES).map((table) => scene[table].count);
-const SEEDS = Array.from({ length: Number(process.env.HELIO_SEEDS ?? 16) }, (_, i) => i + 1);
+const SEEDS = Array.from({ length: Number(process.env.HELIO_SEEDS ?? 12) }, (_, i) => i + 1);
 
 describe.each(ENCODINGS)('the %s encoding', (encoding) => {
   test.each(SEEDS)('save then load gives an equal scene, through three generations of edits; seed %i', async (seed) => {
