@@ -22,6 +22,7 @@ import { Lods } from './lods.ts';
 import { Materials } from './materials.ts';
 import { Meshes, withMaterialLevels } from './meshes.ts';
 import { Motion } from './motion.ts';
+import { nodeComponents } from './node-components.ts';
 import { readNodes } from './nodes.ts';
 import { Textures } from './textures.ts';
 import { Variants } from './variants.ts';
@@ -53,12 +54,13 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
   const geometries = new Geometries(accessors, budget);
   const meshes = new Meshes(document, geometries, materials, new Variants(document, budget));
 
-  const { nodes, usedMeshes, usedCameras, instanceSets, detailed } = readNodes(document, accessors, scene);
+  const read = readNodes(document, accessors, scene);
+  const { nodes, usedMeshes, usedCameras, instanceSets } = read;
   const cameras = usedCameras.map((index) => readCamera(document.cameras.at(index)));
   const lights = readLights(document, nodes.sourceIndex);
   const plannedMeshes = usedMeshes.map((index) => meshes.plan(index));
-  const lods = new Lods(document, meshes, budget, nodes, detailed);
-  const motion = new Motion(document, accessors, materials, budget, { nodes, usedMeshes });
+  const lods = new Lods(document, meshes, budget, nodes, read.detailed);
+  const motion = new Motion(document, accessors, materials, budget, read);
   document.noteDeclared();
 
   await Promise.all([buffers.fetch(), textures.fetch(), accessors.draco.fetch()]);
@@ -69,7 +71,8 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
   const decoded = await progress.map(geometries.plans, (plan) => geometries.decode(plan));
   await progress.map(instanceSets, (set) => decodeInstances(set, accessors, nodes.poses, nodes.colors));
   const builtMeshes = plannedMeshes.map((planned) => withMaterialLevels(planned, decoded));
-  lods.build(builtMeshes, decoded);
+  const proxies = lods.build(builtMeshes, decoded);
+  const { skeletons, clips, components } = await motion.decode(progress, builtMeshes, decoded, cameras);
 
   const content = {
     nodes,
@@ -79,8 +82,10 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
     geometries: decoded,
     materials: materials.list,
     textures: textures.build(),
-    ...(await motion.decode(progress, builtMeshes, decoded, cameras)),
-    hidden: [],
+    skeletons,
+    clips,
+    components: [...nodeComponents(read.metadata, instanceSets, proxies), ...components],
+    hidden: read.hidden,
   };
   progress.finish();
   return new Asset(source.stem, content, report.warnings());
