@@ -1,4 +1,5 @@
 import { engines } from './comparisons/engines.ts';
+import { gltf } from './comparisons/gltf.ts';
 import { kernels } from './comparisons/kernels.ts';
 import { ray } from './comparisons/ray.ts';
 import { scale } from './comparisons/scale.ts';
@@ -12,7 +13,7 @@ import { formatMachine, type Machine, readMachine } from './report/machine.ts';
 import { formatTable, type Table } from './report/markdown.ts';
 import type { SceneName } from './worlds/scenes.ts';
 
-export const COMPARISONS = { engines, kernels, scale, views, ray };
+export const COMPARISONS = { engines, kernels, scale, views, ray, gltf };
 export type ComparisonName = keyof typeof COMPARISONS;
 
 export interface Plan {

@@ -100,7 +100,7 @@ function read(out: Float64Array, column: ArrayLike<number>, node: number): Float
   return out;
 }
 
-function cull(view: View, camera: Camera): number {
+export function cull(view: View, camera: Camera): number {
   view.setCamera(camera);
   view.cull();
   // Reading the draws makes the queue part of the frame, even if it were built on demand.

@@ -29,12 +29,55 @@ interface RenderList extends Pick<WebGLRenderList, 'opaque' | 'init' | 'finish'>
   sort(): void;
 }
 
-/** What this adapter shares with that of InstancedMesh2. */
-export function makeStage({ camera: { fovY, aspect, near, far } }: World) {
+export function makeEye({ camera: { fovY, aspect, near, far } }: World) {
   const camera = new PerspectiveCamera((fovY * 180) / Math.PI, aspect, near, far);
-  const raycaster = new Raycaster();
   return {
     camera,
+    look(pose: CameraPose): void {
+      camera.position.fromArray(pose.position);
+      camera.quaternion.fromArray(pose.quaternion);
+      camera.updateMatrixWorld();
+    },
+  };
+}
+
+/** Returns the function that culls and sorts as WebGLRenderer does, and counts the draws. */
+export function makeDrawList({ camera, look }: ReturnType<typeof makeEye>, root: Object3D) {
+  const list = new (WebGLRenderList as unknown as new () => RenderList)();
+  const frustum = new Frustum();
+  const clipFromWorld = new Matrix4();
+  const centre = new Vector4();
+
+  /** WebGLRenderer's projectObject, less the update of GPU buffers. */
+  function project(object: Object3D): void {
+    if (object.visible === false) return;
+    const mesh = object as Mesh<BufferGeometry, Material>;
+    if (object.layers.test(camera.layers) && mesh.isMesh && (!mesh.frustumCulled || frustum.intersectsObject(mesh))) {
+      // Vector4.copy takes a missing w as 1.
+      centre.copy((mesh.geometry.boundingSphere as Sphere).center as unknown as Vector4);
+      centre.applyMatrix4(mesh.matrixWorld).applyMatrix4(clipFromWorld);
+      if (mesh.material.visible) list.push(mesh, mesh.geometry, mesh.material, 0, centre.z, null, camera);
+    }
+    const children = object.children;
+    for (let i = 0, count = children.length; i < count; i++) project(children[i]);
+  }
+
+  return (pose: CameraPose): number => {
+    look(pose);
+    frustum.setFromProjectionMatrix(clipFromWorld.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse));
+    list.init();
+    project(root);
+    list.finish();
+    list.sort();
+    return list.opaque.length;
+  };
+}
+
+/** What this adapter shares with that of InstancedMesh2. */
+export function makeStage(world: World) {
+  const raycaster = new Raycaster();
+  return {
+    ...makeEye(world),
     geometries: Array.from({ length: MESHES }, () => {
       const geometry = new BoxGeometry();
       geometry.computeBoundingBox();
@@ -42,11 +85,6 @@ export function makeStage({ camera: { fovY, aspect, near, far } }: World) {
       return geometry;
     }),
     materials: Array.from({ length: MATERIALS }, () => new MeshBasicMaterial()),
-    look(pose: CameraPose): void {
-      camera.position.fromArray(pose.position);
-      camera.quaternion.fromArray(pose.quaternion);
-      camera.updateMatrixWorld();
-    },
     cast(objects: Object3D[], origin: Vec3, direction: Vec3): number {
       raycaster.ray.origin.fromArray(origin);
       raycaster.ray.direction.fromArray(direction);
@@ -63,7 +101,8 @@ export function place(object: Pick<Object3D, 'position' | 'quaternion' | 'scale'
 
 export function build(world: World, variant?: string): Engine {
   const tuned = variant === 'tuned';
-  const { camera, geometries, materials, look, cast } = makeStage(world);
+  const stage = makeStage(world);
+  const { geometries, materials, cast } = stage;
   const objects: Object3D[] = [];
 
   function create(i: number): Object3D {
@@ -81,10 +120,7 @@ export function build(world: World, variant?: string): Engine {
   for (let i = 0; i < world.count; i++) create(i);
 
   const root = objects[0];
-  const list = new (WebGLRenderList as unknown as new () => RenderList)();
-  const frustum = new Frustum();
-  const clipFromWorld = new Matrix4();
-  const centre = new Vector4();
+  const listDraws = makeDrawList(stage, root);
   const rotation = new Quaternion();
   let dirty = [root];
 
@@ -96,20 +132,6 @@ export function build(world: World, variant?: string): Engine {
     // Ancestors come first, and clear the flags below them.
     for (const object of dirty) if (object.matrixWorldNeedsUpdate) object.updateMatrixWorld();
     dirty = [];
-  }
-
-  /** WebGLRenderer's projectObject, less the update of GPU buffers. */
-  function project(object: Object3D): void {
-    if (object.visible === false) return;
-    const mesh = object as Mesh<BufferGeometry, Material>;
-    if (object.layers.test(camera.layers) && mesh.isMesh && (!mesh.frustumCulled || frustum.intersectsObject(mesh))) {
-      // Vector4.copy takes a missing w as 1.
-      centre.copy((mesh.geometry.boundingSphere as Sphere).center as unknown as Vector4);
-      centre.applyMatrix4(mesh.matrixWorld).applyMatrix4(clipFromWorld);
-      if (mesh.material.visible) list.push(mesh, mesh.geometry, mesh.material, 0, centre.z, null, camera);
-    }
-    const children = object.children;
-    for (let i = 0, count = children.length; i < count; i++) project(children[i]);
   }
 
   return {
@@ -127,15 +149,7 @@ export function build(world: World, variant?: string): Engine {
     },
     frame(pose) {
       updateMatrices();
-      look(pose);
-      frustum.setFromProjectionMatrix(
-        clipFromWorld.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),
-      );
-      list.init();
-      project(root);
-      list.finish();
-      list.sort();
-      return list.opaque.length;
+      return listDraws(pose);
     },
     raycast: (origin, direction) => cast([root], origin, direction),
     replace(nodes) {

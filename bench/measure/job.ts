@@ -14,6 +14,8 @@ export interface Job {
   seed: number;
   /** Above 1, the world stands amid copies of itself that are out of sight. */
   copies: number;
+  /** Whether the world is loaded from a `.glb` file, and that alone is timed. */
+  fromGlb?: boolean;
   workloads: readonly WorkloadName[];
   sampleMs: number;
   /** Whether the answers are held against the model. */

@@ -4,6 +4,8 @@ import { type Job, runJob } from './job.ts';
 import { watchMemory } from './memory.ts';
 
 const job: Job = JSON.parse(process.argv[2]);
-const result = runJob(job, await SETUPS[job.setup].load(), watchMemory);
+const result = job.fromGlb
+  ? await (await import('../gltf/job.ts')).runGltfJob(job, watchMemory)
+  : runJob(job, await SETUPS[job.setup].load(), watchMemory);
 // Some engines leave timers running.
 process.stdout.write(`\n${JSON.stringify(result)}`, () => process.exit(0));
