@@ -74,8 +74,11 @@ export class PersistentIds {
   }
 
   pack(nodes: Int32Array): PackedIds {
-    const packer = new IdPacker(nodes.length);
     const { inherited, stems, given, stem } = this;
+    if (given.size === 0 && inherited.length === 0 && nodes.length > 0) {
+      return { stems: [stem], stem: new Int32Array(nodes.length), serial: nodes.slice() };
+    }
+    const packer = new IdPacker(nodes.length);
     for (let i = 0; i < nodes.length; i++) {
       const node = nodes[i];
       const at = (node & INDEX_MASK) * 2;

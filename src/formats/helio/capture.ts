@@ -154,13 +154,8 @@ function nodeTable(fragment: Fragment, { stems, stem, serial }: PackedIds, to: R
 }
 
 function switchesOf({ switches }: Fragment): Uint8Array | undefined {
-  let bits: Uint8Array | undefined;
-  for (let i = 0; i < switches.length; i++) {
-    if (switches[i] === 0) continue;
-    bits ??= new Uint8Array(switches.length);
-    bits[i] = (switches[i] & INVISIBLE ? HIDDEN_BIT : 0) | (switches[i] & DISABLED ? DISABLED_BIT : 0);
-  }
-  return bits;
+  if (![INVISIBLE, DISABLED, INVISIBLE | DISABLED].some((bits) => switches.includes(bits))) return undefined;
+  return switches.map((bits) => (bits & INVISIBLE ? HIDDEN_BIT : 0) | (bits & DISABLED ? DISABLED_BIT : 0));
 }
 
 /** Without its defaults, as the text form repeats it on the line of each node. */

@@ -5,6 +5,7 @@ import { mapNodes } from '../references.ts';
 import type { Resource } from '../resources/resource.ts';
 import { writeSwitches } from '../visibility.ts';
 import { type Fragment, indicesOf, visitFragment } from './fragment.ts';
+import { runsOf, scatter } from './runs.ts';
 
 /** The resources that a fragment refers to. Throws if one is gone. */
 export function usesOfFragment(graph: Graph, fragment: Fragment): Resource[] {
@@ -39,31 +40,41 @@ export function buildFragment(graph: Graph, fragment: Fragment, parent: number, 
 }
 
 function addRows(graph: Graph, fragment: Fragment, top: number, drawables: Drawable[], revives: boolean): Int32Array {
-  const { count, parent, names, positions, quaternions, scales, switches, renderer, colors, highlights } = fragment;
-  const { poses, handles } = graph;
+  const { count, parent, names, switches, renderer } = fragment;
   const rows = new Int32Array(count);
   const nodes = new Int32Array(count);
   for (let i = 0; i < count; i++) {
     const drawable = renderer[i] < 0 ? null : drawables[renderer[i]];
     if (drawable) drawable.users++;
-    const row = addRow(
-      graph,
-      parent[i] < 0 ? top : rows[parent[i]],
-      names?.[i],
-      drawable,
-      revives ? fragment.nodes[i] : 0,
-    );
+    const above = parent[i] < 0 ? top : rows[parent[i]];
+    const row = addRow(graph, above, names?.[i], drawable, revives ? fragment.nodes[i] : 0);
     rows[i] = row;
-    nodes[i] = handles.handleOfRow.array[row];
-    poses.setPosition(row, positions, i * 3);
-    poses.setQuaternion(row, quaternions, i * 4);
-    poses.setScale(row, scales, i * 3);
+    nodes[i] = graph.handles.handleOfRow.array[row];
     if (switches[i] !== 0) writeSwitches(graph, row, switches[i]);
-    if (colors) graph.colors.write(row, colors, i * 4);
-    if (highlights) graph.highlights.write(row, highlights, i * 4);
   }
-  for (const [i, shear] of fragment.shears) poses.set(rows[i], { ...poses.get(rows[i]), shear });
+  writeColumns(graph, fragment, rows);
   return nodes;
+}
+
+function writeColumns(graph: Graph, fragment: Fragment, rows: Int32Array): void {
+  const { poses } = graph;
+  const { scales, colors, highlights } = fragment;
+  const runs = runsOf(rows);
+  scatter(fragment.positions, runs, poses.positions);
+  scatter(fragment.quaternions, runs, poses.quaternions);
+  scatter(scales, runs, poses.scales);
+  if (colors) scatter(colors, runs, graph.colors.values);
+  if (highlights) scatter(highlights, runs, graph.highlights.values);
+  // The setter also flags a scale that mirrors or flattens.
+  for (const i of notPositive(scales)) poses.setScale(rows[i], scales, i * 3);
+  for (const [i, shear] of fragment.shears) poses.set(rows[i], { ...poses.get(rows[i]), shear });
+}
+
+function notPositive(scales: Float64Array): number[] {
+  const found: number[] = [];
+  for (let at = 0; at < scales.length; at += 3)
+    if (!(scales[at] > 0 && scales[at + 1] > 0 && scales[at + 2] > 0)) found.push(at / 3);
+  return found;
 }
 
 function addComponents(graph: Graph, fragment: Fragment, nodes: Int32Array, as: 'copy' | 'revival'): void {

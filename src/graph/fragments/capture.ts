@@ -1,67 +1,55 @@
-import { IntList } from '../../base/int-list.ts';
-import { DISABLED, HAS_COMPONENT, INVISIBLE, SHEARED } from '../../kernels/layout.ts';
-import type { Column } from '../../memory/column.ts';
+import { DISABLED, FIRST_CHILD, HAS_COMPONENT, INVISIBLE, LINKS, NEXT, SHEARED } from '../../kernels/layout.ts';
 import type { Colors } from '../colors.ts';
-import type { MeshRenderer } from '../components/mesh-renderer.ts';
 import type { AnyStore } from '../components/store.ts';
 import type { Graph } from '../graph.ts';
 import type { Fragment } from './fragment.ts';
+import { gather, type Runs, runsOf } from './runs.ts';
 
-/** Copies the subtree of a row, or for row 0, the whole scene. It costs what it copies. */
+/**
+ * Copies the subtree of a row, or for row 0, the whole scene. It costs what it copies. A large capture is
+ * rare, so it must be quick before the compiler has warmed to it: each loop is a small function of arrays.
+ */
 export function captureFragment(graph: Graph, top: number): Fragment {
-  const { rows, parent } = walk(graph, top);
-  const { poses, handles } = graph;
-  const count = rows.length;
+  const { poses, handles, hierarchy } = graph;
+  const links = hierarchy.links.array;
+  const count = top === 0 ? graph.rows.count : sizeOf(graph, top);
+  const [rows, parent] = [new Int32Array(count), new Int32Array(count)];
+  walk(links, top || hierarchy.firstChild(0), rows, parent);
+  const runs = runsOf(rows);
   return {
     count,
-    nodes: gather(handles.handleOfRow, rows, new Int32Array(count)),
+    nodes: gather(handles.handleOfRow, runs, new Int32Array(count)),
     parent,
     names: gatherNames(graph, rows),
-    positions: gather(poses.positions, rows, new Float64Array(count * 3)),
-    quaternions: gather(poses.quaternions, rows, new Float64Array(count * 4)),
-    scales: gather(poses.scales, rows, new Float64Array(count * 3)),
-    colors: gatherColors(graph.colors, rows),
-    highlights: gatherColors(graph.highlights, rows),
-    ...gatherRenderers(graph, rows),
+    positions: gather(poses.positions, runs, new Float64Array(count * 3)),
+    quaternions: gather(poses.quaternions, runs, new Float64Array(count * 4)),
+    scales: gather(poses.scales, runs, new Float64Array(count * 3)),
+    colors: gatherColors(graph.colors, runs),
+    highlights: gatherColors(graph.highlights, runs),
+    ...gatherRenderers(graph, runs),
     ...gatherFlagged(graph, rows),
   };
 }
 
-function walk({ hierarchy }: Graph, top: number): { rows: Int32Array; parent: Int32Array } {
-  const rows = new IntList();
-  const parents = new IntList();
-  let parent = -1;
-  for (let row = top || hierarchy.firstChild(0); row !== 0; ) {
-    rows.push(row);
-    parents.push(parent);
-    if (hierarchy.firstChild(row) !== 0) {
-      parent = rows.length - 1;
-      row = hierarchy.firstChild(row);
-      continue;
-    }
-    while (parent >= 0 && hierarchy.nextSibling(row) === 0) {
-      row = rows.array[parent];
-      parent = parents.array[parent];
-    }
-    row = row === top ? 0 : hierarchy.nextSibling(row);
-  }
-  return { rows: rows.array.subarray(0, rows.length), parent: parents.array.slice(0, rows.length) };
+function sizeOf({ hierarchy }: Graph, top: number): number {
+  let size = 0;
+  for (let row = top; row !== 0; row = hierarchy.next(row, top)) size++;
+  return size;
 }
 
-function gather<T extends Int32Array | Float32Array | Float64Array>(
-  { array, width }: Column,
-  rows: Int32Array,
-  out: T,
-): T {
-  // Rows made together stay together, so whole runs are copied at once.
-  for (let start = 0, end = 1; start < rows.length; start = end++) {
-    while (end < rows.length && rows[end] === rows[end - 1] + 1) end++;
-    const from = rows[start] * width;
-    const size = (end - start) * width;
-    if (size > 64) out.set(array.subarray(from, from + size), start * width);
-    else for (let i = 0; i < size; i++) out[start * width + i] = array[from + i];
+/** Fills `rows` depth first from the row `first`, and `parents` with indices into it. */
+function walk(links: Int32Array, first: number, rows: Int32Array, parents: Int32Array): void {
+  for (let i = 0, row = first, parent = -1; i < rows.length; i++) {
+    rows[i] = row;
+    parents[i] = parent;
+    if (links[row * LINKS + FIRST_CHILD] !== 0) {
+      parent = i;
+      row = links[row * LINKS + FIRST_CHILD];
+      continue;
+    }
+    for (; parent >= 0 && links[row * LINKS + NEXT] === 0; parent = parents[parent]) row = rows[parent];
+    row = links[row * LINKS + NEXT];
   }
-  return out;
 }
 
 function gatherNames({ names }: Graph, rows: Int32Array): string[] | null {
@@ -69,26 +57,34 @@ function gatherNames({ names }: Graph, rows: Int32Array): string[] | null {
   return list.some((name) => name !== '') ? list : null;
 }
 
-function gatherColors({ inUse, values, blank }: Colors, rows: Int32Array): Float32Array | null {
-  const colors = inUse ? gather(values, rows, new Float32Array(rows.length * 4)) : null;
+function gatherColors({ inUse, values, blank }: Colors, runs: Runs): Float32Array | null {
+  const colors = inUse ? gather(values, runs, new Float32Array(runs.rows.length * 4)) : null;
   return colors?.some((channel) => channel !== blank) ? colors : null;
 }
 
-function gatherRenderers(graph: Graph, rows: Int32Array): Pick<Fragment, 'renderer' | 'renderers'> {
-  const ids = graph.meshRenderers.ids.array;
-  const renderer = new Int32Array(rows.length);
-  const renderers: MeshRenderer[] = [];
-  const places = new Map([[0, -1]]);
-  for (let i = 0; i < rows.length; i++) {
-    const id = ids[rows[i]];
-    let place = places.get(id);
-    if (place === undefined) {
-      place = renderers.push(graph.drawables.get(id).renderer) - 1;
-      places.set(id, place);
-    }
-    renderer[i] = place;
+function gatherRenderers({ meshRenderers, drawables }: Graph, runs: Runs): Pick<Fragment, 'renderer' | 'renderers'> {
+  const renderer = gather(meshRenderers.ids, runs, new Int32Array(runs.rows.length));
+  // A small capture must not pay for all the scene's drawables.
+  const seen = renderer.length < drawables.byId.length ? [] : new Int32Array(drawables.byId.length);
+  return { renderer, renderers: renumber(renderer, seen).map((id) => drawables.get(id).renderer) };
+}
+
+/** Turns ids into places in the list of the distinct ones, which it returns, and 0 into −1. `seen` has each place plus 1. */
+function renumber(ids: Int32Array, seen: Int32Array | number[]): number[] {
+  const distinct: number[] = [];
+  for (let i = 0; i < ids.length; i++) {
+    const id = ids[i];
+    if (id !== 0 && !seen[id]) seen[id] = distinct.push(id);
+    ids[i] = id === 0 ? -1 : seen[id] - 1;
   }
-  return { renderer, renderers };
+  return distinct;
+}
+
+/** The indices of the rows that have one of these flags of their own. */
+function flagged(flags: Uint8Array, rows: Int32Array, mask: number): number[] {
+  const found: number[] = [];
+  for (let i = 0; i < rows.length; i++) if (flags[rows[i] * 2] & mask) found.push(i);
+  return found;
 }
 
 function gatherFlagged(graph: Graph, rows: Int32Array): Pick<Fragment, 'switches' | 'shears' | 'components'> {
@@ -97,7 +93,7 @@ function gatherFlagged(graph: Graph, rows: Int32Array): Pick<Fragment, 'switches
   const switches = new Uint8Array(rows.length);
   const shears = new Map<number, number[]>();
   const holders: number[] = [];
-  for (let i = 0; i < rows.length; i++) {
+  for (const i of flagged(flags, rows, INVISIBLE | DISABLED | SHEARED | HAS_COMPONENT)) {
     const own = flags[rows[i] * 2];
     switches[i] = own & (INVISIBLE | DISABLED);
     if (own & SHEARED) shears.set(i, poses.shears.item(rows[i]));

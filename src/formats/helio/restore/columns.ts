@@ -21,11 +21,11 @@ function checkLength(name: string, column: Value, length: number): ArrayLike<num
 export function readIntegers(name: string, column: Value, length: number, min: number, max: number): Int32Array {
   const given = checkLength(name, column, length);
   const values = given instanceof Int32Array ? given : new Int32Array(given);
-  for (let i = 0; i < length; i++) {
-    if (values[i] < min || values[i] > max || (values !== given && values[i] !== given[i])) {
-      throw invalid(`${name}[${i}]`, `a whole number from ${min} to ${max}`, given[i]);
-    }
-  }
+  const bad =
+    values === given
+      ? findOutside(values, min, max)
+      : values.findIndex((value, i) => value !== given[i] || value < min || value > max);
+  if (bad >= 0) throw invalid(`${name}[${bad}]`, `a whole number from ${min} to ${max}`, given[bad]);
   return values;
 }
 
@@ -39,9 +39,8 @@ export function readIndices(name: string, column: Value, count: number): Int32Ar
 export function readDoubles(name: string, column: Value, length: number): Float64Array {
   const given = checkLength(name, column, length);
   const values = given instanceof Float64Array ? given : new Float64Array(given);
-  for (let i = 0; i < length; i++) {
-    if (!Number.isFinite(values[i])) throw invalid(`${name}[${i}]`, 'a finite number', values[i]);
-  }
+  const bad = findNotFinite(values);
+  if (bad >= 0) throw invalid(`${name}[${bad}]`, 'a finite number', values[bad]);
   return values;
 }
 
@@ -49,4 +48,16 @@ export function readColors(name: string, column: Value, count: number): Float32A
   const values = new Float32Array(checkLength(name, column, count * 4));
   for (let i = 0; i < values.length; i++) if (!(values[i] >= 0)) throw invalid(`${name}[${i}]`, '0 or more', values[i]);
   return values;
+}
+
+// A load is rare, so its loops run before the compiler has warmed to them. It takes up small functions soonest.
+
+function findOutside(values: Int32Array, min: number, max: number): number {
+  for (let i = 0; i < values.length; i++) if (values[i] < min || values[i] > max) return i;
+  return -1;
+}
+
+function findNotFinite(values: Float64Array): number {
+  for (let i = 0; i < values.length; i++) if (values[i] * 0 !== 0) return i;
+  return -1;
 }

@@ -5,23 +5,38 @@ import type { NodeTable } from '../document.ts';
 import { invalidFile } from '../faults.ts';
 import { checkList, readIntegers } from './columns.ts';
 
+// The ways in which a stem may be used.
+const ALONE = 1;
+const WITH_SERIAL = 2;
+
 /** Throws unless each id is split as `splitId` does it, and no two are the same. It makes no string for a node. */
 export function readIds(table: NodeTable, count: number): PackedIds {
   const stems = checkList('stems', table.stems).map((each) => checkName('a stem', each));
   const stem = readIntegers('stem', table.stem ?? new Int32Array(count), count, 0, stems.length - 1);
   const serial = readIntegers('serial', table.serial, count, -(2 ** 31), 2 ** 31 - 1);
   if (new Set(stems).size < stems.length) throw invalidFile('a stem is listed twice');
-  const standsAlone = stems.map((each) => splitId(each)[1] === 0);
-  const takesSerial = stems.map((each) => splitId(joinId(each, 1))[1] === 1);
+  const uses = Uint8Array.from(
+    stems,
+    (each) => (splitId(each)[1] === 0 ? ALONE : 0) | (splitId(joinId(each, 1))[1] === 1 ? WITH_SERIAL : 0),
+  );
   const refuse = (i: number, fault: string) =>
     invalidFile(`the id ${quote(joinId(stems[stem[i]], serial[i]))} ${fault}`);
-  for (let i = 0; i < count; i++) {
-    if (!(serial[i] === 0 ? standsAlone : takesSerial)[stem[i]])
-      throw refuse(i, 'is split into the wrong stem and serial');
-  }
-  const repeat = findRepeat(stem, serial);
+  const misfit = findMisfit(stem, serial, uses);
+  if (misfit >= 0) throw refuse(misfit, 'is split into the wrong stem and serial');
+  const repeat = rises(serial) ? -1 : findRepeat(stem, serial);
   if (repeat >= 0) throw refuse(repeat, 'is on two nodes');
   return { stems, stem, serial };
+}
+
+function findMisfit(stem: Int32Array, serial: Int32Array, uses: Uint8Array): number {
+  for (let i = 0; i < stem.length; i++) if ((uses[stem[i]] & (serial[i] === 0 ? ALONE : WITH_SERIAL)) === 0) return i;
+  return -1;
+}
+
+/** As it does in a scene that was built in the order of its tree. */
+function rises(serial: Int32Array): boolean {
+  for (let i = 1; i < serial.length; i++) if (serial[i] <= serial[i - 1]) return false;
+  return true;
 }
 
 /** The index of a pair that came before, or −1. */

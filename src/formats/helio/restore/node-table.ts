@@ -72,13 +72,11 @@ export class TableReader {
         () => values.read(MESH_RENDERER, value, this),
       ),
     );
-    const nodes = new Int32Array(count);
-    for (let i = 0; i < count; i++) nodes[i] = i + 1;
     const colorsOf = (name: 'colors' | 'highlights') =>
       table[name] === undefined ? null : inOrder(readColors(name, table[name], count), order);
     return {
       count,
-      nodes,
+      nodes: countFromOne(new Int32Array(count)),
       parent,
       names: this.readNames(),
       positions: inOrder(readDoubles('positions', table.positions, count * 3), order),
@@ -114,9 +112,9 @@ export class TableReader {
   /** One that was written by hand is brought to length 1. */
   private readQuaternions(): Float64Array {
     const q = inOrder(readDoubles('quaternions', this.table.quaternions, this.count * 4), this.order);
-    const mend = (i: number) =>
+    for (let i = nextNotUnit(q, 0); i < q.length; i = nextNotUnit(q, i + 4)) {
       at(this.label(i / 4), () => q.set(checkQuaternion('quaternion', q.subarray(i, i + 4)), i));
-    for (let i = 0; i < q.length; i += 4) if (!isUnit(q[i], q[i + 1], q[i + 2], q[i + 3])) mend(i);
+    }
     return q;
   }
 
@@ -164,6 +162,17 @@ export class TableReader {
     const entries = Array.from(indices, (index, place): [number, T] => [this.rankOf(index), read(place)]);
     return new Map(this.order.ranks ? entries.sort(([a], [b]) => a - b) : entries);
   }
+}
+
+function countFromOne(nodes: Int32Array): Int32Array {
+  for (let i = 0; i < nodes.length; i++) nodes[i] = i + 1;
+  return nodes;
+}
+
+function nextNotUnit(q: Float64Array, from: number): number {
+  let i = from;
+  while (i < q.length && isUnit(q[i], q[i + 1], q[i + 2], q[i + 3])) i += 4;
+  return i;
 }
 
 function storeFor(graph: Graph, name: string): AnyStore {
