@@ -14,7 +14,7 @@ export const MAX_JOINTS = 2 ** 16;
 export const MAX_INFLUENCES = 16;
 
 /** Morph targets of one geometry. */
-export const MAX_MORPH_TARGETS = 2 ** 16;
+export const MAX_MORPH_TARGETS = 2 ** 12;
 
 /** Detail levels of one mesh, the mesh itself included. */
 export const MAX_LOD_LEVELS = 16;

@@ -81,6 +81,11 @@ export class Drawable {
     }
   }
 
+  /** Whether its bounds, or those of the drawable that it is a level of, follow a pose. */
+  get isDeformed(): boolean {
+    return this.bounds !== this.restBounds;
+  }
+
   /** Whether it has anything but triangles, which alone vanish when scaled to a line. */
   get hasLinesOrPoints(): boolean {
     return this.parts.some(({ geometry }) => geometry.value !== null && geometry.value.topology !== 'triangles');

@@ -21,6 +21,9 @@ export interface PosedGeometry {
 
 /** The skin and morph weights of one mesh node. */
 export interface Deformer {
+  /** Where its pose lies in the stage's `poseWords`, once the scene is up to date. */
+  readonly poseStart: number;
+  readonly poseWords: number;
   /** Tells that the mesh, or something that it uses, has changed. */
   resourceChanged(): void;
   /** Brings the drawable's bounds up to date, between updates too. */
@@ -30,6 +33,8 @@ export interface Deformer {
 }
 
 export interface DeformStage {
+  /** The poses of all deformed nodes, as kernels/animation/layout.ts draws them; null while there is none. */
+  readonly poseWords: Int32Array | null;
   /** Tells that the row got another mesh renderer, or lost it. */
   meshChanged(row: number): void;
   /** Before the matrices: notes the nodes whose pose changed. */

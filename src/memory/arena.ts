@@ -11,16 +11,21 @@ function rounded(doubles: number): number {
 
 /**
  * Records of many sizes in one column, where kernels can reach them. A record is known by its
- * place, in doubles, which never changes. One that is freed is reused for the next of its size.
+ * place, in doubles, which is even and never changes. One that is freed is reused for the next of its size.
  */
 export class Arena {
-  private readonly column: Column<Float64Array>;
+  private readonly column: Column<Int32Array>;
   private readonly free = new Map<number, number[]>();
   private end = 0;
   private count = 0;
 
   constructor(heap: Heap) {
-    this.column = new Column(heap, Float64Array);
+    this.column = new Column(heap, Int32Array, 2);
+  }
+
+  /** All the records, and the room after them. It holds until any column of the heap grows. */
+  get words(): Int32Array {
+    return this.column.array;
   }
 
   /** Of a record, in bytes. It holds until any column of the heap grows. */
@@ -37,7 +42,7 @@ export class Arena {
       place = this.end;
       this.end += size;
     }
-    this.column.array.fill(0, place, place + size);
+    this.column.array.fill(0, place * 2, (place + size) * 2);
     this.count++;
     return place;
   }

@@ -32,6 +32,10 @@ export class SceneInstances implements InstanceSource {
     return highlights.inUse ? highlights.values.array : null;
   }
 
+  get poses(): Int32Array | null {
+    return this.graph.plugs.deformers?.poseWords ?? null;
+  }
+
   get colorRevision(): number {
     return this.graph.colors.revision;
   }
@@ -45,6 +49,10 @@ export class SceneInstances implements InstanceSource {
     const own = meshRenderers.drawableAt(slot);
     if (own) return own.anchor;
     return chunks.count > 0 ? (chunks.proxyOf(handles.handleOfRow.array[slot])?.anchor ?? null) : null;
+  }
+
+  poseOf(slot: number) {
+    return this.graph.meshRenderers.drawableAt(slot)?.deformer ?? null;
   }
 
   texture(handle: TextureHandle) {

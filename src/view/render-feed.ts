@@ -76,6 +76,8 @@ export interface InstanceSource {
   readonly colors: Float32Array | null;
   /** Linear r, g, b, a per slot, all zero for none; null while no node has had one. */
   readonly highlights: Float32Array | null;
+  /** The joint matrices and morph weights of all slots, as kernels/animation/layout.ts draws them; null while none has any. */
+  readonly poses: Int32Array | null;
   /** They rise when a colour or a highlight is set, which needs no new cull. */
   readonly colorRevision: number;
   readonly highlightRevision: number;
@@ -84,9 +86,11 @@ export interface InstanceSource {
    * world space in doubles keeps a far geometry origin away from the GPU's floats.
    */
   anchorOf(slot: number): Readonly<Vec3> | null;
+  /** Where the slot's pose lies in `poses`; null if it has none. */
+  poseOf(slot: number): { readonly poseStart: number; readonly poseWords: number } | null;
   /** Null while the texture is pending or failed, and once it is destroyed. */
   texture(handle: TextureHandle): Texture | null;
-  /** Starts a change set of the slots with a mesh whose matrix, colour or anchor changed. */
+  /** Starts a change set of the slots with a mesh whose matrix, colour, anchor or pose changed. */
   trackChanges(): SlotChanges;
   /**
    * Calls `listener` with each geometry, material or texture value that the scene lets go of: when

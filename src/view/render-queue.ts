@@ -188,8 +188,9 @@ export class RenderQueue implements DrawList {
     const { graph, sorter } = this.workshop;
     const { items, slots } = this;
     const worlds = graph.worlds.values.array;
-    const { renderOrder } = graph.drawables.get(key >> 1).renderer;
-    const { min, max } = bin.geometry.bounds as Bounds;
+    const drawable = graph.drawables.get(key >> 1);
+    const { renderOrder } = drawable.renderer;
+    const { min, max } = (drawable.isDeformed ? drawable.bounds : bin.geometry.bounds) as Bounds;
     const x = (min[0] + max[0]) / 2;
     const y = (min[1] + max[1]) / 2;
     const z = (min[2] + max[2]) / 2;

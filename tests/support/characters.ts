@@ -1,6 +1,7 @@
 // Small skinned and morphed meshes, and a check for numbers that hold to a tolerance.
-import { boxGeometry } from 'helio-scene';
-import { skinsOf } from 'helio-scene/animation';
+import { boxGeometry, quaternionFromAxisAngle, sphereGeometry } from 'helio-scene';
+import { morphsOf, skinsOf } from 'helio-scene/animation';
+import { Matrix4, Vector3 } from 'three';
 import { expect } from 'vitest';
 
 export const KERNELS = ['simd', 'twin'];
@@ -38,4 +39,59 @@ export function skinnedCube(scene, options = {}) {
 /** A clip that holds one property at a value, or takes it evenly from one to another in `seconds`. */
 export function ramp(scene, property, from, to = from, { seconds = 1, ...track } = {}) {
   return scene.clips.create({ tracks: [{ property, times: [0, seconds], values: [from, to].flat(), ...track }] });
+}
+
+/** A ball with random joints, weights and morph targets, on a random tree of joints. */
+export function randomCreature(scene, random, place) {
+  const between = (size) => (random() * 2 - 1) * size;
+  const vector = (size) => [between(size), between(size), between(size)];
+  const ball = sphereGeometry({ segments: 8, rings: 6 });
+  const list = (perVertex, item) => Array.from({ length: (ball.positions.length / 3) * perVertex }, item);
+  const geometry = scene.geometries.create({
+    ...ball,
+    joints: list(8, () => Math.floor(random() * 5) * 2),
+    weights: list(8, () => Math.max(between(1), 0) ** 4),
+    morphTargets: [{ positions: list(3, () => between(0.2)) }, {}, { positions: list(3, () => random()) }],
+  });
+  const joints = [scene.createNode({ position: place })];
+  while (joints.length < 9) joints.push(scene.createNode({ parent: joints[Math.floor(random() * joints.length)] }));
+  const inverseBindMatrices = joints.flatMap(
+    () => new Matrix4().makeRotationX(between(3)).setPosition(...vector(1)).elements,
+  );
+  const node = scene.createNode({ mesh: scene.meshes.create({ primitives: [{ geometry }] }) });
+  skinsOf(scene).set(node, { skeleton: scene.skeletons.create({ inverseBindMatrices }), joints });
+
+  function pose() {
+    for (const each of [node, ...joints.slice(1)]) {
+      scene.setPosition(each, vector(2));
+      scene.setQuaternion(each, quaternionFromAxisAngle(vector(1), between(3)));
+      scene.setScale(
+        each,
+        vector(0.4).map((part) => part + 1),
+      );
+    }
+    morphsOf(scene).set(node, { weights: vector(2) });
+  }
+
+  /** The formula of glTF 2.0, from `place`. */
+  function vertices() {
+    const { positions, joints: places, weights, morphTargets, vertexCount } = scene.geometries.get(geometry);
+    const matrices = joints.map((joint, i) => {
+      const world = new Matrix4().fromArray(scene.getWorldMatrix(joint));
+      for (let axis = 0; axis < 3; axis++) world.elements[12 + axis] -= place[axis];
+      return world.multiply(new Matrix4().fromArray(inverseBindMatrices, i * 16));
+    });
+    return Array.from({ length: vertexCount }, (_, v) => {
+      const point = new Vector3().fromArray(positions, v * 3);
+      for (const target of [0, 2]) {
+        const shift = new Vector3().fromArray(morphTargets[target].positions, v * 3);
+        point.addScaledVector(shift, morphsOf(scene).get(node).weights[target]);
+      }
+      const sum = new Vector3();
+      for (let i = v * 8; i < v * 8 + 8; i++)
+        sum.addScaledVector(point.clone().applyMatrix4(matrices[places[i]]), weights[i]);
+      return sum.toArray().map((value, axis) => value + place[axis]);
+    }).flat();
+  }
+  return { node, geometry, pose, vertices };
 }

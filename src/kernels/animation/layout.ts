@@ -39,6 +39,15 @@ export const BONE_BOX = 12;
 /** Floats in a joint's matrix: the three rows of the map from a vertex to the world, less the skin's cell. */
 export const JOINT_MATRIX = 12;
 
+// A pose is all that a renderer needs of one deformed node, in rows of four 32-bit words.
+//   | cell x, y, z                 | number of joints |
+//   | number of active targets     |                  |
+//   | 3 rows for each joint's matrix                  |
+//   | target | weight | target | weight |               for each morph target whose weight is not 0
+export const POSE_JOINTS = 3;
+export const POSE_TARGETS = 4;
+export const POSE_HEADER = 8;
+
 // What `poseSkin` takes and gives, in doubles.
 /** x, y, z of the point that translations start from. */
 export const FIT_CELL = 0;

@@ -20,6 +20,8 @@ export class Deformers implements DeformStage {
   readonly graph: Graph;
   readonly byNode = new Map<NodeHandle, NodeDeformer>();
   readonly arena: Arena;
+  /** Apart from all else, so that a renderer can mirror it. */
+  readonly poses: Arena;
   readonly rigs: Rigs;
   readonly fitter: Fitter;
   readonly posed: PosedGeometries;
@@ -34,11 +36,16 @@ export class Deformers implements DeformStage {
     const { machine } = graph;
     this.graph = graph;
     this.arena = new Arena(machine.heap);
+    this.poses = new Arena(machine.heap);
     this.rigs = new Rigs(machine.heap, this.arena);
     this.fitter = new Fitter(graph, this.arena);
     this.posed = new PosedGeometries(graph, this.arena);
     this.code = animationKernels(machine);
     graph.plugs.deformers = this;
+  }
+
+  get poseWords(): Int32Array | null {
+    return this.all.length > 0 ? this.poses.words : null;
   }
 
   setSkin(node: NodeHandle, skin: Skin | null): void {

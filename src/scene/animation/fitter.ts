@@ -10,6 +10,10 @@ import {
   FIT_LOOSE,
   FIT_MORPH,
   JOINT,
+  JOINT_MATRIX,
+  POSE_HEADER,
+  POSE_JOINTS,
+  POSE_TARGETS,
 } from '../../kernels/animation/layout.ts';
 import type { AnimationKernels } from '../../kernels/animation/signatures.ts';
 import { WORLD } from '../../kernels/layout.ts';
@@ -48,7 +52,7 @@ export class Fitter {
     const { shift } = this;
     const rest = drawable.restBounds;
     deformer.revision++;
-    this.sumShifts(rig, deformer.weights);
+    this.listTargets(deformer, rig);
     for (let axis = 0; axis < 3; axis++) {
       const follows = rest !== null && rig.hasUnskinned;
       min[axis] = follows ? rest.min[axis] + shift[axis] - shift[axis + 3] : Infinity;
@@ -59,22 +63,32 @@ export class Fitter {
     this.graph.drawables.reshapeInPlace(drawable, size >= 0 && size < Infinity ? bounds : null);
   }
 
-  private sumShifts({ shifts }: Rig, weights: Float64Array | null): void {
+  /** Writes the weights that count to the pose, and sums their shifts. */
+  private listTargets({ weights, poseAddress }: NodeDeformer, { shifts, targetCount, boneCount }: Rig): void {
+    const { i32, f32 } = this.graph.machine.heap;
     const { shift } = this;
+    const pose = poseAddress >> 2;
+    const list = pose + POSE_HEADER + boneCount * JOINT_MATRIX;
+    let active = 0;
     for (let i = 0; i < 6; i++) shift[i] = 0;
-    for (let target = 0; weights && target < weights.length && target * 6 < shifts.length; target++) {
+    for (let target = 0; weights && target < weights.length && target < targetCount; target++) {
+      if (weights[target] === 0) continue;
+      i32[list + active * 2] = target;
+      f32[list + active++ * 2 + 1] = weights[target];
       for (let axis = 0; axis < 3; axis++) {
         shift[axis] += weights[target] * shifts[target * 6 + axis];
         shift[axis + 3] += Math.abs(weights[target]) * shifts[target * 6 + 3 + axis];
       }
     }
+    i32[pose + POSE_JOINTS] = boneCount;
+    i32[pose + POSE_TARGETS] = active;
   }
 
   private addBones(deformer: NodeDeformer, { anchor }: Drawable, rig: Rig): void {
     const { handles, worlds, machine } = this.graph;
     const { f32, f64 } = machine.heap;
     const { inverse, shift } = this;
-    const { cell, bounds } = deformer;
+    const { bounds } = deformer;
     const row = handles.rowOfLive(deformer.node);
     const world = (worlds.values.address >> 3) + row * WORLD;
     const fit = this.work.address >> 3;
@@ -95,7 +109,7 @@ export class Fitter {
       handles.rowOfIndex.address,
       worlds.values.address,
       this.work.address,
-      deformer.matricesAddress,
+      deformer.poseAddress + POSE_HEADER * 4,
     );
 
     const box = (fit + FIT_BOX) * 2;
@@ -103,16 +117,16 @@ export class Fitter {
     for (let axis = 0; axis < 3; axis++) reach = Math.max(reach, -f32[box + axis], f32[box + 4 + axis]);
     for (let axis = 0; axis < 3; axis++) {
       let start = 0;
-      for (let i = 0; i < 3; i++) start += inverse[axis * 3 + i] * (cell[i] - f64[world + i * 4 + 3]);
+      for (let i = 0; i < 3; i++) start += inverse[axis * 3 + i] * (f64[fit + FIT_CELL + i] - f64[world + i * 4 + 3]);
       bounds.min[axis] = Math.min(bounds.min[axis], start + f32[box + axis] - reach * PADDING);
       bounds.max[axis] = Math.max(bounds.max[axis], start + f32[box + 4 + axis] + reach * PADDING);
     }
   }
 
-  /** Near where the first bone takes the anchor, wherever the mesh's own node is. */
-  private chooseCell({ jointsAddress, cell }: NodeDeformer, rig: Rig, ownRow: number): void {
+  /** Near where the first bone takes the anchor, wherever the mesh's own node is. It is whole, and fits a float. */
+  private chooseCell({ jointsAddress, poseAddress }: NodeDeformer, rig: Rig, ownRow: number): void {
     const { handles, worlds, machine } = this.graph;
-    const { i32, f64 } = machine.heap;
+    const { i32, f32, f64 } = machine.heap;
     const fit = this.work.address >> 3;
     const bone = rig.usedBones[0];
     const row = handles.find(i32[(jointsAddress >> 2) + bone * JOINT]);
@@ -120,7 +134,7 @@ export class Fitter {
     for (let axis = 0; axis < 3; axis++) {
       const at = (worlds.values.address >> 3) + (row || ownRow) * WORLD + axis * 4;
       const point = f64[at] * f64[map + 3] + f64[at + 1] * f64[map + 7] + f64[at + 2] * f64[map + 11] + f64[at + 3];
-      f64[fit + FIT_CELL + axis] = cell[axis] = Math.fround(Math.trunc(point));
+      f64[fit + FIT_CELL + axis] = f32[(poseAddress >> 2) + axis] = Math.fround(Math.trunc(point));
     }
   }
 }

@@ -5,13 +5,10 @@ import type { Deformer, PosedGeometry } from '../../graph/plugs.ts';
 import type { Geometry } from '../../graph/resources/geometry.ts';
 import { type Resource, switchUses } from '../../graph/resources/resource.ts';
 import type { Skeleton } from '../../graph/resources/skeleton.ts';
-import { JOINT, JOINT_MATRIX } from '../../kernels/animation/layout.ts';
+import { JOINT, JOINT_MATRIX, POSE_HEADER } from '../../kernels/animation/layout.ts';
 import type { Skin } from './deform-stores.ts';
 import type { Deformers } from './deformers.ts';
 import type { Rig } from './rigs.ts';
-
-/** In doubles, for each bone of the rig. The record is | joints | matrices |. */
-const PER_BONE = (JOINT + JOINT_MATRIX) / 2;
 
 /** The skin and the morph weights of one node, and the pose that they last gave. */
 export class NodeDeformer implements Deformer {
@@ -26,8 +23,9 @@ export class NodeDeformer implements Deformer {
   /** Null unless the node has a mesh, and `prepare` has seen it. */
   rig: Rig | null = null;
   readonly bounds: Bounds = { min: [0.5, 0.5, 0.5], max: [0.5, 0.5, 0.5] };
-  /** The point of the world that the joints' matrices start from. Each coordinate is whole, and fits a float. */
-  readonly cell = [0.5, 0.5, 0.5];
+  /** Of its pose among all, in words; −1 while it has none. */
+  poseStart = -1;
+  poseWords = 0;
   /** Rises with each fit. */
   revision = 0;
   /** Whether it waits to be fitted. */
@@ -48,8 +46,8 @@ export class NodeDeformer implements Deformer {
     return this.owner.arena.address(this.place);
   }
 
-  get matricesAddress(): number {
-    return this.jointsAddress + (this.rig as Rig).boneCount * JOINT * 4;
+  get poseAddress(): number {
+    return this.owner.poses.address(this.poseStart / 2);
   }
 
   setSkin(skin: Skin | null): void {
@@ -91,14 +89,16 @@ export class NodeDeformer implements Deformer {
 
   dropRig(): void {
     if (!this.rig) return;
-    this.owner.arena.give(this.place, this.rig.boneCount * PER_BONE + 1);
+    this.owner.arena.give(this.place, this.rig.boneCount + 1);
+    this.owner.poses.give(this.poseStart / 2, this.poseWords / 2);
+    this.poseStart = -1;
     this.owner.rigs.release(this.rig);
     this.rig = null;
   }
 
   private rebuild(): void {
     const { drawable, skin } = this;
-    const { arena, rigs, graph } = this.owner;
+    const { arena, poses, rigs, graph } = this.owner;
     this.unprepared = false;
     if (!drawable) {
       this.dropRig();
@@ -109,7 +109,9 @@ export class NodeDeformer implements Deformer {
     const skeleton = this.skeleton?.value ?? null;
     const rig = rigs.acquire(geometries, drawable.anchor, skeleton);
     this.dropRig();
-    this.place = arena.take(rig.boneCount * PER_BONE + 1);
+    this.place = arena.take(rig.boneCount + 1);
+    this.poseWords = POSE_HEADER + rig.boneCount * JOINT_MATRIX + Math.ceil(rig.targetCount / 2) * 4;
+    this.poseStart = poses.take(this.poseWords / 2) * 2;
     this.rig = rig;
     for (const bone of rig.usedBones) {
       const node = bone < (skeleton as Skeleton).jointNames.length ? (skin?.joints[bone] ?? 0) : 0;

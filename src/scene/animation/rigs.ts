@@ -15,6 +15,7 @@ export interface Rig {
   readonly usedBones: readonly number[];
   /** Whether some geometry has no joints, and so follows its node. */
   readonly hasUnskinned: boolean;
+  readonly targetCount: number;
   /** For each morph target, the centre and then the half size of the box around its shifts. */
   readonly shifts: Float64Array;
   /** Of the bones; see kernels/animation/layout.ts. */
@@ -75,7 +76,17 @@ export class Rigs {
       f32[floats + 3] = 1;
     }
     const hasUnskinned = !skeleton || geometries.some(({ joints }) => joints === null);
-    return { key, boneCount: boxes.length, usedBones, hasUnskinned, shifts: shiftBoxes(geometries), place, users: 0 };
+    const shifts = shiftBoxes(geometries);
+    return {
+      key,
+      boneCount: boxes.length,
+      usedBones,
+      hasUnskinned,
+      targetCount: shifts.length / 6,
+      shifts,
+      place,
+      users: 0,
+    };
   }
 }
 

@@ -7,11 +7,13 @@ export interface ChunkEntry {
   slots: number;
   /** Those of its slots that have a blended part. */
   readonly blended: Set<number>;
+  /** Those that have a skin or morph weights. They are in no `blended`. */
+  readonly deformed: Set<number>;
 }
 
 /** Gives small numbers to the chunks that have slots, so that a set of them is a few bits. */
 export class ChunkNumbers {
-  readonly byNumber: ChunkEntry[] = [{ root: 0, number: 0, slots: 0, blended: new Set() }];
+  readonly byNumber: ChunkEntry[] = [{ root: 0, number: 0, slots: 0, blended: new Set(), deformed: new Set() }];
   private readonly byRoot = new Map<NodeHandle, ChunkEntry>();
   private readonly free: number[] = [];
 
@@ -22,7 +24,13 @@ export class ChunkNumbers {
   join(root: NodeHandle): ChunkEntry {
     let entry = this.find(root);
     if (!entry) {
-      entry = { root, number: this.free.pop() ?? this.byNumber.length, slots: 0, blended: new Set() };
+      entry = {
+        root,
+        number: this.free.pop() ?? this.byNumber.length,
+        slots: 0,
+        blended: new Set(),
+        deformed: new Set(),
+      };
       this.byNumber[entry.number] = entry;
       this.byRoot.set(root, entry);
     }

@@ -1,8 +1,8 @@
 // What a renderer may know, beyond render-feed.ts, in order to cull for itself. Still no tree shows through.
 //
 // A slot's key names its kind: a mesh with its settings, mirrored or not. The renderer takes over the opaque and
-// masked parts of every kind. The rest stays with the CPU: blended parts, which need sorting, and the choice between
-// a chunk and its proxy.
+// masked parts of every kind. The rest stays with the CPU: blended parts, which need sorting, deformed nodes, whose
+// bounds change in every frame, and the choice between a chunk and its proxy.
 import type { Bounds, Vec3 } from '../../base/vectors.ts';
 import { INDEX_BITS } from '../../kernels/layout.ts';
 import type { Bin, DrawList, RenderFeed } from '../render-feed.ts';

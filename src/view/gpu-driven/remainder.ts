@@ -1,4 +1,4 @@
-// The CPU's share of a pass that the renderer culls for itself: chunks, their proxies, and blended parts.
+// The CPU's share of a pass that the renderer culls for itself: chunks, their proxies, blended parts and deformed nodes.
 import { IntList } from '../../base/int-list.ts';
 import { Planes } from '../../spatial/planes.ts';
 import type { Region } from '../../spatial/region.ts';
@@ -50,17 +50,22 @@ export class RemainderList extends VisibilityList implements Orders {
   }
 
   protected override collectMeshes(region: Region): void {
-    const { graph, index } = this.workshop;
-    const { roster } = this.owner;
-    const chunk = roster.chunks.find(region.node);
+    const chunk = this.owner.roster.chunks.find(region.node);
     if (!chunk) return;
     this.chunks.array[chunk.number >> 5] |= 1 << chunk.number;
-    if (this.castersOnly || chunk.blended.size === 0) return;
-    if (chunk.blended.size * LONE_TEST_COST > chunk.slots) {
+    const blended = this.castersOnly ? 0 : chunk.blended.size;
+    if ((blended + chunk.deformed.size) * LONE_TEST_COST > chunk.slots) {
       super.collectMeshes(region);
       return;
     }
-    for (const slot of chunk.blended) {
+    if (blended > 0) this.testEach(chunk.blended);
+    if (chunk.deformed.size > 0) this.testEach(chunk.deformed);
+  }
+
+  private testEach(slots: ReadonlySet<number>): void {
+    const { graph, index } = this.workshop;
+    const { roster } = this.owner;
+    for (const slot of slots) {
       if (!this.volume.admitsBox(index.worldBox(index.entries.array[slot], this.entryBox))) continue;
       this.push(graph.handles.handleOfRow.array[slot], roster.keys.array[slot]);
     }
@@ -78,8 +83,9 @@ export class RemainderQueue extends RenderQueue implements Remainder {
 
   protected override binsOf(key: number): readonly QueueBin[] {
     const bins = super.binsOf(key);
-    const isProxy = 'error' in this.workshop.graph.drawables.get(key >> 1).renderer;
-    if (isProxy) return bins;
+    const drawable = this.workshop.graph.drawables.get(key >> 1);
+    const isProxy = 'error' in drawable.renderer;
+    if (isProxy || drawable.isDeformed) return bins;
     let blended = this.blendedOf.get(bins);
     if (!blended) {
       blended = bins.filter(({ pass }) => pass === 'blended');

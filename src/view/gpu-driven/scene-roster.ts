@@ -5,7 +5,7 @@ import type { BitColumn } from '../../memory/bit-column.ts';
 import type { Culler } from '../culler.ts';
 import type { RenderFeed } from '../render-feed.ts';
 import type { Workshop } from '../workshop.ts';
-import { ChunkNumbers } from './chunk-numbers.ts';
+import { type ChunkEntry, ChunkNumbers } from './chunk-numbers.ts';
 import { type DelegatingFeed, type Kind, type Roster, type RosterListener, tagOf } from './culling-feed.ts';
 import { DelegatingCuller } from './delegating-culler.ts';
 
@@ -13,6 +13,7 @@ import { DelegatingCuller } from './delegating-culler.ts';
 const QUEUED = 1;
 const REDEFINED = 2;
 const BLENDS = 4;
+const DEFORMS = 8;
 
 /** Starts a roster of the scene that `view` looks at. `listener` first hears of every slot that draws. */
 export function openRoster(view: RenderFeed, listener: RosterListener): Roster {
@@ -64,12 +65,14 @@ export class SceneRoster implements Roster {
     for (; queued.length > 0; queued.length--) {
       const key = queued.array[queued.length - 1];
       visit(key, counts.array[key], (flags.array[key] & REDEFINED) !== 0);
-      flags.array[key] &= BLENDS;
+      flags.array[key] &= BLENDS | DEFORMS;
     }
   }
 
   kindOf(key: number): Kind {
-    const { bounds, anchor, renderer } = this.workshop.graph.drawables.get(key >> 1);
+    const { bounds, anchor, renderer, deformer } = this.workshop.graph.drawables.get(key >> 1);
+    // On no layer, the renderer's own cull passes it by.
+    if (deformer) return { bounds: bounds as Bounds, anchor, layers: 0, castShadow: false, levels: [] };
     const levels = this.levelsOf(key).map(({ error, bins }) => ({
       error,
       bins: bins.filter(({ pass }) => pass !== 'blended'),
@@ -104,13 +107,14 @@ export class SceneRoster implements Roster {
       if (oldKey !== 0) {
         this.count(oldKey, -1);
         if (chunk.blended.size > 0) chunk.blended.delete(slot);
+        if (chunk.deformed.size > 0) chunk.deformed.delete(slot);
         chunks.leave(chunk);
       }
       chunk = key === 0 ? chunks.byNumber[0] : chunks.join(root);
       if (key !== 0) {
         if (this.counts.array[key] === 0) this.classify(key);
         this.count(key, 1);
-        if (this.flags.array[key] & BLENDS) chunk.blended.add(slot);
+        this.enlist(slot, key, chunk);
       }
       this.keys.array[slot] = key;
       this.chunkNumbers.array[slot] = chunk.number;
@@ -124,12 +128,18 @@ export class SceneRoster implements Roster {
     this.flags.array[key] |= QUEUED;
   }
 
-  /** Returns whether the key has started or stopped to blend. */
+  /** Returns whether the CPU's share of the key has changed. */
   private classify(key: number): boolean {
     const blends = this.levelsOf(key).some(({ bins }) => bins.some(({ pass }) => pass === 'blended'));
-    if (blends === ((this.flags.array[key] & BLENDS) !== 0)) return false;
-    this.flags.array[key] ^= BLENDS;
-    return true;
+    const share = this.workshop.graph.drawables.get(key >> 1).deformer ? DEFORMS : blends ? BLENDS : 0;
+    const changes = (this.flags.array[key] & (BLENDS | DEFORMS)) ^ share;
+    this.flags.array[key] ^= changes;
+    return changes !== 0;
+  }
+
+  private enlist(slot: number, key: number, chunk: ChunkEntry): void {
+    if (this.flags.array[key] & BLENDS) chunk.blended.add(slot);
+    else if (this.flags.array[key] & DEFORMS) chunk.deformed.add(slot);
   }
 
   private levelsOf(key: number) {
@@ -152,16 +162,18 @@ export class SceneRoster implements Roster {
       }
     }
     this.changedDrawables.clear();
-    if (reclassified) this.findBlended();
+    if (reclassified) this.enlistAll();
   }
 
   /** One pass over a column, however many kinds have changed. */
-  private findBlended(): void {
-    const { keys, flags, chunkNumbers } = this;
+  private enlistAll(): void {
+    const { keys, chunkNumbers } = this;
     const { byNumber } = this.chunks;
-    for (const { blended } of byNumber) blended.clear();
-    for (let slot = 1; slot < keys.length; slot++) {
-      if (flags.array[keys.array[slot]] & BLENDS) byNumber[chunkNumbers.array[slot]].blended.add(slot);
+    for (const { blended, deformed } of byNumber) {
+      blended.clear();
+      deformed.clear();
     }
+    for (let slot = 1; slot < keys.length; slot++)
+      this.enlist(slot, keys.array[slot], byNumber[chunkNumbers.array[slot]]);
   }
 }

@@ -4,7 +4,7 @@ import type { Topology } from '../../graph/resources/geometry.ts';
 import type { Material } from '../../graph/resources/material.ts';
 import type { ColorPass } from '../../view/render-feed.ts';
 
-export const AttributeBit = { POSITIONS: 1, NORMALS: 2, COLORS: 4, UVS: 8, UVS1: 16 } as const;
+export const AttributeBit = { POSITIONS: 1, NORMALS: 2, COLORS: 4, UVS: 8, UVS1: 16, DEFORMATION: 32 } as const;
 
 /** Vertices are read from storage. The one vertex buffer gives every vertex of a draw the same two words. */
 export const CORNER_BUFFERS: GPUVertexBufferLayout[] = [

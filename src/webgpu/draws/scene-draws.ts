@@ -3,7 +3,8 @@ import type { Material } from '../../graph/resources/material.ts';
 import type { Bin, InstanceSource, RenderFeed } from '../../view/render-feed.ts';
 import { Catalog } from '../culling/catalog.ts';
 import type { GeometryPage } from '../geometry/geometry-page.ts';
-import { attributesOf, GpuGeometries, type GpuGeometry } from '../geometry/gpu-geometries.ts';
+import { GpuGeometries, type GpuGeometry } from '../geometry/gpu-geometries.ts';
+import { attributesOf } from '../geometry/sections.ts';
 import { GpuInstances } from '../instances/gpu-instances.ts';
 import type { DrawState } from './draw-state.ts';
 import type { DrawSupplies } from './supplies.ts';
@@ -37,13 +38,14 @@ export class SceneDraws {
   private groups = new WeakMap<GPUBuffer, WeakMap<GPUBuffer, GPUBindGroup>>();
   private boundInstances: readonly GPUBuffer[] | null = null;
   private boundParts: GPUBuffer | null = null;
+  private boundPoses: GPUBuffer | null = null;
   private catalog: Catalog | null = null;
   private catalogUsers = 0;
   private readonly stopListening: () => void;
 
   constructor(supplies: DrawSupplies, source: InstanceSource) {
     this.supplies = supplies;
-    this.instances = new GpuInstances(supplies.gpu, supplies.instanceUploader, source);
+    this.instances = new GpuInstances(supplies.gpu, supplies.instanceUploader, supplies.scatterWords, source);
     this.geometries = new GpuGeometries(supplies.gpu, supplies.scatterWords);
     this.stopListening = source.onRelease((...release) => this.geometries.release(...release));
   }
@@ -69,16 +71,21 @@ export class SceneDraws {
   groupOf(list: GPUBuffer, { buffer: page }: GeometryPage): GPUBindGroup {
     const { buffers } = this.instances;
     const parts = this.geometries.parts.buffer;
-    if (buffers !== this.boundInstances || parts !== this.boundParts) {
+    const poses = this.instances.poses.buffer;
+    if (buffers !== this.boundInstances || parts !== this.boundParts || poses !== this.boundPoses) {
       this.groups = new WeakMap();
       this.boundInstances = buffers;
       this.boundParts = parts;
+      this.boundPoses = poses;
     }
     const known = this.groups.get(list)?.get(page);
     if (known) return known;
     const { gpu, layout } = this.supplies;
     const limit = gpu.device.limits.maxStorageBufferBindingSize;
-    const bindings = [...buffers, parts, page, list].map((buffer) => ({ buffer, size: Math.min(buffer.size, limit) }));
+    const bindings = [...buffers, parts, page, list, poses].map((buffer) => ({
+      buffer,
+      size: Math.min(buffer.size, limit),
+    }));
     const group = gpu.createBindGroup('vertices', layout, bindings);
     this.groups.set(list, (this.groups.get(list) ?? new WeakMap()).set(page, group));
     return group;

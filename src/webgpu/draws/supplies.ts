@@ -6,7 +6,7 @@ import { ComputeShader } from '../tables/compute-step.ts';
 import scatterSource from '../tables/scatter-words.wgsl';
 import expandSource from './expand-runs.wgsl';
 
-const BINDINGS = 7;
+const BINDINGS = 8;
 
 /** What the draws of one renderer share. */
 export class DrawSupplies {

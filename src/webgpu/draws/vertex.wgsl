@@ -17,7 +17,7 @@ struct Part {
   vertexCount: u32,
   localOrigin: vec3f,
   cornerCount: u32,
-  // Words of the page. The attributes lie one after another, in the order of their bits.
+  // Words of the page. sections.ts draws what lies there.
   firstVertexWord: u32,
   firstIndexWord: u32,
   attributes: u32,
@@ -26,9 +26,16 @@ struct Part {
   elements: u32,
 }
 
+struct Tail {
+  row: vec4f,
+  cell: vec3f,
+  // One more than the row of `poses` where the instance's starts; 0 for none.
+  pose: u32,
+}
+
 // instance-uploader.ts draws the layout of the first four.
 @group(0) @binding(0) var<storage, read> heads: array<array<vec4f, 2>>;
-@group(0) @binding(1) var<storage, read> tails: array<array<vec4f, 2>>;
+@group(0) @binding(1) var<storage, read> tails: array<Tail>;
 @group(0) @binding(2) var<storage, read> tints: array<vec4f>;
 @group(0) @binding(3) var<storage, read> highlights: array<vec4f>;
 @group(0) @binding(4) var<storage, read> parts: array<Part>;
@@ -37,6 +44,7 @@ struct Part {
 
 override MIRRORED: bool;
 override BILLBOARD: bool;
+override DEFORMED: bool;
 
 struct VertexInput {
   @builtin(vertex_index) vertex: u32,
@@ -58,6 +66,13 @@ struct Placed {
   highlight: vec4f,
   slot: u32,
   basis: mat3x3f,
+}
+
+struct VertexValues {
+  position: vec3f,
+  normal: vec3f,
+  color: vec4f,
+  uvs: vec4f,
 }
 
 struct Placement {
@@ -85,11 +100,11 @@ fn turnedToEye(placed: Placement, localOrigin: vec3f) -> Placement {
 fn placementOf(slot: u32) -> Placement {
   let head = heads[slot];
   let tail = tails[slot];
-  let basis = transpose(mat3x3f(head[0].xyz, head[1].xyz, tail[0].xyz));
+  let basis = transpose(mat3x3f(head[0].xyz, head[1].xyz, tail.row.xyz));
   // Cells are whole, so `round` changes nothing. It stops a compiler from regrouping the sum, which
   // WGSL allows, and which would add a small offset to a large cell.
-  let cells = round(tail[1].xyz - camera.cell);
-  return Placement(basis, cells + (vec3f(head[0].w, head[1].w, tail[0].w) - camera.offset));
+  let cells = round(tail.cell - camera.cell);
+  return Placement(basis, cells + (vec3f(head[0].w, head[1].w, tail.row.w) - camera.offset));
 }
 
 // The corners that fill up a part's last cluster add no pixel: they repeat its last line or point, or make
@@ -111,6 +126,32 @@ fn pageVec3(at: u32) -> vec3f {
   return bitcast<vec3f>(vec3u(page[at], page[at + 1], page[at + 2]));
 }
 
+// Reads the attributes that `mask` names from the sections at `at`, and moves that past them. The others are zero.
+fn attributesAt(at: ptr<function, u32>, mask: u32, vertexCount: u32, vertex: u32) -> VertexValues {
+  var found: VertexValues;
+  if !DEFORMED || (mask & 1) != 0 {
+    found.position = pageVec3(*at + vertex * 3);
+    *at += vertexCount * 3;
+  }
+  if (mask & 2) != 0 {
+    found.normal = pageVec3(*at + vertex * 3);
+    *at += vertexCount * 3;
+  }
+  if (mask & 4) != 0 {
+    found.color = vec4f(pageVec2(*at + vertex * 4), pageVec2(*at + vertex * 4 + 2));
+    *at += vertexCount * 4;
+  }
+  if (mask & 8) != 0 {
+    found.uvs = vec4f(pageVec2(*at + vertex * 2), 0, 0);
+    *at += vertexCount * 2;
+  }
+  if (mask & 16) != 0 {
+    found.uvs = vec4f(found.uvs.xy, pageVec2(*at + vertex * 2));
+    *at += vertexCount * 2;
+  }
+  return found;
+}
+
 fn placeVertex(input: VertexInput) -> Placed {
   var slot: u32;
   var vertex = input.vertex;
@@ -127,31 +168,21 @@ fn placeVertex(input: VertexInput) -> Placed {
   }
   var placement = placementOf(slot);
   if BILLBOARD { placement = turnedToEye(placement, part.localOrigin); }
+  var at = part.firstVertexWord;
+  var own = attributesAt(&at, part.attributes, part.vertexCount, vertex);
+  own.color = select(vec4f(1), own.color, (part.attributes & 4) != 0);
+  if DEFORMED && tails[slot].pose != 0 { poseVertex(tails[slot].pose - 1, at, part, vertex, &own, &placement); }
 
   var placed: Placed;
   placed.slot = slot;
   placed.basis = placement.basis;
   // A scene with no colours or highlights has a single one, of zero.
-  placed.color = tints[min(slot, arrayLength(&tints) - 1)] + 1;
+  placed.color = (tints[min(slot, arrayLength(&tints) - 1)] + 1) * own.color;
   placed.highlight = highlights[min(slot, arrayLength(&highlights) - 1)];
-
-  var at = part.firstVertexWord;
-  let fromAnchor = pageVec3(at + vertex * 3) + part.geometryOrigin;
+  let fromAnchor = own.position + part.geometryOrigin;
   placed.local = fromAnchor - part.localOrigin;
   placed.fromEye = placement.anchorFromEye + placement.basis * fromAnchor;
-  at += part.vertexCount * 3;
-  if (part.attributes & 2) != 0 {
-    placed.normal = direction(normalBasis(placement.basis) * pageVec3(at + vertex * 3));
-    at += part.vertexCount * 3;
-  }
-  if (part.attributes & 4) != 0 {
-    placed.color *= vec4f(pageVec2(at + vertex * 4), pageVec2(at + vertex * 4 + 2));
-    at += part.vertexCount * 4;
-  }
-  if (part.attributes & 8) != 0 {
-    placed.uvs = vec4f(pageVec2(at + vertex * 2), 0, 0);
-    at += part.vertexCount * 2;
-  }
-  if (part.attributes & 16) != 0 { placed.uvs = vec4f(placed.uvs.xy, pageVec2(at + vertex * 2)); }
+  if (part.attributes & 2) != 0 { placed.normal = direction(normalBasis(placement.basis) * own.normal); }
+  placed.uvs = own.uvs;
   return placed;
 }

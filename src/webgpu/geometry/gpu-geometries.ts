@@ -6,25 +6,13 @@ import type { GpuContext } from '../device/gpu-context.ts';
 import type { ComputeShader } from '../tables/compute-step.ts';
 import { WordTable } from '../tables/word-table.ts';
 import { GeometryPage, type Section, wordsOf } from './geometry-page.ts';
-
-/** In the order of their `AttributeBit`s, which is their order in a page. */
-const ATTRIBUTES = ['positions', 'normals', 'colors', 'uvs', 'uvs1'] as const;
+import { attributesOf, sectionsOf } from './sections.ts';
 
 /** `Part` of vertex.wgsl. */
 const PART_WORDS = 12;
 
 /** What every device allows one binding. Larger pages would save few draws, and take longer to copy as they grow. */
 const PAGE_BYTES = 2 ** 27;
-
-/** The `AttributeBit`s of what a geometry has. */
-export const attributesOf = (geometry: Geometry): number =>
-  ATTRIBUTES.reduce((mask, name, bit) => (geometry[name] ? mask | (1 << bit) : mask), 0);
-
-/** In their order in a page; null for one that the geometry lacks. */
-const sectionsOf = (geometry: Geometry): (Section | null)[] => [
-  ...ATTRIBUTES.map((name) => geometry[name]),
-  geometry.indices,
-];
 
 /** Whether one can be written over the other, with no change to its parts. */
 function areLaidOutAlike(a: Geometry, b: Geometry): boolean {

@@ -1,8 +1,9 @@
 import { HelioError } from '../../base/errors.ts';
 import type { InstanceSource, SlotChanges } from '../../view/render-feed.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
-import { ComputeStep } from '../tables/compute-step.ts';
+import { type ComputeShader, ComputeStep } from '../tables/compute-step.ts';
 import { GrowingBuffer } from '../tables/growing-buffer.ts';
+import { GpuPoses } from './gpu-poses.ts';
 import type { InstanceColumns, InstanceUploader } from './instance-uploader.ts';
 
 // A slot's 64 bytes lie in two columns, so that the 2²² slots of a full scene fit the 128 MiB that
@@ -15,6 +16,7 @@ const MIN_SLOTS = 64;
 export class GpuInstances implements InstanceColumns {
   readonly source: InstanceSource;
   readonly scatter: ComputeStep;
+  readonly poses: GpuPoses;
   /** A new list whenever one of them is replaced. */
   buffers: readonly GPUBuffer[];
   private readonly uploader: InstanceUploader;
@@ -22,10 +24,11 @@ export class GpuInstances implements InstanceColumns {
   private readonly columns: readonly GrowingBuffer[];
   private readonly maxSlots: number;
 
-  constructor(gpu: GpuContext, uploader: InstanceUploader, source: InstanceSource) {
+  constructor(gpu: GpuContext, uploader: InstanceUploader, scatterWords: ComputeShader, source: InstanceSource) {
     this.source = source;
     this.uploader = uploader;
     this.scatter = new ComputeStep(uploader.shader);
+    this.poses = new GpuPoses(gpu, scatterWords);
     this.changes = source.trackChanges();
     this.maxSlots = Math.floor(gpu.device.limits.maxStorageBufferBindingSize / HALF_BYTES);
     this.columns = [
@@ -51,10 +54,12 @@ export class GpuInstances implements InstanceColumns {
     if (source.highlights) highlights.reserve(slots * COLOR_BYTES);
     if (columns.some(({ buffer }, i) => buffer !== this.buffers[i])) this.buffers = columns.map(({ buffer }) => buffer);
     this.uploader.upload(this.changes, this);
+    this.poses.flush(source, tails.buffer);
   }
 
   dispose(): void {
     this.changes.dispose();
+    this.poses.dispose();
     for (const column of this.columns) column.dispose();
   }
 }

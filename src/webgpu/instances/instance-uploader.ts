@@ -5,7 +5,7 @@
 //   | basis row x       | offset x |  heads
 //   | basis row y       | offset y |
 //   | basis row z       | offset z |  tails
-//   | cell x, y, z      | slot     |
+//   | cell x, y, z      | slot     |  the table has the slot's pose there; see gpu-poses.ts
 //   | r, g, b, a, each less 1      |  tints; left out while the scene has no colours
 //   | r, g, b, a                   |  highlights; left out while the scene has none
 import type { InstanceSource, SlotChanges } from '../../view/render-feed.ts';
@@ -13,6 +13,7 @@ import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import { cellOf } from '../scene/cells.ts';
 import { ComputeShader, type ComputeStep } from '../tables/compute-step.ts';
+import type { GpuPoses } from './gpu-poses.ts';
 import scatterSource from './scatter-instances.wgsl';
 
 const HEADER_WORDS = 4;
@@ -25,6 +26,7 @@ const BATCH_PACKETS = 16_384;
 export interface InstanceColumns {
   readonly source: InstanceSource;
   readonly scatter: ComputeStep;
+  readonly poses: GpuPoses;
   /** Heads, tails, tints and highlights. */
   readonly buffers: readonly GPUBuffer[];
 }
@@ -58,6 +60,7 @@ export class InstanceUploader {
     if (!columns) return;
     const { source } = columns;
     const { worlds, colors, highlights } = source;
+    if (source.poses) columns.poses.note(source, first, count);
     for (let slot = first; slot < first + count; slot++) {
       const anchor = source.anchorOf(slot);
       if (!anchor) continue;

@@ -21,7 +21,7 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
   let at = id.x * (4 + batch.tinted + batch.highlighted);
   let slot = batch.rows[at + 3].w;
   heads[slot] = array(batch.rows[at], batch.rows[at + 1]);
-  tails[slot] = array(batch.rows[at + 2], batch.rows[at + 3]);
+  tails[slot] = array(batch.rows[at + 2], vec4u(batch.rows[at + 3].xyz, 0));
   if batch.tinted == 1 { tints[slot] = batch.rows[at + 4]; }
   if batch.highlighted == 1 { highlights[slot] = batch.rows[at + 4 + batch.tinted]; }
 }

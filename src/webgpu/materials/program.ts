@@ -1,5 +1,6 @@
 import { HelioError } from '../../base/errors.ts';
 import { hooksOf, type MaterialShader } from '../../graph/resources/material-shader.ts';
+import deformSource from '../draws/deform.wgsl';
 import vertexSource from '../draws/vertex.wgsl';
 import ambientSource from '../environment/ambient.wgsl';
 import directSource from '../lights/direct.wgsl';
@@ -14,6 +15,7 @@ import materialSource from './material.wgsl';
 const SOURCES = [
   cameraSource,
   vertexSource,
+  deformSource,
   lookSource,
   materialSource,
   brdfSource,

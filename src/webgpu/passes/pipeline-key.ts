@@ -1,6 +1,6 @@
 // A pipeline's key holds all that tells it from another of the same program and attachments. Two whose keys differ
 // only in detail draw the same shapes, so one can stand in while the other compiles.
-//    17       16       15       14       13       12      11        10 ... 0
+//    18       17       16       15       14       13      12        11 ... 0
 //  | probes | shadows | lights | finish | bumps | colour | normals |   state   |
 //  |                         detail                               |
 import { drawnSlot, type Material } from '../../graph/resources/material.ts';
@@ -20,15 +20,16 @@ const BILLBOARD = 1 << 8;
 const UNLIT = 1 << 9;
 /** A caster that needs no material: nothing moves its vertices or cuts its pixels. */
 const BARE = 1 << 10;
-export const STATE_BITS = (1 << 11) - 1;
+const DEFORMED = 1 << 11;
+export const STATE_BITS = (1 << 12) - 1;
 
-const HAS_NORMALS = 1 << 11;
-const COLOR_MAPPED = 1 << 12;
-const NORMAL_MAPPED = 1 << 13;
-const FINISH_MAPPED = 1 << 14;
-const LIGHTS = 1 << 15;
-const SHADOWS = 1 << 16;
-const PROBES = 1 << 17;
+const HAS_NORMALS = 1 << 12;
+const COLOR_MAPPED = 1 << 13;
+const NORMAL_MAPPED = 1 << 14;
+const FINISH_MAPPED = 1 << 15;
+const LIGHTS = 1 << 16;
+const SHADOWS = 1 << 17;
+const PROBES = 1 << 18;
 
 /** What a pass adds to the keys of its draws. */
 export const Feature = { LIGHTS, SHADOWS, PROBES, TWO_SIDED } as const;
@@ -47,7 +48,8 @@ export function pipelineKey(kind: PassKind, state: DrawState, features: number):
     (topology === 'lines' ? LINES : topology === 'points' ? POINTS : 0) |
     (material.doubleSided ? TWO_SIDED : features & TWO_SIDED) |
     (state.mirrored ? MIRRORED : 0) |
-    (state.billboard ? BILLBOARD : 0);
+    (state.billboard ? BILLBOARD : 0) |
+    (state.attributes & AttributeBit.DEFORMATION ? DEFORMED : 0);
   if (isBare(kind, material)) return shape | BARE;
 
   const lit = kind === 'color' && !material.unlit;
@@ -83,6 +85,7 @@ export function describePipeline(
     BLENDED,
     MIRRORED,
     BILLBOARD,
+    DEFORMED,
     UNLIT,
     HAS_NORMALS,
     COLOR_MAPPED,

@@ -1,9 +1,16 @@
-import { boxGeometry, quaternionFromAxisAngle, queryBox, queryNearest, Scene, sphereGeometry } from 'helio-scene';
+import { boxGeometry, queryBox, queryNearest, Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices, morphsOf, skinsOf } from 'helio-scene/animation';
-import { Matrix4, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { random as createRandom } from '../../../bench/worlds/random.ts';
-import { boundCube, expectNear, KERNELS, ramp, skinnedCube, translation } from '../../support/characters.ts';
+import {
+  boundCube,
+  expectNear,
+  KERNELS,
+  ramp,
+  randomCreature,
+  skinnedCube,
+  translation,
+} from '../../support/characters.ts';
 
 const flat = ({ min, max }) => [...min, ...max];
 const down = (x, y) => ({ origin: [x, y, 10], direction: [0, 0, -1] });
@@ -13,61 +20,6 @@ function seenFrom(scene, position) {
   view.setCamera({ position, fovY: 1, aspect: 1, near: 0.1, far: 100 });
   view.cull();
   return view;
-}
-
-/** A ball with random joints, weights and morph targets, on a random tree of joints. */
-function randomCreature(scene, random, place) {
-  const between = (size) => (random() * 2 - 1) * size;
-  const vector = (size) => [between(size), between(size), between(size)];
-  const ball = sphereGeometry({ segments: 8, rings: 6 });
-  const list = (perVertex, item) => Array.from({ length: (ball.positions.length / 3) * perVertex }, item);
-  const geometry = scene.geometries.create({
-    ...ball,
-    joints: list(8, () => Math.floor(random() * 5) * 2),
-    weights: list(8, () => Math.max(between(1), 0) ** 4),
-    morphTargets: [{ positions: list(3, () => between(0.2)) }, {}, { positions: list(3, () => random()) }],
-  });
-  const joints = [scene.createNode({ position: place })];
-  while (joints.length < 9) joints.push(scene.createNode({ parent: joints[Math.floor(random() * joints.length)] }));
-  const inverseBindMatrices = joints.flatMap(
-    () => new Matrix4().makeRotationX(between(3)).setPosition(...vector(1)).elements,
-  );
-  const node = scene.createNode({ mesh: scene.meshes.create({ primitives: [{ geometry }] }) });
-  skinsOf(scene).set(node, { skeleton: scene.skeletons.create({ inverseBindMatrices }), joints });
-
-  function pose() {
-    for (const each of [node, ...joints.slice(1)]) {
-      scene.setPosition(each, vector(2));
-      scene.setQuaternion(each, quaternionFromAxisAngle(vector(1), between(3)));
-      scene.setScale(
-        each,
-        vector(0.4).map((part) => part + 1),
-      );
-    }
-    morphsOf(scene).set(node, { weights: vector(2) });
-  }
-
-  /** The formula of glTF 2.0, from `place`. */
-  function vertices() {
-    const { positions, joints: places, weights, morphTargets, vertexCount } = scene.geometries.get(geometry);
-    const matrices = joints.map((joint, i) => {
-      const world = new Matrix4().fromArray(scene.getWorldMatrix(joint));
-      for (let axis = 0; axis < 3; axis++) world.elements[12 + axis] -= place[axis];
-      return world.multiply(new Matrix4().fromArray(inverseBindMatrices, i * 16));
-    });
-    return Array.from({ length: vertexCount }, (_, v) => {
-      const point = new Vector3().fromArray(positions, v * 3);
-      for (const target of [0, 2]) {
-        const shift = new Vector3().fromArray(morphTargets[target].positions, v * 3);
-        point.addScaledVector(shift, morphsOf(scene).get(node).weights[target]);
-      }
-      const sum = new Vector3();
-      for (let i = v * 8; i < v * 8 + 8; i++)
-        sum.addScaledVector(point.clone().applyMatrix4(matrices[places[i]]), weights[i]);
-      return sum.toArray().map((value, axis) => value + place[axis]);
-    }).flat();
-  }
-  return { node, geometry, pose, vertices };
 }
 
 describe.each(KERNELS)('%s', (kernels) => {
