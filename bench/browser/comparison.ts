@@ -44,8 +44,11 @@ type Measure = (job: BrowserJob) => Promise<BrowserResult>;
 
 const WORKLOADS = Object.keys(BROWSER_WORKLOADS) as BrowserWorkload[];
 
-/** Of the pixels that show anything. Boxes are a pixel or two wide here, and two APIs round their edges differently. */
-const MOST_DIFFERENT = 0.02;
+/**
+ * Of the pixels that show anything. Far boxes are under a pixel wide here, and WebGL and WebGPU round their edges and
+ * depths differently: in the city that is 5 to 6%, nearly all at the horizon.
+ */
+const MOST_DIFFERENT = 0.08;
 /** In 8-bit steps of one channel. Neighbouring materials are over 40 apart. */
 const ROUNDING = 2;
 

@@ -35,7 +35,8 @@ export interface BrowserResult {
   problems: string[];
 }
 
-const WARM_FRAMES = 2;
+/** The first frames of a motion are spent compiling, and in helio moving nodes to the dynamic index. */
+const WARM_FRAMES = 8;
 const REHEARSALS_PER_FRAME = 15;
 /** Chromium says so of `finish`, which is not timed. */
 const HARMLESS = /GPU stall due to ReadPixels/;

@@ -10,6 +10,9 @@ const HTML = '<!doctype html><link rel="icon" href="data:,"><body><script type="
 /** They make the page's clock tick in 5 µs, not 100. */
 const ISOLATED = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 
+const { exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+const resolve = (id: string): string => join(ROOT, exports[id.replace('helio-scene', '.')]);
+
 /** Serves page.ts on loopback for the time of `use`, bundled with the built package as an application would be. */
 export async function withSite<T>(use: (url: string) => Promise<T>): Promise<T> {
   const script = await bundlePage();
@@ -34,7 +37,7 @@ async function bundlePage(): Promise<string> {
       tsconfig: false,
       entry: join(import.meta.dirname, 'page.ts'),
       // The bundler would otherwise follow tsconfig.json to the source.
-      alias: { 'helio-scene/webgpu': join(ROOT, 'dist/webgpu.js'), 'helio-scene': join(ROOT, 'dist/index.js') },
+      plugins: [{ name: 'built package', resolveId: (id) => (id.startsWith('helio-scene') ? resolve(id) : null) }],
       outDir,
       platform: 'browser',
       target: 'esnext',

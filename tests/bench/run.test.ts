@@ -17,6 +17,13 @@ test('the built package and every peer agree, each in a process of its own', () 
   for (const { best } of sections[0].entries) expect(best.bytesPerNode).toBeGreaterThan(40);
 });
 
+test('in a browser, the built package and three.js draw the same pictures', () => {
+  const { status, stdout, stderr } = bench(`browser ${SMALL} --frames 1 --browser-engines helio,three:tuned --json`);
+  expect(status, stdout + stderr).toBe(0);
+  const [{ entries }] = JSON.parse(stdout).browser;
+  expect(entries.map(({ costs }) => costs.move1.triangles > 0)).toEqual([true, true]);
+});
+
 test('an engine whose process fails gives status 1', () => {
   const crash = "data:text/javascript,if(process.argv[1].endsWith('worker.mjs'))process.exit(9)";
   const { status, stdout } = bench(`--engines three ${SMALL}`, { NODE_OPTIONS: `--import=${crash}` });
