@@ -53,6 +53,6 @@ renderer.dispose();
 await mkdir('out', { recursive: true });
 await sharp(pixels, { raw: { ...SIZE, channels: 4 } })
   .removeAlpha()
-  .png({ compressionLevel: 9, adaptiveFiltering: true })
+  .png({ palette: true, effort: 10 })
   .toFile(OUTPUT);
 console.log(`\n${[...report.values()].join('\n')}\n\nWrote ${OUTPUT}`);

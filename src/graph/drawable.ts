@@ -69,10 +69,11 @@ export class Drawable {
     let anchor = this.forcedAnchor;
     let bounds: Bounds | null = null;
     for (const level of [this, ...this.levels]) {
-      for (const { geometry } of level.parts) {
+      for (const { geometry, material } of level.parts) {
         if (!geometry.value?.bounds) continue;
         anchor ??= geometry.value.origin;
-        bounds = union(bounds, level.billboard ? sweptAboutY(geometry.value.bounds) : geometry.value.bounds);
+        const box = grown(geometry.value.bounds, material?.value?.shader?.margin ?? 0);
+        bounds = union(bounds, level.billboard ? sweptAboutY(box) : box);
       }
     }
     for (const level of [this, ...this.levels]) {
@@ -100,6 +101,11 @@ function union(a: Bounds | null, b: Bounds): Bounds {
     min: a.min.map((value, axis) => Math.min(value, b.min[axis])) as Vec3,
     max: a.max.map((value, axis) => Math.max(value, b.max[axis])) as Vec3,
   };
+}
+
+function grown(box: Bounds, margin: number): Bounds {
+  if (margin === 0) return box;
+  return { min: box.min.map((value) => value - margin) as Vec3, max: box.max.map((value) => value + margin) as Vec3 };
 }
 
 function sweptAboutY({ min, max }: Bounds): Bounds {

@@ -3,13 +3,26 @@ import { readFileSync } from 'node:fs';
 import { format } from 'node:util';
 import * as core from 'helio-scene';
 import * as lod from 'helio-scene/lod';
+import * as webgpu from 'helio-scene/webgpu';
 import { transformWithOxc } from 'vite';
 import { expect, test } from 'vitest';
 
-const MODULES = { 'helio-scene': core, 'helio-scene/lod': lod };
+const MODULES = { 'helio-scene': core, 'helio-scene/lod': lod, 'helio-scene/webgpu': webgpu };
 const AsyncFunction = (async () => {}).constructor;
 
-const PAGES = ['changes', 'components', 'explain', 'prefabs', 'queries', 'resources', 'scene', 'views'];
+const PAGES = [
+  'changes',
+  'components',
+  'explain',
+  'gpu-culling',
+  'lighting',
+  'materials',
+  'prefabs',
+  'queries',
+  'resources',
+  'scene',
+  'views',
+];
 
 test.each(PAGES)('the examples of docs/%s.md print what they say', async (page) => {
   const text = readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8');

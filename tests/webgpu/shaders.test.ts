@@ -3,7 +3,7 @@ import { planeGeometry } from 'helio-scene';
 import { describe, expect, test, vi } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { codes, DOWN, gltfRadiance, RAW, yard } from '../support/gpu-light.ts';
-import { expectPixel, GREEN, pixelAt, RED } from '../support/gpu-pixels.ts';
+import { BLACK, expectPixel, GREEN, pixelAt, RED } from '../support/gpu-pixels.ts';
 
 const onError = vi.fn();
 const gpu = useRenderer({ ...RAW, shadowMapSize: 256, onError });
@@ -25,6 +25,15 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     const image = await draw(view, { culling, occlusion: false });
     for (const x of [0, 5, 10, 15]) expectPixel(image, x, 8, codes([(x + 0.5) / 16, ((x % 4) + 0.5) / 4, 0.625 / 2]));
     expect(gpu.renderer.stats).toMatchObject({ draws: 1, instances: 4 });
+  });
+
+  test('what the code moves into view is drawn, given a margin', async () => {
+    const { scene, view, add } = stage();
+    const shader = { code: 'fn displace(vertex: Vertex) -> vec3f { return vertex.worldFromLocal * vec3f(-3, 0, 0); }' };
+    add(square(0.5), flat([1, 0, 0], { shader }), { position: [6, 0, 0], scale: [2, 2, 2] });
+    expectPixel(await draw(view, { culling }), 8, 8, BLACK);
+    scene.materials.update(scene.materials.handles()[0], { shader: { ...shader, margin: 3 } });
+    expectPixel(await draw(view, { culling }), 8, 8, RED);
   });
 
   test('a shadow and a pick follow the vertices that the code moves, and the holes that it cuts', async () => {

@@ -7,11 +7,14 @@ export interface MaterialShaderOptions {
   code: string;
   /** The code reads each as `parameters.name`: a number as an `f32`, and 2, 3 or 4 numbers as a vector. */
   parameters?: Readonly<Record<string, number | ArrayLike<number>>>;
+  /** How far `displace` may move a vertex, in the mesh's units. Bounds grow by it, for culling. Default: 0. */
+  margin?: number;
 }
 
 export interface MaterialShader {
   readonly code: string;
   readonly parameters: Readonly<Record<string, number | readonly number[]>>;
+  readonly margin: number;
 }
 
 /** Each takes 16 bytes of a uniform buffer, and every device allows one of 16 KiB. */
@@ -24,15 +27,16 @@ export function hooksOf(code: string): { shade: boolean; displace: boolean } {
 }
 
 export function makeMaterialShader(options: MaterialShaderOptions): MaterialShader {
-  const { code, parameters = {} } = checkObject('shader', options);
+  const { code, parameters = {}, margin = 0 } = checkObject('shader', options);
   const { shade, displace } = hooksOf(checkString('shader.code', code));
   if (!shade && !displace) throw invalid('shader.code', 'WGSL that defines `fn shade` or `fn displace`', code);
+  checkNumber('shader.margin', margin, 0);
   const entries = Object.entries(checkObject('shader.parameters', parameters));
   if (entries.length > MAX_PARAMETERS) {
     throw new HelioError('LIMIT_EXCEEDED', `a shader has up to ${MAX_PARAMETERS} parameters, not ${entries.length}`);
   }
   const checked = entries.map(([name, value]) => [name, checkParameter(name, value)]);
-  return Object.freeze({ code, parameters: Object.freeze(Object.fromEntries(checked)) });
+  return Object.freeze({ code, parameters: Object.freeze(Object.fromEntries(checked)), margin });
 }
 
 function checkParameter(name: string, value: number | ArrayLike<number>): number | readonly number[] {
