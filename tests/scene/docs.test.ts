@@ -1,25 +1,38 @@
 // The examples of a page run as one program. A comment after `console.log(…);` is what that line must print.
 import { readFileSync } from 'node:fs';
 import { format } from 'node:util';
+import * as bitecs from 'bitecs';
 import * as core from 'helio-scene';
+import * as ecs from 'helio-scene/ecs';
+import * as file from 'helio-scene/file';
 import * as lod from 'helio-scene/lod';
 import * as webgpu from 'helio-scene/webgpu';
 import { transformWithOxc } from 'vite';
 import { expect, test } from 'vitest';
 
-const MODULES = { 'helio-scene': core, 'helio-scene/lod': lod, 'helio-scene/webgpu': webgpu };
+const MODULES = {
+  'helio-scene': core,
+  'helio-scene/ecs': ecs,
+  'helio-scene/file': file,
+  'helio-scene/lod': lod,
+  'helio-scene/webgpu': webgpu,
+  bitecs,
+};
 const AsyncFunction = (async () => {}).constructor;
 
 const PAGES = [
   'changes',
   'components',
+  'ecs',
   'explain',
   'gpu-culling',
   'lighting',
   'materials',
+  'physics',
   'prefabs',
   'queries',
   'resources',
+  'saving',
   'scene',
   'views',
 ];

@@ -208,11 +208,21 @@ test('disposing of a view, a scene and the renderer destroys every buffer and te
 
   const { scene, view, add } = stage();
   const texture = scene.textures.create({ image: { width: 1, height: 1, pixels: Uint8Array.from(RED) } });
-  add(square(), { baseColorTexture: { texture } });
-  await renderer.renderToImage(view, { width: 8, height: 8 });
+  scene.probes.set(add(square(), { baseColorTexture: { texture } }), { resolution: 32 });
+  for (const type of ['directional', 'point', 'spot', 'spot', 'spot']) {
+    scene.createNode({ position: [0, 0, 2], light: { type, castShadow: true } });
+  }
+  const use = async (each) => {
+    for (const culling of ['cpu', 'gpu']) {
+      await renderer.renderToImage(each, { width: 8, height: 8, culling, shadowMapSize: 128 });
+    }
+    await renderer.pick(each, 4, 4);
+  };
+  await use(view);
   const withOneView = held();
   const second = scene.createView();
-  await renderer.renderToImage(second, { width: 8, height: 8 });
+  second.setCamera({ position: [0, 0, 3] });
+  await use(second);
   expect(alive.size).toBeGreaterThan(withOneView[0]);
   second.dispose();
   expect(held()).toEqual(withOneView);
