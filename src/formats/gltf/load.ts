@@ -21,6 +21,7 @@ import { readLights } from './lights.ts';
 import { Lods } from './lods.ts';
 import { Materials } from './materials.ts';
 import { Meshes, withMaterialLevels } from './meshes.ts';
+import { Motion } from './motion.ts';
 import { nodeComponents } from './node-components.ts';
 import { readNodes } from './nodes.ts';
 import { Textures } from './textures.ts';
@@ -59,17 +60,19 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
   const lights = readLights(document, nodes.sourceIndex);
   const plannedMeshes = usedMeshes.map((index) => meshes.plan(index));
   const lods = new Lods(document, meshes, budget, nodes, read.detailed);
+  const motion = new Motion(document, accessors, materials, budget, read);
   document.noteDeclared();
 
   await Promise.all([buffers.fetch(), textures.fetch(), accessors.draco.fetch()]);
 
   const streams = accessors.draco.list;
-  progress.startDecoding(streams.length + geometries.plans.length + instanceSets.length);
+  progress.startDecoding(streams.length + geometries.plans.length + instanceSets.length + motion.steps);
   await progress.map(streams, (stream) => accessors.draco.decode(stream));
   const decoded = await progress.map(geometries.plans, (plan) => geometries.decode(plan));
   await progress.map(instanceSets, (set) => decodeInstances(set, accessors, nodes.poses, nodes.colors));
   const builtMeshes = plannedMeshes.map((planned) => withMaterialLevels(planned, decoded));
   const proxies = lods.build(builtMeshes, decoded);
+  const { skeletons, clips, components } = await motion.decode(progress, builtMeshes, decoded, cameras);
 
   const content = {
     nodes,
@@ -79,11 +82,10 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
     geometries: decoded,
     materials: materials.list,
     textures: textures.build(),
-    skeletons: [],
-    clips: [],
-    components: nodeComponents(read.metadata, instanceSets, proxies),
+    skeletons,
+    clips,
+    components: [...nodeComponents(read.metadata, instanceSets, proxies), ...components],
     hidden: read.hidden,
-    animationCount: document.animations.length,
   };
   progress.finish();
   return new Asset(source.stem, content, report.warnings());
