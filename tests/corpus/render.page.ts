@@ -12,9 +12,16 @@ function unlit({ color, map, vertexColors, side, transparent, opacity, alphaTest
   return new THREE.MeshBasicMaterial({ color, map, vertexColors, side, transparent, opacity, alphaTest, depthWrite });
 }
 
-/** `look` is null for no light at all. */
-export async function drawWithThree(url: string, size: number, from: number[], look) {
-  const scene = new THREE.Scene().add((await new GLTFLoader().loadAsync(url)).scene);
+/** `look` is null for no light at all. `time` is of the file's first animation. */
+export async function drawWithThree(url: string, size: number, from: number[], look, time = null) {
+  const gltf = await new GLTFLoader().loadAsync(url);
+  const scene = new THREE.Scene().add(gltf.scene);
+  if (time !== null) {
+    const mixer = new THREE.AnimationMixer(scene);
+    mixer.clipAction(gltf.animations[0]).play();
+    mixer.update(time);
+  }
+  scene.updateMatrixWorld(true);
   scene.traverse((object) => {
     if (!object.isMesh) return;
     if (!look) object.material = unlit(object.material);

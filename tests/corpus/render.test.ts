@@ -6,6 +6,7 @@ import { FloatType } from 'three';
 import { HDRLoader } from 'three/examples/jsm/loaders/HDRLoader.js';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openFile } from '../../src/cli/open-file.ts';
+import { poseFile } from '../../src/cli/pose.ts';
 import { runRender } from '../../src/cli/render.ts';
 import { openBrowser } from '../support/browser.ts';
 import { folderOf } from '../support/cli-folder.ts';
@@ -25,12 +26,11 @@ function jsonOf(file: string) {
 
 const files = readdirSync(CORPUS, { recursive: true }).filter((file) => {
   if (!/\.(gltf|glb)$/.test(file)) return false;
-  const { extensionsRequired, skins, meshes } = jsonOf(file);
-  return !extensionsRequired && !skins && !meshes.some((mesh) => mesh.primitives.some((each) => each.targets));
+  return !jsonOf(file).extensionsRequired;
 });
 
 test('the corpus has its files', () => {
-  expect(files.length).toBeGreaterThanOrEqual(35);
+  expect(files.length).toBeGreaterThanOrEqual(45);
 });
 
 test.each(files)('helio render shows %s', async (file) => {
@@ -53,9 +53,9 @@ describe('beside three.js', () => {
   afterAll(() => browser?.close());
 
   /** For each pixel that three.js covers or that differs, the largest difference of a channel; ascending. */
-  async function differences(file: string, view, from: number[], theirLook = null, ourLook = {}) {
+  async function differences(file: string, view, from: number[], theirLook = null, ourLook = {}, time = null) {
     const url = `/@fs${join(CORPUS, file)}`;
-    const drawn = await tab.call('tests/corpus/render.page.ts', 'drawWithThree', url, SIZE, from, theirLook);
+    const drawn = await tab.call('tests/corpus/render.page.ts', 'drawWithThree', url, SIZE, from, theirLook, time);
     const theirs = Buffer.from(drawn.pixels, 'base64');
     view.setCamera(drawn.camera);
     const { pixels } = await gpu.renderer.renderToImage(view, { width: SIZE, height: SIZE, ...ourLook });
@@ -69,8 +69,11 @@ describe('beside three.js', () => {
 
   // three.js applies optional extensions that are not read here.
   const plain = files.filter((file) => !jsonOf(file).extensionsUsed);
-  test.each(plain)('with the light left out, shapes, textures and blending match: %s', async (file) => {
-    const { scene, nodes } = await openFile(join(CORPUS, file));
+  test.each(plain)('with the light left out, shapes, poses, textures and blending match: %s', async (file) => {
+    const opened = await openFile(join(CORPUS, file));
+    const { scene, nodes } = opened;
+    const time = opened.totals.animations > 0 ? 0.6 : null;
+    if (time) poseFile(opened, { time, animation: '0' });
     for (const node of nodes) {
       const mesh = scene.getMesh(node);
       if (!mesh) continue;
@@ -82,7 +85,7 @@ describe('beside three.js', () => {
     }
     const view = scene.createView();
     for (const from of [FRONT, [-0.5, -0.2, -1]]) {
-      const steps = await differences(file, view, from);
+      const steps = await differences(file, view, from, null, {}, time);
       if (from === FRONT) expect(steps.length).toBeGreaterThan(200);
       // Drivers disagree along edges and lines, and in how they filter fine print.
       expect(steps.filter((step) => step > 24).length).toBeLessThanOrEqual(50 + 0.015 * steps.length);
