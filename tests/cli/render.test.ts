@@ -131,3 +131,15 @@ test('where no driver gives an adapter, names the lines that install one', () =>
     process.platform === 'linux' ? /micromamba create .*mesa-lavapipe.*apt-get install/ : /no GPU/,
   );
 });
+
+test('a converted file is drawn as its source is', async () => {
+  const { folder, helio } = projectWith(['webgpu', 'sharp']);
+  writeFileSync(join(folder, 'in.gltf'), squareFile({ image: await whitePng() }));
+  expect(helio('convert', 'in.gltf', 'in.helio').status).toBe(0);
+  for (const name of ['in.gltf', 'in.helio'])
+    expect(helio('render', name, '-o', `${name}.png`, '--size', '64x64').status).toBe(0);
+  const [source, converted] = ['in.gltf.png', 'in.helio.png'].map((name) => readFileSync(join(folder, name)));
+  // The square is half as high as the first camera sees.
+  expect(findPixels(await readPng(converted), (r, g) => r < 64 && g > 230)).toHaveLength(32 * 32);
+  expect(converted.equals(source)).toBe(true);
+});

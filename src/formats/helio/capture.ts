@@ -97,7 +97,14 @@ class Capture {
 
   private prefabOf({ name, content, ids }: Prefab): Pick<ResourceEntry, 'value' | 'nodes'> {
     const packer = new IdPacker(ids.length);
-    for (let i = 0; i < ids.length; i++) packer.set(i, ...splitId(ids[i]));
+    const taken = new Set(['']);
+    for (let i = 0; i < ids.length; i++) {
+      // In a prefab an id is only a hint, but in a file it must be there, and be unique.
+      let id = ids[i];
+      while (taken.has(id)) id += `+${i}`;
+      taken.add(id);
+      packer.set(i, ...splitId(id));
+    }
     return { value: { name }, nodes: nodeTable(content, packer, this.referencesIn(content)) };
   }
 

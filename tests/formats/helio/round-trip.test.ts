@@ -51,8 +51,10 @@ describe.each(ENCODINGS)('the %s encoding', (encoding) => {
     const position = [8178659.123, -0, 5e-324];
     const scale = [Number.MAX_VALUE, 0.1 + 0.2, -1e21];
     scene.createNode({ position, scale, color: [0.1, 1 / 3, 16777215, 1e-40] });
+    scene.setHighlight(scene.getRoots()[0], [1e300, 0, -0, 1]);
     const loaded = await reloaded(scene, encoding);
     const [node] = loaded.getRoots();
+    expect(loaded.getHighlight(node)).toEqual([Infinity, 0, -0, 1]);
     expect([loaded.getPosition(node), loaded.getScale(node)]).toEqual([position, scale]);
     expect(loaded.getColor(node)).toEqual([0.1, 1 / 3, 16777215, 1e-40].map(Math.fround));
   });

@@ -164,3 +164,10 @@ test('a conflict marker is named, and deep nesting is a limit', async () => {
   const deep = `{"node":"a","components":{"helio.metadata":{"a":${'['.repeat(1e5)}${']'.repeat(1e5)}}}}`;
   expect((await refusalOf(withLine(deep))).code).toBe('LIMIT_EXCEEDED');
 });
+
+test('a small file cannot ask for a large default on each of many nodes', async () => {
+  const declaration = { component: 'c', fields: { notes: 'json' }, defaults: { notes: new Array(50_000).fill(0) } };
+  const nodes = Array.from({ length: 1000 }, (_, i) => ({ node: `n${i}`, components: { c: {} } }));
+  expect((await refusalOf(handWritten(declaration, ...nodes))).code).toBe('LIMIT_EXCEEDED');
+  expect((await loadScene(handWritten(declaration, nodes[0]))).nodeCount).toBe(1);
+});

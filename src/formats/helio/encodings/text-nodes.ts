@@ -40,6 +40,8 @@ const spellDouble = (value: number): string => (Object.is(value, -0) ? '-0' : St
 
 /** With the fewest digits that give the same 32-bit float. */
 function spellFloat(value: number): string {
+  // A colour that was too bright for a float.
+  if (value === Infinity) return '1e39';
   for (let digits = 1; digits < 9 && value !== 0; digits++) {
     const short = Number(value.toPrecision(digits));
     if (Math.fround(short) === value) return String(short);

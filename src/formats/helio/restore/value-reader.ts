@@ -1,4 +1,5 @@
-import { invalid, quote } from '../../../base/errors.ts';
+import { HelioError, invalid, quote } from '../../../base/errors.ts';
+import { BUILT_IN } from '../../../graph/components/store.ts';
 import type { Graph } from '../../../graph/graph.ts';
 import type { Referring, ResourceKindName } from '../../../graph/references.ts';
 import { Reference, type Values } from '../document.ts';
@@ -16,11 +17,15 @@ interface NodeScope {
   handleOf(index: number): number;
 }
 
+/** The writer leaves no declared field out. In a file that does, many large defaults could fill any memory. */
+const MAX_DEFAULT_CHARACTERS = 2 ** 24;
+
 /** Turns the values of a document into a scene's, through the checks of each kind. */
 export class ValueReader {
   /** About what was left out, each once. */
   readonly warnings = new Set<string>();
   private readonly graph: Graph;
+  private defaultCharacters = 0;
 
   constructor(graph: Graph) {
     this.graph = graph;
@@ -48,7 +53,16 @@ export class ValueReader {
     for (const field in saved) {
       if (!(field in value)) this.warnings.add(`${quote(kind.name)} has no field ${quote(field)}, so it was left out`);
     }
+    if (!kind.name.startsWith(BUILT_IN) && this.graph.stores.has(kind.name)) this.countDefaults(value as Values, saved);
     return value;
+  }
+
+  private countDefaults(value: Values, saved: Values): void {
+    for (const field in value) {
+      if (!Object.hasOwn(saved, field)) this.defaultCharacters += field.length + JSON.stringify(value[field]).length;
+    }
+    if (this.defaultCharacters <= MAX_DEFAULT_CHARACTERS) return;
+    throw new HelioError('LIMIT_EXCEEDED', 'the defaults of fields that values leave out come to more than 16 MiB');
   }
 
   private resourceOf({ kind, target }: Reference): number {
