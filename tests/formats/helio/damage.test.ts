@@ -2,7 +2,7 @@ import { crc32 as zlibCrc32 } from 'node:zlib';
 import { HelioError, Scene } from 'helio-scene';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { describe, expect, test } from 'vitest';
-import { crc32, viewOf } from '../../../src/formats/helio/encodings/crc32.ts';
+import { crc32, viewOf } from '../../../src/formats/crc32.ts';
 import { sampleAsset } from '../../support/document-edits.ts';
 import { Random } from '../../support/model-math.ts';
 import { validateEdited, validateUpdated } from '../../support/model-validators.ts';
