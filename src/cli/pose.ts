@@ -2,7 +2,7 @@ import { boundsFromBox, emptyBox } from '../base/affine.ts';
 import { HelioError, quote } from '../base/errors.ts';
 import type { ClipHandle, NodeHandle } from '../base/handles.ts';
 import type { Bounds } from '../base/vectors.ts';
-import { animationsOf } from '../scene/animation/stores.ts';
+import { animationsOf, shotListsOf } from '../scene/animation/stores.ts';
 import type { Scene } from '../scene/scene.ts';
 import { tightBounds } from './measure.ts';
 import type { OpenedFile } from './open-file.ts';
@@ -25,6 +25,7 @@ const MOST_CLIPS_LISTED = 16;
 export function poseFile(opened: OpenedFile, { time = 0, animation }: PoseOptions): (() => Bounds | null) | null {
   const { scene } = opened;
   const animations = animationsOf(scene);
+  const shotLists = shotListsOf(scene);
   const listed = [...animations.nodes()].flatMap(
     (node) => animations.get(node)?.clips.map((clip) => ({ node, clip })) ?? [],
   );
@@ -45,6 +46,7 @@ export function poseFile(opened: OpenedFile, { time = 0, animation }: PoseOption
   }
   const poseAt = (seconds: number): void => {
     for (const node of playing) animations.seek(node, seconds);
+    for (const node of shotLists.nodes()) shotLists.update(node, { time: seconds });
     scene.update();
   };
   poseAt(time);

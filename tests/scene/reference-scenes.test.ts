@@ -1,3 +1,4 @@
+import { animationsOf } from 'helio-scene/animation';
 import { describe, expect, test } from 'vitest';
 import { buildCityCorner } from '../../examples/city-corner.ts';
 import { buildGarage } from '../../examples/garage.ts';
@@ -111,20 +112,23 @@ describe('the city corner', () => {
     expect(view.visibleLights()).toContain(lamp);
   });
 
-  test('the sign keeps its handle, id and path through its levels', () => {
+  test('the sign keeps its handle, id, path and animation through its levels', () => {
     const { scene, view, at } = open(buildCityCorner);
     const sign = at('Shop_Group/Sign_Neon');
     const id = scene.getId(sign);
+    const tracks = [{ property: 'color', times: [0, 4], values: [0, 0, 0, 1, 1, 1, 1, 1] }];
+    animationsOf(scene).play(sign, scene.clips.create({ tracks }));
     const looks = [20, 300, 1000].map((z) => {
+      scene.update(1);
       view.setCamera({ position: [-15, 4.45, z] });
       const { billboard } = view.getDraws().find(({ nodes }) => nodes.includes(sign));
       expect([at('Shop_Group/Sign_Neon'), scene.findById(id)]).toEqual([sign, sign]);
-      return [view.explain(sign).evidence.lod, billboard];
+      return [view.explain(sign).evidence.lod, billboard, scene.getColor(sign)[0]];
     });
     expect(looks).toEqual([
-      [0, false],
-      [1, false],
-      [2, true],
+      [0, false, 0.25],
+      [1, false, 0.5],
+      [2, true, 0.75],
     ]);
   });
 

@@ -19,6 +19,7 @@ import type { AnimationKernels } from '../../kernels/animation/signatures.ts';
 import { WORLD } from '../../kernels/layout.ts';
 import type { Arena } from '../../memory/arena.ts';
 import { Column } from '../../memory/column.ts';
+import { invert } from './in-place-math.ts';
 import type { NodeDeformer } from './node-deformer.ts';
 import type { Rig } from './rigs.ts';
 
@@ -137,17 +138,4 @@ export class Fitter {
       f64[fit + FIT_CELL + axis] = f32[(poseAddress >> 2) + axis] = Math.fround(Math.trunc(point));
     }
   }
-}
-
-/** As `invertBasis`, with nothing allocated. A flat map gives numbers that are not finite. */
-export function invert(m: Float64Array, at: number, out: Float64Array): void {
-  for (let row = 0; row < 3; row++) {
-    const a = at + (row === 2 ? 0 : row + 1);
-    const b = at + (row === 0 ? 2 : row - 1);
-    out[row * 3] = m[a + 4] * m[b + 8] - m[a + 8] * m[b + 4];
-    out[row * 3 + 1] = m[a + 8] * m[b] - m[a] * m[b + 8];
-    out[row * 3 + 2] = m[a] * m[b + 4] - m[a + 4] * m[b];
-  }
-  const factor = 1 / (out[0] * m[at] + out[1] * m[at + 4] + out[2] * m[at + 8]);
-  for (let i = 0; i < 9; i++) out[i] *= factor;
 }

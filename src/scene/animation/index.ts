@@ -1,5 +1,7 @@
 export type { Animation, AnimationOptions, Fade, Playback, PlaybackOptions } from './animation.ts';
 export type { AnimationStore, ClipChoice, PlayOptions } from './animation-store.ts';
+export type { Constraint, ConstraintOptions } from './constraint.ts';
 export type { Morph, MorphOptions, Skin, SkinOptions } from './deform-stores.ts';
-export { animationsOf, morphsOf, skinsOf } from './stores.ts';
+export type { Shot, ShotList, ShotListOptions, ShotListStore } from './shot-lists.ts';
+export { animationsOf, constraintsOf, morphsOf, shotListsOf, skinsOf } from './stores.ts';
 export { getWorldVertices } from './world-vertices.ts';

@@ -3,6 +3,7 @@ import type { Graph } from '../../graph/graph.ts';
 import { isDisabled } from '../../graph/visibility.ts';
 import { TreeOrder } from '../behaviour/tree-order.ts';
 import { type Animation, type AnimationOptions, makeAnimation, mapAnimation } from './animation.ts';
+import type { Clock } from './clock.ts';
 import { LiveStore } from './live-store.ts';
 import { Mixer } from './mixer.ts';
 import { ownMaterials } from './own-materials.ts';
@@ -42,6 +43,13 @@ export class Players extends LiveStore<AnimationOptions, Animation> {
       if (player.needsBinding()) this.bind(player);
       if (player.unposed) player.pose();
     }
+  }
+
+  /** That of the node's lowest clip, leaving out those that are fading to a stop. */
+  leadingClock(node: NodeHandle): Clock | null {
+    const clocks = this.players.get(node)?.clocks;
+    for (let i = 0; clocks && i < clocks.length; i++) if (!clocks[i].stops) return clocks[i];
+    return null;
   }
 
   override clear(): void {

@@ -4,7 +4,10 @@ import type { Graph } from '../../graph/graph.ts';
 import type { Scene } from '../scene.ts';
 import type { AnimationStore } from './animation-store.ts';
 import { animationStore } from './animator.ts';
+import type { Constraint, ConstraintOptions } from './constraint.ts';
+import { constraintStore } from './constraints.ts';
 import { type Morph, type MorphOptions, morphStore, type Skin, type SkinOptions, skinStore } from './deform-stores.ts';
+import { type ShotListStore, shotListStore } from './shot-lists.ts';
 
 /** The scene's animations, with the controls that play them. The root of an asset's copy has one if the asset has clips. */
 export const animationsOf = (scene: Scene): AnimationStore => animationStore(scene.stages.graph);
@@ -15,9 +18,18 @@ export const skinsOf = (scene: Scene): ComponentStore<SkinOptions, Skin> => skin
 /** The morph weights of the scene's nodes. */
 export const morphsOf = (scene: Scene): ComponentStore<MorphOptions, Morph> => morphStore(scene.stages.graph);
 
+/** The scene's constraints. `set` and `scene.setParent` refuse, with `CYCLE`, what would make a node depend on itself. */
+export const constraintsOf = (scene: Scene): ComponentStore<ConstraintOptions, Constraint> =>
+  constraintStore(scene.stages.graph);
+
+/** The scene's lists of shots. */
+export const shotListsOf = (scene: Scene): ShotListStore => shotListStore(scene.stages.graph);
+
 /** For readers of files: what makes each of these stores, by its kind's name. */
 export const ANIMATION_STORES = {
   'helio.animation': animationStore,
   'helio.skin': skinStore,
   'helio.morph': morphStore,
+  'helio.constraint': constraintStore,
+  'helio.shotList': shotListStore,
 } satisfies Record<string, (graph: Graph) => object> as object as Readonly<Record<string, (graph: Graph) => AnyStore>>;
