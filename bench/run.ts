@@ -10,6 +10,8 @@ import {
 } from './browser/comparison.ts';
 import { measureInBrowser } from './browser/measure.ts';
 import { withSite } from './browser/site.ts';
+import { CHARACTERS_WORKER, compareCharacters, formatCharactersSection } from './characters/comparison.ts';
+import type { CrowdResult } from './characters/measure.ts';
 import { SETUPS, type SetupName } from './engines/setups.ts';
 import { compareFiles, FILES_WORKER, formatFilesSection } from './files/comparison.ts';
 import type { FileResult } from './files/measure.ts';
@@ -20,6 +22,7 @@ import { formatMachine, readMachine } from './report/machine.ts';
 import { SCENES } from './worlds/scenes.ts';
 
 interface Flags extends Omit<Plan, 'comparisons'>, BrowserPlan {
+  characters: number;
   json?: boolean;
   build: boolean;
   profile?: string;
@@ -31,7 +34,7 @@ const EXIT_USAGE = 2;
 const MIN_NODES = 100;
 const ONLY_FOR_STAGES = /^helio:(simd|twin|two-views|text)$/;
 
-const comparisonNames = [...(Object.keys(COMPARISONS) as ComparisonName[]), 'files', 'browser'];
+const comparisonNames = [...(Object.keys(COMPARISONS) as ComparisonName[]), 'files', 'characters', 'browser'];
 const setupNames = Object.keys(SETUPS) as SetupName[];
 
 function wholeNumber(min: number): (text: string) => number {
@@ -65,6 +68,7 @@ const command = new Command('npm run bench --')
   .addOption(someOf('browser-engines', BROWSER_SETUPS).default(BROWSER_SETUPS, 'all'))
   .addOption(someOf('scenes', Object.keys(SCENES)).default(['city']))
   .option('--nodes <counts>', 'nodes in a scene', (text) => text.split(',').map(wholeNumber(MIN_NODES)), [100_000])
+  .option('--characters <count>', 'in the animated crowd', wholeNumber(1), 1000)
   .addOption(someOf('workloads', WORKLOAD_NAMES))
   .option('--rounds <count>', 'processes for each engine', wholeNumber(1), 3)
   .option('--sample-ms <ms>', 'how long a workload is sampled in each', wholeNumber(0), 800)
@@ -99,10 +103,19 @@ if (build) buildIfStale();
 const report = await withProcesses((run) => runBenchmark(plan, announced(run)), profile);
 const compareSaving = (run: JobRunner<FileResult>) => compareFiles(plan, announced(run));
 const files = named.includes('files') ? await withProcesses(compareSaving, profile, FILES_WORKER) : [];
-if (files.length > 0) Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three'])).versions);
+const animate = (run: JobRunner<CrowdResult>) => [compareCharacters(choices, run)];
+const crowds = named.includes('characters') ? await withProcesses(animate, profile, CHARACTERS_WORKER) : [];
+if (files.length + crowds.length > 0)
+  Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three'])).versions);
 const browser = named.includes('browser') ? await withSite(compareAt) : [];
 if (browser.length > 0) Object.assign(report.machine.versions, readMachine(BROWSER_PACKAGES).versions);
 const inNode = plan.comparisons.length > 0 ? formatReport(report) : formatMachine(report.machine);
-const text = [inNode, ...files.map(formatFilesSection), ...browser.map(formatBrowserSection)].join('\n\n');
-console.log(json ? JSON.stringify({ ...report, files, browser }, null, 2) : text);
-if (!report.agreed || [...files, ...browser].some(({ faults }) => faults.length > 0)) process.exitCode = EXIT_FAULT;
+const text = [
+  inNode,
+  ...files.map(formatFilesSection),
+  ...crowds.map(formatCharactersSection),
+  ...browser.map(formatBrowserSection),
+].join('\n\n');
+console.log(json ? JSON.stringify({ ...report, files, crowds, browser }, null, 2) : text);
+if (!report.agreed || [...files, ...crowds, ...browser].some(({ faults }) => faults.length > 0))
+  process.exitCode = EXIT_FAULT;

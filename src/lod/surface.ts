@@ -1,6 +1,7 @@
 // A geometry in the form that the simplifier needs, and the way back.
 import { cross, dot, normalized, subtract } from '../base/vectors.ts';
 import type { Geometry, GeometryOptions } from '../graph/resources/geometry.ts';
+import type { DeformationOptions } from '../graph/resources/geometry-deformation.ts';
 
 // The weight is what a change of 1 across a triangle costs, as a share of the triangle's size. Normals
 // range over twice as much as the others, so they count half.
@@ -23,6 +24,8 @@ export interface Surface {
   /** Per vertex, the values of each of `attributes` in turn. */
   readonly values: Float32Array;
   readonly attributes: readonly Attribute[];
+  /** For each vertex, one of the source's that it stands for. */
+  readonly sources: readonly number[];
   /** One for each value of a vertex. */
   readonly weights: number[];
 }
@@ -34,12 +37,17 @@ export function makeSurface(source: Geometry): Surface {
     ({ name }) => source[name] && !(name === 'normals' && isFaceted(source, corners)),
   );
   const weights = attributes.flatMap(({ width, weight }) => new Array<number>(width).fill(weight));
-  const stride = 3 + weights.length;
+  // Vertices in one place may part when they are deformed, as lips do.
+  const deforming = [source.joints, source.weights, ...source.morphTargets.map(({ positions }) => positions)];
+  const columns = [source.positions, ...attributes.map(({ name }) => source[name]), ...deforming].filter(
+    (each) => each !== null,
+  );
+  const stride = columns.reduce((sum, { length }) => sum + length / source.vertexCount, 0);
 
   const rows = new Float32Array(source.vertexCount * stride);
   let offset = 0;
-  for (const { name, width } of [{ name: 'positions', width: 3 } as const, ...attributes]) {
-    const column = source[name] as Float32Array;
+  for (const column of columns) {
+    const width = column.length / source.vertexCount;
     for (let vertex = 0; vertex < source.vertexCount; vertex++) {
       // Adding 0 turns −0 into 0, whose bits differ.
       for (let i = 0; i < width; i++) rows[vertex * stride + offset + i] = column[vertex * width + i] + 0;
@@ -50,7 +58,15 @@ export function makeSurface(source: Geometry): Surface {
   const first = firstEqualRows(rows, stride);
   const { indices, kept } = compact(Uint32Array.from(corners, (vertex) => first[vertex]));
   const positions = gather(rows, stride, 0, 3, kept);
-  return { source, indices, positions, values: gather(rows, stride, 3, weights.length, kept), attributes, weights };
+  return {
+    source,
+    indices,
+    positions,
+    values: gather(rows, stride, 3, weights.length, kept),
+    attributes,
+    sources: kept,
+    weights,
+  };
 }
 
 /** A geometry of some `triangles` over the vertices of `surface`, without the vertices that they leave unused. */
@@ -63,7 +79,26 @@ export function toGeometry(surface: Surface, triangles: Uint32Array): GeometryOp
     geometry[name] = gather(surface.values, surface.weights.length, offset, width, kept);
     offset += width;
   }
-  return geometry;
+  return {
+    ...geometry,
+    ...deformationOf(
+      surface.source,
+      kept.map((vertex) => surface.sources[vertex]),
+    ),
+  };
+}
+
+function deformationOf(
+  { joints, weights, morphTargets, vertexCount }: Geometry,
+  vertices: number[],
+): DeformationOptions {
+  const of = (column: Float32Array | Uint16Array | null) =>
+    column && gather(column, column.length / vertexCount, 0, column.length / vertexCount, vertices);
+  const targets = morphTargets.map(({ name, ...columns }) => ({
+    name,
+    ...Object.fromEntries(Object.entries(columns).map(([key, column]) => [key, of(column)])),
+  }));
+  return { joints: of(joints), weights: of(weights), morphTargets: targets };
 }
 
 /** Whether every normal is that of its face. */
@@ -117,7 +152,7 @@ function compact(corners: Uint32Array): { indices: Uint32Array; kept: number[] }
 }
 
 /** The `width` values from `offset` on, of each of the `kept` rows. */
-function gather(rows: Float32Array, stride: number, offset: number, width: number, kept: number[]): Float32Array {
+function gather(rows: ArrayLike<number>, stride: number, offset: number, width: number, kept: number[]): Float32Array {
   const column = new Float32Array(kept.length * width);
   for (let row = 0; row < kept.length; row++) {
     for (let i = 0; i < width; i++) column[row * width + i] = rows[kept[row] * stride + offset + i];

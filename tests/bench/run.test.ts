@@ -24,6 +24,12 @@ test('in a browser, the built package and three.js draw the same pictures', () =
   expect(entries.map(({ costs }) => costs.move1.triangles > 0)).toEqual([true, true]);
 });
 
+test('the built package and three.js pose a crowd as the model does', () => {
+  const { status, stdout, stderr } = bench(`characters ${SMALL} --characters 10 --json`);
+  expect(status, stdout + stderr).toBe(0);
+  expect(JSON.parse(stdout).crowds[0].table.rows).toHaveLength(4);
+});
+
 test('an engine whose process fails gives status 1', () => {
   const crash = "data:text/javascript,if(process.argv[1].endsWith('worker.mjs'))process.exit(9)";
   const { status, stdout } = bench(`--engines three ${SMALL}`, { NODE_OPTIONS: `--import=${crash}` });

@@ -279,3 +279,19 @@ test.each([null, { levels: 15 }, { levels: 1.5 }, { ratio: 0 }, { ratio: 0.9 }, 
     await expect(generateLods(scene, mesh, options)).rejects.toMatchObject({ code: 'INVALID_ARGUMENT' });
   },
 );
+
+test('each vertex of a level keeps its joints, weights and morph targets', async () => {
+  const sphere = sphereGeometry();
+  const heights = Array.from(sphere.positions).filter((_, i) => i % 3 === 1);
+  const joints = heights.flatMap((y) => [y > 0 ? 7 : 2, 1, 0, 0]);
+  const weights = heights.flatMap((y) => [0.5 + y, 0.5 - y, 0, 0]);
+  const morphTargets = [{ name: 'Swell', positions: sphere.positions }];
+  const [level] = await levelsOf({ ...sphere, joints, weights, morphTargets }, { levels: 1 });
+  expect(level.vertexCount).toBeLessThan(heights.length * 0.8);
+  expect(level.morphTargets).toMatchObject([{ name: 'Swell', normals: null }]);
+  expect(level.morphTargets[0].positions.map((value) => value + 0)).toEqual(level.positions);
+  for (let vertex = 0; vertex < level.vertexCount; vertex++) {
+    const y = level.positions[vertex * 3 + 1];
+    expect([level.joints[vertex * 4], level.weights[vertex * 4]]).toEqual([y > 0 ? 7 : 2, expect.closeTo(0.5 + y, 6)]);
+  }
+});

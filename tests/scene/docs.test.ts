@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { format } from 'node:util';
 import * as bitecs from 'bitecs';
 import * as core from 'helio-scene';
+import * as animation from 'helio-scene/animation';
 import * as ecs from 'helio-scene/ecs';
 import * as file from 'helio-scene/file';
 import * as lod from 'helio-scene/lod';
@@ -12,6 +13,7 @@ import { expect, test } from 'vitest';
 
 const MODULES = {
   'helio-scene': core,
+  'helio-scene/animation': animation,
   'helio-scene/ecs': ecs,
   'helio-scene/file': file,
   'helio-scene/lod': lod,
@@ -21,6 +23,7 @@ const MODULES = {
 const AsyncFunction = (async () => {}).constructor;
 
 const PAGES = [
+  'animation',
   'changes',
   'components',
   'ecs',

@@ -3,6 +3,7 @@ import { boxGeometry, planeGeometry, quaternionFromAxisAngle, sphereGeometry } f
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
 import { describe, expect, test } from 'vitest';
 import { random } from '../../bench/worlds/random.ts';
+import { buildShoal, SHOAL_LOOK } from '../../examples/shoal.ts';
 import { ramp, randomCreature, skinnedCube, translation } from '../support/characters.ts';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { DOWN } from '../support/gpu-light.ts';
@@ -232,4 +233,17 @@ test('the picking pass finds a mesh where its pose is', async () => {
   const hit = await gpu.renderer.pick(view, 48, 16);
   expect([hit.node, hit.point[2]]).toEqual([node, expect.closeTo(2, 5)]);
   expectPixel(await gpu.renderer.renderToImage(view, { width: 64, height: 64 }), 32, 32, BLACK);
+});
+
+test("the example's shoal is one draw, in both its shots", async () => {
+  const { scene, view } = buildShoal();
+  const counts = [];
+  for (const dt of [1, 5]) {
+    scene.update(dt);
+    const image = await gpu.renderer.renderToImage(view, { width: 96, height: 48, ...SHOAL_LOOK });
+    const orange = findPixels(image, (red, _, blue) => red > blue + 60);
+    expect([orange.length > 200, gpu.renderer.stats.draws]).toEqual([true, 1]);
+    counts.push(view.visibleCount);
+  }
+  expect([counts[0], counts[1] < 600]).toEqual([600, true]);
 });

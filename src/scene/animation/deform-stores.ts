@@ -55,15 +55,15 @@ class MorphStore extends LiveStore<MorphOptions, Morph> {
     this.deformers = deformers;
   }
 
-  /** Changes one weight of a live node in place. The node gets the component, or more weights, if it needs them. */
-  writeWeight(node: NodeHandle, index: number, values: Float64Array, at: number): void {
+  /** Changes one weight of a live node in place, to `value[0]`. The node gets the component, or more weights, if it needs them. */
+  writeWeight(node: NodeHandle, index: number, value: Float64Array): void {
     const deformer = this.deformers.byNode.get(node);
     if (!deformer?.weights || index >= deformer.weights.length) {
       this.lengthen(node, index + 1);
-      this.writeWeight(node, index, values, at);
-    } else if (deformer.weights[index] !== values[at]) {
+      this.writeWeight(node, index, value);
+    } else if (deformer.weights[index] !== value[0]) {
       this.willChange(node);
-      deformer.weights[index] = values[at];
+      deformer.weights[index] = value[0];
       deformer.weightsChanged = true;
       deformer.touch();
     }

@@ -134,7 +134,6 @@ export class Mixer {
     }
     for (let i = 0; i < (isCareful ? count : others.length); i++) {
       const slot = isCareful ? i : others[i];
-      // A write may grow the heap, so the array is read anew.
       this.properties.write(targets[slot], lanes[slot], this.work.array, VALUES + slot * 4);
     }
     this.properties.flush();

@@ -45,8 +45,8 @@ export class Properties {
   private readonly graph: Graph;
   /** The fields of one owner are set together, because some are checked against each other. */
   private pending: { owner: Field['owner']; handle: number; options: Fields } | null = null;
-  private readonly three = new Float64Array(3);
   private readonly four = new Float64Array(4);
+  private readonly three = this.four.subarray(0, 3);
 
   constructor(graph: Graph) {
     this.graph = graph;
@@ -71,25 +71,23 @@ export class Properties {
   /** Call `flush` after the last. */
   write(handle: number, { property, index }: Lane, values: Float64Array, at: number): void {
     const { graph, three, four } = this;
+    // `values` may lie in the heap, which a write can grow.
+    for (let i = 0; i < 4; i++) four[i] = at + i < values.length ? values[at + i] : 0;
     const field = property === 'weights' ? null : fieldOf(property);
     if (field) {
-      this.writeField(handle, field, values, at);
+      this.writeField(handle, field, four);
       return;
     }
     const row = graph.handles.find(handle);
     if (row === 0) return;
-    if (property === 'weights') morphStore(graph).writeWeight(handle, index, values, at);
-    else if (property === 'visible') setVisible(graph, row, values[at] >= 0.5);
+    if (property === 'weights') morphStore(graph).writeWeight(handle, index, four);
+    else if (property === 'visible') setVisible(graph, row, four[0] >= 0.5);
     else if (property === 'color') {
-      for (let i = 0; i < 4; i++) four[i] = Math.max(values[at + i], 0);
+      for (let i = 0; i < 4; i++) four[i] = Math.max(four[i], 0);
       graph.colors.set(row, four);
-    } else {
-      const value = property === 'quaternion' ? four : three;
-      for (let i = 0; i < value.length; i++) value[i] = values[at + i];
-      if (property === 'position') graph.writer.setPosition(handle, value);
-      else if (property === 'scale') graph.writer.setScale(handle, value);
-      else graph.writer.setQuaternion(handle, value);
-    }
+    } else if (property === 'quaternion') graph.writer.setQuaternion(handle, four);
+    else if (property === 'position') graph.writer.setPosition(handle, three);
+    else graph.writer.setScale(handle, three);
   }
 
   flush(): void {
@@ -111,7 +109,7 @@ export class Properties {
     return (owner === 'camera' ? cameras : lights).peek(handle) as Fields | null;
   }
 
-  private writeField(handle: number, field: Field, values: Float64Array, at: number): void {
+  private writeField(handle: number, field: Field, values: Float64Array): void {
     const { owner, slot, name, width, min, max } = field;
     if (this.pending && (this.pending.owner !== owner || this.pending.handle !== handle)) this.flush();
     const holder = holderOf(this.ownerOf(owner, handle), field);
@@ -120,11 +118,11 @@ export class Properties {
     let differs = false;
     for (let i = 0; i < width; i++) {
       const part = width === 1 ? (old ?? Number.NaN) : (old as number[])[i];
-      if (!Object.is(part, Math.min(Math.max(values[at + i], min), max))) differs = true;
+      if (!Object.is(part, Math.min(Math.max(values[i], min), max))) differs = true;
     }
     if (!differs) return;
     const parts: number[] = [];
-    for (let i = 0; i < width; i++) parts.push(Math.min(Math.max(values[at + i], min), max));
+    for (let i = 0; i < width; i++) parts.push(Math.min(Math.max(values[i], min), max));
     const value = width > 1 ? parts : Number.isNaN(parts[0]) && name === 'aspect' ? null : parts[0];
     this.pending ??= { owner, handle, options: {} };
     const { options } = this.pending;

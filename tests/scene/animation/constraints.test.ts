@@ -160,7 +160,7 @@ test('a chain of 20,000 is built from either end, and followed in one update', (
   }
 });
 
-test("a copy follows its own targets, and the original's outside it", () => {
+test("a copy follows its own targets, and the original's outside it, also once saved", async () => {
   const { scene, constraints, nodes } = setUp('Rig', 'Sun');
   const [rig, sun] = nodes;
   const [hand, prop] = ['Hand', 'Prop'].map((name) => scene.createNode({ name, parent: rig }));
@@ -170,6 +170,10 @@ test("a copy follows its own targets, and the original's outside it", () => {
     copyPosition: { target: scene.find('Hand', copy) },
     lookAt: { target: sun },
   });
+  const loaded = await loadScene(await saveScene(scene));
+  loaded.setPosition(loaded.find('Rig[1]/Hand'), [0, 0, 3]);
+  loaded.update();
+  expect(['Rig/Prop', 'Rig[1]/Prop'].map((path) => loaded.getPosition(loaded.find(path))[2])).toEqual([0, 3]);
 });
 
 test.each([

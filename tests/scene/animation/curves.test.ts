@@ -88,6 +88,16 @@ describe.each(KERNELS)('%s', (kernels) => {
     expect(at(0.5).morph).toEqual({ weights: [1, 2, 3, 4, 5, 0, -1] });
   });
 
+  test('a node that gets its morph weights from a clip has them in the first frame, though the heap grows', () => {
+    const scene = new Scene({ kernels });
+    const clip = scene.clips.create({ tracks: [{ property: 'weights', times: [0], values: [0.25, 0.5] }] });
+    const mesh = scene.meshes.create({ primitives: [] });
+    const nodes = Array.from({ length: 2000 }, () => scene.createNode({ mesh }));
+    for (const node of nodes) animationsOf(scene).play(node, clip);
+    scene.update();
+    expect(new Set(nodes.map((node) => String(morphsOf(scene).get(node).weights)))).toEqual(new Set(['0.25,0.5']));
+  });
+
   test('a scale that passes through zero turns the winding, as a setter would', () => {
     const { at, scene, node } = poser({ property: 'scale', times: [0, 1], values: [1, 1, 1, -1, 1, 1] });
     const geometry = scene.geometries.create({ positions: [-1, -1, 0, 1, -1, 0, 0, 1, 0] });
