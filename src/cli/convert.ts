@@ -27,9 +27,9 @@ function writeHelio({ scene, nodes, cameras }: OpenedFile, encoding: 'binary' | 
   return saveScene(scene, { encoding });
 }
 
-function writeGlb({ scene, nodes, cameras, hasIds }: OpenedFile): Promise<Uint8Array> {
+function writeGlb({ scene, nodes, cameras, hasIds, metadata }: OpenedFile): Promise<Uint8Array> {
   const camera = cameras.length > 0 ? nodes[cameras[0]] : null;
   if (camera !== null) scene.tags.remove(camera, MAIN_CAMERA);
   const onWarning = (warning: string) => process.stderr.write(`warning: ${warning}\n`);
-  return exportGlb(scene, { camera, ids: hasIds, onWarning });
+  return exportGlb(scene, { camera, ids: hasIds, metadata, onWarning });
 }

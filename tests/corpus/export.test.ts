@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listVariants, Scene } from 'helio-scene';
+import { animationsOf, getWorldVertices } from 'helio-scene/animation';
 import { loadGltf } from 'helio-scene/gltf';
 import { expect, test } from 'vitest';
 import { depthFirst, expectNear, roundTrip } from '../support/gltf-export.ts';
@@ -45,5 +46,22 @@ test.each(files)('%s exports to a valid file that imports to the same scene', as
     expectNear(scene.getWorldMatrix(after[i]), original.getWorldMatrix(node), 1e-6);
   expect(after.map((node) => describeNode(scene, node))).toEqual(before.map((node) => describeNode(original, node)));
   expect(listVariants(scene, twin(top))).toEqual(listVariants(original, top));
+
+  const clips = [
+    [original, top],
+    [scene, root],
+  ].map(([each, node]) => animationsOf(each).get(node)?.clips ?? []);
+  expect(clips[1].map((clip) => scene.clips.get(clip).name)).toEqual(
+    clips[0].map((clip) => original.clips.get(clip).name),
+  );
+  for (const [i, clip] of clips[0].entries()) {
+    animationsOf(original).play(top, clip);
+    animationsOf(scene).play(root, clips[1][i]);
+    for (const each of [original, scene]) each.update(0.37 * original.clips.get(clip).duration);
+    for (const [place, node] of before.entries()) {
+      if (original.getMesh(node))
+        expectNear(getWorldVertices(scene, after[place]), getWorldVertices(original, node), 1e-5);
+    }
+  }
   for (const each of [original, scene]) each.dispose();
 });

@@ -9,6 +9,9 @@ import type { JsonObject } from './json.ts';
 const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT4: 16 } as const;
 export type AccessorType = keyof typeof WIDTHS;
 
+/** An array of its own costs a microsecond and more, and a CAD file has several for each of its many small parts. */
+const SLAB_BYTES = 2 ** 18;
+
 /** Elements that lie within a buffer view. */
 interface Run {
   readonly view: BufferView;
@@ -42,6 +45,8 @@ export class Accessors {
   private readonly buffers: Buffers;
   private readonly budget: Budget;
   private readonly planned = new Map<number, Accessor>();
+  private slab = new ArrayBuffer(0);
+  private slabUsed = 0;
 
   constructor(document: Document, buffers: Buffers, budget: Budget) {
     this.document = document;
@@ -122,12 +127,16 @@ export class Accessors {
     return { view, offset, stride, count, width, component };
   }
 
-  private decode<T extends Float32Array | Uint32Array>(accessor: Accessor, Output: new (length: number) => T): T {
+  private decode<T extends Float32Array | Uint32Array>(
+    accessor: Accessor,
+    Output: new (buffer: ArrayBuffer, byteOffset: number, length: number) => T,
+  ): T {
     const { count, width, dense, sparse, json } = accessor;
     this.budget.spend(count * width * 4, json);
     const base = accessor.unpacked ?? (dense && this.packed(dense));
     if (base instanceof Output && !sparse) return base;
-    const output = new Output(count * width);
+    const at = this.take(count * width * 4);
+    const output = new Output(this.slab, at, count * width);
     if (base) output.set(base);
     if (!sparse) return output;
 
@@ -150,16 +159,28 @@ export class Accessors {
     const size = width * alignment;
     if (stride === size && start % alignment === 0) return new component.array(bytes.buffer, start, count * width);
 
-    const copy = new Uint8Array(count * size);
+    const at = this.take(count * size);
+    const { slab } = this;
     if (stride === size) {
-      copy.set(bytes.subarray(offset, offset + copy.length));
+      new Uint8Array(slab, at).set(bytes.subarray(offset, offset + count * size));
     } else if (size % 4 === 0 && stride % 4 === 0 && start % 4 === 0) {
       const words = new Int32Array(bytes.buffer, start, (bytes.length - offset) >>> 2);
-      pack(words, stride / 4, size / 4, new Int32Array(copy.buffer));
+      pack(words, stride / 4, size / 4, new Int32Array(slab, at, (count * size) / 4));
     } else {
-      pack(bytes.subarray(offset), stride, size, copy);
+      pack(bytes.subarray(offset), stride, size, new Uint8Array(slab, at, count * size));
     }
-    return new component.array(copy.buffer, 0, count * width);
+    return new component.array(slab, at, count * width);
+  }
+
+  /** Finds room for this many zeros in `slab`, which it may replace, and returns where. */
+  private take(bytes: number): number {
+    const size = Math.ceil(bytes / 4) * 4;
+    if (this.slabUsed + size > this.slab.byteLength) {
+      this.slab = new ArrayBuffer(Math.max(size, SLAB_BYTES));
+      this.slabUsed = 0;
+    }
+    this.slabUsed += size;
+    return this.slabUsed - size;
   }
 }
 

@@ -10,8 +10,9 @@ export function readExtras(owner: JsonObject, ...taken: string[]): Metadata | nu
   const { extras } = owner.fields;
   if (extras == null) return null;
   // The specification advises an object, and allows any value.
-  const entries = Object.entries(isFields(extras) ? extras : { extras }).filter(([key]) => !taken.includes(key));
-  return entries.length === 0 ? null : keepJson(owner, 'extras', Object.fromEntries(entries));
+  let fields = isFields(extras) ? extras : { extras };
+  if (taken.length > 0) fields = Object.fromEntries(Object.entries(fields).filter(([key]) => !taken.includes(key)));
+  return Object.keys(fields).length === 0 ? null : keepJson(owner, 'extras', fields);
 }
 
 export function ownExtras({ extras }: Fields): Fields | null {

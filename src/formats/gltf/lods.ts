@@ -11,6 +11,7 @@ import { diameterOf, LOD, readSwitches } from './coverage.ts';
 import type { Document } from './document.ts';
 import type { JsonObject } from './json.ts';
 import type { Meshes } from './meshes.ts';
+import { Places } from './places.ts';
 import { hasTransform } from './poses.ts';
 import { bakeGeometry, IDENTITY, isIdentity, localAffine, meshesBelow, type Placed } from './subtrees.ts';
 
@@ -37,6 +38,7 @@ export class Lods {
   private readonly meshes: Meshes;
   private readonly budget: Budget;
   private readonly nodes: AssetNodes;
+  private readonly places: Places;
   private readonly plans = new Map<string, Plan>();
 
   /** `detailed` are the places of the nodes that have the extension. */
@@ -45,6 +47,7 @@ export class Lods {
     this.meshes = meshes;
     this.budget = budget;
     this.nodes = nodes;
+    this.places = new Places(document, nodes);
     for (const place of detailed) this.plan(place);
   }
 
@@ -107,15 +110,11 @@ export class Lods {
     if (plan.places.length > 0) this.plans.set(key, plan);
   }
 
-  /** The place of a node at or below `from`, or those of its instances. */
-  private holdersOf(node: number, from: number): number[] {
-    const { sourceIndex, mesh } = this.nodes;
-    const place = sourceIndex.indexOf(node, from);
-    // Levels further down the subtree win.
-    if (place > from && this.document.nodes.at(node).object('extensions').has(LOD)) return [];
-    const places = mesh[place] >= 0 ? [place] : [];
-    for (let next = place + 1; sourceIndex[next] < 0; next++) places.push(next);
-    return places;
+  /** The places that draw the mesh of `node`, which is at or below the place `top`. Levels further down win. */
+  private holdersOf(node: number, top: number): number[] {
+    const place = this.places.ofNode(node);
+    const hasOwn = place !== top && this.document.nodes.at(node).object('extensions').has(LOD);
+    return hasOwn ? [] : this.places.drawersOf(place);
   }
 
   private buildLevels({ json, full, levels }: Plan, geometries: Geometry[]): LodOptions[] {
@@ -127,9 +126,10 @@ export class Lods {
       }
     }
     const bake = (primitive: Primitive, { affine }: Placed): Primitive => {
-      if (isIdentity(affine)) return primitive;
       const source = geometries[primitive.geometry];
-      this.budget.spend(source.vertexCount * BAKED_VERTEX_BYTES + (source.indices?.length ?? 0) * 4, json);
+      // Joints place a skinned mesh, wherever its node is.
+      if (source.joints || isIdentity(affine)) return primitive;
+      this.budget.spend(source.vertexCount * (1 + source.morphTargets.length) * BAKED_VERTEX_BYTES + (source.indices?.length ?? 0) * 4, json);
       try {
         return { ...primitive, geometry: geometries.push(bakeGeometry(source, affine)) - 1 };
       } catch (error) {

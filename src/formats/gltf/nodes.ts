@@ -8,7 +8,7 @@ import { OWN_EXTRAS, ownExtras, readExtras } from './extras.ts';
 import { readHierarchy } from './hierarchy.ts';
 import { type InstanceSet, planInstances } from './instancing.ts';
 import type { JsonList, JsonObject } from './json.ts';
-import { identityPoses, POSE, readPose } from './poses.ts';
+import { identityPoses, POSE, readPose, splitMatrix, staysNear } from './poses.ts';
 
 export const VISIBILITY = 'KHR_node_visibility';
 
@@ -37,6 +37,7 @@ export function readNodes(document: Document, accessors: Accessors, choice: numb
   const mesh = new Int32Array(count).fill(-1);
   const camera = new Int32Array(count).fill(-1);
   const rare = new RareFields(document, count);
+  let isNear: boolean | undefined;
 
   for (let i = 0; i < count; i++) {
     if (sourceIndex[i] < 0) continue;
@@ -48,7 +49,9 @@ export function readNodes(document: Document, accessors: Accessors, choice: numb
     if (fields.skin != null) node.index('skin', document.skins);
     if (fields.extensions != null || fields.extras != null) rare.read(node, i);
     const matrix = readPose(node, poses, i * POSE);
-    if (matrix) matrices.set(i, matrix);
+    if (!matrix) continue;
+    isNear ??= staysNear(document.nodes);
+    if (!isNear || !splitMatrix(matrix, poses, i * POSE)) matrices.set(i, matrix);
   }
   for (const { place, count: instances } of sets) {
     names.fill(names[place], place + 1, place + 1 + instances);

@@ -1,4 +1,6 @@
-import type { Fields, JsonObject } from './json.ts';
+import { type Frame, quaternionFromFrame } from '../../base/rotation.ts';
+import { cross, dot, scaled, type Vec3 } from '../../base/vectors.ts';
+import type { Fields, JsonList, JsonObject } from './json.ts';
 
 // A pose:  | x y z | qx qy qz qw | sx sy sz |
 export const POSE = 10;
@@ -9,6 +11,11 @@ export const SCALE = 7;
 const LENGTH_TOLERANCE = 0.01;
 /** Allows for a matrix that was inverted in single precision. */
 const LAST_ROW_TOLERANCE = 1e-4;
+
+/** The cosine between the axes of a rotation that was rounded to floats is less. */
+const ROUNDING_SKEW = 3e-7;
+/** Further out, that rounding moves a node's descendants by more than a hundredth of a unit. */
+const NEAR = 1e5;
 
 export function identityPoses(count: number): Float64Array {
   const poses = new Float64Array(count * POSE);
@@ -34,6 +41,42 @@ export function readPose(node: JsonObject, poses: Float64Array, at: number): rea
     normalizeRotation(node, 'rotation', poses, at + ROTATION);
   }
   return null;
+}
+
+/** Whether no node has a translation so long that it matters how an ancestor's matrix was rounded. */
+export function staysNear(nodes: JsonList): boolean {
+  return (nodes.items as readonly Fields[]).every(({ matrix, translation }) => {
+    const [numbers, at] = Array.isArray(matrix) ? [matrix, 12] : [translation, 0];
+    return (
+      !Array.isArray(numbers) || Math.abs(numbers[at]) + Math.abs(numbers[at + 1]) + Math.abs(numbers[at + 2]) < NEAR
+    );
+  });
+}
+
+/**
+ * Writes the pose that a matrix stands for, unless it is flat or sheared by more than rounding. CAD exporters give
+ * every node a matrix of floats, and a sheared node takes more time and memory in every stage.
+ */
+export function splitMatrix(m: readonly number[], poses: Float64Array, at: number): boolean {
+  const [x, y, z]: Vec3[] = [
+    [m[0], m[1], m[2]],
+    [m[4], m[5], m[6]],
+    [m[8], m[9], m[10]],
+  ];
+  const scaleX = Math.sqrt(dot(x, x)) * Math.sign(dot(x, cross(y, z)));
+  const scaleY = Math.sqrt(dot(y, y));
+  const scaleZ = Math.sqrt(dot(z, z));
+  const frame: Frame = [scaled(x, 1 / scaleX), scaled(y, 1 / scaleY), scaled(z, 1 / scaleZ)];
+  const skew =
+    Math.abs(dot(frame[0], frame[1])) + Math.abs(dot(frame[1], frame[2])) + Math.abs(dot(frame[2], frame[0]));
+  if (!(skew <= ROUNDING_SKEW && Number.isFinite(scaleX + scaleY + scaleZ))) return false;
+  const quaternion = quaternionFromFrame(frame);
+  for (let i = 0; i < 4; i++) poses[at + ROTATION + i] = quaternion[i];
+  for (let i = 0; i < 3; i++) poses[at + i] = m[12 + i];
+  poses[at + SCALE] = scaleX;
+  poses[at + SCALE + 1] = scaleY;
+  poses[at + SCALE + 2] = scaleZ;
+  return true;
 }
 
 function copyNumbers(node: JsonObject, key: string, value: unknown, count: number, out: Float64Array, at: number) {

@@ -1,5 +1,5 @@
 // A level of detail may be a whole subtree of nodes, where a mesh's level is one list of primitives.
-import { type Affine, affineFromMatrix, columnOf, mapPoint, multiplyAffines } from '../../base/affine.ts';
+import { type Affine, affineFromMatrix, columnOf, mapPoint, mapVector, multiplyAffines } from '../../base/affine.ts';
 import { frameFromQuaternion } from '../../base/rotation.ts';
 import { addScaled, cross, dot, length, type Quat, scaled } from '../../base/vectors.ts';
 import { type Geometry, makeGeometry } from '../../graph/resources/geometry.ts';
@@ -72,5 +72,10 @@ export function bakeGeometry(geometry: Geometry, affine: Affine): Geometry {
       return given ? given[opposite] : opposite;
     });
   }
-  return makeGeometry({ ...geometry, origin: undefined, positions, normals, indices });
+  const morphTargets = geometry.morphTargets.map((target) => {
+    const shifts = target.positions?.slice();
+    for (let at = 0; shifts && at < shifts.length; at += 3) shifts.set(mapVector(affine, shifts.subarray(at, at + 3)), at);
+    return { ...target, positions: shifts, normals: null };
+  });
+  return makeGeometry({ ...geometry, origin: undefined, positions, normals, indices, morphTargets });
 }

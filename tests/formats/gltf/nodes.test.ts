@@ -1,4 +1,5 @@
 import { loadGltf } from 'helio-scene/gltf';
+import { Matrix4, Quaternion, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { GltfBuilder, jsonBytes, sampleFile } from '../../support/gltf-builder.ts';
 import { refusal } from '../../support/gltf-refusal.ts';
@@ -92,9 +93,21 @@ describe('transforms', () => {
     expect((await only({ matrix: sheared.with(15, 0.99999994).with(3, 1e-9) })).matrix).toEqual(sheared);
   });
 
+  test('a matrix that only rounding shears becomes a pose, unless something in the file is far off', async () => {
+    // Mirrored in X, then a turn of 1 about the axis (1, 2, 2) / 3.
+    const quaternion = new Quaternion().setFromAxisAngle(new Vector3(1, 2, 2).normalize(), 1);
+    const matrix = new Matrix4()
+      .compose(new Vector3(4, 5, 6), quaternion, new Vector3(-2, 3, 4))
+      .elements.map(Math.fround);
+    const near = await only({ matrix });
+    expect(near.matrix).toBeUndefined();
+    expect(near.pose).toEqual([4, 5, 6, ...quaternion.toArray(), -2, 3, 4].map((value) => expect.closeTo(value, 6)));
+    expect((await only({ matrix: matrix.with(12, 6e6) })).matrix).toEqual(matrix.with(12, 6e6));
+  });
+
   test('a matrix overrides a translation beside it, unless it is the identity', async () => {
     const moved = await only({ matrix: IDENTITY.with(12, 5), translation: [1, 2, 3] });
-    expect([moved.matrix[12], moved.warnings.length]).toEqual([5, 1]);
+    expect([moved.pose[0], moved.warnings.length]).toEqual([5, 1]);
     const idle = await only({ matrix: IDENTITY, translation: [1, 2, 3] });
     expect([idle.matrix, idle.pose.slice(0, 3)]).toEqual([undefined, [1, 2, 3]]);
   });

@@ -58,13 +58,13 @@ export class Draft {
     textures: [] as Def[],
     samplers: [] as Def[],
     cameras: [] as Def[],
-    skins: [] as Def[],
+    skins: [] as (Def & { inverseBindMatrices: Numbers })[],
     animations: [] as (Def & { samplers: SamplerDef[] })[],
   };
   /** What holds the file's own `extensions`. */
   readonly root: Def = {};
   readonly images: { readonly name: string; readonly image: Texture['image']; readonly mimeType: string }[] = [];
-  /** Those that are neither of a primitive nor of an animation. */
+  /** Those that are of no primitive, skin or animation. */
   readonly otherNumbers: Numbers[] = [];
   readonly used = new Set<string>();
   readonly required = new Set<string>();

@@ -5,6 +5,7 @@
 import { checkBoolean, checkFunction, checkObject } from '../../../base/arguments.ts';
 import { invalid } from '../../../base/errors.ts';
 import type { NodeHandle } from '../../../base/handles.ts';
+import { checkMetadata, type JsonObject } from '../../../base/json.ts';
 import { Scene } from '../../../scene/scene.ts';
 import { checkPath, writeWhole } from '../../write-whole.ts';
 import { draftAnimations } from './animations.ts';
@@ -28,6 +29,8 @@ export interface ExportGlbOptions {
   camera?: NodeHandle | null;
   /** Whether each node's persistent id goes into its `extras`, for a re-import to match it by. Default: true. */
   ids?: boolean;
+  /** The `extras` of the file's scene, which an import gives to the root of each copy. */
+  metadata?: JsonObject | null;
   /** In Node, a file to write too. It is replaced whole or left as it was. */
   path?: string | URL;
   /** Told once of each kind of thing that glTF cannot hold. Default: `console.warn`. */
@@ -53,7 +56,7 @@ export async function exportGlb(scene: Scene, options: ExportGlbOptions = {}): P
   const fixtures = new Fixtures(draft, subject, nodes, camera);
   const meshNodes = new MeshNodes(draft, subject, nodes, meshes, new Skins(draft, subject, nodes));
   draftAnimations({ draft, subject, nodes, meshNodes, fixtures, materials });
-  nodes.finish();
+  nodes.finish(checkMetadata(options.metadata));
   reportLosses(draft, subject);
 
   const bytes = await pack(draft);

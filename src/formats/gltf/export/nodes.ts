@@ -94,8 +94,8 @@ export class Nodes {
     this.needsOneRoot ||= indices.some((index) => this.tops[index] !== this.tops[indices[0]]);
   }
 
-  finish(): void {
+  finish(metadata: JsonObject | null): void {
     if (this.needsOneRoot) this.roots = [this.draft.lists.nodes.push({ children: this.roots }) - 1];
-    this.draft.lists.scenes.push(this.roots.length > 0 ? { nodes: this.roots } : {});
+    this.draft.lists.scenes.push({ nodes: this.roots.length > 0 ? this.roots : undefined, extras: metadata ?? undefined });
   }
 }

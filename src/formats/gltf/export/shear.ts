@@ -7,7 +7,7 @@
 import { writeMatrix } from '../../../base/affine.ts';
 import { type Decomposed, decompose } from '../../../base/decompose.ts';
 import { type Frame, frameFromQuaternion, quaternionFromFrame } from '../../../base/rotation.ts';
-import { addScaled, dot, type Quat, scaled, type Vec3 } from '../../../base/vectors.ts';
+import { addScaled, dot, length, type Quat, scaled, type Vec3 } from '../../../base/vectors.ts';
 import { type NodeDef, unless } from './draft.ts';
 
 /** A matrix that was once rounded to floats is sheared by less. */
@@ -16,6 +16,8 @@ const ROUNDING_SHEAR = 1e-6;
 const MATRIX_SLACK = 1e-5;
 /** Beyond these scales, a reader's own rounding exceeds the slack, or its determinant is zero. */
 const MATRIX_SCALES = [1e-6, 16];
+/** What is left of a unit axis that a flat map loses. Its direction means nothing. */
+const NOISE = 1e-14;
 /** Jacobi's method doubles its right digits with each sweep. */
 const SWEEPS = 8;
 
@@ -41,7 +43,12 @@ export function poseNodes({ position, quaternion, scale, shear }: Decomposed, an
   if (skew <= ROUNDING_SHEAR) return [poseNode(position, quaternion, scale)];
 
   const [x, y, z, w] = quaternionFromFrame(orthogonalize(axes));
-  const stretch = decompose(affineOf(axes, [0, 0, 0]));
+  const stretch = decompose(
+    affineOf(
+      axes.map((axis) => (length(axis) < NOISE ? [0, 0, 0] : axis)),
+      [0, 0, 0],
+    ),
+  );
   return [
     poseNode(position, quaternion, [1, 1, 1]),
     poseNode([0, 0, 0], stretch.quaternion, stretch.scale),

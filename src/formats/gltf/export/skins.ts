@@ -2,7 +2,7 @@ import { invertAffine, multiplyAffines } from '../../../base/affine.ts';
 import type { NodeHandle } from '../../../base/handles.ts';
 import type { Skeleton } from '../../../graph/resources/skeleton.ts';
 import type { Skin } from '../../../scene/animation/deform-stores.ts';
-import { type Draft, type Numbers, once, unless } from './draft.ts';
+import { type Draft, Numbers, once, unless } from './draft.ts';
 import type { Nodes } from './nodes.ts';
 import type { Subject } from './subject.ts';
 
@@ -48,7 +48,7 @@ export class Skins {
         const values = Float32Array.from({ length: given.length * 16 }, (_, i) =>
           given[i >> 4] < 0 || i % 4 === 3 ? +((i & 15) % 5 === 0) : inverseBindMatrices[i],
         );
-        return draft.numbers('MAT4', values);
+        return new Numbers('MAT4', values);
       });
       return draft.lists.skins.push({ name: unless('', name), joints, inverseBindMatrices: matrices }) - 1;
     });
