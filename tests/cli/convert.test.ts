@@ -5,7 +5,7 @@ import { loadScene, saveScene } from 'helio-scene/file';
 import { expect, test } from 'vitest';
 import { folderOf } from '../support/cli-folder.ts';
 import { helio } from '../support/cli-run.ts';
-import { sampleFile } from '../support/gltf-builder.ts';
+import { GltfBuilder, sampleFile, splitGlb } from '../support/gltf-builder.ts';
 
 function shop(files = {}) {
   const folder = folderOf({ 'shop.glb': sampleFile().glb(), ...files });
@@ -19,18 +19,46 @@ async function inspected(path) {
   return { ...summary, tree: tree.map(({ index: _, ...node }) => node) };
 }
 
-test.each(['shop.helio', 'SHOP.helio.jsonl'])('%s is inspected and explained as its source is', async (name) => {
-  const at = shop();
-  expect(await helio('convert', at('shop.glb'), at(name))).toMatchObject({ status: 0, stdout: '' });
-  const source = await inspected(at('shop.glb'));
-  expect(source.triangles).toBeGreaterThan(0);
-  expect(await inspected(at(name))).toEqual(source);
-  for (const { path } of source.tree) {
-    const [before, after] = [await helio('explain', at('shop.glb'), path), await helio('explain', at(name), path)];
-    expect(after.stdout).toBe(before.stdout);
+test.each(['shop.helio', 'SHOP.helio.jsonl', 'copy.glb'])(
+  '%s is inspected and explained as its source is',
+  async (name) => {
+    const at = shop();
+    expect(await helio('convert', at('shop.glb'), at(name))).toMatchObject({ status: 0, stdout: '' });
+    const source = await inspected(at('shop.glb'));
+    expect(source.triangles).toBeGreaterThan(0);
+    expect(await inspected(at(name))).toEqual(source);
+    for (const { path } of source.tree) {
+      const [before, after] = [await helio('explain', at('shop.glb'), path), await helio('explain', at(name), path)];
+      expect(after.stdout).toBe(before.stdout);
+    }
+    copyFileSync(at(name), at('renamed.bin'));
+    expect(await inspected(at('renamed.bin'))).toEqual(source);
+  },
+);
+
+test('a .glb keeps its first camera, its extras and its animation, and is the same each time', async () => {
+  const file = new GltfBuilder();
+  for (const yfov of [1, 2]) file.add('cameras', { type: 'perspective', perspective: { yfov, znear: 1 } });
+  file.add('scenes', { nodes: [1, 0].map((camera) => file.node({ camera })), extras: { unit: 'm' } });
+  const samplers = [{ input: file.accessor(Float32Array.of(0, 1, 2), 'SCALAR'), output: file.positions() }];
+  file.add('animations', {
+    name: 'Pan',
+    samplers,
+    channels: [{ sampler: 0, target: { node: 1, path: 'translation' } }],
+  });
+  const at = shop({ 'film.glb': file.glb() });
+  for (const [from, to] of [
+    ['film.glb', 'a.glb'],
+    ['a.glb', 'b.glb'],
+  ]) {
+    expect(await helio('convert', at(from), at(to))).toEqual({ status: 0, stdout: '', stderr: '' });
   }
-  copyFileSync(at(name), at('renamed.bin'));
-  expect(await inspected(at('renamed.bin'))).toEqual(source);
+  expect(readFileSync(at('b.glb'))).toEqual(readFileSync(at('a.glb')));
+  expect(splitGlb(readFileSync(at('a.glb'))).json).toMatchObject({
+    scenes: [{ extras: { unit: 'm' } }],
+    nodes: [{ camera: 1 }, { camera: 0 }],
+    animations: [{ name: 'Pan', channels: [{ target: { node: 1 } }] }],
+  });
 });
 
 test('binary to text and back gives the same bytes', async () => {

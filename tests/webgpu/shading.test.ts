@@ -20,6 +20,20 @@ function sunlit(toLight, intensity = 1) {
   return built;
 }
 
+test.each([
+  ['plastic', [0.8, 0.4, 0.1], [0.08, 0.08, 0.08], { baseColor: [0.8, 0.4, 0.1], metallic: 0 }],
+  ['gold', [0, 0, 0], [2, 1.54, 0.68], { baseColor: [1, 0.77, 0.34], metallic: 1 }],
+])('specular-glossiness %s is lit as its metallic-roughness twin', async (_, baseColor, specular, twin) => {
+  const toLight = unit([1, 0.5, 1]);
+  const { scene, view, add } = sunlit(toLight, 2);
+  // The code 188 is half the light, and the alpha is no code.
+  const image = { width: 1, height: 1, pixels: Uint8Array.of(188, 188, 188, 153) };
+  const texture = { texture: scene.textures.create({ image }) };
+  add(square(), { baseColor, metallic: 0.5, specularGlossiness: { specular, glossiness: 0.5, texture } });
+  const radiance = gltfRadiance({ ...twin, roughness: 0.7 }, Z, Z, toLight);
+  expectPixel(await draw(view), 8, 8, codes(radiance.map((value) => value * 2)), 2);
+});
+
 test("every mix of metal and roughness, at every angle, follows glTF's BRDF", async () => {
   for (const [toLight, normal] of [
     [Z, Z],

@@ -5,7 +5,7 @@ import type { JsonObject } from './json.ts';
 const LENSES = { perspective: readPerspective, orthographic: readOrthographic };
 
 export function readCamera(camera: JsonObject): Camera {
-  const options = camera.choice('type', LENSES)(camera.object(camera.string('type')));
+  const options = camera.choice('type', LENSES)(camera.object(camera.string('type').trim().toLowerCase()));
   try {
     return makeCamera(options);
   } catch (error) {

@@ -59,10 +59,24 @@ function parseJson(bytes: Uint8Array, report: Report): Fields {
   let end = text.length;
   while (text.charCodeAt(end - 1) === 0) end--;
   try {
-    return JSON.parse(text.slice(0, end));
+    return parseLeniently(text.slice(0, end));
   } catch (error) {
     const reason = quote((error as Error).message.replaceAll('"', "'").replace(/\s+/g, ' ')).slice(1, -1);
     throw report.error('INVALID_FILE', '', `the JSON is malformed or truncated: ${reason}`, error);
+  }
+}
+
+/**
+ * Python writes NaN and Infinity bare, often into bounds and extras, which matter to nobody. They become text, so
+ * that they are refused only where a number is needed. An infinite far plane or range is glTF's default.
+ */
+function parseLeniently(text: string): Fields {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (!/NaN|Infinity/.test(text)) throw error;
+    const tokens = /("(?:zfar|range)"\s*:)\s*Infinity|"[^"\\]*(?:\\.[^"\\]*)*"?|(NaN|-?Infinity)/g;
+    return JSON.parse(text.replace(tokens, (all, key, word) => (key ? `${key}null` : word ? `"${word}"` : all)));
   }
 }
 

@@ -111,11 +111,14 @@ export class JsonObject extends JsonValue {
     throw this.mismatch(key, `${count} finite numbers`, value);
   }
 
-  /** What `choices` holds for the member's value, or for `fallback`. */
+  /** What `choices` holds for the member's value, or for `fallback`. A word may be in any case. */
   choice<T>(key: string, choices: Readonly<Record<Key, T>>, fallback?: Key): T {
     const value = this.fields[key] ?? fallback;
     const isKey = typeof value === 'number' || (typeof value === 'string' && !/^\d/.test(value));
     if (isKey && Object.hasOwn(choices, value)) return choices[value];
+    const folded = typeof value === 'string' && isKey ? value.trim().toLowerCase() : null;
+    const meant = Object.keys(choices).find((name) => name.toLowerCase() === folded);
+    if (meant !== undefined) return choices[meant];
     throw this.mismatch(key, `one of ${Object.keys(choices).join(', ')}`, value);
   }
 

@@ -129,7 +129,10 @@ export class Lods {
       const source = geometries[primitive.geometry];
       // Joints place a skinned mesh, wherever its node is.
       if (source.joints || isIdentity(affine)) return primitive;
-      this.budget.spend(source.vertexCount * (1 + source.morphTargets.length) * BAKED_VERTEX_BYTES + (source.indices?.length ?? 0) * 4, json);
+      this.budget.spend(
+        source.vertexCount * (1 + source.morphTargets.length) * BAKED_VERTEX_BYTES + (source.indices?.length ?? 0) * 4,
+        json,
+      );
       try {
         return { ...primitive, geometry: geometries.push(bakeGeometry(source, affine)) - 1 };
       } catch (error) {

@@ -31,8 +31,8 @@ export function planMeshopt(json: JsonObject, length: number): MeshoptStream {
   const count = json.whole('count');
   const stride = json.whole('byteStride');
   const fits = [json.choice('mode', MODES), json.choice('filter', FILTERS, 'NONE')].every((allows) => allows(stride));
-  const mode = json.string('mode');
-  const filter = json.string('filter', 'NONE');
+  const mode = json.string('mode').trim().toUpperCase();
+  const filter = json.string('filter', 'NONE').trim().toUpperCase();
   if (!fits) throw json.mismatch('byteStride', `one that the mode ${mode} and the filter ${filter} allow`, stride);
   if (mode !== 'ATTRIBUTES' && filter !== 'NONE') throw json.mismatch('filter', 'NONE for indices', filter);
   if (mode === 'TRIANGLES' && count % 3 !== 0) throw json.mismatch('count', 'a multiple of 3', count);

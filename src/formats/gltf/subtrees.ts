@@ -74,7 +74,8 @@ export function bakeGeometry(geometry: Geometry, affine: Affine): Geometry {
   }
   const morphTargets = geometry.morphTargets.map((target) => {
     const shifts = target.positions?.slice();
-    for (let at = 0; shifts && at < shifts.length; at += 3) shifts.set(mapVector(affine, shifts.subarray(at, at + 3)), at);
+    for (let at = 0; shifts && at < shifts.length; at += 3)
+      shifts.set(mapVector(affine, shifts.subarray(at, at + 3)), at);
     return { ...target, positions: shifts, normals: null };
   });
   return makeGeometry({ ...geometry, origin: undefined, positions, normals, indices, morphTargets });

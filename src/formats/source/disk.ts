@@ -33,12 +33,12 @@ export async function readNamedFile(url: URL, signal: AbortSignal): Promise<Uint
 /** The real path of the first of `spellings` that exists. If `confined`, not even a link leads out of the folder. */
 export async function locateSibling(folderUrl: URL, spellings: string[], confined: boolean): Promise<string> {
   const folder = pathOfUrl(folderUrl);
-  for (const spelling of spellings) {
+  for (const [i, spelling] of [...spellings, ...spellings].entries()) {
     const path = paths().resolve(folder, spelling);
     // Checked before the disk is asked, so that a file cannot learn what exists outside.
     if (confined && !isInside(folder, path)) throw outsideFolder();
     try {
-      const real = await files().realpath(path);
+      const real = await files().realpath(i < spellings.length ? path : await inAnyCase(folder, path));
       if (confined && !isInside(await files().realpath(folder), real)) throw outsideFolder();
       return real;
     } catch (error) {
@@ -46,6 +46,20 @@ export async function locateSibling(folderUrl: URL, spellings: string[], confine
     }
   }
   throw notFound();
+}
+
+/** Windows and macOS find `Wood.PNG` by `wood.png`, so files made there say so. It looks only within `folder`. */
+async function inAnyCase(folder: string, path: string): Promise<string> {
+  if (!isInside(folder, path)) return path;
+  const fold = (name: string) => name.normalize().toLowerCase();
+  const top = await files().realpath(folder);
+  let found = top;
+  for (const step of paths().relative(folder, path).split(paths().sep)) {
+    const matches = (await files().readdir(found)).filter((name) => fold(name) === fold(step));
+    found = await files().realpath(paths().join(found, matches.length === 1 ? matches[0] : step));
+    if (!isInside(top, found)) return path;
+  }
+  return found;
 }
 
 export async function readSibling(path: string, signal: AbortSignal): Promise<Uint8Array> {

@@ -23,11 +23,24 @@ describe('containers and encodings', () => {
     ['UTF-16', Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['big-endian UTF-16', Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
     ['Latin-1', Buffer.from(text, 'latin1')],
+    [
+      'words in another case',
+      Buffer.from(text.replace('"MASK"', '" mask"').replace(':"perspective"', ':"Perspective"')),
+    ],
+    ['NaN where nothing reads it', Buffer.from(text.replace('"count"', '"min":[NaN,-Infinity],"count"'))],
     ['whole numbers with a fraction', Buffer.from(text.replace(/"(count|mesh|mode)":(\d+)/g, '"$1":$2.0'))],
   ])('%s gives what plain JSON gives', async (_, bytes) => {
     const { content } = await loadGltf(bytes);
     expect(content.nodes.names[0]).toBe('Café');
     expect(content).toEqual((await loadGltf(file.gltf())).content);
+  });
+
+  test('a bare Infinity is no far plane, and a bare NaN is refused where a number is needed', async () => {
+    const { content } = await loadGltf(
+      Buffer.from(text.replace('"zfar":50', '"zfar": Infinity').replace('Eye', 'NaN')),
+    );
+    expect([content.cameras[0].far, content.nodes.names[2]]).toEqual([Infinity, 'NaN']);
+    expect(await refusal(loadGltf(Buffer.from(text.replace('[1.5,', '[NaN,'))))).toContain('/nodes/0/translation');
   });
 
   test('what is not glTF is named by how it begins', async () => {

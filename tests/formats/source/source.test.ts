@@ -34,6 +34,14 @@ async function serve(files) {
 
 afterEach(() => vi.unstubAllGlobals());
 
+test('a sibling on a disk is found in another case, but not through a link that leads out', async () => {
+  const files = { 'in/a.GLTF': triangle.gltf('data/Café.BIN'), 'in/Data/cafe\u0301.bin': binary, 'out/b.bin': binary };
+  const folder = folderOf({ ...files, 'in/b.gltf': triangle.gltf('LINK/B.bin') });
+  symlinkSync(join(folder, 'out'), join(folder, 'in/link'));
+  await expectTriangle(loadGltf(join(folder, 'in/a.GLTF')));
+  expect(await refusal(loadGltf(join(folder, 'in/b.gltf')))).toMatch(/not found|outside/);
+});
+
 describe('the file', () => {
   test('can be any kind of bytes, or a data or blob URL', async () => {
     const bytes = new Uint8Array(triangle.glb());

@@ -96,6 +96,9 @@ export class Nodes {
 
   finish(metadata: JsonObject | null): void {
     if (this.needsOneRoot) this.roots = [this.draft.lists.nodes.push({ children: this.roots }) - 1];
-    this.draft.lists.scenes.push({ nodes: this.roots.length > 0 ? this.roots : undefined, extras: metadata ?? undefined });
+    this.draft.lists.scenes.push({
+      nodes: this.roots.length > 0 ? this.roots : undefined,
+      extras: metadata ?? undefined,
+    });
   }
 }

@@ -79,7 +79,8 @@ function addNumbers(document: Document, { lists, otherNumbers }: Draft): Map<Num
     if (accessors.has(input) && accessors.has(output)) continue;
     document.createAnimationSampler().setInput(accessorOf(input)).setOutput(accessorOf(output));
   }
-  for (const { inverseBindMatrices } of lists.skins) document.createSkin().setInverseBindMatrices(accessorOf(inverseBindMatrices));
+  for (const { inverseBindMatrices } of lists.skins)
+    document.createSkin().setInverseBindMatrices(accessorOf(inverseBindMatrices));
   otherNumbers.forEach(accessorOf);
   return accessors;
 }
