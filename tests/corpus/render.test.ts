@@ -24,13 +24,10 @@ function jsonOf(file: string) {
   return JSON.parse(String(file.endsWith('.glb') ? bytes.subarray(20, 20 + bytes.readUInt32LE(12)) : bytes));
 }
 
-const files = readdirSync(CORPUS, { recursive: true }).filter((file) => {
-  if (!/\.(gltf|glb)$/.test(file)) return false;
-  return !jsonOf(file).extensionsRequired;
-});
+const files = readdirSync(CORPUS, { recursive: true }).filter((file) => /\.(gltf|glb)$/.test(file));
 
 test('the corpus has its files', () => {
-  expect(files.length).toBeGreaterThanOrEqual(45);
+  expect(files.length).toBeGreaterThanOrEqual(62);
 });
 
 test.each(files)('helio render shows %s', async (file) => {

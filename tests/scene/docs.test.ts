@@ -4,7 +4,9 @@ import { format } from 'node:util';
 import * as bitecs from 'bitecs';
 import * as core from 'helio-scene';
 import * as ecs from 'helio-scene/ecs';
+import * as exporting from 'helio-scene/export';
 import * as file from 'helio-scene/file';
+import * as gltf from 'helio-scene/gltf';
 import * as lod from 'helio-scene/lod';
 import * as webgpu from 'helio-scene/webgpu';
 import { transformWithOxc } from 'vite';
@@ -13,6 +15,8 @@ import { expect, test } from 'vitest';
 const MODULES = {
   'helio-scene': core,
   'helio-scene/ecs': ecs,
+  'helio-scene/export': exporting,
+  'helio-scene/gltf': gltf,
   'helio-scene/file': file,
   'helio-scene/lod': lod,
   'helio-scene/webgpu': webgpu,
@@ -25,6 +29,7 @@ const PAGES = [
   'components',
   'ecs',
   'explain',
+  'export',
   'gpu-culling',
   'lighting',
   'materials',

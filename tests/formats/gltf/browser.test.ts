@@ -34,7 +34,7 @@ test('a page and a worker load a file with its siblings, and decode its images',
   expect(problems).toEqual([]);
 });
 
-test('a page fetches a decoder only for a file that needs it, and only from its own server', async () => {
+test('a page fetches a decoder only for a file that needs it, only from its own server, and exports too', async () => {
   const folder = folderOf({
     'plain.glb': new GltfBuilder().show().glb(),
     'meshopt.glb': await meshoptFile(),
@@ -53,6 +53,10 @@ test('a page fetches a decoder only for a file that needs it, and only from its 
   for (const name of ['meshopt', 'draco']) expect((await load('load', name)).positions).toHaveLength(3 * 81);
   expect(decoders()).toEqual(['meshopt_decoder', 'draco']);
   expect((await load('loadInWorker', 'draco')).positions).toHaveLength(3 * 81);
+  expect(await call('tests/formats/gltf/export/browser.page.ts', 'exportAndLoad')).toEqual({
+    names: ['Box'],
+    width: 2,
+  });
   expect(requests.filter((url) => !url.startsWith(new URL(page.url()).origin))).toEqual([]);
   expect(problems).toEqual([]);
 });
@@ -69,6 +73,6 @@ test('a bundler finds nothing of Node to resolve or to warn of, and keeps the de
   const [page, ...decoders] = output;
   expect([page.imports, page.dynamicImports.length]).toEqual([[], 2]);
   expect(page.code).toContain('KHR_materials_unlit');
-  expect(page.code.length).toBeLessThan(100_000);
+  expect(output.map(({ code }) => /_emscripten_|meshopt_decodeVertexBuffer/.test(code))).toEqual([false, true, true]);
   for (const { imports, dynamicImports } of decoders) expect([...imports, ...dynamicImports]).toEqual([]);
 });

@@ -32,8 +32,8 @@ export function findInstanceSets(subject: Subject, meshes: Meshes): Map<number, 
     if (!drawable || above < 0 || subject.drawableOf(above) || parent[index + 1] === index) continue;
     if (special.has(index) || switches[index] !== 0 || shears.has(index) || names?.[index] !== names?.[above]) continue;
     if (positions.subarray(index * 3, index * 3 + 3).some((value) => value !== Math.fround(value))) continue;
-    const { parts } = meshes.of(drawable, null, false);
-    if (parts.length !== 1 || parts[0].offset) continue;
+    const { parts, levels } = meshes.of(drawable, null, false);
+    if (parts.length !== 1 || parts[0].offset || levels.length > 0) continue;
     const set = once(sets, above, () => ({ drawable, members: [] as number[] }));
     if (set.drawable === drawable) set.members.push(index);
   }

@@ -19,42 +19,51 @@ export class MeshNodes {
   /** By the index of the subject's node that they belong to. */
   readonly morphed = new Map<number, Morphed[]>();
   private readonly draft: Draft;
+  private readonly subject: Subject;
   private readonly nodes: Nodes;
+  private readonly meshes: Meshes;
   private readonly skins: Skins;
   private readonly morphs: ReadonlyMap<number, Morph>;
 
   constructor(draft: Draft, subject: Subject, nodes: Nodes, meshes: Meshes, skins: Skins) {
     this.draft = draft;
+    this.subject = subject;
     this.nodes = nodes;
+    this.meshes = meshes;
     this.skins = skins;
     this.morphs = subject.componentsOf<Morph>('helio.morph');
     const chunks = subject.componentsOf<Chunk>('helio.chunk');
-    const { count, nodes: handles } = subject.fragment;
-    for (let i = 0; i < count; i++) {
-      if (nodes.own[i] < 0) continue;
-      const set = nodes.instanceSets.get(i);
-      const drawable = set?.drawable ?? subject.drawableOf(i);
-      const proxy = chunks.get(i)?.proxy;
-      if (drawable) {
-        const mesh = meshes.of(drawable, set ? null : subject.colorOf(i), !set && skins.has(i));
-        // Levels replace a node with all that is on and below it, so there they need a node of their own.
-        const def = nodes.defOf(i);
-        const apart = mesh.levels.length > 0 && (def.children ?? def.camera ?? def.extensions ?? proxy) != null;
-        const holder = apart ? nodes.add({}, nodes.own[i]) : nodes.own[i];
-        this.attach(i, mesh.parts, holder);
-        const levels = this.addLevels(i, mesh.parts.length > 0 ? mesh : { ...mesh, levels: [] }, holder);
-        for (const node of set ? [holder, ...levels] : []) {
-          if (set && draft.lists.nodes[node].mesh !== undefined)
-            draftInstances(draft, subject, set, draft.lists.nodes[node]);
-        }
-      }
-      const standIn = proxy && subject.graph.chunks.proxyOf(handles[i]);
-      if (proxy && standIn) {
-        const { parts, diameter } = meshes.of(standIn, subject.colorOf(i), false);
-        const levels = [{ parts, error: proxy.error, billboard: false }];
-        if (parts.length > 0) this.addLevels(i, { parts: [], levels, diameter }, nodes.own[i]);
-      }
+    for (let index = 0; index < subject.fragment.count; index++) {
+      if (nodes.own[index] < 0) continue;
+      const proxy = chunks.get(index)?.proxy;
+      this.addMesh(index, proxy != null);
+      if (proxy) this.addProxy(index, proxy.error);
     }
+  }
+
+  private addMesh(index: number, hasProxy: boolean): void {
+    const { draft, subject, nodes } = this;
+    const set = nodes.instanceSets.get(index);
+    const drawable = set?.drawable ?? subject.drawableOf(index);
+    if (!drawable) return;
+    const mesh = this.meshes.of(drawable, set ? null : subject.colorOf(index), !set && this.skins.has(index));
+    if (mesh.parts.length === 0) return;
+    // Levels replace a node with all that is on and below it, so there they need a node of their own.
+    const { children, camera, extensions } = nodes.defOf(index);
+    const apart = mesh.levels.length > 0 && (hasProxy || (children ?? camera ?? extensions) !== undefined);
+    const holder = apart ? nodes.add({}, nodes.own[index]) : nodes.own[index];
+    this.attach(index, mesh.parts, holder);
+    this.addLevels(index, mesh, holder);
+    if (set) draftInstances(draft, subject, set, draft.lists.nodes[holder]);
+  }
+
+  private addProxy(index: number, error: number): void {
+    const { graph, fragment } = this.subject;
+    const drawable = graph.chunks.proxyOf(fragment.nodes[index]);
+    if (!drawable) return;
+    const { parts, diameter } = this.meshes.of(drawable, this.subject.colorOf(index), false);
+    if (parts.length === 0) return;
+    this.addLevels(index, { levels: [{ parts, error, billboard: false }], diameter }, this.nodes.own[index]);
   }
 
   /** Puts the parts on the file's node, or on children of it if it cannot hold them itself. */
@@ -70,9 +79,9 @@ export class MeshNodes {
     }
   }
 
-  /** Returns the nodes of the levels, which are in no scene. */
-  private addLevels(index: number, { levels, diameter }: DraftedMesh, node: number): number[] {
-    if (levels.length === 0) return [];
+  /** The nodes of the levels are in no scene. */
+  private addLevels(index: number, { levels, diameter }: Omit<DraftedMesh, 'parts'>, node: number): void {
+    if (levels.length === 0) return;
     const def = this.draft.lists.nodes[node];
     const { name, translation, rotation, scale, matrix } = def;
     const ids = levels.map(({ parts }, i) => {
@@ -83,6 +92,5 @@ export class MeshNodes {
     this.draft.extend(def, LOD).ids = ids;
     def.extras = { ...def.extras, [COVERAGE]: [...levels.map(({ error }) => coverageAt(error, diameter)), 0] };
     this.nodes.keep(def, { lods: levels.map(({ error, billboard }) => ({ error, billboard })) });
-    return ids;
   }
 }

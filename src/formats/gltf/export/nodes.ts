@@ -54,8 +54,9 @@ export class Nodes {
       def.name = unless('', subject.fragment.names?.[i] ?? '');
       def.extras = metadata.get(i);
       if (withIds) this.keep(def, { id: subject.graph.ids.get(subject.fragment.nodes[i]) });
-      const hidden = subject.fragment.switches[i] !== 0 || chunks.get(i)?.attached === false;
-      if (hidden) draft.extend(def, VISIBILITY).visible = false;
+      const detached = chunks.get(i)?.attached === false;
+      if (detached) draft.warn(subject.placeOf(i), 'a detached chunk is written as a hidden node');
+      if (detached || subject.fragment.switches[i] !== 0) draft.extend(def, VISIBILITY).visible = false;
     }
   }
 
