@@ -34,6 +34,12 @@ interface Item {
   readonly metadata: JsonObject | undefined;
 }
 
+/** A primitive without its material. */
+interface Vertices {
+  readonly def: PrimitiveDef;
+  readonly jointCount: number;
+}
+
 interface Style {
   readonly mesh: Mesh;
   readonly tint: readonly number[] | null;
@@ -50,7 +56,7 @@ export class Meshes {
   private readonly materials: Materials;
   private readonly byDrawable = new Map<Drawable, Map<string, DraftedMesh>>();
   private readonly byLook = new Map<string, DraftedMesh>();
-  private readonly vertices = new Map<Geometry, Map<string, { def: PrimitiveDef; jointCount: number }>>();
+  private readonly vertices = new Map<Geometry, Map<string, Vertices>>();
   private readonly variants = new Map<string, number>();
 
   constructor(draft: Draft, library: Library, materials: Materials) {
@@ -61,16 +67,11 @@ export class Meshes {
 
   of(drawable: Drawable, tint: readonly number[] | null, skinned: boolean): DraftedMesh {
     const style = `${tint} ${skinned}`;
-    return once(
-      once(this.byDrawable, drawable, () => new Map()),
-      style,
-      () => {
-        const { mesh, material, materials } = drawable.renderer;
-        return once(this.byLook, `${style} ${mesh} ${material} ${materials}`, () =>
-          this.write(drawable, tint, skinned),
-        );
-      },
-    );
+    const styles = once(this.byDrawable, drawable, () => new Map<string, DraftedMesh>());
+    return once(styles, style, () => {
+      const { mesh, material, materials } = drawable.renderer;
+      return once(this.byLook, `${style} ${mesh} ${material} ${materials}`, () => this.write(drawable, tint, skinned));
+    });
   }
 
   private write(drawable: Drawable, tint: Style['tint'], skinned: boolean): DraftedMesh {
@@ -147,21 +148,18 @@ export class Meshes {
   ) {
     const missingSets = uvSetCount > (geometry.uvs1 ? 2 : geometry.uvs ? 1 : 0) ? uvSetCount : 0;
     const key = `${anchor} ${missingSets} ${skinned && geometry.joints !== null} ${targetCount}`;
-    return once(
-      once(this.vertices, geometry, () => new Map<string, { def: PrimitiveDef; jointCount: number }>()),
-      key,
-      () => {
-        const { sets, jointCount } = skinned ? influencesOf(geometry) : { sets: {} as Attributes, jointCount: 0 };
-        const targets = Array.from({ length: targetCount }, (_, i) => targetOf(geometry, geometry.morphTargets[i]));
-        const def = {
-          attributes: { ...attributesOf(geometry, anchor, uvSetCount), ...sets },
-          indices: geometry.indices ? new Numbers('SCALAR', geometry.indices.slice()) : undefined,
-          mode: MODES[geometry.topology],
-          targets: targetCount > 0 ? targets : undefined,
-        };
-        return { def, jointCount };
-      },
-    );
+    const forms = once(this.vertices, geometry, () => new Map<string, Vertices>());
+    return once(forms, key, () => {
+      const { sets, jointCount } = skinned ? influencesOf(geometry) : { sets: {} as Attributes, jointCount: 0 };
+      const targets = Array.from({ length: targetCount }, (_, i) => targetOf(geometry, geometry.morphTargets[i]));
+      const def = {
+        attributes: { ...attributesOf(geometry, anchor, uvSetCount), ...sets },
+        indices: geometry.indices ? new Numbers('SCALAR', geometry.indices.slice()) : undefined,
+        mode: MODES[geometry.topology],
+        targets: targetCount > 0 ? targets : undefined,
+      };
+      return { def, jointCount };
+    });
   }
 
   /** The file lists every variant, also one that changes nothing. */
