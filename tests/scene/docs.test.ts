@@ -5,7 +5,9 @@ import * as bitecs from 'bitecs';
 import * as core from 'helio-scene';
 import * as animation from 'helio-scene/animation';
 import * as ecs from 'helio-scene/ecs';
+import * as exporting from 'helio-scene/export';
 import * as file from 'helio-scene/file';
+import * as gltf from 'helio-scene/gltf';
 import * as lod from 'helio-scene/lod';
 import * as webgpu from 'helio-scene/webgpu';
 import { transformWithOxc } from 'vite';
@@ -15,6 +17,8 @@ const MODULES = {
   'helio-scene': core,
   'helio-scene/animation': animation,
   'helio-scene/ecs': ecs,
+  'helio-scene/export': exporting,
+  'helio-scene/gltf': gltf,
   'helio-scene/file': file,
   'helio-scene/lod': lod,
   'helio-scene/webgpu': webgpu,
@@ -28,6 +32,7 @@ const PAGES = [
   'components',
   'ecs',
   'explain',
+  'export',
   'gpu-culling',
   'lighting',
   'materials',
