@@ -84,17 +84,19 @@ export class Deformers implements DeformStage {
 
   findMoved(): void {
     const { all, queue } = this;
-    const { handles, worlds } = this.graph;
     for (let i = 0; i < this.queued; i++) queue[i]?.prepare();
-    for (let i = 0; i < all.length; i++) {
-      const deformer = all[i];
-      const count = deformer.rig === null || deformer.queued ? 0 : deformer.rig.boneCount;
-      if (count === 0) continue;
-      const moved =
-        worlds.dirty.has(handles.rowOfLive(deformer.node)) ||
-        this.code.kernels.jointsMoved(deformer.jointsAddress, count, handles.rowOfIndex.address, worlds.dirty.address);
-      if (moved) this.enqueue(deformer);
-    }
+    for (let i = 0; i < all.length; i++) if (!all[i].queued && this.hasMoved(all[i])) this.enqueue(all[i]);
+  }
+
+  /** Whether the node has a skin, and it or a joint is marked dirty, or a joint came or went. */
+  hasMoved({ rig, node, jointsAddress }: NodeDeformer): boolean {
+    const { handles, worlds } = this.graph;
+    if (rig === null || rig.boneCount === 0) return false;
+    if (worlds.dirty.has(handles.rowOfLive(node))) return true;
+    return (
+      this.code.kernels.jointsMoved(jointsAddress, rig.boneCount, handles.rowOfIndex.address, worlds.dirty.address) !==
+      0
+    );
   }
 
   fitBatch(): number {

@@ -76,6 +76,7 @@ export class NodeDeformer implements Deformer {
 
   refresh(): void {
     const { handles, worlds } = this.owner.graph;
+    if (!this.queued && worlds.writes === 0 && !this.owner.hasMoved(this)) return;
     this.prepare();
     for (const joint of [this.node, ...(this.skin?.joints ?? [])]) worlds.resolve(handles.find(joint ?? 0));
     this.owner.fitter.fit(this);

@@ -280,3 +280,30 @@ test.each([
   const message = await refusal(loadGltf(file.glb()));
   expect([message.split(':')[0], message]).toEqual(['INVALID_FILE', expect.stringContaining(place)]);
 });
+
+test('whatever stands in place of any value, a file loads and plays, or is refused as a HelioError', async () => {
+  const file = skinnedFile();
+  file.json.meshes[0].primitives[0].targets = [{ POSITION: 0 }];
+  file.json.nodes[0].weights = [1];
+  animate(file, ['/nodes/0/weights/0', 'SCALAR', [0, 1]]);
+  const { skins, animations, meshes, nodes } = file.json;
+  const outcomes = new Set();
+  for (const owners = [skins, animations, meshes, nodes]; owners.length > 0; ) {
+    const owner = owners.pop();
+    for (const [key, value] of Object.entries(owner)) {
+      if (typeof value === 'object') owners.push(value);
+      for (const wrong of [undefined, -1, 0, 1, 5, 1e300, 'x', [], {}]) {
+        owner[key] = wrong;
+        const asset = await loadGltf(file.glb()).catch((error) => void outcomes.add(error.code ?? error.stack));
+        if (!asset) continue;
+        const scene = new Scene({ kernels: 'twin' });
+        const root = scene.instantiate(asset);
+        for (const clip of animationsOf(scene).get(root)?.clips ?? []) animationsOf(scene).blend(root, clip);
+        scene.update(1);
+        scene.raycast({ origin: [1, 0, 9], direction: [0, 0, -1] });
+      }
+      owner[key] = value;
+    }
+  }
+  expect([...outcomes]).toEqual(['INVALID_FILE']);
+});

@@ -152,6 +152,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     const { group, joint } = skinnedCube(scene);
     for (let i = 0; i < 300; i++) scene.cloneNode(group);
     scene.update();
+    scene.getWorldBounds(null);
     scene.setPosition(joint, [1, 0, 0]);
     expect(scene.update()).toMatchObject({ transformsUpdated: 1, boundsUpdated: 1 });
     expect(scene.update()).toMatchObject({ transformsUpdated: 0, boundsUpdated: 0 });
