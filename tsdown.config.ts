@@ -8,6 +8,7 @@ export default defineConfig({
     ecs: 'src/ecs/index.ts',
     export: 'src/formats/gltf/export/index.ts',
     file: 'src/formats/helio/index.ts',
+    game: 'src/scene/game/index.ts',
     gltf: 'src/formats/gltf/index.ts',
     lod: 'src/lod/index.ts',
     webgpu: 'src/webgpu/index.ts',

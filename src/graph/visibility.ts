@@ -25,8 +25,14 @@ export const setEnabled = (graph: Graph, row: number, on: boolean): void => flip
 function flip(graph: Graph, row: number, bit: number, on: boolean): void {
   const switches = switchesOf(graph, row);
   if (((switches & bit) === 0) === on) return;
-  graph.willChange(row, (rowNow) => flip(graph, rowNow, bit, !on));
+  if (graph.journal.recording) recordFlip(graph, row, bit, on);
+  graph.changes.changed(row);
   writeSwitches(graph, row, switches ^ bit);
+}
+
+/** Apart from `flip`, which would else allocate this closure's scope on every call. */
+function recordFlip(graph: Graph, row: number, bit: number, on: boolean): void {
+  graph.record(row, (rowNow) => flip(graph, rowNow, bit, !on));
 }
 
 export function writeSwitches(graph: Graph, row: number, switches: number): void {

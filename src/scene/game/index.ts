@@ -1,0 +1,2 @@
+export { createPool, type Pool, type PoolOptions } from './pool.ts';
+export { type TriggerEvent, type TriggerTracker, trackTriggers } from './trigger-tracker.ts';
