@@ -8,7 +8,8 @@ const stages = [
   ['view'],
   ['scene'],
   ['codecs'],
-  ['webgpu', 'controls', 'formats', 'ecs', 'lod', 'tiles', 'three'],
+  ['webgpu', 'controls', 'formats', 'ecs', 'lod', 'three'],
+  ['tiles'],
   ['inspector'],
   ['cli'],
 ];

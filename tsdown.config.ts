@@ -11,6 +11,8 @@ export default defineConfig({
     game: 'src/scene/game/index.ts',
     gltf: 'src/formats/gltf/index.ts',
     lod: 'src/lod/index.ts',
+    tiles: 'src/tiles/index.ts',
+    'tiles-worker': 'src/tiles/tiles-worker.ts',
     webgpu: 'src/webgpu/index.ts',
     helio: 'src/cli/helio.ts',
   },

@@ -1,4 +1,4 @@
-// Where `helio-scene/animation` joins a scene. A scene that does not use it carries none of its code.
+// Where `helio-scene/animation` and `helio-scene/tiles` join a scene. One that does not use them carries none of their code.
 import type { Geometry } from './resources/geometry.ts';
 
 /** A part of the first stage of a frame. */
@@ -43,7 +43,15 @@ export interface DeformStage {
   fitBatch(): number;
 }
 
+/** Why streamed content is not in the picture. */
+export interface StreamStop {
+  readonly reason: 'not-loaded' | 'load-failed' | 'over-budget' | 'not-needed' | 'replaced-by-cell';
+  readonly message: string;
+}
+
 export interface Plugs {
+  /** What each streamer has to say of a live node. */
+  streams: readonly ((node: number) => StreamStop | null)[];
   animations: Driver | null;
   /** `checkMove` throws if a row must not get that parent. */
   constraints: (Driver & { checkMove(row: number, parent: number): void }) | null;
@@ -51,4 +59,10 @@ export interface Plugs {
   deformers: DeformStage | null;
 }
 
-export const emptyPlugs = (): Plugs => ({ animations: null, constraints: null, shots: null, deformers: null });
+export const emptyPlugs = (): Plugs => ({
+  streams: [],
+  animations: null,
+  constraints: null,
+  shots: null,
+  deformers: null,
+});

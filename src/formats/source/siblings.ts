@@ -27,7 +27,7 @@ const MAX_URI_LENGTH = 32768;
 export class Siblings {
   /** The size of all the files read so far. */
   byteCount = 0;
-  private readonly base: URL | null;
+  readonly base: URL | null;
   private readonly resolve: SiblingOptions['resolve'];
   private readonly mayLeaveFolder: boolean;
   private readonly mayUseNetwork: boolean;

@@ -78,7 +78,7 @@ function checkOptions({ name = '', resolve, allowOutsideFolder = false, allowNet
 const isAddress = (value: unknown): value is URL | string =>
   typeof value === 'string' || typeof (value as URL | null)?.href === 'string';
 
-function toUrl(name: string, address: URL | string, pathSuffix: string): URL {
+export function toUrl(name: string, address: URL | string, pathSuffix: string): URL {
   if (!isAddress(address)) throw invalid(name, 'a URL or a path', address);
   if (typeof address === 'string' && hasDisk() && !URL_SCHEMES.includes(schemeOf(address) ?? '')) {
     return urlOfPath((address || '.') + pathSuffix);

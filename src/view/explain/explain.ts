@@ -45,6 +45,10 @@ export function explain(culler: Culler, node: NodeHandle): Explanation {
     const message = graph.handles.wasIssued(node) ? 'it was destroyed' : 'it is no node of this scene';
     return conclude('node', { reason: 'stale-handle', message });
   }
+  for (const stopOf of graph.plugs.streams) {
+    const stop = stopOf(node);
+    if (stop) return conclude('node', stop);
+  }
   const isProxy = usesProxy(culler, node);
   const drawable = isProxy ? graph.chunks.proxyOf(node) : graph.meshRenderers.drawableAt(row);
   if (!drawable) {

@@ -1,4 +1,5 @@
 import type { GeometryHandle, MaterialHandle, NodeHandle } from '../../base/handles.ts';
+import type { StreamStop } from '../../graph/plugs.ts';
 import type { ColorPass } from '../render-feed.ts';
 
 /** The stages that a node goes through on its way to the picture, in order. */
@@ -14,6 +15,7 @@ export type Reason =
   | 'resource-pending'
   | 'resource-failed'
   | 'empty-mesh'
+  | StreamStop['reason']
   | 'chunk-detached'
   | 'no-camera'
   | 'hidden'

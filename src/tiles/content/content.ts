@@ -1,0 +1,131 @@
+import type { Affine } from '../../base/affine.ts';
+import { checkObject, isList } from '../../base/arguments.ts';
+import { invalid } from '../../base/errors.ts';
+import type { MaterialHandle, MeshHandle } from '../../base/handles.ts';
+import { makeCamera } from '../../graph/components/camera.ts';
+import { GPU_INSTANCE } from '../../graph/components/gpu-instance.ts';
+import type { Texture } from '../../graph/resources/texture.ts';
+import type { Asset, AssetContent } from '../../scene/asset.ts';
+import { Scene } from '../../scene/scene.ts';
+
+/** Many copies of a mesh that the scene already has. Each becomes a node. The arrays are read over several frames. */
+export interface Instances {
+  mesh: MeshHandle;
+  /** Stands in for the mesh's materials. */
+  material?: MaterialHandle | null;
+  /** x, y, z for each. */
+  positions: ArrayLike<number>;
+  /** x, y, z, w for each. */
+  quaternions?: ArrayLike<number> | null;
+  /** x, y, z for each. */
+  scales?: ArrayLike<number> | null;
+  /** Linear r, g, b, a for each. */
+  colors?: ArrayLike<number> | null;
+}
+
+export const RESOURCE_LISTS = ['geometries', 'textures', 'materials', 'meshes', 'skeletons', 'clips'] as const;
+
+/** An asset's content as plain data, which can leave a worker. What all nodes have is in typed arrays. */
+export interface Model extends Pick<AssetContent, (typeof RESOURCE_LISTS)[number] | 'hidden'> {
+  /** Places the model's root in the layer. */
+  readonly transform: Affine;
+  readonly parent: Int32Array;
+  readonly poses: Float64Array;
+  readonly mesh: Int32Array;
+  readonly matrices: ReadonlyMap<number, ArrayLike<number>>;
+  readonly names: ReadonlyMap<number, string>;
+  readonly colors: Float32Array | null;
+  /** By the kind's name, then as in `AssetComponents`. */
+  readonly components: ReadonlyMap<string, ReadonlyMap<number, object>>;
+}
+
+export type Part = Model | Instances;
+
+export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
+
+/** A node's columns, index entry and place in a view's lists, with the slack of their growth, as measured by the benchmark. */
+const NODE_BYTES = 384;
+/** The objects that describe a cell, a resource or a component. */
+const RECORD_BYTES = 1024;
+/** Where only the renderer will know an image's size: a JPEG holds about 2 bits a pixel. */
+const DECODED_PER_ENCODED = 16;
+const MIPMAPPED_PIXEL_BYTES = 16 / 3;
+
+/** An asset finds its stores in a graph, and they know their names. */
+let nameSource: Scene | undefined;
+
+export function modelOf({ content }: Asset): Model {
+  const { nodes } = content;
+  const components = new Map<string, ReadonlyMap<number, object>>([['helio.light', content.lights]]);
+  for (const { store, values } of content.components) {
+    nameSource ??= new Scene({ kernels: 'twin' });
+    components.set(store(nameSource.stages.graph).kind.name, values);
+  }
+  // It serves an export, and would cost more than the node itself.
+  components.delete(GPU_INSTANCE);
+  const names = new Map<number, string>();
+  const cameras = new Map<number, object>();
+  for (let i = 0; i < nodes.count; i++) {
+    if (nodes.names[i] && nodes.sourceIndex[i] >= 0) names.set(i, nodes.names[i]);
+    if (nodes.camera[i] >= 0) cameras.set(i, makeCamera(content.cameras[nodes.camera[i]]));
+  }
+  components.set('helio.camera', cameras);
+  const colors = nodes.colors.size > 0 ? new Float32Array(nodes.count * 4).fill(1) : null;
+  for (const [i, color] of nodes.colors) colors?.set(color, i * 4);
+  const { geometries, textures, materials, meshes, skeletons, clips, hidden } = content;
+  const { parent, poses, mesh, matrices } = nodes;
+  const resources = { geometries, textures, materials, meshes, skeletons, clips };
+  return { ...resources, transform: IDENTITY, parent, poses, mesh, matrices, names, colors, components, hidden };
+}
+
+/** The numbers themselves are checked as they enter the scene. */
+export function checkInstances(instances: Instances): Instances {
+  const { mesh, material, positions, quaternions, scales, colors } = checkObject("a cell's content", instances);
+  if (!isList(positions) || positions.length % 3 !== 0) throw invalid('positions', '3 numbers for each', positions);
+  for (const [name, values, width] of [
+    ['quaternions', quaternions, 4],
+    ['scales', scales, 3],
+    ['colors', colors, 4],
+  ] as const) {
+    const length = (positions.length / 3) * width;
+    if (values != null && values.length !== length) throw invalid(name, `${length} numbers`, values);
+  }
+  return { mesh, material, positions, quaternions, scales, colors };
+}
+
+/** The typed arrays in some plain data. */
+export function arraysIn(data: unknown): ArrayBufferView[] {
+  const arrays: ArrayBufferView[] = [];
+  const seen = new Set([data]);
+  for (const value of seen) {
+    if (ArrayBuffer.isView(value)) arrays.push(value);
+    else for (const each of Object.values(value as object)) if (typeof each === 'object' && each) seen.add(each);
+  }
+  return arrays;
+}
+
+const sizeOf = (data: unknown): number =>
+  [...new Set(arraysIn(data).map(({ buffer }) => buffer))].reduce((sum, { byteLength }) => sum + byteLength, 0);
+
+function gpuBytesOf(image: Texture['image']): number {
+  if ('pixels' in image) return image.width * image.height * MIPMAPPED_PIXEL_BYTES;
+  const { bitmap, bytes } = image;
+  return bitmap ? bitmap.width * bitmap.height * (4 + MIPMAPPED_PIXEL_BYTES) : bytes.length * DECODED_PER_ENCODED;
+}
+
+/** The memory that some parts take in a scene, with a renderer's copies of their vertices and images. */
+export function weigh(parts: readonly Part[]): number {
+  let bytes = RECORD_BYTES;
+  for (const part of parts) {
+    if ('positions' in part) {
+      bytes += (part.positions.length / 3) * NODE_BYTES;
+      continue;
+    }
+    bytes += part.parent.length * NODE_BYTES + 2 * sizeOf(part.geometries);
+    bytes += sizeOf([part.textures, part.skeletons, part.clips]);
+    for (const image of new Set(part.textures.map(({ image }) => image))) bytes += gpuBytesOf(image);
+    for (const list of RESOURCE_LISTS) bytes += part[list].length * RECORD_BYTES;
+    for (const values of part.components.values()) bytes += values.size * RECORD_BYTES;
+  }
+  return Math.ceil(bytes);
+}

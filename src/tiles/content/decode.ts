@@ -1,0 +1,174 @@
+// What a worker does: fetch a file, tell its kind by its content, and turn it into plain data.
+import { type Affine, multiplyAffines } from '../../base/affine.ts';
+import { checkBoolean } from '../../base/arguments.ts';
+import { HelioError, quote } from '../../base/errors.ts';
+import { readContainer } from '../../formats/gltf/container.ts';
+import { JsonObject } from '../../formats/gltf/json.ts';
+import { loadGltf } from '../../formats/gltf/load.ts';
+import { Report } from '../../formats/report.ts';
+import { Progress } from '../../formats/source/progress.ts';
+import { ReadFailure } from '../../formats/source/read-failure.ts';
+import { Siblings } from '../../formats/source/siblings.ts';
+import { schemeOf } from '../../formats/source/uri.ts';
+import type { LayerOptions } from '../options.ts';
+import { readSubtree, type Subtree, type SubtreeShape } from '../tileset/subtree.ts';
+import { IDENTITY, type Model, modelOf, weigh } from './content.ts';
+import { readInstanced } from './instanced.ts';
+import { isLegacy, magicOf, splitLegacy, translation } from './legacy.ts';
+import { readPoints } from './points.ts';
+
+export type Access = Required<Pick<LayerOptions, 'allowOutsideFolder' | 'allowNetwork'>>;
+
+export interface Job {
+  /** An absolute URL, or the bytes. */
+  readonly file: string | Uint8Array;
+  readonly name: string;
+  /** The file whose folder confines all reads; null for the file itself. */
+  readonly base: string | null;
+  readonly access: Access;
+  /** Turns a glTF's axes into the tile's; null for none. */
+  readonly up: Affine | null;
+  /** Given if the file is a subtree of an implicit tileset. */
+  readonly subtree?: SubtreeShape;
+}
+
+export type Decoded =
+  | { kind: 'content'; parts: Model[]; bytes: number; warnings: string[] }
+  | { kind: 'tileset'; text: Uint8Array }
+  | { kind: 'subtree'; subtree: Subtree };
+
+export const readAccess = ({ allowOutsideFolder = false, allowNetwork = false }: LayerOptions): Access => ({
+  allowOutsideFolder: checkBoolean('allowOutsideFolder', allowOutsideFolder),
+  allowNetwork: checkBoolean('allowNetwork', allowNetwork),
+});
+
+/** A URI of a file. It inherits the file's query on the same server, which is how tilesets carry their keys. */
+export function resolveUri(uri: string, base: string | null): string {
+  if (!URL.canParse(uri, base ?? undefined)) {
+    throw new HelioError('INVALID_FILE', `${quote(uri)} is not a valid URL from where the file is`);
+  }
+  const url = new URL(uri, base ?? undefined);
+  const from = base === null ? null : new URL(base);
+  if (from && url.search === '' && /^https?:$/.test(url.protocol) && url.origin === from.origin)
+    url.search = from.search;
+  return url.href;
+}
+
+export function decode(job: Job, signal: AbortSignal): Promise<Decoded> {
+  const progress = new Progress({ signal });
+  return progress.watch(() => new Decoder(job, progress).run());
+}
+
+class Decoder {
+  private readonly job: Job;
+  private readonly url: string | null;
+  private readonly report: Report;
+  private readonly siblings: Siblings;
+  private readonly signal: AbortSignal;
+  private readonly warnings: string[] = [];
+
+  constructor(job: Job, progress: Progress) {
+    this.job = job;
+    this.url = typeof job.file === 'string' ? job.file : null;
+    this.report = new Report(quote(job.name).slice(1, -1));
+    const base = job.base ?? this.url;
+    this.siblings = new Siblings(base === null ? null : new URL(base), job.access, progress);
+    this.signal = progress.signal;
+  }
+
+  async run(): Promise<Decoded> {
+    const { job, report, url } = this;
+    const bytes = typeof job.file === 'string' ? await this.read(job.file, job.name) : job.file;
+    if (job.subtree) {
+      const subtree = await readSubtree(bytes, job.subtree, report, (uri) => this.read(resolveUri(uri, url), uri));
+      return { kind: 'subtree', subtree };
+    }
+    if (!isLegacy(bytes) && magicOf(bytes) !== 'glTF' && 'root' in readContainer(bytes, report).json) {
+      return { kind: 'tileset', text: bytes };
+    }
+    const parts = isLegacy(bytes) ? await this.readLegacy(bytes) : [await this.readGltf(bytes, url)];
+    return { kind: 'content', parts, bytes: weigh(parts), warnings: [...report.warnings(), ...this.warnings] };
+  }
+
+  private async read(url: string, written: string): Promise<Uint8Array> {
+    try {
+      return await this.siblings.read(url);
+    } catch (error) {
+      if (!(error instanceof ReadFailure)) throw error;
+      throw new HelioError(error.code, `${quote(written)} ${error.message}`, { cause: error.cause });
+    }
+  }
+
+  private async readLegacy(bytes: Uint8Array): Promise<Model[]> {
+    const parts: Model[] = [];
+    for (const { magic, table, body, isUri } of splitLegacy(bytes, this.report)) {
+      let model: Model;
+      if (magic === 'pnts') {
+        model = readPoints(table);
+      } else if (isUri) {
+        const uri = new TextDecoder().decode(body).replaceAll('\0', '').trim();
+        const url = resolveUri(uri, this.url);
+        model = await this.readGltf(await this.read(url, uri), url);
+      } else {
+        model = await this.readGltf(body, this.url);
+      }
+      if (magic === 'i3dm') model = readInstanced(table, model, this.report);
+      parts.push({ ...model, transform: multiplyAffines(translation(table.centre), model.transform) });
+    }
+    return parts;
+  }
+
+  private async readGltf(file: Uint8Array, url: string | null): Promise<Model> {
+    const { bytes, centre } = takeCentre(file, this.report);
+    let failure: unknown;
+    const resolve = async (path: string): Promise<Uint8Array> => {
+      try {
+        return await this.read(resolveUri(schemeOf(path) ? path : encodeURI(path), url), path);
+      } catch (error) {
+        failure ??= error;
+        throw error;
+      }
+    };
+    // `read` applies the rules, for the folder of the tileset and not that of this file.
+    const open = { resolve, allowOutsideFolder: true, allowNetwork: true };
+    const asset = await loadGltf(bytes, { ...open, name: this.job.name, signal: this.signal }).catch((error) => {
+      throw failure ?? error;
+    });
+    // The loader goes on without an image that it cannot fetch, but then nothing would ask for it again.
+    if (failure) throw failure;
+    this.warnings.push(...asset.warnings);
+    return { ...modelOf(asset), transform: multiplyAffines(translation(centre), this.job.up ?? IDENTITY) };
+  }
+}
+
+const GLB_JSON_AT = 20;
+
+/** Older tiles give their centre in the extension CESIUM_RTC. The copy that this returns no longer names it. */
+function takeCentre(bytes: Uint8Array, report: Report): { bytes: Uint8Array; centre: readonly number[] } {
+  const isGlb = magicOf(bytes) === 'glTF' && bytes.length > GLB_JSON_AT;
+  const start = isGlb ? GLB_JSON_AT : 0;
+  const end = isGlb ? start + new DataView(bytes.buffer, bytes.byteOffset).getUint32(12, true) : bytes.length;
+  const text = new TextDecoder().decode(bytes.slice(start, end));
+  if (!text.includes('CESIUM_RTC')) return { bytes, centre: [0, 0, 0] };
+  const json = new JsonObject(report, null, '', readContainer(bytes, report).json);
+  const centre = json.object('extensions').object('CESIUM_RTC').numbers('center', 3, [0, 0, 0]);
+  const others = (key: string) => json.list(key).items.filter((name) => name !== 'CESIUM_RTC');
+  const rest = new TextEncoder().encode(
+    JSON.stringify({
+      ...json.fields,
+      extensions: { ...json.object('extensions').fields, CESIUM_RTC: undefined },
+      extensionsUsed: others('extensionsUsed'),
+      extensionsRequired: others('extensionsRequired'),
+    }),
+  );
+  if (!isGlb) return { bytes: rest, centre };
+  const length = Math.ceil(rest.length / 4) * 4;
+  const copy = new Uint8Array(start + length + bytes.length - end).fill(0x20, start, start + length);
+  copy.set(bytes.subarray(0, start));
+  copy.set(rest, start);
+  copy.set(bytes.subarray(end), start + length);
+  const header = new DataView(copy.buffer);
+  header.setUint32(8, header.getUint32(8, true) + copy.length - bytes.length, true);
+  header.setUint32(12, length, true);
+  return { bytes: copy, centre };
+}

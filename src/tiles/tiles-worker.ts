@@ -1,0 +1,35 @@
+// The program of a worker, in a browser or in Node.
+import { HelioError, quote } from '../base/errors.ts';
+import { hasDisk } from '../formats/source/disk.ts';
+import { arraysIn } from './content/content.ts';
+import { decode } from './content/decode.ts';
+import type { Order, Reply } from './workers.ts';
+
+/** Smaller arrays are copied: they cost less so, and may be constants that later jobs need. */
+const LEAST_TRANSFERRED = 4096;
+
+const port = (hasDisk() ? process.getBuiltinModule('node:worker_threads').parentPort : self) as object as MessagePort;
+const running = new Map<number, AbortController>();
+const send = (reply: Reply, transfer: Transferable[] = []): void => port.postMessage(reply, transfer);
+
+port.addEventListener('message', async ({ data: { id, job } }: MessageEvent<Order>) => {
+  running.get(id)?.abort();
+  if (!job) return;
+  const controller = new AbortController();
+  running.set(id, controller);
+  try {
+    const decoded = await decode(job, controller.signal);
+    const whole = arraysIn(decoded).filter(
+      ({ byteLength, buffer }) =>
+        byteLength >= LEAST_TRANSFERRED && byteLength === buffer.byteLength && buffer instanceof ArrayBuffer,
+    );
+    send({ id, decoded }, [...new Set(whole.map(({ buffer }) => buffer as ArrayBuffer))]);
+  } catch (error) {
+    if (controller.signal.aborted) return;
+    if (error instanceof HelioError) send({ id, code: error.code, detail: error.detail });
+    else send({ id, code: 'INVALID_FILE', detail: `${quote(job.name)} failed: ${quote(String(error))}` });
+  } finally {
+    running.delete(id);
+  }
+});
+send('ready');

@@ -1,0 +1,116 @@
+// An implicit tileset is a quadtree or an octree whose volumes, errors and URIs follow from each tile's coordinates.
+import type { Affine } from '../../base/affine.ts';
+import type { JsonObject } from '../../formats/gltf/json.ts';
+import type { Loaded, TileSource } from '../schedule/tile.ts';
+import { Volume } from '../volume.ts';
+import { regionVolume, widthOf } from './earth.ts';
+import { isAvailable, type Subtree, type SubtreeShape, tilesAbove } from './subtree.ts';
+
+/** What the root tile says, and the ways to its files. */
+export interface ImplicitRoot {
+  readonly json: JsonObject;
+  readonly transform: Affine;
+  readonly error: number;
+  readonly replaced: boolean;
+  readonly contents: readonly string[];
+  loadContents(uris: readonly string[], signal: AbortSignal): Promise<Loaded>;
+  loadSubtree(uri: string, shape: SubtreeShape, signal: AbortSignal): Promise<Subtree>;
+}
+
+interface Place {
+  readonly level: number;
+  /** x, y and z among the tiles of that level. */
+  readonly at: readonly number[];
+}
+
+/** Coordinates stay exact in doubles. */
+const MAX_LEVELS = 53;
+/** The bits of a subtree are indexed by 32-bit integers. */
+const MAX_SUBTREE_BITS = 30;
+const SUBTREE_BYTES = 1024;
+
+export function readImplicit(root: ImplicitRoot): TileSource {
+  const { error, replaced } = root;
+  const tiling = root.json.object('implicitTiling');
+  const axes = tiling.choice('subdivisionScheme', { QUADTREE: 2, OCTREE: 3 });
+  const branching = 2 ** axes;
+  const [levels, available] = [
+    ['subtreeLevels', Math.floor(MAX_SUBTREE_BITS / axes)] as const,
+    ['availableLevels', MAX_LEVELS] as const,
+  ].map(([key, most]) => {
+    const value = tiling.whole(key);
+    if (value < 1 || value > most) throw tiling.mismatch(key, `from 1 to ${most}`, value);
+    return value;
+  });
+  const template = tiling.object('subtrees').string('uri');
+  const volumeAt = readDivider(root, axes);
+
+  const fill = (uri: string, { level, at }: Place): string =>
+    uri.replace(/\{(level|x|y|z)\}/g, (_, key: string) => String(key === 'level' ? level : at['xyz'.indexOf(key)]));
+
+  /** It stands for the subtree's first tile until the file has come. */
+  const subtreeAt = (place: Place): TileSource => ({
+    name: fill(template, place),
+    volume: volumeAt(place),
+    error: Infinity,
+    replaced,
+    children: null,
+    async load(signal) {
+      const subtree = await root.loadSubtree(fill(template, place), { branching, levels }, signal);
+      const lists = [subtree.tiles, subtree.subtrees, ...subtree.contents];
+      const bytes = lists.reduce((sum, list) => sum + (typeof list === 'object' ? list.length : 0), SUBTREE_BYTES);
+      const links = isAvailable(subtree.tiles, 0) ? [tileAt(place, subtree, 0, 0)] : [];
+      return { parts: [], links, bytes, warnings: [] };
+    },
+  });
+
+  /** `depth` and `morton` are within the subtree. */
+  const tileAt = (place: Place, subtree: Subtree, depth: number, morton: number): TileSource => {
+    const index = tilesAbove(branching, depth) + morton;
+    const uris = root.contents.filter((_, i) => isAvailable(subtree.contents[i], index)).map((uri) => fill(uri, place));
+    const children = (): TileSource[] =>
+      Array.from({ length: branching }, (_, corner) => {
+        const below = { level: place.level + 1, at: place.at.map((value, axis) => value * 2 + ((corner >> axis) & 1)) };
+        const code = morton * branching + corner;
+        if (depth + 1 === levels) return isAvailable(subtree.subtrees, code) ? [subtreeAt(below)] : [];
+        const exists = isAvailable(subtree.tiles, tilesAbove(branching, depth + 1) + code);
+        return exists ? [tileAt(below, subtree, depth + 1, code)] : [];
+      }).flat();
+    return {
+      name: uris[0] ?? `tile ${place.level}: ${place.at.slice(0, axes)}`,
+      volume: volumeAt(place),
+      error: error / 2 ** place.level,
+      replaced,
+      load: uris.length > 0 ? (signal) => root.loadContents(uris, signal) : null,
+      children: place.level + 1 < available ? children : null,
+    };
+  };
+  return subtreeAt({ level: 0, at: [0, 0, 0] });
+}
+
+function readDivider({ json, transform }: ImplicitRoot, axes: number): (place: Place) => Volume {
+  const volume = json.object('boundingVolume');
+  const shareOf = (level: number, axis: number): number => (axis < axes ? 2 ** -level : 1);
+  if (volume.has('box')) {
+    const box = volume.numbers('box', 12);
+    return ({ level, at }) => {
+      const part = [...box];
+      for (let axis = 0; axis < 3; axis++) {
+        const share = shareOf(level, axis);
+        for (let i = 0; i < 3; i++) {
+          part[i] += box[3 + axis * 3 + i] * ((2 * at[axis] + 1) * share - 1);
+          part[3 + axis * 3 + i] *= share;
+        }
+      }
+      return Volume.fromBox(part, transform);
+    };
+  }
+  if (!volume.has('region')) throw volume.error('', 'must be a box or a region, for implicit tiling');
+  const region = volume.numbers('region', 6);
+  const starts = [region[0], region[1], region[4]];
+  const sizes = [widthOf(region), region[3] - region[1], region[5] - region[4]];
+  return ({ level, at }) => {
+    const edge = (axis: number, side: number) => starts[axis] + sizes[axis] * (at[axis] + side) * shareOf(level, axis);
+    return regionVolume([edge(0, 0), edge(1, 0), edge(0, 1), edge(1, 1), edge(2, 0), edge(2, 1)]);
+  };
+}
