@@ -1,8 +1,8 @@
 import type { Camera } from '../../graph/components/camera.ts';
 import type { Geometry } from '../../graph/resources/geometry.ts';
 import type { Mesh } from '../../graph/resources/mesh.ts';
-import type { Morph } from '../../scene/animation/deform-stores.ts';
-import { ANIMATION_STORES } from '../../scene/animation/stores.ts';
+import { animationStore } from '../../scene/animation/animator.ts';
+import { type Morph, morphStore, skinStore } from '../../scene/animation/deform-stores.ts';
 import { ASSET_ROOT, type AssetContent, type AssetNodes } from '../../scene/asset.ts';
 import type { Progress } from '../source/progress.ts';
 import type { Accessors } from './accessors.ts';
@@ -56,10 +56,10 @@ export class Motion {
       animations.decode(plan, (place) => cameras[nodes.camera[place]]),
     );
     const components = [
-      { store: ANIMATION_STORES['helio.skin'], values: skins.values },
-      { store: ANIMATION_STORES['helio.morph'], values: morphs },
+      { store: skinStore, values: skins.values },
+      { store: morphStore, values: morphs },
       {
-        store: ANIMATION_STORES['helio.animation'],
+        store: animationStore,
         values: new Map(clips.length > 0 ? [[ASSET_ROOT, animations.component()]] : []),
       },
     ];

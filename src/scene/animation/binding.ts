@@ -1,7 +1,7 @@
-import { widthOfProperty } from '../../graph/resources/clip.ts';
 import { OTHER, POSITION, QUATERNION, SCALE, SLOT } from '../../kernels/animation/layout.ts';
 import type { Lane, Rest } from './animation.ts';
 import type { Clock } from './clock.ts';
+import type { WeightRun } from './deform-stores.ts';
 import type { Mixer } from './mixer.ts';
 import type { KeyedLane, PackedClip } from './packed-clips.ts';
 
@@ -24,7 +24,8 @@ export class Binding {
   readonly lanes: readonly KeyedLane[];
   /** For each slot, its node or material; 0 for none. */
   readonly targets: readonly number[];
-  /** The slots that are no part of a pose, those of one target together. */
+  readonly weightRuns: readonly WeightRun[];
+  /** The slots that are neither weights nor parts of a pose, those of one target together. */
   readonly others: readonly number[];
   private readonly place: number;
   private readonly doubles: number;
@@ -68,11 +69,12 @@ export class Binding {
     for (let slot = 0, at = this.address >> 2; slot < count; slot++, at += SLOT) {
       i32[at] = targets[slot];
       i32[at + 1] = CHANNELS[lanes[slot].property] ?? OTHER;
-      if (i32[at + 1] === OTHER) others.push(slot);
+      if (i32[at + 1] === OTHER && lanes[slot].property !== 'weights') others.push(slot);
       f64.set(rests[slot], (this.restAddress >> 3) + slot * 4);
     }
     i32.set(maps, (this.address >> 2) + count * 10);
     for (const clock of clocks) clock.map += count * 10;
+    this.weightRuns = weightRunsOf(lanes, targets);
     this.others = others.sort((a, b) => targets[a] - targets[b]);
   }
 
@@ -89,7 +91,7 @@ export class Binding {
     return this.lanes.map((lane, slot) => {
       const value: number[] = [];
       const at = (this.restAddress >> 3) + slot * 4;
-      for (let i = 0; i < widthOfProperty('property', lane.property); i++) value.push(f64[at + i]);
+      for (let i = 0; i < lane.width; i++) value.push(f64[at + i]);
       return { lane, handle: this.targets[slot], value };
     });
   }
@@ -105,4 +107,17 @@ export class Binding {
     this.mixer.arena.give(this.place, this.doubles);
     for (const clip of this.clips) this.mixer.clips.release(clip);
   }
+}
+
+function weightRunsOf(lanes: readonly Lane[], targets: readonly number[]): WeightRun[] {
+  const runs = new Map<number, WeightRun>();
+  lanes.forEach(({ property, index }, slot) => {
+    if (property !== 'weights') return;
+    const run: WeightRun = runs.get(targets[slot]) ?? { node: targets[slot], slots: [], indices: [], length: 0 };
+    runs.set(run.node, run);
+    run.slots.push(slot);
+    run.indices.push(index);
+    run.length = Math.max(run.length, index + 1);
+  });
+  return [...runs.values()];
 }

@@ -10,6 +10,7 @@ import { checkFloats } from '../../graph/resources/geometry-attributes.ts';
 import { checkHandles } from './animation.ts';
 import { type Deformers, deformersOf } from './deformers.ts';
 import { LiveStore } from './live-store.ts';
+import type { NodeDeformer } from './node-deformer.ts';
 import { perGraph } from './per-graph.ts';
 
 /** Lets joints place the vertices of a node's mesh. As in glTF, the node's own transform then does not. */
@@ -31,6 +32,16 @@ export interface MorphOptions {
 /** Morph weights as the scene keeps them. */
 export interface Morph {
   readonly weights: readonly number[];
+}
+
+/** The slots that hold morph weights of one node. */
+export interface WeightRun {
+  readonly node: NodeHandle;
+  readonly slots: number[];
+  /** The morph target of each. */
+  readonly indices: number[];
+  /** One more than the highest of those. */
+  length: number;
 }
 
 export function makeSkin(options: SkinOptions): Skin {
@@ -55,18 +66,27 @@ class MorphStore extends LiveStore<MorphOptions, Morph> {
     this.deformers = deformers;
   }
 
-  /** Changes one weight of a live node in place, to `value[0]`. The node gets the component, or more weights, if it needs them. */
-  writeWeight(node: NodeHandle, index: number, value: Float64Array): void {
-    const deformer = this.deformers.byNode.get(node);
-    if (!deformer?.weights || index >= deformer.weights.length) {
-      this.lengthen(node, index + 1);
-      this.writeWeight(node, index, value);
-    } else if (deformer.weights[index] !== value[0]) {
-      this.willChange(node);
-      deformer.weights[index] = value[0];
-      deformer.weightsChanged = true;
-      deformer.touch();
-    }
+  /**
+   * Changes weights in place, each to the first of its slot's 4 doubles, which start at `from`. The node
+   * gets the component, or more weights, if it needs them. That may grow the heap, so the array is read after it.
+   */
+  writeWeights(
+    { node, slots, indices, length }: WeightRun,
+    source: { readonly array: Float64Array },
+    from: number,
+  ): void {
+    if (this.graph.handles.find(node) === 0) return;
+    if ((this.deformers.byNode.get(node)?.weights?.length ?? 0) < length) this.lengthen(node, length);
+    const deformer = this.deformers.byNode.get(node) as NodeDeformer;
+    const weights = deformer.weights as Float64Array;
+    const { array } = source;
+    let i = 0;
+    while (i < slots.length && weights[indices[i]] === array[from + slots[i] * 4]) i++;
+    if (i === slots.length) return;
+    this.willChange(node);
+    for (; i < slots.length; i++) weights[indices[i]] = array[from + slots[i] * 4];
+    deformer.weightsChanged = true;
+    deformer.touch();
   }
 
   protected takeNewer(node: NodeHandle): Morph | null {

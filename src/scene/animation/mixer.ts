@@ -6,6 +6,7 @@ import { Arena } from '../../memory/arena.ts';
 import { Column } from '../../memory/column.ts';
 import type { Binding } from './binding.ts';
 import type { Clock } from './clock.ts';
+import { morphStore } from './deform-stores.ts';
 import { type PackedClip, PackedClips } from './packed-clips.ts';
 import { Properties } from './properties.ts';
 
@@ -116,7 +117,8 @@ export class Mixer {
 
   private write(binding: Binding): void {
     const { handles, poses, worlds, journal } = this.graph;
-    const { count, others, lanes, targets } = binding;
+    const { count, others, lanes, targets, weightRuns } = binding;
+    for (let i = 0; i < weightRuns.length; i++) morphStore(this.graph).writeWeights(weightRuns[i], this.work, VALUES);
     const isCareful = journal.recording || worlds.tracksReads;
     if (!isCareful) {
       worlds.writes += this.code.kernels.writePoses(

@@ -1,7 +1,7 @@
 // Clips in the form that the kernels read. kernels/animation/layout.ts draws it.
 import type { ClipHandle } from '../../base/handles.ts';
 import { multiplyQuaternions } from '../../base/rotation.ts';
-import { type Clip, type Track, widthOf } from '../../graph/resources/clip.ts';
+import { type Clip, type Track, widthOf, widthOfProperty } from '../../graph/resources/clip.ts';
 import type { Library } from '../../graph/resources/library.ts';
 import {
   CUBIC,
@@ -18,9 +18,10 @@ import type { Arena } from '../../memory/arena.ts';
 import type { Heap } from '../../memory/heap.ts';
 import type { Lane } from './animation.ts';
 
-/** A lane that knows what it is told apart by. */
+/** A lane that knows what it is told apart by, and how many of its 4 doubles count. */
 export interface KeyedLane extends Lane {
   readonly key: string;
+  readonly width: number;
 }
 
 export interface PackedClip {
@@ -40,6 +41,7 @@ export const keyed = ({ target, property, index }: Lane): KeyedLane => ({
   property,
   index,
   key: `${target} ${property} ${index}`,
+  width: widthOfProperty('property', property),
 });
 
 /** The clips that are playing in one scene, each packed once however many play it. */

@@ -1,11 +1,11 @@
 // Deformed vertices on the CPU, in doubles, for queries. The GPU computes its own.
 import type { Graph } from '../../graph/graph.ts';
 import type { ElementTree, PosedGeometry } from '../../graph/plugs.ts';
-import { CORNERS, type Geometry } from '../../graph/resources/geometry.ts';
+import type { Geometry } from '../../graph/resources/geometry.ts';
 import { BONE, JOINT } from '../../kernels/animation/layout.ts';
 import { WORLD } from '../../kernels/layout.ts';
 import type { Arena } from '../../memory/arena.ts';
-import { ElementBvh, LEAF_ELEMENTS } from '../../spatial/queries/element-bvh.ts';
+import { ElementBvh, fitBoxes } from '../../spatial/queries/element-bvh.ts';
 import type { NodeDeformer } from './node-deformer.ts';
 import type { Rig } from './rigs.ts';
 
@@ -124,33 +124,7 @@ export function place(points: Float64Array, matrices: Float64Array, skin: Pick<G
 /** The tree of the geometry at rest, with boxes around the pose. Neighbours stay neighbours, so it stays a good one. */
 function refitted(geometry: Geometry, positions: Float64Array): ElementTree {
   const { order, boxes: restBoxes } = ElementBvh.of(geometry);
-  const { indices } = geometry;
-  const corners = CORNERS[geometry.topology];
   const boxes = new Float64Array(restBoxes.length);
-  const widen = (node: number, from: Float64Array, min: number, max: number): void => {
-    for (let axis = 0; axis < 3; axis++) {
-      boxes[node * 6 + axis] = Math.min(boxes[node * 6 + axis], from[min + axis]);
-      boxes[node * 6 + axis + 3] = Math.max(boxes[node * 6 + axis + 3], from[max + axis]);
-    }
-  };
-  // The depth of calls is the logarithm of the count.
-  const enclose = (node: number, from: number, to: number): void => {
-    boxes.fill(Infinity, node * 6, node * 6 + 3).fill(-Infinity, node * 6 + 3, node * 6 + 6);
-    if (to - from > LEAF_ELEMENTS) {
-      const middle = (from + to) >> 1;
-      enclose(node * 2, from, middle);
-      enclose(node * 2 + 1, middle, to);
-      widen(node, boxes, node * 12, node * 12 + 3);
-      widen(node, boxes, node * 12 + 6, node * 12 + 9);
-      return;
-    }
-    for (let i = from; i < to; i++) {
-      for (let corner = order[i] * corners, end = corner + corners; corner < end; corner++) {
-        const vertex = (indices ? indices[corner] : corner) * 3;
-        widen(node, positions, vertex, vertex);
-      }
-    }
-  };
-  enclose(1, 0, order.length);
+  fitBoxes(geometry, positions, order, boxes);
   return { order, boxes };
 }

@@ -73,14 +73,19 @@ export class Properties {
     const { graph, three, four } = this;
     // `values` may lie in the heap, which a write can grow.
     for (let i = 0; i < 4; i++) four[i] = at + i < values.length ? values[at + i] : 0;
-    const field = property === 'weights' ? null : fieldOf(property);
+    const field = fieldOf(property);
     if (field) {
       this.writeField(handle, field, four);
       return;
     }
     const row = graph.handles.find(handle);
     if (row === 0) return;
-    if (property === 'weights') morphStore(graph).writeWeight(handle, index, four);
+    if (property === 'weights')
+      morphStore(graph).writeWeights(
+        { node: handle, slots: [0], indices: [index], length: index + 1 },
+        { array: four },
+        0,
+      );
     else if (property === 'visible') setVisible(graph, row, four[0] >= 0.5);
     else if (property === 'color') {
       for (let i = 0; i < 4; i++) four[i] = Math.max(four[i], 0);

@@ -25,7 +25,7 @@ export const constraintsOf = (scene: Scene): ComponentStore<ConstraintOptions, C
 /** The scene's lists of shots. */
 export const shotListsOf = (scene: Scene): ShotListStore => shotListStore(scene.stages.graph);
 
-/** For readers of files: what makes each of these stores, by its kind's name. */
+/** For the reader of saved scenes: what makes each of these stores, by its kind's name. */
 export const ANIMATION_STORES = {
   'helio.animation': animationStore,
   'helio.skin': skinStore,

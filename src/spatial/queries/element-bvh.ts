@@ -36,34 +36,46 @@ export class ElementBvh {
     let leaves = 1;
     while (Math.ceil(count / leaves) > LEAF_ELEMENTS) leaves *= 2;
     const boxes = new Float32Array(leaves * 2 * 6);
-    const widen = (node: number, from: Float32Array, min: number, max: number): void => {
-      for (let axis = 0; axis < 3; axis++) {
-        boxes[node * 6 + axis] = Math.min(boxes[node * 6 + axis], from[min + axis]);
-        boxes[node * 6 + axis + 3] = Math.max(boxes[node * 6 + axis + 3], from[max + axis]);
-      }
-    };
-
-    // The depth of calls is the logarithm of the count.
-    const build = (node: number, from: number, to: number): void => {
-      boxes.fill(Infinity, node * 6, node * 6 + 3).fill(-Infinity, node * 6 + 3, node * 6 + 6);
-      if (to - from > LEAF_ELEMENTS) {
-        const middle = (from + to) >> 1;
-        partitioner.cut(from, middle, to);
-        build(node * 2, from, middle);
-        build(node * 2 + 1, middle, to);
-        widen(node, boxes, node * 12, node * 12 + 3);
-        widen(node, boxes, node * 12 + 6, node * 12 + 9);
-        return;
-      }
-      for (let i = from; i < to; i++) {
-        for (let corner = order[i] * corners, end = corner + corners; corner < end; corner++) {
-          const vertex = (indices ? indices[corner] : corner) * 3;
-          widen(node, positions, vertex, vertex);
-        }
-      }
-    };
-    build(1, 0, count);
+    fitBoxes(geometry, positions, order, boxes, (from, middle, to) => partitioner.cut(from, middle, to));
     this.order = order;
     this.boxes = boxes;
   }
+}
+
+/** Fills in a tree's boxes around `positions`. `cut` orders each range before it is halved; without it, the order stands. */
+export function fitBoxes(
+  { indices, topology }: Geometry,
+  positions: ArrayLike<number>,
+  order: Int32Array,
+  boxes: Float32Array | Float64Array,
+  cut?: (from: number, middle: number, to: number) => void,
+): void {
+  const corners = CORNERS[topology];
+  const widen = (node: number, from: ArrayLike<number>, min: number, max: number): void => {
+    for (let axis = 0; axis < 3; axis++) {
+      boxes[node * 6 + axis] = Math.min(boxes[node * 6 + axis], from[min + axis]);
+      boxes[node * 6 + axis + 3] = Math.max(boxes[node * 6 + axis + 3], from[max + axis]);
+    }
+  };
+
+  // The depth of calls is the logarithm of the count.
+  const build = (node: number, from: number, to: number): void => {
+    boxes.fill(Infinity, node * 6, node * 6 + 3).fill(-Infinity, node * 6 + 3, node * 6 + 6);
+    if (to - from > LEAF_ELEMENTS) {
+      const middle = (from + to) >> 1;
+      cut?.(from, middle, to);
+      build(node * 2, from, middle);
+      build(node * 2 + 1, middle, to);
+      widen(node, boxes, node * 12, node * 12 + 3);
+      widen(node, boxes, node * 12 + 6, node * 12 + 9);
+      return;
+    }
+    for (let i = from; i < to; i++) {
+      for (let corner = order[i] * corners, end = corner + corners; corner < end; corner++) {
+        const vertex = (indices ? indices[corner] : corner) * 3;
+        widen(node, positions, vertex, vertex);
+      }
+    }
+  };
+  build(1, 0, order.length);
 }
