@@ -104,6 +104,7 @@ export class Streamer {
     const settings = makeLayerSettings(checkObject('options', options));
     const upright = checkBoolean('upright', options.upright ?? false);
     const { name, root } = await openTileset(url, options, this.settings, this.workers, this.life.signal);
+    this.life.signal.throwIfAborted();
     const place = sceneFromTileset(upright ? root.volume.centre : null);
     return this.addLayer(root, place, { ...options, name: options.name ?? name }, settings);
   }

@@ -1,0 +1,63 @@
+import { addScaled, length, subtract } from '../base/vectors.ts';
+import { Scene } from '../scene/scene.ts';
+import { createStreamer, type TilesetOptions } from '../tiles/index.ts';
+
+export interface TilesetReadOptions extends Pick<TilesetOptions, 'allowOutsideFolder' | 'allowNetwork'> {
+  /** Of the picture that the whole tileset is to fill. With none, all its detail is wanted. */
+  size?: { width: number; height: number };
+}
+
+const MEMORY_BUDGET = 2 ** 30;
+/** A still picture can wait for more detail than the 16 pixels of a flight. */
+const PIXEL_ERROR = 2;
+const ALL_DETAIL = 1e-9;
+
+/** A scene of the tiles that such a picture needs. One on the Earth stands upright at the origin. */
+export async function readTileset(
+  path: string,
+  { size, allowOutsideFolder, allowNetwork }: TilesetReadOptions,
+): Promise<{ scene: Scene; warnings: string[] }> {
+  const scene = new Scene();
+  const warnings = new Set<string>();
+  const failures = new Map<string, Error>();
+  const streamer = createStreamer(scene, {
+    memoryBudget: MEMORY_BUDGET,
+    frameBudget: 50,
+    retryDelay: 100,
+    onError: ({ cell, error }) => failures.set(cell, error),
+  });
+  try {
+    const { node, bounds } = await streamer.addTileset(path, {
+      allowOutsideFolder,
+      allowNetwork,
+      upright: true,
+      pixelError: size ? PIXEL_ERROR : ALL_DETAIL,
+      offscreenDetail: 1,
+      onLoad(cell, said) {
+        failures.delete(scene.getName(cell));
+        for (const warning of said) warnings.add(warning);
+      },
+    });
+    const diagonal = subtract(bounds.max, bounds.min);
+    const position = addScaled(bounds.min, diagonal, 0.5);
+    const view = scene.createView();
+    view.setCamera({ projection: 'orthographic', position, height: length(diagonal) || 1 });
+    if (size) view.setViewport(size.width, Math.max(size.width, size.height));
+    const { shown, failed, overBudget } = await streamer.settle(view);
+    view.dispose();
+    if (failed > 0 && shown === 0) throw [...failures.values()][0];
+    if (failed > 0) for (const { message } of failures.values()) warnings.add(message);
+    if (overBudget > 0) warnings.add('the tileset takes over 1 GiB, so its finest tiles are left out');
+
+    // The copies share the resources of the originals, and keep them when the streamer goes.
+    const parent = scene.createNode({ name: scene.getName(node) });
+    scene.setLocalMatrix(parent, scene.getLocalMatrix(node));
+    for (const cell of scene.getChildren(node)) {
+      if (scene.chunks.get(cell)?.attached) scene.chunks.destroy(scene.cloneNode(cell, { parent }));
+    }
+    const all = [...warnings];
+    return { scene, warnings: all.length > 10 ? [...all.slice(0, 10), `and ${all.length - 10} more`] : all };
+  } finally {
+    streamer.dispose();
+  }
+}
