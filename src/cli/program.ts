@@ -7,6 +7,7 @@ import { runExplain } from './explain.ts';
 import { runInspect } from './inspect.ts';
 import { READABLE } from './readers.ts';
 import { printable } from './terminal.ts';
+import { runTile } from './tile/tile.ts';
 
 const DONE = 0;
 const BAD_INPUT = 1;
@@ -14,6 +15,9 @@ const BAD_USAGE = 2;
 
 /** The side of the largest texture that common GPUs have. */
 const MAX_SIDE = 16384;
+/** With normals and uvs, a tile is then about 1 MB. */
+const TILE_TRIANGLES = 40_000;
+const LEAST_TILE_TRIANGLES = 100;
 
 /** Runs the command line, and returns the exit status. */
 export async function runProgram(args: readonly string[]): Promise<number> {
@@ -75,12 +79,17 @@ function declareCommands(): Command {
     .argument('<out>', `the ${listed(WRITABLE)} file to write`, parseOutput)
     .action(runConvert);
 
+  const tile = fileCommand('tile', 'cut a scene into a 3D Tiles tileset, with simplified parents')
+    .argument('<out-dir>', 'a new or empty folder, for tileset.json and its tiles')
+    .option('--triangles <count>', 'about the most in one tile', parseTriangles, TILE_TRIANGLES)
+    .action(runTile);
+
   for (const command of [render, explain]) {
     command
       .option('--size <WxH>', `in pixels (default: ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height})`, parseSize)
       .option('--camera <name>', "a camera node (default: the file's first, else one that frames the scene)");
   }
-  for (const command of [render, inspect, explain, convert]) {
+  for (const command of [render, inspect, explain, convert, tile]) {
     command
       .option('--allow-outside-folder', 'let the file refer to files outside its folder')
       .option('--allow-network', 'let the file refer to files on any HTTP server')
@@ -101,6 +110,12 @@ function parseSize(text: string): { width: number; height: number } {
   const [, width, height] = Array.from(/^(\d+)[x×](\d+)$/i.exec(text) ?? [], Number);
   if ([width, height].every((side) => side >= 1 && side <= MAX_SIDE)) return { width, height };
   throw new InvalidArgumentError(`Give a width and a height from 1 to ${MAX_SIDE}, such as 1920x1080.`);
+}
+
+function parseTriangles(text: string): number {
+  const count = Number(text);
+  if (Number.isInteger(count) && count >= LEAST_TILE_TRIANGLES) return count;
+  throw new InvalidArgumentError(`Give a whole number, ${LEAST_TILE_TRIANGLES} or more.`);
 }
 
 function parseExposure(text: string): number {

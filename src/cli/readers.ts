@@ -4,10 +4,13 @@ import { type LoadGltfOptions, loadGltf } from '../formats/gltf/index.ts';
 import { isSavedScene, type LoadSceneOptions, loadScene } from '../formats/helio/load.ts';
 import type { Asset } from '../scene/asset.ts';
 import type { Scene } from '../scene/scene.ts';
+import { NOT_A_TILESET } from '../tiles/tileset/tileset.ts';
+import { readTileset, type TilesetReadOptions } from './read-tileset.ts';
 
 /** What the command line says about reading a file. */
 export type OpenOptions = Pick<LoadGltfOptions, 'allowOutsideFolder' | 'allowNetwork'> &
-  Pick<LoadSceneOptions, 'acceptEdits'>;
+  Pick<LoadSceneOptions, 'acceptEdits'> &
+  Pick<TilesetReadOptions, 'size'>;
 
 /** An importer gives an asset, and a saved scene a scene. */
 export type Loaded = Asset | { scene: Scene; warnings: string[] };
@@ -32,6 +35,15 @@ const READERS: readonly Reader[] = [
       const warnings: string[] = [];
       return { scene: await loadScene(path, { acceptEdits, onWarning: (each) => warnings.push(each) }), warnings };
     },
+  },
+  {
+    extensions: ['.json'],
+    read: (path, options) =>
+      readTileset(path, options).catch((error) => {
+        // Some tools name glTF files so too.
+        if (error.message.endsWith(NOT_A_TILESET)) return READERS[0].read(path, options);
+        throw error;
+      }),
   },
 ];
 

@@ -32,7 +32,7 @@ export async function runRender(file: string, options: RenderCommandOptions): Pr
 
   const { output, size = DEFAULT_SIZE, camera, time, animation, exposure } = options;
   const environment = options.environment === undefined ? undefined : await readEnvironment(options.environment);
-  const opened = await openFile(file, options);
+  const opened = await openFile(file, { ...options, size });
   const view = opened.scene.createView();
   const measure = (time ?? animation) === undefined ? null : poseFile(opened, options);
   aimView(opened, view, { camera, measure, ...size });

@@ -3,15 +3,15 @@ import { HelioError } from '../base/errors.ts';
 
 export type Simplifier = typeof MeshoptSimplifier;
 
-export async function loadSimplifier(): Promise<Simplifier> {
+export async function loadSimplifier(user = 'generateLods'): Promise<Simplifier> {
   const { MeshoptSimplifier: simplifier } = await import('meshoptimizer/simplifier').catch((cause) => {
-    throw new HelioError('UNSUPPORTED', 'generateLods needs meshoptimizer: npm install meshoptimizer', { cause });
+    throw new HelioError('UNSUPPORTED', `${user} needs meshoptimizer: npm install meshoptimizer`, { cause });
   });
   try {
     if (!simplifier.supported) throw new Error('WebAssembly is missing');
     await simplifier.ready;
   } catch (cause) {
-    throw new HelioError('UNSUPPORTED', 'generateLods needs WebAssembly, which cannot run here', { cause });
+    throw new HelioError('UNSUPPORTED', `${user} needs WebAssembly, which cannot run here`, { cause });
   }
   return simplifier;
 }

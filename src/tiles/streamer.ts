@@ -204,7 +204,7 @@ export class Streamer {
     stats.pending = stats.failed = 0;
     for (const tile of this.selection.wanted) {
       if (tile.failures > 0 || tile.fault !== null) stats.failed++;
-      else if (tile.source.load !== null && tile.state !== 'ready') stats.pending++;
+      if (tile.failures === 0 && tile.isAwaited) stats.pending++;
     }
     stats.bytes = this.loader.bytes;
     stats.shown = this.shown.size;

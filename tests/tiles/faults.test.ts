@@ -40,10 +40,16 @@ test('against a slow and failing server the picture stays whole, errors are told
   await staysWhole((counts) => Object.keys(faults).every(told) && counts[2] === 64);
   expect(await levels()).toEqual([0, 192, 64]);
   expect(Object.keys(faults).map(told)).toEqual(
-    [/HTTP 404/, /HTTP 500/, /could not be fetched/, /truncated/, /did not arrive/].map(expect.stringMatching),
+    [/HTTP 404/, /HTTP 500/, /could not be fetched/, /truncated/, /did not arrive/].map((pattern) =>
+      expect.stringMatching(pattern),
+    ),
   );
   expect(view.explain(layer.node).reason).toBe('load-failed');
-  expect(streamer.explain([1, 0, -1]).map(({ reason }) => reason)).toEqual(['replaced-by-cell', 'drawn', 'load-failed']);
+  expect(streamer.explain([1, 0, -1]).map(({ reason }) => reason)).toEqual([
+    'replaced-by-cell',
+    'drawn',
+    'load-failed',
+  ]);
 
   site.faults.clear();
   await staysWhole((counts) => counts[2] === 256);

@@ -167,9 +167,21 @@ test('upright stands a tileset at the origin, with east along +X and north along
   const [a, b, c] = [onEarth(1, 0.7, 30), onEarth(1 + 1e-6, 0.7, 30), onEarth(1, 0.7 + 1e-6, 30)];
   const POSITION = Float32Array.from([a, b, c].flatMap((point) => point.map((value, axis) => value - a[axis])));
   const root = { boundingVolume: { sphere: [...a, 50] }, geometricError: 0, content: { uri: 'a' } };
-  const files = { 'tileset.json': tilesetBytes(root), a: legacyBytes('pnts', { POINTS_LENGTH: 3, RTC_CENTER: a, POSITION }) };
+  const files = {
+    'tileset.json': tilesetBytes(root),
+    a: legacyBytes('pnts', { POINTS_LENGTH: 3, RTC_CENTER: a, POSITION }),
+  };
   const { scene, layer } = await load(files, { upright: true });
-  expect(drawnVertices(scene, layer)).toEqual(near([[0, 30, 0], [4.885, 30, 0], [0, 30, -6.362]], 2));
+  expect(drawnVertices(scene, layer)).toEqual(
+    near(
+      [
+        [0, 30, 0],
+        [4.885, 30, 0],
+        [0, 30, -6.362],
+      ],
+      2,
+    ),
+  );
 });
 
 test('a tile with a request volume is drawn only while a camera is inside', async () => {
@@ -194,7 +206,9 @@ test("files stay in the tileset's folder unless they are allowed out", async () 
     'p.glb': pointFile().glb(),
   };
   const confined = await load(files, { path: 'in/tileset.json' });
-  expect(confined.errors.sort()).toEqual([/allowOutsideFolder/, /allowNetwork/].map(expect.stringMatching));
+  expect(confined.errors.sort()).toEqual(
+    [/allowOutsideFolder/, /allowNetwork/].map((pattern) => expect.stringMatching(pattern)),
+  );
   expect([confined.scene.textures.count, elsewhere.requests]).toEqual([1, []]);
   const open = await load(files, { path: 'in/tileset.json', allowOutsideFolder: true, allowNetwork: true });
   expect([open.streamer.stats.shown, open.errors]).toEqual([3, []]);
@@ -217,5 +231,8 @@ test('a bad tileset is refused with the place of the fault', async () => {
   expect(looped.errors).toEqual([expect.stringMatching(/refers to itself/)]);
   const root = { ...sphere, geometricError: 9, content: { uri: 'a' }, children: [{ ...sphere, refine: 'MIX' }] };
   const spoilt = await load({ 'tileset.json': tilesetBytes(root), a: pointFile().glb() });
-  expect([spoilt.streamer.stats.shown, spoilt.errors]).toEqual([1, [expect.stringContaining('/root/children/0/refine')]]);
+  expect([spoilt.streamer.stats.shown, spoilt.errors]).toEqual([
+    1,
+    [expect.stringContaining('/root/children/0/refine')],
+  ]);
 });

@@ -133,8 +133,16 @@ function collapseEdges(simplifier: Simplifier, soup: Soup, positions: Float32Arr
     });
     offset += width;
   }
-  return simplifier.simplifyWithAttributes(soup.indices, positions, 3, values, weights.length, weights, null, target, 1, [
-    'LockBorder',
-    'Permissive',
-  ]);
+  return simplifier.simplifyWithAttributes(
+    soup.indices,
+    positions,
+    3,
+    values,
+    weights.length,
+    weights,
+    null,
+    target,
+    1,
+    ['LockBorder', 'Permissive'],
+  );
 }

@@ -27,8 +27,10 @@ const WAITS = {
 };
 
 /** Null if the tile is drawn. */
-export function stopOf(tile: Tile, frame: number): StreamStop | null {
-  if (tile.shownIn === frame) return null;
+export const stopOf = (tile: Tile, frame: number): StreamStop | null =>
+  tile.shownIn === frame ? null : hindranceOf(tile, frame);
+
+function hindranceOf(tile: Tile, frame: number): StreamStop {
   const stop = (reason: StreamStop['reason'], fate: string): StreamStop => ({
     reason,
     message: `the cell ${quote(tile.source.name)} ${fate}`,
@@ -45,20 +47,18 @@ export function stopOf(tile: Tile, frame: number): StreamStop | null {
     const next = tile.state === 'failed' && wait > 0 ? `the next is in ${wait} ms` : 'the next is under way';
     return stop('load-failed', `failed at attempt ${tile.failures}, and ${next}: ${tile.failure}`);
   }
-  if (tile.source.load !== null && tile.state !== 'ready') return stop('not-loaded', WAITS[tile.state]);
+  if (tile.source.load && tile.state !== 'ready') return stop('not-loaded', WAITS[tile.state]);
   if (tile.isEmpty) return stop('not-needed', 'has nothing of its own to draw');
   if (!tile.eclipsed) return stop('replaced-by-cell', 'is replaced by finer ones');
   return stop('replaced-by-cell', 'is loaded, but a coarser one stays until all that replace it are');
 }
 
-const isAwaited = (tile: Tile): boolean => tile.source.load !== null && tile.state !== 'ready';
-
 /** The gravest reason why a layer is not complete; null if it is. */
 export function stopOfLayer(layer: Layer, { wanted, denied, frame }: Selection): StreamStop | null {
   const own = wanted.filter((tile) => tile.layer === layer);
-  const missing = own.filter((tile) => isAwaited(tile) || tile.fault !== null);
+  const missing = own.filter((tile) => tile.isAwaited || tile.fault !== null);
   const worst = missing.find((tile) => tile.failures > 0 || tile.fault !== null) ?? missing.at(0);
-  const stop = worst && stopOf(worst, frame);
+  const stop = worst && hindranceOf(worst, frame);
   if (stop)
     return { ...stop, message: `${missing.length} of its ${own.length} wanted cells are missing; ${stop.message}` };
   const left = denied.find((tile) => tile.layer === layer);

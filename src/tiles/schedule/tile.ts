@@ -90,6 +90,10 @@ export class Tile {
     return this.source.load === null || (this.state === 'ready' && !this.hasParts);
   }
 
+  get isAwaited(): boolean {
+    return this.source.load !== null && this.state !== 'ready';
+  }
+
   get hasChildren(): boolean {
     return this.hasLinks || (this.source.children !== null && this.children?.length !== 0) || this.fault !== null;
   }

@@ -31,6 +31,7 @@ interface Site {
 
 /** By `asset.gltfUpAxis`, which tilesets from before 1.0 have. */
 const UP_AXES = { X: [0, 0, -1, 0, 0, 1, 0, 0, 1, 0, 0, 0], Y: Z_UP_FROM_Y_UP, Z: IDENTITY };
+export const NOT_A_TILESET = 'is missing, so this JSON is not a tileset';
 const READ_EXTENSIONS = ['3DTILES_content_gltf'];
 /** Parsed JSON takes about this many times its text. */
 const PARSED_PER_TEXT = 4;
@@ -85,7 +86,7 @@ class TilesetFile {
   private readonly up: Affine;
 
   constructor(json: JsonObject, url: string | null, site: Site, referrer: TilesetFile | null) {
-    if (!json.has('root')) throw json.error('root', 'is missing, so this JSON is not a tileset');
+    if (!json.has('root')) throw json.error('root', NOT_A_TILESET);
     const asset = json.object('asset');
     const version = asset.string('version');
     if (!/^[01]\./.test(version)) throw asset.error('version', `version ${quote(version)} is not read`, 'UNSUPPORTED');

@@ -1,0 +1,15 @@
+// As measure/worker.ts, for streaming. The server is a process of its own, so its time and memory are not counted.
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { fly } from './measure.ts';
+import { serveWorld } from './world.ts';
+
+if (process.send) {
+  process.on('disconnect', () => process.exit());
+  process.send(await serveWorld());
+} else {
+  const server = fork(process.argv[1], { execArgv: [] });
+  const [url] = await once(server, 'message');
+  process.stdout.write(`\n${JSON.stringify(await fly(url, JSON.parse(process.argv[2])))}`);
+  server.disconnect();
+}
