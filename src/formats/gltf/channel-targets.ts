@@ -1,4 +1,5 @@
 // What an animation's channel moves: a property of a node, or with KHR_animation_pointer, what a JSON pointer names.
+import { quote } from '../../base/errors.ts';
 import type { TrackProperty } from '../../graph/resources/clip.ts';
 import type { Morph } from '../../scene/animation/deform-stores.ts';
 import type { AssetNodes } from '../../scene/asset.ts';
@@ -94,8 +95,10 @@ export class ChannelTargets {
     let found: ChannelTarget | null = null;
     if (extensions.has(POINTER)) found = this.follow(extensions.object(POINTER));
     else if (target.has('node')) found = this.ofNode(target.index('node', document.nodes), path);
-    if (!found) target.warn('', 'a channel for a property that is not drawn, or does not exist, is left out');
-    return found;
+    if (found) return found;
+    const named = quote(extensions.object(POINTER).string('pointer', path));
+    target.warn('', `${named} is no property that can be animated here, so its channel is left out`, 'unread channel');
+    return null;
   }
 
   private follow(json: JsonObject): ChannelTarget | null {

@@ -238,7 +238,7 @@ describe('KHR_animation_pointer', () => {
     ];
     animate(file, ...pointers.map((pointer) => [pointer, 'SCALAR', [0, 1]]));
     const { asset } = await open(file, 1);
-    expect(asset.warnings).toEqual([expect.stringMatching(/channels\/0\/target: .*left out \(and 4 more/)]);
+    expect(asset.warnings).toEqual([expect.stringMatching(/channels\/0\/target: ".*ior" .*left out \(and 4 more/)]);
   });
 });
 
