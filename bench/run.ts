@@ -19,10 +19,14 @@ import { buildIfStale, type JobRunner, withProcesses } from './measure/processes
 import { describeJob } from './measure/rounds.ts';
 import { WORKLOAD_NAMES } from './measure/workloads.ts';
 import { formatMachine, readMachine } from './report/machine.ts';
+import { compareStreaming, formatStreamingSection, STREAMING_WORKER } from './streaming/comparison.ts';
+import type { FlightResult } from './streaming/measure.ts';
 import { SCENES } from './worlds/scenes.ts';
 
 interface Flags extends Omit<Plan, 'comparisons'>, BrowserPlan {
   characters: number;
+  flightFrames: number;
+  flightMb: number;
   json?: boolean;
   build: boolean;
   profile?: string;
@@ -34,7 +38,13 @@ const EXIT_USAGE = 2;
 const MIN_NODES = 100;
 const ONLY_FOR_STAGES = /^helio:(simd|twin|two-views|text)$/;
 
-const comparisonNames = [...(Object.keys(COMPARISONS) as ComparisonName[]), 'files', 'characters', 'browser'];
+const comparisonNames = [
+  ...(Object.keys(COMPARISONS) as ComparisonName[]),
+  'files',
+  'characters',
+  'streaming',
+  'browser',
+];
 const setupNames = Object.keys(SETUPS) as SetupName[];
 
 function wholeNumber(min: number): (text: string) => number {
@@ -69,6 +79,8 @@ const command = new Command('npm run bench --')
   .addOption(someOf('scenes', Object.keys(SCENES)).default(['city']))
   .option('--nodes <counts>', 'nodes in a scene', (text) => text.split(',').map(wholeNumber(MIN_NODES)), [100_000])
   .option('--characters <count>', 'in the animated crowd', wholeNumber(1), 1000)
+  .option('--flight-frames <count>', 'in each of the two laps of the streamed flight', wholeNumber(1), 1500)
+  .option('--flight-mb <megabytes>', 'its memory budget', wholeNumber(16), 512)
   .addOption(someOf('workloads', WORKLOAD_NAMES))
   .option('--rounds <count>', 'processes for each engine', wholeNumber(1), 3)
   .option('--sample-ms <ms>', 'how long a workload is sampled in each', wholeNumber(0), 800)
@@ -105,6 +117,8 @@ const compareSaving = (run: JobRunner<FileResult>) => compareFiles(plan, announc
 const files = named.includes('files') ? await withProcesses(compareSaving, profile, FILES_WORKER) : [];
 const animate = (run: JobRunner<CrowdResult>) => [compareCharacters(choices, run)];
 const crowds = named.includes('characters') ? await withProcesses(animate, profile, CHARACTERS_WORKER) : [];
+const stream = (run: JobRunner<FlightResult>) => [compareStreaming(choices, run)];
+const flights = named.includes('streaming') ? await withProcesses(stream, profile, STREAMING_WORKER) : [];
 if (files.length + crowds.length > 0)
   Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three'])).versions);
 const browser = named.includes('browser') ? await withSite(compareAt) : [];
@@ -114,8 +128,9 @@ const text = [
   inNode,
   ...files.map(formatFilesSection),
   ...crowds.map(formatCharactersSection),
+  ...flights.map(formatStreamingSection),
   ...browser.map(formatBrowserSection),
 ].join('\n\n');
-console.log(json ? JSON.stringify({ ...report, files, crowds, browser }, null, 2) : text);
-if (!report.agreed || [...files, ...crowds, ...browser].some(({ faults }) => faults.length > 0))
+console.log(json ? JSON.stringify({ ...report, files, crowds, flights, browser }, null, 2) : text);
+if (!report.agreed || [...files, ...crowds, ...flights, ...browser].some(({ faults }) => faults.length > 0))
   process.exitCode = EXIT_FAULT;

@@ -13,9 +13,21 @@ export interface StreamingSection {
 
 const MB = 1e6;
 
-export function compareStreaming(plan: { flightFrames: number; flightMb: number }, run: JobRunner<FlightResult>): StreamingSection {
+export function compareStreaming(
+  plan: { flightFrames: number; flightMb: number },
+  run: JobRunner<FlightResult>,
+): StreamingSection {
   const flight: FlightJob = { flightFrames: plan.flightFrames, memoryBudget: plan.flightMb * MB };
-  const job: Job = { setup: 'helio', scene: 'flat', nodes: 0, seed: 0, sampleMs: 0, copies: 1, workloads: [], check: true };
+  const job: Job = {
+    setup: 'helio',
+    scene: 'flat',
+    nodes: 0,
+    seed: 0,
+    sampleMs: 0,
+    copies: 1,
+    workloads: [],
+    check: true,
+  };
   const { frameMs, rests, peak, objectsLoaded, faults } = run({ ...job, ...flight });
   const sorted = frameMs.toSorted((a, b) => a - b);
   const percentiles = [0.5, 0.9, 0.99, 1].map((share) => sorted[Math.ceil(share * sorted.length) - 1]);
@@ -36,6 +48,7 @@ export function compareStreaming(plan: { flightFrames: number; flightMb: number 
 }
 
 export function formatStreamingSection({ tables, faults }: StreamingSection): string {
-  const verdict = faults.map((fault) => `- **Fault:** ${fault}`).join('\n') || 'Every frame showed the whole world once.';
+  const verdict =
+    faults.map((fault) => `- **Fault:** ${fault}`).join('\n') || 'Every frame showed the whole world once.';
   return ['### Streaming: a flight over 100 million objects', ...tables.map(formatTable), verdict].join('\n\n');
 }

@@ -48,8 +48,10 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
     keepFor: KEEP_MS,
     onError: ({ error }) => faults.add(error.message),
   });
-  const objectsIn = (cell: number): number => (scene.getName(cell).startsWith('7-') ? LEAF_OBJECTS : PARENT_OBJECTS);
-  const layer = await streamer.addTileset(url, { onLoad: (cell) => void (objectsLoaded += objectsIn(cell)) });
+  const layer = await streamer.addTileset(url, {
+onLoad(cell) {
+objectsLoaded += scene.getName(cell).startsWith('7-') ? LEAF_OBJECTS : PARENT_OBJECTS;
+}});
 
   const radius = (flightFrames * METRES_A_FRAME) / (2 * Math.PI);
   const placeCamera = (frame: number): void => {

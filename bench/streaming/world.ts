@@ -2,15 +2,15 @@
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { boxGeometry } from 'helio-scene';
-import { seededRandom } from '../worlds/random.ts';
+import { random as seededRandom } from '../worlds/random.ts';
 
 const LEAF_LEVEL = 7;
-export const LEAF_SIZE = 256;
-export const WORLD_SIZE = LEAF_SIZE * 2 ** LEAF_LEVEL;
+const LEAF_SIZE = 256;
+const WORLD_SIZE = LEAF_SIZE * 2 ** LEAF_LEVEL;
+/** The 16,384 leaves hold 100,007,936. */
 export const LEAF_OBJECTS = 6104;
 /** A parent shows fewer and larger things in place of its children's. */
 export const PARENT_OBJECTS = 1000;
-export const WORLD_OBJECTS = LEAF_OBJECTS * 4 ** LEAF_LEVEL;
 const HEIGHT = 64;
 /** At 1080 pixels and 60°, the finest tiles in view reach to about 1.4 km. */
 const ERROR_PER_SIZE = 0.047;

@@ -30,6 +30,12 @@ test('the built package and three.js pose a crowd as the model does', () => {
   expect(JSON.parse(stdout).crowds[0].table.rows).toHaveLength(4);
 });
 
+test('a streamed flight stays whole and within its budget', () => {
+  const { status, stdout, stderr } = bench(`streaming ${SMALL} --flight-frames 30 --flight-mb 40 --json`);
+  expect(status, stdout + stderr).toBe(0);
+  expect(JSON.parse(stdout).flights[0].tables[0].rows[0][0]).toBe(60);
+});
+
 test('an engine whose process fails gives status 1', () => {
   const crash = "data:text/javascript,if(process.argv[1].endsWith('worker.mjs'))process.exit(9)";
   const { status, stdout } = bench(`--engines three ${SMALL}`, { NODE_OPTIONS: `--import=${crash}` });

@@ -9,6 +9,7 @@ import * as exporting from 'helio-scene/export';
 import * as file from 'helio-scene/file';
 import * as gltf from 'helio-scene/gltf';
 import * as lod from 'helio-scene/lod';
+import * as tiles from 'helio-scene/tiles';
 import * as webgpu from 'helio-scene/webgpu';
 import { transformWithOxc } from 'vite';
 import { expect, test } from 'vitest';
@@ -21,6 +22,7 @@ const MODULES = {
   'helio-scene/gltf': gltf,
   'helio-scene/file': file,
   'helio-scene/lod': lod,
+  'helio-scene/tiles': tiles,
   'helio-scene/webgpu': webgpu,
   bitecs,
 };
@@ -42,6 +44,7 @@ const PAGES = [
   'resources',
   'saving',
   'scene',
+  'streaming',
   'views',
 ];
 

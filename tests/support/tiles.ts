@@ -25,6 +25,7 @@ export async function serve(files) {
     const [bytes, fault] = [read(path), site.faults.get(path)];
     site.requests.push(request.url.slice(1));
     response.setHeader('access-control-allow-origin', '*');
+    response.setHeader('content-type', { html: 'text/html', js: 'text/javascript' }[path.split('.').at(-1)] ?? 'model/x');
     if (fault === 'hang') return response.on('close', () => site.dropped.push(path));
     if (fault === 'slow') await pause(60);
     if (!bytes || typeof fault === 'number') return response.writeHead(bytes ? fault : 404).end();

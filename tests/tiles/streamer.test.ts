@@ -108,8 +108,7 @@ test('large content enters over several frames, shows only when whole, and is no
 
 test('a load is cancelled when its cell is no longer wanted, and what it brings later is dropped', async () => {
   const { scene, mesh, view, streamer, failures } = world();
-  let signal;
-  let finish;
+  let [signal, finish] = [null, null];
   const content = (given) => {
     signal = given;
     return new Promise((resolve) => {

@@ -3,7 +3,6 @@ import { type Affine, multiplyAffines } from '../../base/affine.ts';
 import { checkBoolean } from '../../base/arguments.ts';
 import { HelioError, quote } from '../../base/errors.ts';
 import { readContainer } from '../../formats/gltf/container.ts';
-import { JsonObject } from '../../formats/gltf/json.ts';
 import { loadGltf } from '../../formats/gltf/load.ts';
 import { Report } from '../../formats/report.ts';
 import { Progress } from '../../formats/source/progress.ts';
@@ -15,6 +14,7 @@ import { readSubtree, type Subtree, type SubtreeShape } from '../tileset/subtree
 import { IDENTITY, type Model, modelOf, weigh } from './content.ts';
 import { readInstanced } from './instanced.ts';
 import { isLegacy, magicOf, splitLegacy, translation } from './legacy.ts';
+import { modernise } from './older-gltf.ts';
 import { readPoints } from './points.ts';
 
 export type Access = Required<Pick<LayerOptions, 'allowOutsideFolder' | 'allowNetwork'>>;
@@ -119,7 +119,7 @@ class Decoder {
   }
 
   private async readGltf(file: Uint8Array, url: string | null): Promise<Model> {
-    const { bytes, centre } = takeCentre(file, this.report);
+    const { bytes, centre } = modernise(file, this.report);
     let failure: unknown;
     const resolve = async (path: string): Promise<Uint8Array> => {
       try {
@@ -139,36 +139,4 @@ class Decoder {
     this.warnings.push(...asset.warnings);
     return { ...modelOf(asset), transform: multiplyAffines(translation(centre), this.job.up ?? IDENTITY) };
   }
-}
-
-const GLB_JSON_AT = 20;
-
-/** Older tiles give their centre in the extension CESIUM_RTC. The copy that this returns no longer names it. */
-function takeCentre(bytes: Uint8Array, report: Report): { bytes: Uint8Array; centre: readonly number[] } {
-  const isGlb = magicOf(bytes) === 'glTF' && bytes.length > GLB_JSON_AT;
-  const start = isGlb ? GLB_JSON_AT : 0;
-  const end = isGlb ? start + new DataView(bytes.buffer, bytes.byteOffset).getUint32(12, true) : bytes.length;
-  const text = new TextDecoder().decode(bytes.slice(start, end));
-  if (!text.includes('CESIUM_RTC')) return { bytes, centre: [0, 0, 0] };
-  const json = new JsonObject(report, null, '', readContainer(bytes, report).json);
-  const centre = json.object('extensions').object('CESIUM_RTC').numbers('center', 3, [0, 0, 0]);
-  const others = (key: string) => json.list(key).items.filter((name) => name !== 'CESIUM_RTC');
-  const rest = new TextEncoder().encode(
-    JSON.stringify({
-      ...json.fields,
-      extensions: { ...json.object('extensions').fields, CESIUM_RTC: undefined },
-      extensionsUsed: others('extensionsUsed'),
-      extensionsRequired: others('extensionsRequired'),
-    }),
-  );
-  if (!isGlb) return { bytes: rest, centre };
-  const length = Math.ceil(rest.length / 4) * 4;
-  const copy = new Uint8Array(start + length + bytes.length - end).fill(0x20, start, start + length);
-  copy.set(bytes.subarray(0, start));
-  copy.set(rest, start);
-  copy.set(bytes.subarray(end), start + length);
-  const header = new DataView(copy.buffer);
-  header.setUint32(8, header.getUint32(8, true) + copy.length - bytes.length, true);
-  header.setUint32(12, length, true);
-  return { bytes: copy, centre };
 }

@@ -40,7 +40,11 @@ function withoutTechnique(material: JsonObject): Fields {
   const [, diffuse] = values.find(([name]) => /diffuse/i.test(name)) ?? values.find(([, each]) => isFields(each)) ?? [];
   const isColor = Array.isArray(diffuse) && diffuse.length === 4;
   return {
-    pbrMetallicRoughness: isFields(diffuse) ? { baseColorTexture: diffuse } : isColor ? { baseColorFactor: diffuse } : {},
+    pbrMetallicRoughness: isFields(diffuse)
+      ? { baseColorTexture: diffuse }
+      : isColor
+        ? { baseColorFactor: diffuse }
+        : {},
     ...material.fields,
     extensions: { ...extensions.fields, [TECHNIQUES]: undefined, KHR_materials_unlit: {} },
   };
