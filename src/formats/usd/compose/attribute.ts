@@ -1,0 +1,63 @@
+// The value of an attribute at a time of the stage.
+import { isNumbers, type Numbers, type TimeMap, TimeSamples, type Value } from '../layer/layer.ts';
+import type { Layer } from './layer-stacks.ts';
+
+/** The strongest opinion that gives an attribute a value. */
+export class Attribute {
+  /** The layer that its asset paths are relative to. */
+  readonly layer: Layer;
+  private readonly value: Value;
+  private readonly type: string;
+  private readonly time: TimeMap;
+
+  constructor(value: Value, type: string, layer: Layer, time: TimeMap) {
+    this.value = value;
+    this.type = type;
+    this.layer = layer;
+    this.time = time;
+  }
+
+  /** The stage's times at which it has samples; none unless it has several. */
+  get times(): number[] {
+    const { value, time } = this;
+    if (!(value instanceof TimeSamples) || value.times.length < 2) return [];
+    return Array.from(value.times, (own) => own * time.scale + time.offset);
+  }
+
+  /** Between two samples, floats are mixed and all else is held; with `holds`, those too. Null if it is blocked. */
+  at(stageTime: number, holds = false): Value {
+    const { value } = this;
+    if (!(value instanceof TimeSamples)) return value;
+    const { times } = value;
+    const time = (stageTime - this.time.offset) / this.time.scale;
+    // The way to the stage's time and back may round.
+    const slack = 1e-9 * Math.max(Math.abs(time), 1);
+    let low = 0;
+    for (let high = times.length - 1; low < high; ) {
+      const middle = (low + high + 1) >> 1;
+      if (times[middle] <= time + slack) low = middle;
+      else high = middle - 1;
+    }
+    const before = value.valueAt(low);
+    if (holds || low === times.length - 1 || time <= times[low] + slack || /^(u?int|bool|uchar)/.test(this.type)) return before;
+    const after = value.valueAt(low + 1);
+    const share = (time - times[low]) / (times[low + 1] - times[low]);
+    if (typeof before === 'number' && typeof after === 'number') return before + (after - before) * share;
+    if (!isNumbers(before) || !isNumbers(after) || before.length !== after.length) return before;
+    if (this.type.startsWith('quat')) return slerpAll(before, after, share);
+    return Float64Array.from(before, (each, i) => each + (after[i] - each) * share);
+  }
+}
+
+function slerpAll(from: Numbers, to: Numbers, share: number): Float64Array {
+  const out = new Float64Array(from.length);
+  for (let at = 0; at + 3 < from.length; at += 4) {
+    let dot = 0;
+    for (let i = at; i < at + 4; i++) dot += from[i] * to[i];
+    const angle = Math.acos(Math.min(Math.abs(dot), 1));
+    const weigh = (part: number) => (angle < 1e-5 ? part : Math.sin(angle * part) / Math.sin(angle));
+    const [a, b] = [weigh(1 - share), dot < 0 ? -weigh(share) : weigh(share)];
+    for (let i = at; i < at + 4; i++) out[i] = a * from[i] + b * to[i];
+  }
+  return out;
+}

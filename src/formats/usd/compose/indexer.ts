@@ -1,0 +1,217 @@
+// Follows the arcs of one prim, in the order and by the rules of USD's composition (LIVRPS).
+import { quote } from '../../../base/errors.ts';
+import type { Report } from '../../report.ts';
+import { type LayerLink, SAME_TIME } from '../layer/layer.ts';
+import { absolutePath, hasPrefix, movePath, namesOf } from '../layer/paths.ts';
+import { chainTime, type LayerStack, type LayerStacks, linkTime, type Opinion } from './layer-stacks.ts';
+import { asName, composeList, type ListSource } from './lists.ts';
+import { type Arc, Site } from './site.ts';
+import { type Selections, VariantChooser } from './variants.ts';
+
+/** Of arcs that lead on from one another. Pipelines reach a dozen. */
+const MAX_ARC_DEPTH = 100;
+
+/** What all the prims of a stage share. */
+export interface Composing {
+  readonly stacks: LayerStacks;
+  readonly report: Report;
+  /** Counts a site against the stage's limit. */
+  spend(): void;
+}
+
+/** What is particular to one prim. */
+export interface Job {
+  readonly path: string;
+  /** The caller's own choice of variants. */
+  readonly wishes: Readonly<Record<string, string>> | undefined;
+  loadsPayloads(): boolean;
+  /** Set if a layer has yet to load. The result is then of no use. */
+  waits: boolean;
+}
+
+/** For an arc to a prim that is no root, whose ancestors are composed first: the arc's parent, and the path yet to go. */
+export interface Outer {
+  readonly indexer: Indexer;
+  readonly site: Site;
+  readonly arc: Arc;
+  readonly rest: string;
+}
+
+type Link = LayerLink & { readonly opinion: Opinion };
+
+export class Indexer {
+  readonly root: Site;
+  readonly outer: Outer | null;
+  readonly variants: VariantChooser;
+  /** The sites whose arcs of each kind are yet to be followed, in the order that the kinds take their turn. */
+  private readonly todo = { references: [] as Site[], inherits: [] as Site[], implied: [] as Site[], specializes: [] as Site[] };
+  private readonly stage: Composing;
+  private readonly job: Job;
+
+  constructor(stage: Composing, job: Job, root: Site, selections: Selections, outer: Outer | null = null) {
+    this.stage = stage;
+    this.job = job;
+    this.root = root;
+    this.outer = outer;
+    this.variants = new VariantChooser(this, selections, outer ? undefined : job.wishes);
+  }
+
+  run(): void {
+    const { references, inherits, implied, specializes } = this.todo;
+    this.visit(this.root);
+    for (;;) {
+      if (references.length > 0) this.addLinks(references.shift() as Site);
+      else if (inherits.length > 0) this.addClasses(inherits.shift() as Site, 'inherit', 'inheritPaths');
+      else if (implied.length > 0) this.imply(implied.pop() as Site);
+      else if (specializes.length > 0) this.addClasses(specializes.shift() as Site, 'specialize', 'specializes');
+      else {
+        const variant = this.variants.next();
+        if (!variant) return;
+        this.visit(variant);
+      }
+    }
+  }
+
+  private visit(top: Site): void {
+    for (const site of top.tree()) {
+      this.stage.spend();
+      const has = (field: string) => site.opinions.some(({ spec }) => spec.fields.has(field));
+      if (has('references') || has('payload')) this.todo.references.push(site);
+      if (has('inheritPaths')) this.todo.inherits.push(site);
+      if (has('specializes')) this.todo.specializes.push(site);
+      if (has('variantSetNames')) this.variants.add(site);
+    }
+  }
+
+  private addLinks(site: Site): void {
+    for (const link of linksOf(site, 'references')) this.addLink(site, 'reference', link);
+    const payloads = linksOf(site, 'payload');
+    if (payloads.length > 0 && this.job.loadsPayloads()) for (const link of payloads) this.addLink(site, 'payload', link);
+  }
+
+  private addLink(parent: Site, kind: 'reference' | 'payload', link: Link): void {
+    const { asset, opinion } = link;
+    const stack = asset === '' ? parent.stack : this.stage.stacks.ask(asset, opinion.layer);
+    if (stack === undefined) this.job.waits = true;
+    if (!stack) return;
+    const target = link.prim || stack.layer.root.fields.get('defaultPrim');
+    const source = typeof target === 'string' ? absolutePath(target, '/') : '';
+    if (namesOf(source).length === 0) {
+      this.warn(`a ${kind} names no prim, and ${quote(stack.layer.name)} has no default one`);
+      return;
+    }
+    const time = chainTime(opinion.time, linkTime(link, opinion.layer, asset === '' ? opinion.layer : stack.layer));
+    const site = this.addArc(parent, stack, { kind, source, target: parent.path, keepsOthers: asset === '', time });
+    if (site?.tree().every(({ opinions }) => opinions.length === 0) && !this.job.waits) {
+      this.warn(`a ${kind} leads to ${quote(source)}, which is not in ${quote(stack.layer.name)}`);
+    }
+  }
+
+  private addClasses(site: Site, kind: 'inherit' | 'specialize', field: string): void {
+    const sources = site.opinions.map(({ spec }): ListSource<string, string> => [spec.fields.get(field), asName]);
+    for (const source of composeList(sources, String)) {
+      if (namesOf(source).length > 0) this.addClass(site, { kind, source, target: site.path, keepsOthers: true, time: SAME_TIME });
+    }
+  }
+
+  private addClass(parent: Site, arc: Arc): Site | null {
+    const isIt = ({ arc: { kind }, path }: Site) => kind === arc.kind && path === arc.source;
+    return parent.children.find(isIt) ?? this.addArc(parent, parent.stack, arc);
+  }
+
+  private addArc(parent: Site, stack: LayerStack, arc: Arc): Site | null {
+    if (this.makesCycle(parent, stack, arc)) return null;
+    const site = this.reach(parent, stack, arc);
+    parent.add(site);
+    this.visit(site);
+    if (site.isClass) this.todo.implied.push(instanceOf(site));
+    if (site.children.length > 0) this.todo.implied.push(site);
+    return site;
+  }
+
+  /** The site at the far end of an arc, with all that its ancestors bring. Its own arcs are still to be followed. */
+  private reach(parent: Site, stack: LayerStack, arc: Arc): Site {
+    let site = new Site(stack, '/', stack.opinions);
+    let { selections } = this.variants;
+    for (const name of namesOf(arc.source)) {
+      if (site.path !== '/') {
+        const outer = { indexer: this, site: parent, arc, rest: arc.source.slice(site.path.length) };
+        const ancestor = new Indexer(this.stage, this.job, site, selections, outer);
+        ancestor.run();
+        selections = ancestor.variants.selections;
+      }
+      site = site.descend(name);
+    }
+    site.arc = arc;
+    site.age = 0;
+    return site;
+  }
+
+  /** Repeats a site's classes in its parent's layers, so that stronger layers can change a class of an asset. */
+  private imply(site: Site): void {
+    if (!site.parent) return;
+    // The bases of a class are repeated with that class, from the prim that has it.
+    const own = site.children.filter((child) => !(site.isClass && child.age === site.age));
+    this.repeat(own, site.parent, (path) => site.toParent(path, true));
+  }
+
+  private repeat(sites: readonly Site[], parent: Site, translate: (path: string) => string | null): void {
+    for (const site of sites.filter(({ isClass }) => isClass)) {
+      const source = translate(site.path);
+      if (source === null || source === parent.path) continue;
+      const isSame = source === site.path && parent.stack === site.stack;
+      const arc = { ...site.arc, source, target: parent.path, origin: site.arc };
+      // In the same layers it would only say the same again, more strongly than it should. It still passes the class on.
+      const copy = isSame ? this.addSilent(parent, arc) : this.addClass(parent, arc);
+      if (copy) this.repeat(site.children, copy, (path) => movePath(path, site.path, source) ?? translate(path));
+    }
+  }
+
+  private addSilent(parent: Site, arc: Arc): Site {
+    const known = parent.children.find(({ arc: { kind }, path }) => kind === arc.kind && path === arc.source);
+    const site = known ?? new Site(parent.stack, arc.source, [], arc);
+    if (!known) parent.add(site);
+    this.todo.implied.push(instanceOf(site));
+    return site;
+  }
+
+  /** An arc may not lead to a prim on the way to it, nor to an ancestor or a descendant of one. */
+  private makesCycle(parent: Site, stack: LayerStack, arc: Arc): boolean {
+    const way: Site[] = [];
+    let path = arc.source;
+    for (let at: Pick<Outer, 'indexer' | 'site'> | null = { indexer: this, site: parent }; at; at = at.indexer.outer) {
+      for (let site: Site | null = at.site; site; site = site.parent) {
+        if (way.push(site) > MAX_ARC_DEPTH) {
+          throw this.stage.report.error('LIMIT_EXCEEDED', quote(this.job.path), `its arcs lead over ${MAX_ARC_DEPTH} deep`);
+        }
+        if (site.stack !== stack || !(hasPrefix(site.path, path) || hasPrefix(path, site.path))) continue;
+        const steps = [...way.reverse(), { stack, path }].map((step) => quote(`${step.stack.layer.name}<${step.path}>`));
+        if (!arc.origin) this.warn(`arcs form a cycle, which is cut at its last step: ${[...new Set(steps.slice(0, -1)), steps.at(-1)].join(' → ')}`);
+        return true;
+      }
+      path += at.indexer.outer?.rest ?? '';
+    }
+    return false;
+  }
+
+  private warn(message: string): void {
+    this.stage.report.warn(quote(this.job.path), message);
+  }
+}
+
+/** The site that has a class, past the classes that have it as a base. */
+function instanceOf(site: Site): Site {
+  let at = site;
+  while (at.isClass && at.age === site.age && at.parent) at = at.parent;
+  return at;
+}
+
+function linksOf({ opinions }: Site, field: string): Link[] {
+  const sources = opinions.map((opinion): ListSource<LayerLink, Link> => [
+    opinion.spec.fields.get(field),
+    (link) => (typeof link === 'object' ? { ...link, opinion } : null),
+  ]);
+  // A relative path means another file in another folder.
+  const folderOf = ({ asset, opinion }: Link) => (asset.startsWith('.') ? opinion.layer.name.replace(/[^/]*$/, '') : '');
+  return composeList(sources, (link) => JSON.stringify([folderOf(link), link.asset, link.prim, link.offset, link.scale]));
+}

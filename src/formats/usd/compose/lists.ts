@@ -1,0 +1,51 @@
+import { ListOp } from '../layer/layer.ts';
+
+/** One layer's edits to a list, and how to turn their items into those of the result. Null leaves an item out. */
+export type ListSource<From, To> = readonly [edits: unknown, convert: (item: From) => To | null];
+
+/** Applies list edits, which are given strongest first. Items of equal `keyOf` are the same. */
+export function composeList<From, To>(sources: readonly ListSource<From, To>[], keyOf: (item: To) => string): To[] {
+  let list = new Map<string, To>();
+  for (let i = sources.length - 1; i >= 0; i--) {
+    const [edits, convert] = sources[i];
+    if (!(edits instanceof ListOp)) continue;
+    const entriesOf = (items: readonly From[] = []): [string, To][] =>
+      items.map(convert).flatMap((item) => (item === null ? [] : [[keyOf(item), item]]));
+    const { explicit, add, prepend, append, delete: removed, reorder } = (edits as ListOp<From>).items;
+    if (explicit) {
+      list = new Map(entriesOf(explicit));
+      continue;
+    }
+    for (const [key] of entriesOf(removed)) list.delete(key);
+    for (const [key, item] of entriesOf(add)) list.set(key, item);
+    const [first, last] = [entriesOf(prepend), entriesOf(append)];
+    for (const [key] of first) list.delete(key);
+    list = new Map([...first, ...list]);
+    for (const [key, item] of last) {
+      list.delete(key);
+      list.set(key, item);
+    }
+    if (!reorder) continue;
+    const items = list;
+    const order = entriesOf(reorder).map(([key]) => key);
+    list = new Map(reordered([...items.keys()], order).map((key) => [key, items.get(key) as To]));
+  }
+  return [...list.values()];
+}
+
+export const composeNames = (edits: readonly unknown[]): string[] =>
+  composeList<string, string>(edits.map((each) => [each, asName]), String);
+
+export const asName = (item: unknown): string | null => (typeof item === 'string' ? item : null);
+
+/** Puts the names that `order` lists into that order. Each takes along the unlisted names that follow it. */
+export function reordered(names: readonly string[], order: readonly string[]): string[] {
+  const runs = new Map<string, string[]>(order.map((name) => [name, []]));
+  const leading: string[] = [];
+  let run = leading;
+  for (const name of names) {
+    run = runs.get(name) ?? run;
+    run.push(name);
+  }
+  return [leading, ...runs.values()].flat();
+}

@@ -1,0 +1,182 @@
+// Composes a stage's tree of prims. Instances of one prototype share the prims below them.
+import { quote } from '../../../base/errors.ts';
+import type { Report } from '../../report.ts';
+import { isStrings, SAME_TIME, type TimeMap } from '../layer/layer.ts';
+import { childPath, hasPrefix } from '../layer/paths.ts';
+import { type Composing, Indexer } from './indexer.ts';
+import { chainTime, type LayerStack, type LayerStacks, type Opinion } from './layer-stacks.ts';
+import { reordered } from './lists.ts';
+import { Site, strengthOrder } from './site.ts';
+import type { Selections, VariantSet } from './variants.ts';
+
+/** References can double a stage at each level, so a small file could ask for any number. */
+const MAX_SITES = 2 ** 23;
+
+export interface StageChoices {
+  /** By the path of a prim, and then by the name of a set. */
+  readonly variants: ReadonlyMap<string, Readonly<Record<string, string>>>;
+  loadsPayload(path: string): boolean;
+}
+
+/** An opinion whose `time` leads all the way to the stage's. */
+export interface StageOpinion extends Opinion {
+  readonly site: Site;
+}
+
+/** A prim that is defined, active and no class. */
+export interface Composed {
+  readonly name: string;
+  /** Inside a prototype, the path under the first of its instances. */
+  readonly path: string;
+  /** Strongest first. */
+  readonly opinions: readonly StageOpinion[];
+  readonly variantSets: ReadonlyMap<string, VariantSet>;
+  readonly payload: 'none' | 'loaded' | 'unloaded';
+  /** Null where a name turned out to be no such prim. */
+  readonly children: (Composed | null)[];
+  /** Of an instance: the first instance of its prototype, whose children are its own too. */
+  prototype: Composed | null;
+}
+
+/** A child that is yet to be composed. */
+interface Task {
+  readonly parent: Composed;
+  readonly place: number;
+  readonly name: string;
+  readonly site: Site;
+  readonly selections: Selections;
+  readonly depth: number;
+}
+
+export class StageComposer implements Composing {
+  readonly stacks: LayerStacks;
+  readonly report: Report;
+  private sites = 0;
+  private tasks: Task[] = [];
+  private readonly prototypes = new Map<string, Composed>();
+  private readonly choices: StageChoices;
+
+  constructor(stacks: LayerStacks, report: Report, choices: StageChoices) {
+    this.stacks = stacks;
+    this.report = report;
+    this.choices = choices;
+  }
+
+  /** Goes as far as the layers at hand allow, then fetches all that are wanted at once, and so on. */
+  async compose(stack: LayerStack, maxDepth: number): Promise<Composed> {
+    const site = new Site(stack, '/', stack.opinions);
+    const root = primOf('', site, new Map(), 'none');
+    this.addChildren(root, site, null, 0);
+    while (this.tasks.length > 0) {
+      const waiting: Task[] = [];
+      for (const task of this.tasks) {
+        if (task.depth > maxDepth) throw this.report.error('LIMIT_EXCEEDED', '', `prims nest more than ${maxDepth} deep`);
+        if (!this.composeChild(task)) waiting.push(task);
+      }
+      this.tasks = waiting;
+      await this.stacks.settle();
+    }
+    return root;
+  }
+
+  spend(): void {
+    if (++this.sites <= MAX_SITES) return;
+    throw this.report.error('LIMIT_EXCEEDED', '', `composing it takes more than ${MAX_SITES} prims and arcs`);
+  }
+
+  /** Returns false if it needs a layer that has not loaded. */
+  private composeChild({ parent, place, name, site: above, selections, depth }: Task): boolean {
+    const path = childPath(parent.path, name);
+    const site = above.descend(name, parent.prototype ? isShared : undefined);
+    let payload: Composed['payload'] = 'none';
+    const loadsPayloads = (): boolean => {
+      if (payload === 'none') payload = this.choices.loadsPayload(path) ? 'loaded' : 'unloaded';
+      return payload === 'loaded';
+    };
+    const job = { path, wishes: this.choices.variants.get(path), loadsPayloads, waits: false };
+    const indexer = new Indexer(this, job, site, selections);
+    indexer.run();
+    if (job.waits) return false;
+
+    const prim = primOf(name, site, indexer.variants.sets, payload);
+    // An unloaded payload may be all that defines its prim.
+    if (!(isDefined(prim) || prim.payload === 'unloaded') || fieldOf(prim, 'active') === false) return true;
+    parent.children[place] = prim;
+    if (fieldOf(prim, 'instanceable') === true && site.children.some(({ age }) => age === 0)) {
+      const key = this.keyOf(prim, site);
+      prim.prototype = this.prototypes.get(key) ?? prim;
+      this.prototypes.set(key, prim.prototype);
+    }
+    if ((prim.prototype ?? prim) === prim) this.addChildren(prim, site, indexer.variants.selections, depth);
+    if (prim.opinions.some(({ spec }) => spec.fields.has('clips'))) {
+      this.report.warn(quote(path), 'value clips are not read, so what they animate keeps its default');
+    }
+    return true;
+  }
+
+  /** Weaker layers name their children first. */
+  private addChildren(parent: Composed, site: Site, selections: Selections, depth: number): void {
+    let names = new Set<string>();
+    for (let i = parent.opinions.length - 1; i >= 0; i--) {
+      const { spec, site: from } = parent.opinions[i];
+      if (parent.prototype && !isShared(from)) continue;
+      for (const name of spec.children.keys()) names.add(name);
+      const order = spec.fields.get('primOrder');
+      if (isStrings(order)) names = new Set(reordered([...names], order));
+    }
+    for (const name of names) {
+      this.tasks.push({ parent, place: parent.children.push(null) - 1, name, site, selections, depth: depth + 1 });
+    }
+  }
+
+  /** Instances share a prototype if they have the same arcs, and the caller wants nothing particular inside one. */
+  private keyOf({ path, payload }: Composed, root: Site): string {
+    const sites = strengthOrder(root).filter((site) => isShared(site) && site.opinions.length > 0);
+    const arcs = sites.map((site) => [site.stack.layer.name, site.path, selectionsTo(site), timeOf(site)]);
+    const isParticular = [...this.choices.variants.keys()].some((other) => other !== path && hasPrefix(other, path));
+    return JSON.stringify([arcs, payload, isParticular && path]);
+  }
+}
+
+function primOf(name: string, root: Site, variantSets: Composed['variantSets'], payload: Composed['payload']): Composed {
+  const opinions = strengthOrder(root).flatMap((site) => {
+    const toStage = timeOf(site);
+    return site.opinions.map(({ layer, spec, time }) => ({ layer, spec, site, time: chainTime(toStage, time) }));
+  });
+  return { name, path: root.path, opinions, variantSets, payload, children: [], prototype: null };
+}
+
+/** The strongest opinion of one of a prim's own fields. */
+export function fieldOf({ opinions }: Composed, name: string): unknown {
+  return opinions.find(({ spec }) => spec.fields.has(name))?.spec.fields.get(name);
+}
+
+/** A class that is inherited does not make its heir a class. */
+function isDefined({ opinions }: Composed): boolean {
+  for (const { spec, site } of opinions) {
+    const specifier = spec.fields.get('specifier');
+    if (specifier === 'def') return true;
+    if (specifier === 'class' && !onWay(site, ({ arc, age }) => arc.kind === 'inherit' && age === 0)) return false;
+  }
+  return false;
+}
+
+/** Below an instance, only what its own arcs bring is heard: not the stage's layers, nor the arcs of its ancestors. */
+const isShared = (site: Site): boolean => onWay(site, ({ parent, age }) => parent !== null && age === 0);
+
+function onWay(site: Site, test: (site: Site) => boolean): boolean {
+  for (let at: Site | null = site; at; at = at.parent) if (test(at)) return true;
+  return false;
+}
+
+function timeOf(site: Site): TimeMap {
+  let time = SAME_TIME;
+  for (let at: Site | null = site; at; at = at.parent) time = chainTime(at.arc.time, time);
+  return time;
+}
+
+function selectionsTo(site: Site): string {
+  let selections = '';
+  for (let at: Site | null = site; at?.arc.selection; at = at.parent) selections += at.arc.selection;
+  return selections;
+}
