@@ -1,16 +1,23 @@
+import { KTX2 } from '../../codecs/ktx2.ts';
 import { IMAGE_KINDS, imageTypeOf } from '../../graph/resources/image-type.ts';
 import type { EncodedImage, PixelImage } from '../../graph/resources/texture.ts';
 import { importPeer } from '../device/optional-peer.ts';
+import { type CompressedImage, transcodeImage } from './transcode-image.ts';
+
+export type DecodedImage = PixelImage | CompressedImage | ImageBitmap;
 
 type Sharp = typeof import('sharp');
 
 /**
- * Decodes to straight alpha, shrunk to `maxSize` on a side if it is larger. As glTF requires, a
+ * Decodes to straight alpha, shrunk to the device's limit on a side if it is larger. As glTF requires, a
  * colour profile in the file is ignored.
  */
-export async function decodeImage({ bytes }: EncodedImage, maxSize: number): Promise<PixelImage | ImageBitmap> {
+export async function decodeImage({ bytes }: EncodedImage, device: GPUDevice): Promise<DecodedImage> {
+  const type = imageTypeOf(bytes);
   // sharp reads much else, SVG among it, that a model has no business holding.
-  if (!imageTypeOf(bytes)) throw new Error(`it is not a ${IMAGE_KINDS} file`);
+  if (!type) throw new Error(`it is not a ${IMAGE_KINDS} file`);
+  if (type === KTX2) return transcodeImage(bytes, device);
+  const maxSize = device.limits.maxTextureDimension2D;
   return typeof createImageBitmap === 'function' ? decodeInBrowser(bytes, maxSize) : decodeInNode(bytes, maxSize);
 }
 
