@@ -10,6 +10,7 @@ export default defineConfig({
     file: 'src/formats/helio/index.ts',
     gltf: 'src/formats/gltf/index.ts',
     lod: 'src/lod/index.ts',
+    usd: 'src/formats/usd/index.ts',
     webgpu: 'src/webgpu/index.ts',
     helio: 'src/cli/helio.ts',
   },
@@ -20,7 +21,7 @@ export default defineConfig({
     neverBundle: [/^node:/, 'webgpu', 'sharp'],
     // `generateLods` needs the package; a compressed file loads without it.
     alwaysBundle: ['meshoptimizer/decoder'],
-    onlyBundle: ['meshoptimizer'],
+    onlyBundle: ['meshoptimizer', 'earcut', 'fflate'],
   },
   copy: '.cache/THIRD-PARTY.txt',
   // V8 loads a constant of another chunk anew at each use, which costs the setters a tenth of their time.

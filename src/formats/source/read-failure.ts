@@ -6,6 +6,8 @@ import type { HelioErrorCode } from '../../base/errors.ts';
  */
 export class ReadFailure extends Error {
   readonly code: HelioErrorCode;
+  /** Whether the caller's options stood in the way. */
+  isForbidden = false;
 
   constructor(message: string, code: HelioErrorCode = 'INVALID_FILE', cause?: unknown) {
     super(message, { cause });
@@ -15,8 +17,10 @@ export class ReadFailure extends Error {
 
 export const notFound = (): ReadFailure => new ReadFailure('was not found beside the file');
 
+const forbidden = (message: string): ReadFailure => Object.assign(new ReadFailure(message), { isForbidden: true });
+
 export const outsideFolder = (): ReadFailure =>
-  new ReadFailure("is outside the file's folder; if you trust the file, set allowOutsideFolder");
+  forbidden("is outside the file's folder; if you trust the file, set allowOutsideFolder");
 
 export const onNetwork = (): ReadFailure =>
-  new ReadFailure('is on another server; if you trust the file, set allowNetwork');
+  forbidden('is on another server; if you trust the file, set allowNetwork');

@@ -1,7 +1,7 @@
 // Composes a stage's tree of prims. Instances of one prototype share the prims below them.
 import { quote } from '../../../base/errors.ts';
 import type { Report } from '../../report.ts';
-import { isStrings, SAME_TIME, type TimeMap } from '../layer/layer.ts';
+import { isStrings, MAX_PRIM_DEPTH, SAME_TIME, type TimeMap } from '../layer/layer.ts';
 import { childPath, hasPrefix } from '../layer/paths.ts';
 import { type Composing, Indexer } from './indexer.ts';
 import { chainTime, type LayerStack, type LayerStacks, type Opinion } from './layer-stacks.ts';
@@ -63,14 +63,14 @@ export class StageComposer implements Composing {
   }
 
   /** Goes as far as the layers at hand allow, then fetches all that are wanted at once, and so on. */
-  async compose(stack: LayerStack, maxDepth: number): Promise<Composed> {
+  async compose(stack: LayerStack): Promise<Composed> {
     const site = new Site(stack, '/', stack.opinions);
     const root = primOf('', site, new Map(), 'none');
     this.addChildren(root, site, null, 0);
     while (this.tasks.length > 0) {
       const waiting: Task[] = [];
       for (const task of this.tasks) {
-        if (task.depth > maxDepth) throw this.report.error('LIMIT_EXCEEDED', '', `prims nest more than ${maxDepth} deep`);
+        if (task.depth > MAX_PRIM_DEPTH) throw this.report.error('LIMIT_EXCEEDED', '', `prims nest more than ${MAX_PRIM_DEPTH} deep`);
         if (!this.composeChild(task)) waiting.push(task);
       }
       this.tasks = waiting;
