@@ -1,1 +1,2 @@
-export const loadUsd = 0;
+export type { UsdAsset, UsdPayload, UsdVariantSet } from './asset.ts';
+export { type LoadUsdOptions, loadUsd, type UsdPurpose } from './load.ts';

@@ -1,0 +1,49 @@
+import { Asset, type AssetContent } from '../../scene/asset.ts';
+import type { Prim } from './compose/prim.ts';
+
+/** One set of variants of one prim. */
+export interface UsdVariantSet {
+  readonly path: string;
+  readonly name: string;
+  readonly variants: readonly string[];
+  /** Null if neither the stage nor the caller chose one. */
+  readonly selected: string | null;
+}
+
+/** A prim that has a payload. */
+export interface UsdPayload {
+  readonly path: string;
+  readonly loaded: boolean;
+}
+
+/** An asset that also tells what else its stage could have been. Load that, and `reimport` it, to switch. */
+export class UsdAsset extends Asset {
+  /** Those that the chosen variants and the loaded payloads bring, in the order of the prims. */
+  readonly variantSets: readonly UsdVariantSet[];
+  readonly payloads: readonly UsdPayload[];
+
+  /** @internal */
+  constructor(name: string, content: AssetContent, warnings: readonly string[], choices: Choices) {
+    super(name, content, warnings);
+    this.variantSets = choices.variantSets;
+    this.payloads = choices.payloads;
+  }
+}
+
+export type Choices = Pick<UsdAsset, 'variantSets' | 'payloads'>;
+
+/** @internal */
+export function listChoices(root: Prim, count: () => void): Choices {
+  const variantSets: UsdVariantSet[] = [];
+  const payloads: UsdPayload[] = [];
+  for (const todo = [root]; todo.length > 0; ) {
+    const { path, data, children } = todo.pop() as Prim;
+    count();
+    for (const [name, { names, selected }] of data.variantSets) {
+      variantSets.push({ path, name, variants: [...names].sort(), selected: selected || null });
+    }
+    if (data.payload !== 'none') payloads.push({ path, loaded: data.payload === 'loaded' });
+    for (const child of [...children.values()].reverse()) if (child.data.isDefined) todo.push(child);
+  }
+  return { variantSets, payloads };
+}
