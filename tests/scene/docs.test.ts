@@ -6,6 +6,7 @@ import * as core from 'helio-scene';
 import * as ecs from 'helio-scene/ecs';
 import * as file from 'helio-scene/file';
 import * as lod from 'helio-scene/lod';
+import * as webgpu from 'helio-scene/webgpu';
 import { transformWithOxc } from 'vite';
 import { expect, test } from 'vitest';
 
@@ -14,6 +15,7 @@ const MODULES = {
   'helio-scene/ecs': ecs,
   'helio-scene/file': file,
   'helio-scene/lod': lod,
+  'helio-scene/webgpu': webgpu,
   bitecs,
 };
 const AsyncFunction = (async () => {}).constructor;
@@ -23,6 +25,9 @@ const PAGES = [
   'components',
   'ecs',
   'explain',
+  'gpu-culling',
+  'lighting',
+  'materials',
   'physics',
   'prefabs',
   'queries',
