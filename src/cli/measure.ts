@@ -31,7 +31,7 @@ export function countContent(opened: OpenedFile): Counts {
     if (isOwn) own++;
     if (isOwn && parent[node] >= 0) depths[node] = depths[parent[node]] + 1;
     maxDepth = Math.max(maxDepth, depths[node]);
-    const mesh = scene.getMesh(nodes[node]);
+    const mesh = countedMesh(opened, node);
     if (mesh === null) continue;
     // A first instance counts for the node that it follows.
     if (isOwn || sourceIndex[node - 1] >= 0) meshNodes++;
@@ -43,6 +43,9 @@ export function countContent(opened: OpenedFile): Counts {
   }
   return { nodes: own, meshNodes, ...drawn, animations: totals.animations, cameras: cameras.length, maxDepth };
 }
+
+const countedMesh = ({ scene, nodes, countsHidden }: OpenedFile, index: number): MeshHandle | null =>
+  countsHidden || scene.isVisible(nodes[index]) ? scene.getMesh(nodes[index]) : null;
 
 /** Those that are ready. */
 function geometriesOf({ meshes, geometries }: Scene, mesh: MeshHandle): Geometry[] {
@@ -70,7 +73,7 @@ export function forEachPlacement(opened: OpenedFile, visit: (geometry: Geometry,
   const world = new Float64Array(16);
   scene.update();
   for (let node = 0; node < nodes.length; node++) {
-    const mesh = scene.getMesh(nodes[node]);
+    const mesh = countedMesh(opened, node);
     if (mesh === null) continue;
     const geometries = known.get(mesh) ?? geometriesOf(scene, mesh);
     known.set(mesh, geometries);

@@ -1,5 +1,6 @@
 import { HelioError, quote } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
+import { UsdAsset } from '../formats/usd/asset.ts';
 import { captureFragment } from '../graph/fragments/capture.ts';
 import { animationsOf } from '../scene/animation/stores.ts';
 import { Asset } from '../scene/asset.ts';
@@ -24,6 +25,8 @@ export interface OpenedFile {
   readonly warnings: readonly string[];
   /** Whether the nodes' ids are the file's. Those of an imported asset are new with each load. */
   readonly hasIds: boolean;
+  /** Whether what is hidden counts in its figures. In USD, it is no part of a stage's bounds. */
+  readonly countsHidden: boolean;
 }
 
 /** A saved scene has no list of cameras. Its first is the one with this tag, else the first in the tree. */
@@ -56,7 +59,16 @@ function openAsset(asset: Asset): OpenedFile {
     textures: content.textures.length,
     animations: content.clips.length,
   };
-  return { scene, ...tree, sourceIndex, cameras, totals, warnings, hasIds: false };
+  return {
+    scene,
+    ...tree,
+    sourceIndex,
+    cameras,
+    totals,
+    warnings,
+    hasIds: false,
+    countsHidden: !(asset instanceof UsdAsset),
+  };
 }
 
 /** The root of the copy goes, so the file's first node takes its clips. */
@@ -83,7 +95,7 @@ function openScene(scene: Scene, fileWarnings: readonly string[]): OpenedFile {
   const sourceIndex = tree.nodes.map((node) => (scene.stages.graph.gpuInstances.has(node) ? -1 : own++));
   const isMain = (index: number): number => +scene.tags.has(tree.nodes[index], MAIN_CAMERA);
   const cameras = camerasOf(scene, tree.nodes).sort((a, b) => isMain(b) - isMain(a));
-  return { scene, ...tree, sourceIndex, cameras, totals, warnings, hasIds: true };
+  return { scene, ...tree, sourceIndex, cameras, totals, warnings, hasIds: true, countsHidden: true };
 }
 
 /** Only the program that wrote a uri knows what it means. */

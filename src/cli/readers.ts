@@ -2,6 +2,7 @@
 import { open, stat } from 'node:fs/promises';
 import { type LoadGltfOptions, loadGltf } from '../formats/gltf/index.ts';
 import { isSavedScene, type LoadSceneOptions, loadScene } from '../formats/helio/load.ts';
+import { loadUsd } from '../formats/usd/index.ts';
 import type { Asset } from '../scene/asset.ts';
 import type { Scene } from '../scene/scene.ts';
 
@@ -24,6 +25,11 @@ const READERS: readonly Reader[] = [
   {
     extensions: ['.gltf', '.glb'],
     read: (path, { allowOutsideFolder, allowNetwork }) => loadGltf(path, { allowOutsideFolder, allowNetwork }),
+  },
+  {
+    extensions: ['.usd', '.usda', '.usdc', '.usdz'],
+    recognises: (start) => /^(\s*#usda|PXR-USDC)/.test(new TextDecoder().decode(start)),
+    read: (path, { allowOutsideFolder, allowNetwork }) => loadUsd(path, { allowOutsideFolder, allowNetwork }),
   },
   {
     extensions: ['.helio', '.helio.jsonl'],

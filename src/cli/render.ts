@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { HelioError, quote } from '../base/errors.ts';
+import { importPeer } from '../codecs/optional-peer.ts';
 import { encodePng } from '../formats/png.ts';
 import { reasonOf, writeWhole } from '../formats/write-whole.ts';
-import { importPeer } from '../webgpu/device/optional-peer.ts';
 import { createRenderer, decodeHdr, type HdrImage } from '../webgpu/index.ts';
 import { balanceLights } from './balance-lights.ts';
 import { aimView, DEFAULT_SIZE } from './choose-camera.ts';

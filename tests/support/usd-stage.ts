@@ -21,12 +21,14 @@ export function load(files, options = {}) {
 
 /** Takes files by name, or the path of one on disk. */
 export async function compose(files) {
-  const source = await openSource(...(typeof files === 'string' ? [files, { allowOutsideFolder: true }] : inputOf(files)));
+  const source = await openSource(
+    ...(typeof files === 'string' ? [files, { allowOutsideFolder: true }] : inputOf(files)),
+  );
   const { root } = await openStage(source, new Report(source.label), { variants: new Map(), loadsPayload: () => true });
   const prims = [];
   for (const todo = [root]; todo.length > 0; ) {
     prims.push(todo.pop());
-    todo.push(...[...prims.at(-1).children.values()].reverse());
+    todo.push(...[...prims.at(-1).children.values()].filter(({ data }) => data.isDefined).reverse());
   }
   return prims.slice(1);
 }

@@ -89,14 +89,9 @@ export class Progress {
 
   /** Takes one step for each item. */
   async map<Item, Result>(items: readonly Item[], step: (item: Item) => Result): Promise<Result[]> {
-    const watched = this.options.signal ?? this.options.onProgress;
     const results: Result[] = [];
     for (const item of items) {
-      if (watched && performance.now() - this.sliceStart > SLICE_MS) {
-        this.tell('decode', this.stepsDone, this.stepCount);
-        await new Promise((resolve) => setTimeout(resolve));
-        this.sliceStart = performance.now();
-      }
+      if (this.isDue()) await this.pause();
       this.signal.throwIfAborted();
       results.push(step(item));
       this.stepsDone++;
@@ -104,8 +99,23 @@ export class Progress {
     return results;
   }
 
+  /** Lets other tasks run, if it is their turn. Rejects if the load was aborted. */
+  async pause(): Promise<void> {
+    if (this.isDue()) {
+      if (this.stepCount > 0) this.tell('decode', this.stepsDone, this.stepCount);
+      await new Promise((resolve) => setTimeout(resolve));
+      this.sliceStart = performance.now();
+    }
+    this.signal.throwIfAborted();
+  }
+
   finish(): void {
     this.tell('decode', this.stepCount, this.stepCount);
+  }
+
+  private isDue(): boolean {
+    const { signal, onProgress } = this.options;
+    return (signal ?? onProgress) !== undefined && performance.now() - this.sliceStart > SLICE_MS;
   }
 
   private tell(stage: LoadProgress['stage'], loaded: number, total: number): void {

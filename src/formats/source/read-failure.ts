@@ -22,5 +22,4 @@ const forbidden = (message: string): ReadFailure => Object.assign(new ReadFailur
 export const outsideFolder = (): ReadFailure =>
   forbidden("is outside the file's folder; if you trust the file, set allowOutsideFolder");
 
-export const onNetwork = (): ReadFailure =>
-  forbidden('is on another server; if you trust the file, set allowNetwork');
+export const onNetwork = (): ReadFailure => forbidden('is on another server; if you trust the file, set allowNetwork');

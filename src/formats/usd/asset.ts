@@ -1,5 +1,6 @@
 import { Asset, type AssetContent } from '../../scene/asset.ts';
 import type { Prim } from './compose/prim.ts';
+import { hasPlace } from './convert/walker.ts';
 
 /** One set of variants of one prim. */
 export interface UsdVariantSet {
@@ -33,17 +34,18 @@ export class UsdAsset extends Asset {
 export type Choices = Pick<UsdAsset, 'variantSets' | 'payloads'>;
 
 /** @internal */
-export function listChoices(root: Prim, count: () => void): Choices {
+export function listChoices(root: Prim): Choices {
   const variantSets: UsdVariantSet[] = [];
   const payloads: UsdPayload[] = [];
   for (const todo = [root]; todo.length > 0; ) {
-    const { path, data, children } = todo.pop() as Prim;
-    count();
+    const prim = todo.pop() as Prim;
+    const { path, data } = prim;
     for (const [name, { names, selected }] of data.variantSets) {
       variantSets.push({ path, name, variants: [...names].sort(), selected: selected || null });
     }
     if (data.payload !== 'none') payloads.push({ path, loaded: data.payload === 'loaded' });
-    for (const child of [...children.values()].reverse()) if (child.data.isDefined) todo.push(child);
+    if (!hasPlace(prim)) continue;
+    for (const child of [...prim.children.values()].reverse()) if (child.data.isDefined) todo.push(child);
   }
   return { variantSets, payloads };
 }

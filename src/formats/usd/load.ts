@@ -50,13 +50,18 @@ export async function loadUsd(file: FileInput, options: LoadUsdOptions = {}): Pr
 }
 
 function checkChoices({ variants = {}, payloads = true }: LoadUsdOptions): StageChoices {
-  if (typeof payloads !== 'boolean' && typeof payloads !== 'function') throw invalid('payloads', 'a boolean or a function', payloads);
+  if (typeof payloads !== 'boolean' && typeof payloads !== 'function')
+    throw invalid('payloads', 'a boolean or a function', payloads);
   const entries = Object.entries(checkObject('variants', variants));
   for (const [path, sets] of entries) {
     const name = `variants[${quote(path)}]`;
-    for (const [set, variant] of Object.entries(checkObject(name, sets))) checkString(`${name}[${quote(set)}]`, variant);
+    for (const [set, variant] of Object.entries(checkObject(name, sets)))
+      checkString(`${name}[${quote(set)}]`, variant);
   }
-  return { variants: new Map(entries), loadsPayload: (path) => (typeof payloads === 'boolean' ? payloads : payloads(path)) };
+  return {
+    variants: new Map(entries),
+    loadsPayload: (path) => (typeof payloads === 'boolean' ? payloads : payloads(path)),
+  };
 }
 
 /** A choice that took no effect is most likely misspelt. */
@@ -69,7 +74,8 @@ function checkVariants(root: Prim, { variants }: StageChoices): void {
     for (const [set, variant] of Object.entries(wishes)) {
       const names = sets.get(set)?.names;
       if (!names) throw invalid(`a variant set of ${quote(path)}`, `one of its own (${listed(sets.keys())})`, set);
-      if (!names.has(variant)) throw invalid(`the variant of ${quote(set)} on ${quote(path)}`, `one of ${listed(names)}`, variant);
+      if (!names.has(variant))
+        throw invalid(`the variant of ${quote(set)} on ${quote(path)}`, `one of ${listed(names)}`, variant);
     }
   }
 }

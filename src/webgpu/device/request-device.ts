@@ -1,5 +1,5 @@
 import { HelioError } from '../../base/errors.ts';
-import { importPeer, inNode } from './optional-peer.ts';
+import { importPeer, inNode } from '../../codecs/optional-peer.ts';
 
 /** Held for good: Dawn crashes the process if it is collected while anything that it made is alive. */
 let dawn: GPU | undefined;

@@ -1,12 +1,10 @@
 import { KTX2 } from '../../codecs/ktx2.ts';
+import { decodeInNode } from '../../codecs/pixels.ts';
 import { IMAGE_KINDS, imageTypeOf } from '../../graph/resources/image-type.ts';
 import type { EncodedImage, PixelImage } from '../../graph/resources/texture.ts';
-import { importPeer } from '../device/optional-peer.ts';
 import { type CompressedImage, transcodeImage } from './transcode-image.ts';
 
 export type DecodedImage = PixelImage | CompressedImage | ImageBitmap;
-
-type Sharp = typeof import('sharp');
 
 /**
  * Decodes to straight alpha, shrunk to the device's limit on a side if it is larger. As glTF requires, a
@@ -27,15 +25,4 @@ async function decodeInBrowser(bytes: Uint8Array, maxSize: number): Promise<Imag
   if (Math.max(bitmap.width, bitmap.height) <= maxSize) return bitmap;
   const size = { resizeWidth: Math.min(bitmap.width, maxSize), resizeHeight: Math.min(bitmap.height, maxSize) };
   return createImageBitmap(bitmap, { ...asStored, ...size, resizeQuality: 'high' }).finally(() => bitmap.close());
-}
-
-async function decodeInNode(bytes: Uint8Array, maxSize: number): Promise<PixelImage> {
-  const { default: sharp } = await importPeer<Sharp>('sharp', 'decoding a texture in Node');
-  const { data, info } = await sharp(bytes, { ignoreIcc: true, failOn: 'error' })
-    .resize(maxSize, maxSize, { fit: 'inside', withoutEnlargement: true })
-    .toColourspace('srgb')
-    .ensureAlpha()
-    .raw()
-    .toBuffer({ resolveWithObject: true });
-  return { width: info.width, height: info.height, pixels: data };
 }

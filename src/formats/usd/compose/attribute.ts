@@ -1,6 +1,10 @@
 // The value of an attribute at a time of the stage.
-import { isNumbers, type Numbers, type TimeMap, TimeSamples, type Value } from '../layer/layer.ts';
+import { isNumbers, type TimeMap, TimeSamples, type Value } from '../layer/layer.ts';
 import type { Layer } from './layer-stacks.ts';
+
+/** A number for each array that has been asked for its key. */
+const serials = new WeakMap<object, number>();
+let lastSerial = 0;
 
 /** The strongest opinion that gives an attribute a value. */
 export class Attribute {
@@ -17,6 +21,16 @@ export class Attribute {
     this.time = time;
   }
 
+  /** Equal for attributes whose values are the same ones of a layer. */
+  get key(): string {
+    const { value, time } = this;
+    if (typeof value !== 'object' || value === null) return String(value);
+    if (!serials.has(value)) serials.set(value, ++lastSerial);
+    return value instanceof TimeSamples
+      ? `#${serials.get(value)}@${time.offset}*${time.scale}`
+      : `#${serials.get(value)}`;
+  }
+
   /** The stage's times at which it has samples; none unless it has several. */
   get times(): number[] {
     const { value, time } = this;
@@ -24,8 +38,8 @@ export class Attribute {
     return Array.from(value.times, (own) => own * time.scale + time.offset);
   }
 
-  /** Between two samples, floats are mixed and all else is held; with `holds`, those too. Null if it is blocked. */
-  at(stageTime: number, holds = false): Value {
+  /** Between two samples, floats are mixed and all else is held. Null if it is blocked. */
+  at(stageTime: number): Value {
     const { value } = this;
     if (!(value instanceof TimeSamples)) return value;
     const { times } = value;
@@ -39,7 +53,7 @@ export class Attribute {
       else high = middle - 1;
     }
     const before = value.valueAt(low);
-    if (holds || low === times.length - 1 || time <= times[low] + slack || /^(u?int|bool|uchar)/.test(this.type)) return before;
+    if (low === times.length - 1 || time <= times[low] + slack || /^(u?int|bool|uchar)/.test(this.type)) return before;
     const after = value.valueAt(low + 1);
     const share = (time - times[low]) / (times[low + 1] - times[low]);
     if (typeof before === 'number' && typeof after === 'number') return before + (after - before) * share;
@@ -49,7 +63,8 @@ export class Attribute {
   }
 }
 
-function slerpAll(from: Numbers, to: Numbers, share: number): Float64Array {
+/** Of each quaternion of two arrays. */
+export function slerpAll(from: ArrayLike<number>, to: ArrayLike<number>, share: number): Float64Array {
   const out = new Float64Array(from.length);
   for (let at = 0; at + 3 < from.length; at += 4) {
     let dot = 0;

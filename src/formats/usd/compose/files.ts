@@ -56,7 +56,10 @@ export class Files {
     if (outer) return { place, bytes: fileIn(this.packages.get(nameOf(outer)) as Package, path) };
     if (path === this.root.place.path) return this.root;
     // An asset path is no URI: `%`, `#` and `?` are part of a name.
-    return { place, bytes: await this.siblings.read(schemeOf(path) ? path : path.replace(/[%#?]/g, encodeURIComponent)) };
+    return {
+      place,
+      bytes: await this.siblings.read(schemeOf(path) ? path : path.replace(/[%#?]/g, encodeURIComponent)),
+    };
   }
 
   private unpack(file: StageFile, path: string): StageFile {
@@ -83,7 +86,8 @@ function fileIn({ files }: Package, path: string): Uint8Array {
 function join(anchor: Place, written: string): Place {
   const path = cleanUri(written);
   if (schemeOf(path)) return { outer: null, path };
-  if (schemeOf(anchor.path) && URL.canParse(path, anchor.path)) return { outer: null, path: new URL(path, anchor.path).href };
+  if (schemeOf(anchor.path) && URL.canParse(path, anchor.path))
+    return { outer: null, path: new URL(path, anchor.path).href };
   if (/^(\/|[a-z]:)/i.test(path)) return { outer: null, path: normalizePath(path) };
   return { outer: anchor.outer, path: cleanUri(normalizePath(anchor.path.replace(/[^/]*$/, '') + path)) };
 }

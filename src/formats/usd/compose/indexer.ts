@@ -10,6 +10,8 @@ import { type Selections, VariantChooser } from './variants.ts';
 
 /** Of arcs that lead on from one another. Pipelines reach a dozen. */
 const MAX_ARC_DEPTH = 100;
+/** Arcs can double at each step. Pipelines reach a few hundred for one prim. */
+const MAX_PRIM_SITES = 10_000;
 
 /** What all the prims of a stage share. */
 export interface Composing {
@@ -27,6 +29,7 @@ export interface Job {
   loadsPayloads(): boolean;
   /** Set if a layer has yet to load. The result is then of no use. */
   waits: boolean;
+  sites: number;
 }
 
 /** For an arc to a prim that is no root, whose ancestors are composed first: the arc's parent, and the path yet to go. */
@@ -44,7 +47,12 @@ export class Indexer {
   readonly outer: Outer | null;
   readonly variants: VariantChooser;
   /** The sites whose arcs of each kind are yet to be followed, in the order that the kinds take their turn. */
-  private readonly todo = { references: [] as Site[], inherits: [] as Site[], implied: [] as Site[], specializes: [] as Site[] };
+  private readonly todo = {
+    references: [] as Site[],
+    inherits: [] as Site[],
+    implied: [] as Site[],
+    specializes: [] as Site[],
+  };
   private readonly stage: Composing;
   private readonly job: Job;
 
@@ -62,8 +70,8 @@ export class Indexer {
     for (;;) {
       if (references.length > 0) this.addLinks(references.shift() as Site);
       else if (inherits.length > 0) this.addClasses(inherits.shift() as Site, 'inherit', 'inheritPaths');
-      else if (implied.length > 0) this.imply(implied.pop() as Site);
       else if (specializes.length > 0) this.addClasses(specializes.shift() as Site, 'specialize', 'specializes');
+      else if (implied.length > 0) this.imply(implied.shift() as Site);
       else {
         const variant = this.variants.next();
         if (!variant) return;
@@ -75,6 +83,7 @@ export class Indexer {
   private visit(top: Site): void {
     for (const site of top.tree()) {
       this.stage.spend();
+      if (++this.job.sites > MAX_PRIM_SITES) throw this.overLimit(`it has more than ${MAX_PRIM_SITES} arcs`);
       const has = (field: string) => site.opinions.some(({ spec }) => spec.fields.has(field));
       if (has('references') || has('payload')) this.todo.references.push(site);
       if (has('inheritPaths')) this.todo.inherits.push(site);
@@ -86,7 +95,8 @@ export class Indexer {
   private addLinks(site: Site): void {
     for (const link of linksOf(site, 'references')) this.addLink(site, 'reference', link);
     const payloads = linksOf(site, 'payload');
-    if (payloads.length > 0 && this.job.loadsPayloads()) for (const link of payloads) this.addLink(site, 'payload', link);
+    if (payloads.length > 0 && this.job.loadsPayloads())
+      for (const link of payloads) this.addLink(site, 'payload', link);
   }
 
   private addLink(parent: Site, kind: 'reference' | 'payload', link: Link): void {
@@ -110,18 +120,23 @@ export class Indexer {
   private addClasses(site: Site, kind: 'inherit' | 'specialize', field: string): void {
     const sources = site.opinions.map(({ spec }): ListSource<string, string> => [spec.fields.get(field), asName]);
     for (const source of composeList(sources, String)) {
-      if (namesOf(source).length > 0) this.addClass(site, { kind, source, target: site.path, keepsOthers: true, time: SAME_TIME });
+      if (namesOf(source).length > 0)
+        this.addClass(site, { kind, source, target: site.path, keepsOthers: true, time: SAME_TIME });
     }
   }
 
-  private addClass(parent: Site, arc: Arc): Site | null {
-    const isIt = ({ arc: { kind }, path }: Site) => kind === arc.kind && path === arc.source;
-    return parent.children.find(isIt) ?? this.addArc(parent, parent.stack, arc);
+  private addClass(parent: Site, wanted: Arc): Site | null {
+    // A class that the prim has reached in another way keeps the rank that it has there.
+    const isReached = ({ stack, path, opinions, arc: { origin } }: Site) =>
+      stack === parent.stack && path === wanted.source && opinions.length > 0 && !origin;
+    const isSilent = wanted.isSilent || (wanted.kind === 'inherit' && this.root.tree().some(isReached));
+    const isIt = ({ arc, path }: Site) => arc.kind === wanted.kind && path === wanted.source && (isSilent || !arc.isSilent);
+    return parent.children.find(isIt) ?? this.addArc(parent, parent.stack, { ...wanted, isSilent });
   }
 
   private addArc(parent: Site, stack: LayerStack, arc: Arc): Site | null {
-    if (this.makesCycle(parent, stack, arc)) return null;
-    const site = this.reach(parent, stack, arc);
+    if (!arc.isSilent && this.makesCycle(parent, stack, arc)) return null;
+    const site = arc.isSilent ? new Site(stack, arc.source, [], arc) : this.reach(parent, stack, arc);
     parent.add(site);
     this.visit(site);
     if (site.isClass) this.todo.implied.push(instanceOf(site));
@@ -140,7 +155,7 @@ export class Indexer {
         ancestor.run();
         selections = ancestor.variants.selections;
       }
-      site = site.descend(name);
+      site = site.descend(name, { keepsClasses: true });
     }
     site.arc = arc;
     site.age = 0;
@@ -159,20 +174,11 @@ export class Indexer {
     for (const site of sites.filter(({ isClass }) => isClass)) {
       const source = translate(site.path);
       if (source === null || source === parent.path) continue;
-      const isSame = source === site.path && parent.stack === site.stack;
-      const arc = { ...site.arc, source, target: parent.path, origin: site.arc };
-      // In the same layers it would only say the same again, more strongly than it should. It still passes the class on.
-      const copy = isSame ? this.addSilent(parent, arc) : this.addClass(parent, arc);
+      // In the same layers it would only say the same again, more strongly than it should.
+      const isSilent = source === site.path && parent.stack === site.stack;
+      const copy = this.addClass(parent, { ...site.arc, source, target: parent.path, origin: site.arc, isSilent });
       if (copy) this.repeat(site.children, copy, (path) => movePath(path, site.path, source) ?? translate(path));
     }
-  }
-
-  private addSilent(parent: Site, arc: Arc): Site {
-    const known = parent.children.find(({ arc: { kind }, path }) => kind === arc.kind && path === arc.source);
-    const site = known ?? new Site(parent.stack, arc.source, [], arc);
-    if (!known) parent.add(site);
-    this.todo.implied.push(instanceOf(site));
-    return site;
   }
 
   /** An arc may not lead to a prim on the way to it, nor to an ancestor or a descendant of one. */
@@ -181,12 +187,15 @@ export class Indexer {
     let path = arc.source;
     for (let at: Pick<Outer, 'indexer' | 'site'> | null = { indexer: this, site: parent }; at; at = at.indexer.outer) {
       for (let site: Site | null = at.site; site; site = site.parent) {
-        if (way.push(site) > MAX_ARC_DEPTH) {
-          throw this.stage.report.error('LIMIT_EXCEEDED', quote(this.job.path), `its arcs lead over ${MAX_ARC_DEPTH} deep`);
-        }
+        if (way.push(site) > MAX_ARC_DEPTH) throw this.overLimit(`its arcs lead more than ${MAX_ARC_DEPTH} deep`);
         if (site.stack !== stack || !(hasPrefix(site.path, path) || hasPrefix(path, site.path))) continue;
-        const steps = [...way.reverse(), { stack, path }].map((step) => quote(`${step.stack.layer.name}<${step.path}>`));
-        if (!arc.origin) this.warn(`arcs form a cycle, which is cut at its last step: ${[...new Set(steps.slice(0, -1)), steps.at(-1)].join(' → ')}`);
+        const steps = [...way.reverse(), { stack, path }].map((step) =>
+          quote(`${step.stack.layer.name}<${step.path}>`),
+        );
+        if (!arc.origin)
+          this.warn(
+            `arcs form a cycle, which is cut at its last step: ${[...new Set(steps.slice(0, -1)), steps.at(-1)].join(' → ')}`,
+          );
         return true;
       }
       path += at.indexer.outer?.rest ?? '';
@@ -194,24 +203,38 @@ export class Indexer {
     return false;
   }
 
+  private overLimit(message: string): Error {
+    return this.stage.report.error('LIMIT_EXCEEDED', quote(this.job.path), message);
+  }
+
   private warn(message: string): void {
     this.stage.report.warn(quote(this.job.path), message);
   }
 }
 
-/** The site that has a class, past the classes that have it as a base. */
+/** The site that has a class, past the classes that have it as a base; but a class within a class belongs to that. */
 function instanceOf(site: Site): Site {
   let at = site;
-  while (at.isClass && at.age === site.age && at.parent) at = at.parent;
+  while (at.isClass) {
+    const { age } = at;
+    let first = at;
+    for (; at.isClass && at.age === age; at = at.parent as Site) first = at;
+    if (at.isClass && hasPrefix(first.path, at.arc.source)) break;
+  }
   return at;
 }
 
 function linksOf({ opinions }: Site, field: string): Link[] {
-  const sources = opinions.map((opinion): ListSource<LayerLink, Link> => [
-    opinion.spec.fields.get(field),
-    (link) => (typeof link === 'object' ? { ...link, opinion } : null),
-  ]);
+  const sources = opinions.map(
+    (opinion): ListSource<LayerLink, Link> => [
+      opinion.spec.fields.get(field),
+      (link) => (typeof link === 'object' ? { ...link, opinion } : null),
+    ],
+  );
   // A relative path means another file in another folder.
-  const folderOf = ({ asset, opinion }: Link) => (asset.startsWith('.') ? opinion.layer.name.replace(/[^/]*$/, '') : '');
-  return composeList(sources, (link) => JSON.stringify([folderOf(link), link.asset, link.prim, link.offset, link.scale]));
+  const folderOf = ({ asset, opinion }: Link) =>
+    asset.startsWith('.') ? opinion.layer.name.replace(/[^/]*$/, '') : '';
+  return composeList(sources, (link) =>
+    JSON.stringify([folderOf(link), link.asset, link.prim, link.offset, link.scale]),
+  );
 }

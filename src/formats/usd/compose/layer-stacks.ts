@@ -138,7 +138,8 @@ export class LayerStacks {
         const sublayer = sublayers[i];
         if (!sublayer) continue;
         const longer = [...chain, sublayer];
-        if (!chain.includes(sublayer)) todo.push({ chain: longer, time: chainTime(time, linkTime(links[i], layer, sublayer)) });
+        if (!chain.includes(sublayer))
+          todo.push({ chain: longer, time: chainTime(time, linkTime(links[i], layer, sublayer)) });
         else this.warnOfCycle(longer.slice(chain.indexOf(sublayer)));
       }
     }
@@ -154,7 +155,8 @@ export class LayerStacks {
 function readLayer(bytes: Uint8Array, name: string): PrimSpec {
   const start = new TextDecoder().decode(bytes.subarray(0, 64));
   if (start.startsWith('PXR-USDC')) return readCrateLayer(bytes, name);
-  if (!/^\s*#usda\b/.test(start)) throw new LayerFault('is not a USD layer: it starts with neither "#usda" nor "PXR-USDC"');
+  if (!/^\s*#usda\b/.test(start))
+    throw new LayerFault('is not a USD layer: it starts with neither "#usda" nor "PXR-USDC"');
   let text: string;
   try {
     text = new TextDecoder().decode(bytes);

@@ -34,7 +34,10 @@ export function composeList<From, To>(sources: readonly ListSource<From, To>[], 
 }
 
 export const composeNames = (edits: readonly unknown[]): string[] =>
-  composeList<string, string>(edits.map((each) => [each, asName]), String);
+  composeList<string, string>(
+    edits.map((each) => [each, asName]),
+    String,
+  );
 
 export const asName = (item: unknown): string | null => (typeof item === 'string' ? item : null);
 

@@ -22,6 +22,8 @@ export interface Arc {
   readonly selection?: string;
   /** Of a class that is implied in stronger layers: the arc that it repeats. */
   readonly origin?: Arc;
+  /** Of a class that says nothing itself, and is there to be repeated further up. */
+  readonly isSilent?: boolean;
 }
 
 export const ROOT_ARC: Arc = { kind: 'root', source: '', target: '', keepsOthers: true, time: SAME_TIME };
@@ -52,25 +54,31 @@ export class Site {
   add(child: Site): void {
     const rankOf = ({ arc, age }: Site) => [ARCS.indexOf(arc.kind), age, arc.origin ? 1 : 0];
     const rank = rankOf(child);
-    const isWeaker = (other: Site) => (rankOf(other).map((each, i) => each - rank[i]).find(Boolean) ?? 0) > 0;
+    const isWeaker = (other: Site) =>
+      (rankOf(other)
+        .map((each, i) => each - rank[i])
+        .find(Boolean) ?? 0) > 0;
     let place = this.children.length;
     while (place > 0 && isWeaker(this.children[place - 1])) place--;
     this.children.splice(place, 0, child);
     child.parent = this;
   }
 
-  /** The same tree for a child prim, without the branches that say nothing of it. `hears` picks the sites that count. */
-  descend(name: string, hears?: (site: Site) => boolean): Site {
+  /**
+   * The same tree for a child prim, without the branches that say nothing of it.
+   * `hears` picks the sites that count. Classes are kept while stronger layers may yet say something of them.
+   */
+  descend(name: string, rule: { hears?: (site: Site) => boolean; keepsClasses?: boolean }): Site {
     const opinions: Opinion[] = [];
-    for (const { layer, spec, time } of hears?.(this) === false ? [] : this.opinions) {
+    for (const { layer, spec, time } of rule.hears?.(this) === false ? [] : this.opinions) {
       const child = spec.children.get(name);
       if (child) opinions.push({ layer, spec: child, time });
     }
     const site = new Site(this.stack, childPath(this.path, name), opinions, this.arc);
     site.age = this.age + 1;
     for (const child of this.children) {
-      const below = child.descend(name, hears);
-      if (below.opinions.length === 0 && below.children.length === 0) continue;
+      const below = child.descend(name, rule);
+      if (below.opinions.length === 0 && below.children.length === 0 && !(rule.keepsClasses && below.isClass)) continue;
       below.parent = site;
       site.children.push(below);
     }
@@ -97,14 +105,26 @@ export function strengthOrder(root: Site): Site[] {
   const all = root.tree();
   const bases = all.filter(({ arc }) => arc.kind === 'specialize');
   if (bases.length === 0) return all;
-  const places = new Map(all.map(({ arc }, i) => [arc, i]));
+  // Bases rank by where they were written. Those of a base that an arc brought in come after all its peers.
+  const places = new Map<Arc, number>();
+  const later = [root];
+  const number = (site: Site): void => {
+    for (const child of site.children) {
+      places.set(child.arc, places.size);
+      if (child.arc.kind === 'specialize' && site !== root) later.push(child);
+      else number(child);
+    }
+  };
+  for (const top of later) number(top);
   const ranked = bases.map((site) => {
     let { arc } = site;
     let steps = 0;
     for (; arc.origin; arc = arc.origin) steps++;
-    return { site, place: places.get(arc) ?? (places.get(site.arc) as number), steps };
+    let { age } = site;
+    for (let at = site.parent; at; at = at.parent) if (at.arc.kind === 'specialize') age = at.age;
+    return { site, age, place: places.get(arc) ?? (places.get(site.arc) as number), steps };
   });
-  ranked.sort((a, b) => a.place - b.place || b.steps - a.steps);
+  ranked.sort((a, b) => a.age - b.age || a.place - b.place || b.steps - a.steps);
   const order: Site[] = [];
   const visit = (site: Site): void => {
     order.push(site);

@@ -23,16 +23,18 @@ export interface StageOpinion extends Opinion {
   readonly site: Site;
 }
 
-/** A prim that is defined, active and no class. */
+/** An active prim. */
 export interface Composed {
   readonly name: string;
   /** Inside a prototype, the path under the first of its instances. */
   readonly path: string;
   /** Strongest first. */
   readonly opinions: readonly StageOpinion[];
+  /** False for a class, and for an `over` with nothing under it. Those are not drawn, but may hold what is referred to. */
+  readonly isDefined: boolean;
   readonly variantSets: ReadonlyMap<string, VariantSet>;
   readonly payload: 'none' | 'loaded' | 'unloaded';
-  /** Null where a name turned out to be no such prim. */
+  /** Null where a name turned out to be inactive. */
   readonly children: (Composed | null)[];
   /** Of an instance: the first instance of its prototype, whose children are its own too. */
   prototype: Composed | null;
@@ -70,7 +72,8 @@ export class StageComposer implements Composing {
     while (this.tasks.length > 0) {
       const waiting: Task[] = [];
       for (const task of this.tasks) {
-        if (task.depth > MAX_PRIM_DEPTH) throw this.report.error('LIMIT_EXCEEDED', '', `prims nest more than ${MAX_PRIM_DEPTH} deep`);
+        if (task.depth > MAX_PRIM_DEPTH)
+          throw this.report.error('LIMIT_EXCEEDED', '', `prims nest more than ${MAX_PRIM_DEPTH} deep`);
         if (!this.composeChild(task)) waiting.push(task);
       }
       this.tasks = waiting;
@@ -87,22 +90,21 @@ export class StageComposer implements Composing {
   /** Returns false if it needs a layer that has not loaded. */
   private composeChild({ parent, place, name, site: above, selections, depth }: Task): boolean {
     const path = childPath(parent.path, name);
-    const site = above.descend(name, parent.prototype ? isShared : undefined);
+    const site = above.descend(name, { hears: parent.prototype ? isShared : undefined });
     let payload: Composed['payload'] = 'none';
     const loadsPayloads = (): boolean => {
       if (payload === 'none') payload = this.choices.loadsPayload(path) ? 'loaded' : 'unloaded';
       return payload === 'loaded';
     };
-    const job = { path, wishes: this.choices.variants.get(path), loadsPayloads, waits: false };
+    const job = { path, wishes: this.choices.variants.get(path), loadsPayloads, waits: false, sites: 0 };
     const indexer = new Indexer(this, job, site, selections);
     indexer.run();
     if (job.waits) return false;
 
     const prim = primOf(name, site, indexer.variants.sets, payload);
-    // An unloaded payload may be all that defines its prim.
-    if (!(isDefined(prim) || prim.payload === 'unloaded') || fieldOf(prim, 'active') === false) return true;
+    if (fieldOf(prim, 'active') === false) return true;
     parent.children[place] = prim;
-    if (fieldOf(prim, 'instanceable') === true && site.children.some(({ age }) => age === 0)) {
+    if (fieldOf(prim, 'instanceable') === true && prim.opinions.some((opinion) => isShared(opinion.site))) {
       const key = this.keyOf(prim, site);
       prim.prototype = this.prototypes.get(key) ?? prim;
       this.prototypes.set(key, prim.prototype);
@@ -138,12 +140,19 @@ export class StageComposer implements Composing {
   }
 }
 
-function primOf(name: string, root: Site, variantSets: Composed['variantSets'], payload: Composed['payload']): Composed {
+function primOf(
+  name: string,
+  root: Site,
+  variantSets: Composed['variantSets'],
+  payload: Composed['payload'],
+): Composed {
   const opinions = strengthOrder(root).flatMap((site) => {
     const toStage = timeOf(site);
     return site.opinions.map(({ layer, spec, time }) => ({ layer, spec, site, time: chainTime(toStage, time) }));
   });
-  return { name, path: root.path, opinions, variantSets, payload, children: [], prototype: null };
+  // An unloaded payload may be all that defines its prim.
+  const isDefined = defines(opinions) ?? payload === 'unloaded';
+  return { name, path: root.path, opinions, isDefined, variantSets, payload, children: [], prototype: null };
 }
 
 /** The strongest opinion of one of a prim's own fields. */
@@ -151,14 +160,14 @@ export function fieldOf({ opinions }: Composed, name: string): unknown {
   return opinions.find(({ spec }) => spec.fields.has(name))?.spec.fields.get(name);
 }
 
-/** A class that is inherited does not make its heir a class. */
-function isDefined({ opinions }: Composed): boolean {
+/** Null if every opinion is an `over`. A class that is inherited does not make its heir a class. */
+function defines(opinions: readonly StageOpinion[]): boolean | null {
   for (const { spec, site } of opinions) {
     const specifier = spec.fields.get('specifier');
     if (specifier === 'def') return true;
     if (specifier === 'class' && !onWay(site, ({ arc, age }) => arc.kind === 'inherit' && age === 0)) return false;
   }
-  return false;
+  return null;
 }
 
 /** Below an instance, only what its own arcs bring is heard: not the stage's layers, nor the arcs of its ancestors. */

@@ -41,7 +41,8 @@ export class VariantChooser {
     for (const set of sets) {
       const known = this.sets.get(set) ?? { names: new Set(), selected: undefined };
       this.sets.set(set, known);
-      for (const { spec } of site.opinions) for (const name of spec.variantSets.get(set)?.keys() ?? []) known.names.add(name);
+      for (const { spec } of site.opinions)
+        for (const name of spec.variantSets.get(set)?.keys() ?? []) known.names.add(name);
     }
   }
 
@@ -64,7 +65,13 @@ export class VariantChooser {
 
   private choose(site: Site, set: string, order: readonly Site[]): string | undefined {
     if (Object.hasOwn(this.wishes, set)) return this.wishes[set];
-    return this.chosenOutside(site, set) ?? selectionIn(order.flatMap(({ opinions }) => opinions), set);
+    return (
+      this.chosenOutside(site, set) ??
+      selectionIn(
+        order.flatMap(({ opinions }) => opinions),
+        set,
+      )
+    );
   }
 
   /** For an ancestor of an arc's target: the prim that has the arc may know that ancestor, and have chosen for it. */

@@ -27,7 +27,8 @@ export class Bindings {
     for (const purpose of PURPOSES) {
       let winner: Binding | undefined;
       for (let owner: Prim | null = prim; owner; owner = owner.parent) {
-        const applies = (each: Binding) => each.purpose === purpose && (!each.collection || this.holds(each.collection, prim));
+        const applies = (each: Binding) =>
+          each.purpose === purpose && (!each.collection || this.holds(each.collection, prim));
         const binding = this.bindingsOn(owner).find(applies);
         if (binding && (!winner || binding.isStrong)) winner = binding;
       }
@@ -78,8 +79,12 @@ function membersOf(collection: string, anyPrim: Prim): Members {
     if (!owner) continue;
     if (owner.token(`${name}:membershipExpression`)) owner.warn('a collection that is a pattern is not read');
     const rule = owner.token(`${name}:expansionRule`) === 'explicitOnly' ? 'prim' : 'subtree';
-    for (const excluded of owner.targets(`${name}:excludes`)) if (!members.has(excluded)) members.set(excluded, 'excluded');
-    for (const included of [...(owner.flag(`${name}:includeRoot`) ? ['/'] : []), ...owner.targets(`${name}:includes`)]) {
+    for (const excluded of owner.targets(`${name}:excludes`))
+      if (!members.has(excluded)) members.set(excluded, 'excluded');
+    for (const included of [
+      ...(owner.flag(`${name}:includeRoot`) ? ['/'] : []),
+      ...owner.targets(`${name}:includes`),
+    ]) {
       if (included.includes('.collection:')) paths.add(included);
       else if (!members.has(included)) members.set(included, rule);
     }

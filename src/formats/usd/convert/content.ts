@@ -17,11 +17,18 @@ const PRIMS_A_STEP = 16;
 const metadataStore = (graph: Graph): AnyStore => graph.metadata as AnyStore;
 
 /** What a stage draws, in metres with Y up. Its animation is one clip, of this name. */
-export async function convertStage(stage: Stage, name: string, purposes: readonly string[], progress: Progress): Promise<AssetContent> {
+export async function convertStage(
+  stage: Stage,
+  name: string,
+  purposes: readonly string[],
+  progress: Progress,
+): Promise<AssetContent> {
   const materials = new Materials();
   const meshes = new Meshes(materials);
   const unit = stage.metersPerUnit;
-  const base = stage.isZUp ? [unit, 0, 0, 0, 0, 0, unit, 0, 0, -unit, 0, 0] : [unit, 0, 0, 0, 0, unit, 0, 0, 0, 0, unit, 0];
+  const base = stage.isZUp
+    ? [unit, 0, 0, 0, 0, 0, unit, 0, 0, -unit, 0, 0]
+    : [unit, 0, 0, 0, 0, unit, 0, 0, 0, 0, unit, 0];
   const walker = new Walker({ stage, meshes, purposes, prototypes: new Map(), prims: 0 }, nodePrims(stage.root), base);
   while (walker.advance(PRIMS_A_STEP)) await progress.pause();
   const textures = new Textures(stage);
@@ -48,6 +55,5 @@ export async function convertStage(stage: Stage, name: string, purposes: readonl
     lights: walker.lights,
     components: components.filter(({ values }) => values.size > 0),
     hidden: nodes.list.flatMap(({ hidden }, i) => (hidden ? i : [])),
-    animationCount: clips.length,
   };
 }

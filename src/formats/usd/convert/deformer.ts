@@ -41,9 +41,12 @@ export class Deformer {
     this.shapeNames = prim.tokens('skel:blendShapes') ?? [];
     const targets = prim.targets('skel:blendShapeTargets');
     this.shapes = this.shapeNames.map((_, i) => (targets[i] ? prim.find(targets[i]) : null));
-    const arrays = this.shapes.flatMap((shape) => ['offsets', 'normalOffsets', 'pointIndices'].map((name) => shape?.attribute(name)?.key));
+    const arrays = this.shapes.flatMap((shape) =>
+      ['offsets', 'normalOffsets', 'pointIndices'].map((name) => shape?.attribute(name)?.key),
+    );
     this.key = [this.joints?.key, this.weights?.key, ...this.shapeNames, ...arrays].join();
-    if (prim.token('primvars:skel:skinningMethod') === 'dualQuaternion') prim.warn('dual quaternion skinning is drawn as linear');
+    if (prim.token('primvars:skel:skinningMethod') === 'dualQuaternion')
+      prim.warn('dual quaternion skinning is drawn as linear');
   }
 
   attributesOf(welded: Welded, counts: ElementCounts): DeformationOptions {
@@ -74,13 +77,15 @@ function strongest(allJoints: Float32Array, allWeights: Float32Array, width: num
 }
 
 function morphOf(name: string, shape: Prim | null, welded: Welded, pointCount: number): MorphTargetOptions {
-  if (shape?.propertyNames().some((each) => each.startsWith('inbetweens:'))) shape.warn('in-between shapes are left out');
+  if (shape?.propertyNames().some((each) => each.startsWith('inbetweens:')))
+    shape.warn('in-between shapes are left out');
   const points = shape?.numbers('pointIndices');
   const gather = (attribute: string): Float64Array | null => {
     const offsets = shape?.numbers(attribute);
     if (!offsets?.length) return null;
     const all = new Float32Array(pointCount * 3);
-    for (let i = 0; i < offsets.length; i++) all[points?.length ? points[Math.floor(i / 3)] * 3 + (i % 3) : i] = offsets[i];
+    for (let i = 0; i < offsets.length; i++)
+      all[points?.length ? points[Math.floor(i / 3)] * 3 + (i % 3) : i] = offsets[i];
     return welded.gatherByPoint(all, 3);
   };
   return { name, positions: gather('offsets'), normals: gather('normalOffsets') };

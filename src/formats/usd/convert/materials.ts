@@ -102,7 +102,8 @@ export class Materials {
       return { value: input.value };
     });
     const uvNames = [...new Set(Object.values(inputs).flatMap(({ texture }) => texture?.uvName ?? []))];
-    if (uvNames.length > 2) material.warn('it reads more than two sets of coordinates, so the first stands in for the rest');
+    if (uvNames.length > 2)
+      material.warn('it reads more than two sets of coordinates, so the first stands in for the rest');
     const { name } = material.data;
     const key = JSON.stringify([name, inputs]);
     const id = this.ids.get(key) ?? this.ids.size;

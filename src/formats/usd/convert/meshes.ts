@@ -75,7 +75,8 @@ export class Meshes {
 
 function partsOf(prim: Prim, deformer: Deformer | null): Parts {
   if (isShape(prim)) return { ...readShape(prim), owners: [prim] };
-  if (isStrands(prim)) return { key: strandsKey(prim), owners: [prim], make: (_, paint) => strandsGeometry(prim, paint) };
+  if (isStrands(prim))
+    return { key: strandsKey(prim), owners: [prim], make: (_, paint) => strandsGeometry(prim, paint) };
   const mesh = new PolygonMesh(prim, deformer);
   return { key: mesh.key, owners: [...mesh.subsets, prim], make: (part, paint) => mesh.geometryOf(part, paint) };
 }
@@ -91,5 +92,8 @@ function uvsOf(prim: Prim, names: readonly string[]): (Primvar | null)[] {
   const isCoordinates = (name: string) => /^texCoord2/.test(String(prim.propertyField(name, 'typeName')));
   const own = () => prim.propertyNames().find(isCoordinates)?.replace('primvars:', '') ?? '';
   const [first = 'st', second] = names;
-  return [findPrimvar(prim, first) ?? findPrimvar(prim, 'st') ?? findPrimvar(prim, own()), second ? findPrimvar(prim, second) : null];
+  return [
+    findPrimvar(prim, first) ?? findPrimvar(prim, 'st') ?? findPrimvar(prim, own()),
+    second ? findPrimvar(prim, second) : null,
+  ];
 }

@@ -11,7 +11,8 @@ export function readMetadata(prim: Prim): JsonObject | null {
   }
   const prefix = 'userProperties:';
   const own = prim.propertyNames().filter((name) => name.startsWith(prefix));
-  if (own.length > 0) entries.push(['userProperties', toJson(new Map(own.map((name) => [name.slice(prefix.length), prim.value(name)])))]);
+  if (own.length > 0)
+    entries.push(['userProperties', toJson(new Map(own.map((name) => [name.slice(prefix.length), prim.value(name)])))]);
   return entries.length > 0 ? Object.fromEntries(entries) : null;
 }
 

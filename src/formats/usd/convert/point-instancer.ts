@@ -16,7 +16,9 @@ export function flatten(name: string, { list }: DraftNodes): Prototype {
   const placed: DraftNode[] = [];
   for (const node of list) {
     const above = placed[node.parent];
-    placed.push(above ? { ...node, local: multiplyAffines(above.local, node.local), hidden: node.hidden || above.hidden } : node);
+    placed.push(
+      above ? { ...node, local: multiplyAffines(above.local, node.local), hidden: node.hidden || above.hidden } : node,
+    );
   }
   return { name, parts: placed.filter(({ mesh, hidden }) => mesh !== undefined && !hidden) };
 }
@@ -30,9 +32,19 @@ export function addInstances(
 ): void {
   const kinds = instancer.numbers('protoIndices') ?? [];
   const stray = Array.from(kinds).find((kind) => !(kind in prototypes));
-  if (stray !== undefined) throw new HelioError('INVALID_FILE', `an instance is of prototype ${stray}, but there are ${prototypes.length}`);
+  if (stray !== undefined)
+    throw new HelioError('INVALID_FILE', `an instance is of prototype ${stray}, but there are ${prototypes.length}`);
   nodes.expect(Array.from(kinds).reduce((sum, kind) => sum + (prototypes[kind]?.parts.length ?? 0), 0));
-  if (instancer.propertyNames().some((name) => /^primvars:/.test(name) && instancer.propertyField(name, 'interpolation') !== 'constant' && instancer.propertyField(name, 'interpolation') !== undefined)) {
+  if (
+    instancer
+      .propertyNames()
+      .some(
+        (name) =>
+          /^primvars:/.test(name) &&
+          instancer.propertyField(name, 'interpolation') !== 'constant' &&
+          instancer.propertyField(name, 'interpolation') !== undefined,
+      )
+  ) {
     instancer.warn('primvars that differ from instance to instance are left out');
   }
   const turns = instancer.attribute('orientationsf') ? 'orientationsf' : 'orientations';
@@ -57,13 +69,15 @@ export function addInstances(
     const { mesh, color } = only ?? {};
     const node = nodes.add({ name, parent, id, local: place(atStart(i)), hidden: invisible.has(number), mesh, color });
     if (moves) tracks.addTransform(node, { times: poses.times, at: (time) => place(poses.at(time)(i)) });
-    for (const part of only ? [] : parts) nodes.add({ name: part.name, parent: node, local: part.local, mesh: part.mesh, color: part.color });
+    for (const part of only ? [] : parts)
+      nodes.add({ name: part.name, parent: node, local: part.local, mesh: part.mesh, color: part.color });
   }
 }
 
 function keepsCount(instancer: Prim, count: number): boolean {
   const positions = instancer.attribute('positions');
-  if (positions?.times.every((time) => (positions.at(time) as ArrayLike<number> | null)?.length === count * 3) ?? true) return true;
+  if (positions?.times.every((time) => (positions.at(time) as ArrayLike<number> | null)?.length === count * 3) ?? true)
+    return true;
   instancer.warn('its instances come and go, and are taken at the start time');
   return false;
 }

@@ -37,7 +37,10 @@ export class PolygonMesh {
     this.isSmooth = !['none', 'bilinear'].includes(prim.token('subdivisionScheme'));
     this.isLeftHanded = prim.token('orientation') === 'leftHanded';
     if (this.isSmooth) prim.warn('a subdivision surface is drawn as its cage');
-    const arrays = [...TOPOLOGY.map((name) => prim.attribute(name)), ...this.subsets.map((each) => each.attribute('indices'))];
+    const arrays = [
+      ...TOPOLOGY.map((name) => prim.attribute(name)),
+      ...this.subsets.map((each) => each.attribute('indices')),
+    ];
     const others = [this.authoredNormals?.key, this.isSmooth, this.isLeftHanded, deformer?.key];
     this.key = [...arrays.map((attribute) => attribute?.key), ...others].join(' ');
   }
@@ -46,14 +49,21 @@ export class PolygonMesh {
   geometryOf(part: number, paint: Paint): GeometryOptions | null {
     this.shape ??= this.readShape();
     const { polygons, faces } = this.shape;
-    const counts = { face: polygons.count, point: Math.floor(polygons.points.length / 3), corner: polygons.indices.length };
-    const fit = (primvar: Primvar | null | undefined, width: number) => fitting(this.prim, primvar ?? null, width, counts);
-    const [normals, color, opacity] = [fit(this.shape.normals, 3), fit(paint.color, 3), fit(paint.opacity, 1)];
-    const uvSets = [fit(paint.uvs[0], 2), fit(paint.uvs[1], 2)];
+    const counts = {
+      face: polygons.count,
+      point: Math.floor(polygons.points.length / 3),
+      corner: polygons.indices.length,
+    };
+    const usable = (primvar: Primvar | null | undefined, width: number) =>
+      fitting(this.prim, primvar ?? null, width, counts);
+    const [normals, color, opacity] = [usable(this.shape.normals, 3), usable(paint.color, 3), usable(paint.opacity, 1)];
+    const uvSets = [usable(paint.uvs[0], 2), usable(paint.uvs[1], 2)];
     const welded = new Welded(polygons, faces[part], [normals, color, opacity, ...uvSets]);
     if (welded.indices.length === 0) return null;
     // USD's images start at the bottom.
-    const [uvs, uvs1] = uvSets.map((set) => set && welded.gather(set, 2).map((value, i) => (i & 1 ? 1 - value : value)));
+    const [uvs, uvs1] = uvSets.map(
+      (set) => set && welded.gather(set, 2).map((value, i) => (i & 1 ? 1 - value : value)),
+    );
     return {
       positions: welded.gatherByPoint(polygons.points, 3),
       indices: welded.indices,
@@ -68,7 +78,10 @@ export class PolygonMesh {
   private readShape(): NonNullable<PolygonMesh['shape']> {
     const [points, counts, indices, holes] = TOPOLOGY.map((name) => this.prim.numbers(name) ?? NONE);
     // Without points there is nothing to draw, as when value clips would have given them.
-    const polygons = points.length > 0 ? new Polygons(points, counts, indices, this.isLeftHanded) : new Polygons(NONE, NONE, NONE, false);
+    const polygons =
+      points.length > 0
+        ? new Polygons(points, counts, indices, this.isLeftHanded)
+        : new Polygons(NONE, NONE, NONE, false);
     const parts = new Int32Array(polygons.count).fill(this.subsets.length);
     this.subsets.forEach((subset, part) => {
       for (const face of subset.numbers('indices') ?? NONE) parts[face] = part;
@@ -93,5 +106,7 @@ function isMaterialSubset(prim: Prim): boolean {
 
 export function colorsOf(rgb: Float32Array | null, alpha: Float32Array | null): Float32Array | null {
   if (!alpha) return rgb;
-  return Float32Array.from({ length: alpha.length * 4 }, (_, i) => (i % 4 === 3 ? alpha[i >> 2] : (rgb?.[i - (i >> 2)] ?? 1)));
+  return Float32Array.from({ length: alpha.length * 4 }, (_, i) =>
+    i % 4 === 3 ? alpha[i >> 2] : (rgb?.[i - (i >> 2)] ?? 1),
+  );
 }

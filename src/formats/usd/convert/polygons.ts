@@ -23,11 +23,19 @@ export class Polygons {
       this.starts[face + 1] = corners;
     }
     if (corners !== indices.length) {
-      throw new HelioError('INVALID_FILE', `faceVertexCounts add up to ${corners}, but there are ${indices.length} faceVertexIndices`);
+      throw new HelioError(
+        'INVALID_FILE',
+        `faceVertexCounts add up to ${corners}, but there are ${indices.length} faceVertexIndices`,
+      );
     }
-    const stray = indices.find((index: number) => !(Number.isInteger(index) && index >= 0 && index * 3 + 3 <= points.length));
+    const stray = indices.find(
+      (index: number) => !(Number.isInteger(index) && index >= 0 && index * 3 + 3 <= points.length),
+    );
     if (stray !== undefined) {
-      throw new HelioError('INVALID_FILE', `a face has the point ${stray}, but there are only ${Math.floor(points.length / 3)}`);
+      throw new HelioError(
+        'INVALID_FILE',
+        `a face has the point ${stray}, but there are only ${Math.floor(points.length / 3)}`,
+      );
     }
   }
 
@@ -70,7 +78,11 @@ export class Polygons {
     const corners: Vec3[] = [];
     for (let corner = starts[face]; corner < starts[face + 1]; corner++) {
       const at = indices[corner] * 3;
-      corners.push([points[at] - points[origin], points[at + 1] - points[origin + 1], points[at + 2] - points[origin + 2]]);
+      corners.push([
+        points[at] - points[origin],
+        points[at + 1] - points[origin + 1],
+        points[at + 2] - points[origin + 2],
+      ]);
     }
     return corners;
   }

@@ -51,7 +51,9 @@ export function fitting(prim: Prim, primvar: Primvar | null, width: number, coun
   const { per, values, indices } = primvar;
   const held = values.length / primvar.width;
   const wanted = per === 'surface' ? 1 : counts[per];
-  const covers = indices ? indices.length >= wanted && indices.every((index: number) => index >= 0 && index < held) : held >= wanted;
+  const covers = indices
+    ? indices.length >= wanted && indices.every((index: number) => index >= 0 && index < held)
+    : held >= wanted;
   if (covers && primvar.width >= width) return primvar;
   prim.warn(`${quote(primvar.name)} does not have a value for each ${per}, and is left out`, 'primvar');
   return null;

@@ -1,6 +1,6 @@
 // Reads a material's network of shaders: a UsdPreviewSurface, and the textures and primvars that feed it.
 import { quote } from '../../../base/errors.ts';
-import type { TextureSlotOptions } from '../../../graph/resources/material.ts';
+import type { TextureSlotOptions } from '../../../graph/resources/texture-slot.ts';
 import type { TextureWrap } from '../../../graph/resources/texture.ts';
 import type { Place } from '../compose/files.ts';
 import type { Prim } from '../compose/prim.ts';
@@ -48,7 +48,8 @@ function follow(start: Prim, startName: string): { shader?: Prim; output: string
     const [primPath, property] = splitProperty(path);
     const source = property === '' ? null : prim.find(primPath);
     if (!source) break;
-    if (source.type === 'Shader' && property.startsWith('outputs:')) return { shader: source, output: property.slice(8), ...held };
+    if (source.type === 'Shader' && property.startsWith('outputs:'))
+      return { shader: source, output: property.slice(8), ...held };
     [prim, name] = [source, property];
   }
   return { output: '', ...held };
@@ -57,7 +58,11 @@ function follow(start: Prim, startName: string): { shader?: Prim; output: string
 function numbersOf(shader: Prim, input: string, blank: readonly number[]): number[] {
   const { holder, name } = follow(shader, `inputs:${input}`);
   const value = holder.value(name);
-  const given = isNumbers(value) ? value : typeof value === 'number' || typeof value === 'boolean' ? blank.map(() => +value) : [];
+  const given = isNumbers(value)
+    ? value
+    : typeof value === 'number' || typeof value === 'boolean'
+      ? blank.map(() => +value)
+      : [];
   return blank.map((part, i) => (Number.isFinite(given[i]) ? given[i] : part));
 }
 
@@ -84,7 +89,8 @@ export function readInput(surface: Prim, input: string, blank: readonly number[]
 
 function readTexture(shader: Prim, output: string, own: readonly number[]): Input {
   const channels = own.map((_, i) => (output.length === 1 ? Math.max('rgba'.indexOf(output), 0) : i));
-  const partsOf = (input: string, blank: number[]) => channels.map((channel) => numbersOf(shader, input, blank)[channel]);
+  const partsOf = (input: string, blank: number[]) =>
+    channels.map((channel) => numbersOf(shader, input, blank)[channel]);
   const value = shader.attribute('inputs:fallback') ? partsOf('fallback', [0, 0, 0, 1]) : own;
   const { holder, name } = follow(shader, 'inputs:file');
   const file = holder.value(name);

@@ -18,12 +18,27 @@ const SHAPES = new Map<string, [Record<string, number>, (sizes: number[], axis: 
   ['Cube', [{ size: 2 }, ([size]) => boxGeometry({ width: size, height: size, depth: size })]],
   ['Sphere', [{ radius: 1 }, ([radius]) => capsule(radius, radius, 0)]],
   ['Capsule', [{ radius: 0.5, height: 1 }, ([radius, height]) => capsule(radius, radius, height)]],
-  ['Capsule_1', [{ radiusBottom: 0.5, radiusTop: 0.5, height: 1 }, ([bottom, top, height]) => capsule(bottom, top, height)]],
+  [
+    'Capsule_1',
+    [{ radiusBottom: 0.5, radiusTop: 0.5, height: 1 }, ([bottom, top, height]) => capsule(bottom, top, height)],
+  ],
   ['Cone', [{ radius: 1, height: 2 }, ([radius, height]) => cylinderGeometry({ radius, radiusTop: 0, height })]],
   ['Cylinder', [{ radius: 1, height: 2 }, ([radius, height]) => cylinderGeometry({ radius, height })]],
-  ['Cylinder_1', [{ radiusBottom: 1, radiusTop: 1, height: 2 }, ([radius, radiusTop, height]) => cylinderGeometry({ radius, radiusTop, height })]],
+  [
+    'Cylinder_1',
+    [
+      { radiusBottom: 1, radiusTop: 1, height: 2 },
+      ([radius, radiusTop, height]) => cylinderGeometry({ radius, radiusTop, height }),
+    ],
+  ],
   // Its width is along X, or along Z if it faces X.
-  ['Plane', [{ width: 2, length: 2 }, ([a, b], axis) => planeGeometry(axis === 'Z' ? { width: b, depth: a } : { width: a, depth: b })]],
+  [
+    'Plane',
+    [
+      { width: 2, length: 2 },
+      ([a, b], axis) => planeGeometry(axis === 'Z' ? { width: b, depth: a } : { width: a, depth: b }),
+    ],
+  ],
 ]);
 
 export const isShape = ({ type }: Prim): boolean => SHAPES.has(type);

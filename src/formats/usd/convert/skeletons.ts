@@ -50,7 +50,10 @@ export class Skeletons {
       nodeOf.set(i, node);
       if (poses && lane !== undefined) this.tracks.addTransform(node, { times: poses.times, at: local });
     }
-    this.joints.set(skeleton, new Map(paths.map((path, i) => [path, { node: nodeOf.get(i) as number, bind: binds[i] ?? IDENTITY }])));
+    this.joints.set(
+      skeleton,
+      new Map(paths.map((path, i) => [path, { node: nodeOf.get(i) as number, bind: binds[i] ?? IDENTITY }])),
+    );
   }
 
   /** Call it once every skeleton has its joints. */
@@ -73,7 +76,9 @@ export class Skeletons {
       writeMatrix(multiplyAffines(toJoint, fromMesh), 0, inverseBindMatrices, i * 16);
     });
     const key = `${jointNames} ${inverseBindMatrices}`;
-    const index = this.known.get(key) ?? this.list.push(makeSkeleton({ name: skeleton.data.name, inverseBindMatrices, jointNames })) - 1;
+    const index =
+      this.known.get(key) ??
+      this.list.push(makeSkeleton({ name: skeleton.data.name, inverseBindMatrices, jointNames })) - 1;
     this.known.set(key, index);
     this.skins.set(node, makeSkin({ skeleton: index, joints: jointNames.map((path) => all.get(path)?.node ?? null) }));
   }
@@ -93,7 +98,9 @@ export class Skeletons {
 
 function matricesOf(prim: Prim, name: string): Affine[] {
   const numbers = prim.numbers(name) ?? new Float64Array(0);
-  return Array.from({ length: numbers.length >> 4 }, (_, i) => affineFromMatrix(name, numbers.subarray(i * 16, i * 16 + 16)));
+  return Array.from({ length: numbers.length >> 4 }, (_, i) =>
+    affineFromMatrix(name, numbers.subarray(i * 16, i * 16 + 16)),
+  );
 }
 
 /** Each joint and its parent, or −1. A joint's parent is the one with the longest path that its own starts with. */

@@ -22,7 +22,8 @@ export function strandsGeometry(prim: Prim, paint: Paint): GeometryOptions | nul
 
   const lengths = isPoints ? [count] : (prim.numbers('curveVertexCounts') ?? []);
   const total = Array.from(lengths).reduce((sum, length) => sum + (length >= 0 ? length : NaN), 0);
-  if (total !== count) throw new HelioError('INVALID_FILE', `curveVertexCounts add up to ${total}, but there are ${count} points`);
+  if (total !== count)
+    throw new HelioError('INVALID_FILE', `curveVertexCounts add up to ${total}, but there are ${count} points`);
   const curveOf = new Int32Array(count);
   const indices: number[] = [];
   const closes = prim.token('wrap') === 'periodic';
@@ -35,7 +36,8 @@ export function strandsGeometry(prim: Prim, paint: Paint): GeometryOptions | nul
 
   const gather = (given: Primvar | null, width: number): Float32Array | null => {
     const primvar = fitting(prim, given, width, { face: lengths.length, point: count, corner: count });
-    const valueAt = (point: number, part: number) => primvar?.values[offsetIn(primvar, curveOf[point], point, point) + part] ?? 0;
+    const valueAt = (point: number, part: number) =>
+      primvar?.values[offsetIn(primvar, curveOf[point], point, point) + part] ?? 0;
     return primvar && Float32Array.from({ length: count * width }, (_, i) => valueAt(Math.floor(i / width), i % width));
   };
   const colors = colorsOf(gather(paint.color, 3), gather(paint.opacity, 1));

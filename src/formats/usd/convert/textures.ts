@@ -2,8 +2,14 @@
 // used as it is where it fits, and its channels are packed anew where it does not.
 import { HelioError, quote } from '../../../base/errors.ts';
 import { decodePixels } from '../../../codecs/pixels.ts';
-import type { TextureSlotOptions } from '../../../graph/resources/material.ts';
-import { copyImage, type EncodedImage, makeTexture, type PixelImage, type Texture } from '../../../graph/resources/texture.ts';
+import type { TextureSlotOptions } from '../../../graph/resources/texture-slot.ts';
+import {
+  copyImage,
+  type EncodedImage,
+  makeTexture,
+  type PixelImage,
+  type Texture,
+} from '../../../graph/resources/texture.ts';
 import { prepareImage } from '../../image-file.ts';
 import { ReadFailure } from '../../source/read-failure.ts';
 import { nameOf } from '../compose/files.ts';
@@ -40,7 +46,11 @@ export class Textures {
   }
 
   /** The inputs fill the slot's channels in turn; 1 stands for a channel that is never read. Each gives its factors. */
-  async slot(storage: Storage, inputs: readonly (Input | 1)[], uvNames: readonly string[]): Promise<{ slot: TextureSlotOptions | null; factors: number[] }> {
+  async slot(
+    storage: Storage,
+    inputs: readonly (Input | 1)[],
+    uvNames: readonly string[],
+  ): Promise<{ slot: TextureSlotOptions | null; factors: number[] }> {
     const sources = inputs.map((input) => (input === 1 ? undefined : input.texture));
     const images = await Promise.all(sources.map((source) => source && this.fetch(source)));
     const lanes = inputs.flatMap((input, i) => lanesOf(storage, input, images[i] ?? undefined));
@@ -55,7 +65,8 @@ export class Textures {
     }
     const key = `${wrap} ${keyOf(lanes, storage)}`;
     const name = first.asset.replace(/^.*[/\\]/, '');
-    const texture = this.places.get(key) ?? this.list.push(makeTexture({ name, image: content, wrapU: wrap[0], wrapV: wrap[1] })) - 1;
+    const texture =
+      this.places.get(key) ?? this.list.push(makeTexture({ name, image: content, wrapU: wrap[0], wrapV: wrap[1] })) - 1;
     this.places.set(key, texture);
     const slot = { texture, uvSet: Number(uvNames[1] === uvName), ...placement };
     return { slot, factors: lanes.map(({ factor }) => factor ?? 1) };
@@ -76,7 +87,10 @@ export class Textures {
       return copyImage(packChannels(await Promise.all(channels), storage === 'color'));
     } catch (error) {
       const reason = error instanceof HelioError ? error.detail : 'it could not be decoded';
-      this.stage.report.warn(quote(lanes.find(({ image }) => image)?.image?.name ?? ''), `the texture is left out: ${reason}`);
+      this.stage.report.warn(
+        quote(lanes.find(({ image }) => image)?.image?.name ?? ''),
+        `the texture is left out: ${reason}`,
+      );
       return null;
     }
   }
@@ -91,7 +105,10 @@ export class Textures {
   private async load(asset: string, anchor: TextureInput['anchor']): Promise<Image | null> {
     try {
       const { place, bytes } = await this.stage.files.find(asset, anchor);
-      return { name: nameOf(place), content: /\.tga$/i.test(place.path) ? decodeTga(bytes) : await prepareImage(bytes) };
+      return {
+        name: nameOf(place),
+        content: /\.tga$/i.test(place.path) ? decodeTga(bytes) : await prepareImage(bytes),
+      };
     } catch (error) {
       if (!(error instanceof ReadFailure)) throw error;
       this.stage.report.warn('', `the texture ${quote(asset)} ${error.message}; the input's fallback stands in`);
@@ -112,7 +129,9 @@ function lanesOf(storage: Storage, input: Input | 1, image: Image | undefined): 
     const isColor = texture.colorSpace === 'sRGB' || (texture.colorSpace !== 'raw' && value.length === 3);
     const lane = { ...plain, image, channel, isSrgb: storage !== 'normal' && channel < 3 && isColor, factor: 1 };
     if (storage === 'normal') return isBare ? lane : { ...lane, scale: scale / 2, bias: (bias + 1) / 2 };
-    return bias === 0 && scale >= 0 && (scale <= 1 || value.length === 3) ? { ...lane, factor: scale } : { ...lane, scale, bias };
+    return bias === 0 && scale >= 0 && (scale <= 1 || value.length === 3)
+      ? { ...lane, factor: scale }
+      : { ...lane, scale, bias };
   });
 }
 
@@ -121,7 +140,13 @@ function fittingImage(lanes: readonly Lane[], storage: Storage): Image | undefin
   const first = lanes.find(({ image }) => image)?.image;
   const fits = ({ image, channel, isSrgb, scale, bias, factor }: Lane, i: number): boolean => {
     if (!image) return !factor;
-    return image.name === first?.name && channel === i && isSrgb === (storage === 'color' && i < 3) && scale === 1 && bias === 0;
+    return (
+      image.name === first?.name &&
+      channel === i &&
+      isSrgb === (storage === 'color' && i < 3) &&
+      scale === 1 &&
+      bias === 0
+    );
   };
   return lanes.every(fits) ? first : undefined;
 }

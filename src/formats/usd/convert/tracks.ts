@@ -46,9 +46,17 @@ export class Tracks {
   }
 
   /** Keys are added where the values do not go straight from one sample to the next, as Euler angles do not. */
-  add(node: number, properties: readonly TrackProperty[], timed: Timed<Sample>, interpolation: 'linear' | 'step' = 'linear'): void {
+  add(
+    node: number,
+    properties: readonly TrackProperty[],
+    timed: Timed<Sample>,
+    interpolation: 'linear' | 'step' = 'linear',
+  ): void {
     const { start, end, rate } = this.stage;
-    const last = Math.min(timed.times.reduce((a, b) => Math.max(a, b), start), end);
+    const last = Math.min(
+      timed.times.reduce((a, b) => Math.max(a, b), start),
+      end,
+    );
     if (last === start) return;
     const keyAt = (time: number) => ({ time, sample: this.count(timed.at(time)) });
     const keys = [keyAt(start)];
@@ -81,7 +89,12 @@ export class Tracks {
   }
 }
 
-function liesBetween(value: ArrayLike<number>, from: ArrayLike<number>, to: ArrayLike<number>, property: string): boolean {
+function liesBetween(
+  value: ArrayLike<number>,
+  from: ArrayLike<number>,
+  to: ArrayLike<number>,
+  property: string,
+): boolean {
   const parts = Array.from(value);
   if (property === 'quaternion') {
     const mixed = slerpAll(from, to, PROBE);

@@ -45,7 +45,10 @@ export function readTransform(prim: Prim): { local: Timed<Affine>; resets: boole
 
 function readOperation(prim: Prim, entry: string): Timed<Affine> | null {
   const name = entry.replace(INVERT, '');
-  const [kind, axes = ''] = OPERATION.exec(name)?.slice(1).filter((part) => part !== undefined) ?? [];
+  const [kind, axes = ''] =
+    OPERATION.exec(name)
+      ?.slice(1)
+      .filter((part) => part !== undefined) ?? [];
   if (!kind) prim.warn(`${quote(entry)} is no transform operation, and is left out`, 'operation');
   const attribute = kind ? prim.attribute(name) : null;
   if (!attribute) return null;
@@ -64,7 +67,10 @@ function affineOf(kind: string, axes: string, name: string, value: Value): Affin
   if (kind === 'rotate') {
     // The first axis of the name turns first, and the angles are x, y, z in any case.
     const turns = Array.from(axes, (letter) => 'XYZ'.indexOf(letter));
-    return turns.reduce((all, axis) => multiplyAffines(turnAbout(axis, numbers[turns.length > 1 ? axis : 0]), all), IDENTITY);
+    return turns.reduce(
+      (all, axis) => multiplyAffines(turnAbout(axis, numbers[turns.length > 1 ? axis : 0]), all),
+      IDENTITY,
+    );
   }
   const blank = kind === 'scale' ? 1 : 0;
   const [x, y, z] = axes === '' ? numbers : Array.from('XYZ', (letter) => (letter === axes ? numbers[0] : blank));
@@ -104,7 +110,11 @@ export function readPoses(prim: Prim, names: readonly string[]): Timed<(index: n
       return isNumbers(array) && end <= array.length ? array.subarray(end - blank.length, end) : blank;
     };
     return (i: number) =>
-      affineOfPose(itemOf(arrays[0], i, [0, 0, 0]), itemOf(arrays[1], i, [0, 0, 0, 1]), itemOf(arrays[2], i, [1, 1, 1]));
+      affineOfPose(
+        itemOf(arrays[0], i, [0, 0, 0]),
+        itemOf(arrays[1], i, [0, 0, 0, 1]),
+        itemOf(arrays[2], i, [1, 1, 1]),
+      );
   };
   return { times: [...new Set(attributes.flatMap((attribute) => attribute?.times ?? []))], at };
 }

@@ -91,11 +91,19 @@ export class Walker {
   }
 
   private visit(prim: Prim, above: Above): void {
-    if (++this.shared.prims > MAX_PRIMS) throw new HelioError('LIMIT_EXCEEDED', `the stage has more than ${MAX_PRIMS} prims`);
+    if (++this.shared.prims > MAX_PRIMS)
+      throw new HelioError('LIMIT_EXCEEDED', `the stage has more than ${MAX_PRIMS} prims`);
     const { local, world } = this.place(prim, above);
     const atStart = local.at(this.shared.stage.start);
-    if (!Array.from(atStart).every(Number.isFinite)) throw new HelioError('INVALID_FILE', 'its transform is not finite');
-    const node = this.nodes.add({ name: prim.data.name, parent: above.node, id: prim.path, isPrim: true, local: atStart });
+    if (!Array.from(atStart).every(Number.isFinite))
+      throw new HelioError('INVALID_FILE', 'its transform is not finite');
+    const node = this.nodes.add({
+      name: prim.data.name,
+      parent: above.node,
+      id: prim.path,
+      isPrim: true,
+      local: atStart,
+    });
     if (this.tracks.addTransform(node, local)) prim.warn('the shear of an animated transform is not animated');
     this.addVisibility(prim, node);
     const metadata = readMetadata(prim);
@@ -148,7 +156,11 @@ export class Walker {
       nodes.list[node].camera = this.cameras.push(camera) - 1;
       const fields = ['fovY' in camera ? 'fovY' : 'height', 'aspect', 'near', 'far'] as const;
       const fieldsAt = (time: number) => fields.map((field) => [(at(time) as Record<string, number>)[field]]);
-      tracks.add(node, fields.map((field) => `camera.${field}` as const), { times, at: fieldsAt });
+      tracks.add(
+        node,
+        fields.map((field) => `camera.${field}` as const),
+        { times, at: fieldsAt },
+      );
     } else if (isLight(prim)) {
       const { times, at } = readLight(prim, largestScale(world.at(start), 0), metersPerUnit);
       this.lights.set(node, makeLight(at(start)));
@@ -167,7 +179,8 @@ export class Walker {
       return null;
     }
     if (!prototypes.has(prim)) {
-      if (this.nesting >= MAX_NESTING) throw new HelioError('LIMIT_EXCEEDED', `point instancers nest more than ${MAX_NESTING} deep`);
+      if (this.nesting >= MAX_NESTING)
+        throw new HelioError('LIMIT_EXCEEDED', `point instancers nest more than ${MAX_NESTING} deep`);
       prototypes.set(prim, null);
       const inner = new Walker(this.shared, [prim], IDENTITY, this.nesting + 1);
       inner.advance(Infinity);
@@ -180,7 +193,9 @@ export class Walker {
   }
 }
 
+export const hasPlace = ({ type }: Prim): boolean => !PLACELESS.test(type);
+
 /** The children that become nodes. */
 export function nodePrims(prim: Prim): Prim[] {
-  return [...prim.children.values()].filter(({ data, type }) => data.isDefined && !PLACELESS.test(type));
+  return [...prim.children.values()].filter((child) => child.data.isDefined && hasPlace(child));
 }

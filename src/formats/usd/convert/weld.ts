@@ -29,7 +29,9 @@ export class Welded {
       return this.points.push(point) - 1;
     };
     for (const face of faces) {
-      polygons.triangulate(face, (a, b, c) => this.indices.push(vertexOf(face, a), vertexOf(face, b), vertexOf(face, c)));
+      polygons.triangulate(face, (a, b, c) =>
+        this.indices.push(vertexOf(face, a), vertexOf(face, b), vertexOf(face, c)),
+      );
     }
   }
 
@@ -55,7 +57,8 @@ export class Welded {
   private agrees(primvar: Primvar, vertex: number, face: number, corner: number): boolean {
     const a = offsetIn(primvar, this.faces[vertex], 0, this.corners[vertex]);
     const b = offsetIn(primvar, face, 0, corner);
-    for (let i = 0; a !== b && i < primvar.width; i++) if (primvar.values[a + i] !== primvar.values[b + i]) return false;
+    for (let i = 0; a !== b && i < primvar.width; i++)
+      if (primvar.values[a + i] !== primvar.values[b + i]) return false;
     return true;
   }
 }

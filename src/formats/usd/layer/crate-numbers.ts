@@ -39,7 +39,11 @@ export function readNumbers(cursor: Cursor, part: Part, length: number): Numbers
   if (part === 'f32' || part === 'f64' || part === 'i32') {
     // A copy, since the file's bytes need not be aligned.
     const { buffer } = new Uint8Array(cursor.bytes(length * BYTES[part]));
-    return part === 'i32' ? new Int32Array(buffer) : part === 'f32' ? new Float32Array(buffer) : new Float64Array(buffer);
+    return part === 'i32'
+      ? new Int32Array(buffer)
+      : part === 'f32'
+        ? new Float32Array(buffer)
+        : new Float64Array(buffer);
   }
   cursor.at = cursor.skip(length * BYTES[part]);
   const out = allocate(part, length);

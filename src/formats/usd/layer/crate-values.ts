@@ -81,7 +81,8 @@ export class CrateValues {
 
   /** The value whose 8 bytes are next. */
   private read(cursor: Cursor, depth: number): Value {
-    if (depth > MAX_VALUE_DEPTH) throw new LayerFault(`values nest more than ${MAX_VALUE_DEPTH} deep`, 'LIMIT_EXCEEDED');
+    if (depth > MAX_VALUE_DEPTH)
+      throw new LayerFault(`values nest more than ${MAX_VALUE_DEPTH} deep`, 'LIMIT_EXCEEDED');
     const inline = cursor.bytes(4);
     const low = new Cursor(inline).u32();
     const high = cursor.u32();

@@ -26,7 +26,10 @@ export function readCrateLayer(bytes: Uint8Array, name: string): PrimSpec {
   const [major, version, patch] = header.bytes(8);
   if (major !== 0 || version < OLDEST_VERSION || version > NEWEST_VERSION) {
     const known = `0.${OLDEST_VERSION} to 0.${NEWEST_VERSION}`;
-    throw new LayerFault(`is in version ${major}.${version}.${patch} of the binary format; ${known} are read`, 'UNSUPPORTED');
+    throw new LayerFault(
+      `is in version ${major}.${version}.${patch} of the binary format; ${known} are read`,
+      'UNSUPPORTED',
+    );
   }
   const contents = new Cursor(bytes, header.i64());
   const readEntry = () => [textOf(contents.bytes(16)).split('\0')[0], contents.i64(), contents.i64()] as const;
@@ -54,7 +57,8 @@ export function readCrateLayer(bytes: Uint8Array, name: string): PrimSpec {
     const step = byIndex.get(pathIndices[i]);
     if (!step) throw damaged('a spec has no path');
     if (type === SPEC.attribute || type === SPEC.relationship) step.fields = fieldsAt(fieldSets[i]);
-    if (type === SPEC.prim || type === SPEC.root || type === SPEC.variant) step.spec = new PrimSpec(fieldsAt(fieldSets[i]));
+    if (type === SPEC.prim || type === SPEC.root || type === SPEC.variant)
+      step.spec = new PrimSpec(fieldsAt(fieldSets[i]));
   });
   steps.forEach(attach);
   for (const { spec } of steps) if (spec) orderChildren(spec);
@@ -150,6 +154,11 @@ function orderChildren({ fields, children }: PrimSpec): void {
 function joinSublayers(fields: Fields): void {
   const [assets, times] = [fields.get('subLayers'), fields.get('subLayerOffsets')];
   const [numbers, names] = [isNumbers(times) ? times : [], isStrings(assets) ? assets : []];
-  const links = names.map((asset, i) => ({ asset, prim: '', offset: numbers[i * 2] ?? 0, scale: numbers[i * 2 + 1] ?? 1 }));
+  const links = names.map((asset, i) => ({
+    asset,
+    prim: '',
+    offset: numbers[i * 2] ?? 0,
+    scale: numbers[i * 2 + 1] ?? 1,
+  }));
   fields.set('subLayers', links);
 }

@@ -24,7 +24,9 @@ export function splitProperty(path: string): [prim: string, property: string] {
 
 /** Resolves a path that is relative to a prim. Variant selections go: they are no part of a stage's paths. */
 export function absolutePath(written: string, prim: string): string {
-  const path = written.includes('{') ? written.replace(/(\{[^{}]*\})+(?=([^/.])?)/g, (...m) => (m[2] ? '/' : '')) : written;
+  const path = written.includes('{')
+    ? written.replace(/(\{[^{}]*\})+(?=([^/.])?)/g, (...m) => (m[2] ? '/' : ''))
+    : written;
   if (path.startsWith('/') || path === '') return path;
   const names = namesOf(prim);
   let property = '';

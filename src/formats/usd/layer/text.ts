@@ -123,11 +123,39 @@ function readMetadata(scanner: Scanner, fields: Fields, path: string): void {
     const name = FIELD_NAMES.get(key) ?? key;
     const items = <T>(read: () => T): T[] => readItems(scanner, read);
     scanner.expect('=');
-    if (LINK_LISTS.includes(name)) editList(fields, name, verb, items(() => readLink(scanner)));
-    else if (PATH_LISTS.includes(name)) editList(fields, name, verb, items(() => absolutePath(scanner.path(), path)));
-    else if (NAME_LISTS.includes(name)) editList(fields, name, verb, items(() => scanner.string()));
-    else if (name === 'inactiveIds') editList(fields, name, verb, items(() => String(scanner.number())));
-    else if (name === 'subLayers') fields.set(name, items(() => readLink(scanner)));
+    if (LINK_LISTS.includes(name))
+      editList(
+        fields,
+        name,
+        verb,
+        items(() => readLink(scanner)),
+      );
+    else if (PATH_LISTS.includes(name))
+      editList(
+        fields,
+        name,
+        verb,
+        items(() => absolutePath(scanner.path(), path)),
+      );
+    else if (NAME_LISTS.includes(name))
+      editList(
+        fields,
+        name,
+        verb,
+        items(() => scanner.string()),
+      );
+    else if (name === 'inactiveIds')
+      editList(
+        fields,
+        name,
+        verb,
+        items(() => String(scanner.number())),
+      );
+    else if (name === 'subLayers')
+      fields.set(
+        name,
+        items(() => readLink(scanner)),
+      );
     else if (/^relocates$|Substitutions$/.test(name)) {
       scanner.skipBrackets();
       fields.set(name, new Unread(name));

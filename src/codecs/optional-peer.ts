@@ -1,4 +1,4 @@
-import { HelioError } from '../../base/errors.ts';
+import { HelioError } from '../base/errors.ts';
 
 const INSTALL_NAMES = { webgpu: 'webgpu@0.6.2', sharp: 'sharp' };
 
