@@ -1,5 +1,6 @@
 import { HelioError, quote } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
+import type { JsonObject } from '../base/json.ts';
 import { UsdAsset } from '../formats/usd/asset.ts';
 import { captureFragment } from '../graph/fragments/capture.ts';
 import { animationsOf } from '../scene/animation/stores.ts';
@@ -23,10 +24,12 @@ export interface OpenedFile {
   readonly cameras: readonly number[];
   readonly totals: Readonly<Record<'meshes' | 'geometries' | 'materials' | 'textures' | 'animations', number>>;
   readonly warnings: readonly string[];
-  /** Whether the nodes' ids are the file's. Those of an imported asset are new with each load. */
+  /** Whether the nodes' ids are the file's. If it has none, they are new with each load. */
   readonly hasIds: boolean;
   /** Whether what is hidden counts in its figures. In USD, it is no part of a stage's bounds. */
   readonly countsHidden: boolean;
+  /** Of an imported file as a whole. */
+  readonly metadata: JsonObject | null;
 }
 
 /** A saved scene has no list of cameras. Its first is the one with this tag, else the first in the tree. */
@@ -45,6 +48,7 @@ export async function openFile(path: string, options: OpenOptions = {}): Promise
 function openAsset(asset: Asset): OpenedFile {
   const scene = new Scene();
   const root = scene.instantiate(asset);
+  const metadata = scene.metadata.get(root);
   handDownAnimation(scene, root);
   for (const top of scene.getChildren(root)) scene.setParent(top, null);
   scene.destroyNode(root);
@@ -66,7 +70,8 @@ function openAsset(asset: Asset): OpenedFile {
     cameras,
     totals,
     warnings,
-    hasIds: false,
+    hasIds: content.nodes.ids !== null,
+    metadata,
     countsHidden: !(asset instanceof UsdAsset),
   };
 }
@@ -95,7 +100,7 @@ function openScene(scene: Scene, fileWarnings: readonly string[]): OpenedFile {
   const sourceIndex = tree.nodes.map((node) => (scene.stages.graph.gpuInstances.has(node) ? -1 : own++));
   const isMain = (index: number): number => +scene.tags.has(tree.nodes[index], MAIN_CAMERA);
   const cameras = camerasOf(scene, tree.nodes).sort((a, b) => isMain(b) - isMain(a));
-  return { scene, ...tree, sourceIndex, cameras, totals, warnings, hasIds: true, countsHidden: true };
+  return { scene, ...tree, sourceIndex, cameras, totals, warnings, hasIds: true, metadata: null, countsHidden: true };
 }
 
 /** Only the program that wrote a uri knows what it means. */

@@ -8,6 +8,9 @@ export interface PackedIds {
   readonly serial: Int32Array;
 }
 
+/** The stem under which a prefab is saved with the nodes that their file gave no id. */
+export const NO_ID = '00000000000000';
+
 const GENERATED = /^[0-9a-z]{14}-[1-9a-z][0-9a-z]{0,6}$/;
 const STEM_LENGTH = 14;
 

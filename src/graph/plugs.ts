@@ -1,4 +1,5 @@
 // Where `helio-scene/animation` joins a scene. A scene that does not use it carries none of its code.
+import type { NodeHandle } from '../base/handles.ts';
 import type { Geometry } from './resources/geometry.ts';
 
 /** A part of the first stage of a frame. */
@@ -44,7 +45,8 @@ export interface DeformStage {
 }
 
 export interface Plugs {
-  animations: Driver | null;
+  /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
+  animations: (Driver & { rest(roots: ReadonlySet<NodeHandle>): () => void }) | null;
   /** `checkMove` throws if a row must not get that parent. */
   constraints: (Driver & { checkMove(row: number, parent: number): void }) | null;
   shots: Driver | null;

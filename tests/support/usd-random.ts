@@ -8,7 +8,7 @@ const CHILDREN = ['x', 'y'];
 const LAYERS = ['root', 'sub', 'set', 'asset'];
 
 /** The text of each layer, by its file's name. */
-export function randomStage(seed) {
+export function randomStage(seed, specializes) {
   const next = random(seed * 7919);
   const chance = (share) => next() < share;
   const pick = (list) => list[Math.floor(next() * list.length)];
@@ -20,8 +20,9 @@ export function randomStage(seed) {
       .map(([, item]) => item);
   // Each stage leans on a few kinds of arc, so that they meet often.
   const shares = Object.fromEntries(
-    ['link', 'inherit', 'specialize', 'variant', 'deep', 'instance'].map((kind) => [kind, pick([0, 0.08, 0.2])]),
+    ['link', 'inherit', 'variant', 'deep', 'instance'].map((kind) => [kind, pick([0, 0.08, 0.2])]),
   );
+  shares.specialize = specializes ? 0.1 : 0;
   let specs = 0;
 
   function metadata(layer, top, hasVariants) {

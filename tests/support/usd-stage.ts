@@ -12,8 +12,6 @@ function inputOf(files) {
   return [bytesOf(files[name]), { name, resolve: (path) => files[path] && bytesOf(files[path]) }];
 }
 
-export const layer = (body, metadata = 'metersPerUnit = 1') => `#usda 1.0\n(\n${metadata}\n)\n${body}\n`;
-
 export function load(files, options = {}) {
   const [bytes, where] = inputOf(typeof files === 'string' ? { 'stage.usda': files } : files);
   return loadUsd(bytes, { ...where, ...options });
@@ -41,3 +39,11 @@ export async function describeRandom(files) {
     return [prim.path, [...ids].join(), value, prim.targets('to').join()].join(' ').trim();
   });
 }
+
+/** Points, or the columns of matrices, from a stage's units and axes to metres with Y up. */
+export const inMetres = (numbers, width, unit, up) =>
+  numbers.map((value, i) => {
+    const axis = i % width;
+    if (axis === 3) return value;
+    return unit * (up === 'Z' && axis > 0 ? (axis === 1 ? numbers[i + 1] : -numbers[i - 1]) : value);
+  });

@@ -6,18 +6,13 @@ import { RESOURCE_KINDS, type References, type Referring, type ResourceKindName 
 import { type Clip, type ClipOptions, makeClip } from './clip.ts';
 import type { Geometry } from './geometry.ts';
 import { Geometries } from './geometry-table.ts';
+import { type Import, makeImport, mapImport } from './import.ts';
 import { type Material, type MaterialOptions, makeMaterial, mapMaterial } from './material.ts';
 import { type Mesh, type MeshOptions, makeMesh, mapMesh } from './mesh.ts';
 import type { Resource } from './resource.ts';
 import { Resources } from './resources.ts';
 import { makeSkeleton, type Skeleton, type SkeletonOptions } from './skeleton.ts';
 import { makeTexture, type Texture, type TextureOptions } from './texture.ts';
-
-/** Keeps all the resources of an asset while the root of any copy lives, whichever of them the copies now use. */
-export interface Import {
-  readonly name: string;
-  readonly resources: readonly { readonly kind: ResourceKindName; readonly handle: number }[];
-}
 
 type Drawn = Geometry | Material | Texture;
 
@@ -79,19 +74,4 @@ export class Library {
   clear(): void {
     for (const table of this.tables.values()) table.clear();
   }
-}
-
-function makeImport(options: Import): Import {
-  const resources = checkArray('resources', checkObject('import', options).resources).map((item, i) => {
-    const { kind, handle } = checkObject(`resources[${i}]`, item);
-    if (!RESOURCE_KINDS.slice(0, RESOURCE_KINDS.indexOf('import')).includes(kind)) {
-      throw invalid(`resources[${i}].kind`, 'a kind of resource that assets hold', kind);
-    }
-    return { kind, handle };
-  });
-  return { name: checkString('name', options.name), resources };
-}
-
-function mapImport({ name, resources }: Import, to: References): Import {
-  return { name, resources: resources.map(({ kind, handle }) => ({ kind, handle: to.resource(handle, kind) })) };
 }

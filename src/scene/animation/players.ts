@@ -1,11 +1,11 @@
-import type { NodeHandle } from '../../base/handles.ts';
+import type { ClipHandle, NodeHandle } from '../../base/handles.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { isDisabled } from '../../graph/visibility.ts';
 import { TreeOrder } from '../behaviour/tree-order.ts';
 import { type Animation, type AnimationOptions, makeAnimation, mapAnimation } from './animation.ts';
 import { LiveStore } from './live-store.ts';
 import { Mixer } from './mixer.ts';
-import { ownMaterials } from './own-materials.ts';
+import { ownMaterials, shareMaterials } from './own-materials.ts';
 import { Player } from './player.ts';
 
 /** Keeps the animations of a scene, and plays them, parents first. One that plays nothing costs nothing. */
@@ -42,6 +42,38 @@ export class Players extends LiveStore<AnimationOptions, Animation> {
       if (player.needsBinding()) this.bind(player);
       if (player.unposed) player.pose();
     }
+  }
+
+  /** Puts the animations in these subtrees to rest, and returns the function that plays them on, by their clips' names if need be. */
+  rest(roots: ReadonlySet<NodeHandle>): () => void {
+    const { graph } = this;
+    const { handles, hierarchy, library } = graph;
+    const nameOf = (clip: ClipHandle) => library.clips.resource(clip).value?.name;
+    const isWithin = ({ node }: Player): boolean => {
+      let row = handles.rowOfLive(node);
+      while (row !== 0 && !roots.has(handles.handleOfRow.array[row])) row = hierarchy.parent(row);
+      return row !== 0;
+    };
+    const resting = [...this.players.values()].filter(isWithin).map((player) => {
+      const { node } = player;
+      const { playbacks, paused } = this.peek(node) as Animation;
+      this.edit(node).clocks = [];
+      player.bind();
+      const materials = Object.freeze(shareMaterials(graph, player));
+      this.adopt(node, { ...(this.peek(node) as Animation), materials, paused: false });
+      return { node, playbacks, paused, names: playbacks.map(({ clip }) => nameOf(clip)) };
+    });
+    return () => {
+      for (const { node, playbacks, paused, names } of resting) {
+        const animation = handles.find(node) === 0 ? null : this.peek(node);
+        const going = playbacks.flatMap((playback, i) => {
+          const clips = animation?.clips ?? [];
+          const clip = clips.includes(playback.clip) ? playback.clip : clips.find((each) => nameOf(each) === names[i]);
+          return clip === undefined ? [] : [{ ...playback, clip }];
+        });
+        if (animation) this.adopt(node, makeAnimation({ ...animation, playbacks: going, paused }));
+      }
+    };
   }
 
   override clear(): void {

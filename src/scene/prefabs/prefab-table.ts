@@ -13,7 +13,7 @@ import type { ResourceTable } from '../../graph/resources/resource-table.ts';
 import { Resources } from '../../graph/resources/resources.ts';
 import { type InstantiateOptions, placeCopy } from '../copy.ts';
 import { type Instance, type InstanceStore, makeInstanceStore, type Override } from './instance.ts';
-import { InstanceMerge, type PrefabChange } from './merge.ts';
+import { InstanceMerge, type MergeLog, type PrefabChange } from './merge.ts';
 import { makePrefab, matchNodes, nameFor, type Prefab, type PrefabOptions } from './prefab.ts';
 
 /**
@@ -33,6 +33,13 @@ export interface PrefabTable extends ResourceTable<PrefabHandle, PrefabOptions, 
 }
 
 type Changes = Map<PrefabHandle, PrefabChange>;
+
+const changeOf = (old: Prefab, { content, ids }: Prefab, match: Int32Array): PrefabChange => ({
+  before: old.content,
+  after: content,
+  match,
+  ids,
+});
 
 const keepAll = (): boolean => true;
 
@@ -59,10 +66,14 @@ export class Prefabs extends Resources<PrefabOptions, Prefab> implements PrefabT
     this.links = makeInstanceStore(graph);
   }
 
-  instantiate(handle: PrefabHandle, options: InstantiateOptions): NodeHandle {
+  /** Makes an instance, and returns its nodes. */
+  place(handle: PrefabHandle, options: InstantiateOptions): Int32Array {
     const nodes = placeCopy(this.graph, this.withLinks(this.get(handle).content, []), options);
-    this.links.adopt(nodes[0], { prefab: handle, nodes: Array.from(nodes), pins: [] });
-    return nodes[0];
+    // The root's creation is recorded, and covers this.
+    this.graph.journal.unrecorded(() =>
+      this.links.adopt(nodes[0], { prefab: handle, nodes: Array.from(nodes), pins: [] }),
+    );
+    return nodes;
   }
 
   override set(handle: PrefabHandle, options: PrefabOptions): void {
@@ -70,23 +81,43 @@ export class Prefabs extends Resources<PrefabOptions, Prefab> implements PrefabT
     const old = this.resource(handle).value;
     const from = checkObject('prefab', options).from;
     graph.handles.row(from, 'from');
-    const nesting = nestingOrder(this.resource(handle));
     graph.journal.atomically(() => {
       const applies = old !== null && links.peek(from)?.prefab === handle;
       const { prefab, match } = applies ? this.takeFromInstance(old, options) : this.takeFromSubtree(old, options);
-      const uses = new Set(usesOfFragment(graph, prefab.content));
-      const inner = nesting.find((resource) => uses.has(resource));
-      if (inner) throw new HelioError('CYCLE', `${nesting[0].label} cannot hold ${inner.label}: it would hold itself`);
-      this.replace(handle, prefab);
-      if (old === null) return;
-
-      const changes: Changes = new Map([[handle, { before: old.content, after: prefab.content, match }]]);
-      for (const outer of nesting.slice(1)) this.followNested(outer.handle, changes);
-      this.mergeAll(
-        Array.from(links.nodes()).filter((root) => !applies || root !== from),
-        changes,
-      );
+      this.change(handle, prefab, match, { spared: applies ? from : 0 });
     });
+  }
+
+  /** Gives the prefab a new version, and passes that on to all instances but `spared`. Call it atomically. */
+  change(
+    handle: PrefabHandle,
+    prefab: Prefab,
+    match: Int32Array,
+    { spared, log }: { spared?: NodeHandle; log?: MergeLog },
+  ): void {
+    const old = this.resource(handle).value;
+    const nesting = nestingOrder(this.resource(handle));
+    const uses = new Set(usesOfFragment(this.graph, prefab.content));
+    const inner = nesting.find((resource) => uses.has(resource));
+    if (inner) throw new HelioError('CYCLE', `${nesting[0].label} cannot hold ${inner.label}: it would hold itself`);
+    this.replace(handle, prefab);
+    if (old === null) return;
+
+    const changes: Changes = new Map([[handle, changeOf(old, prefab, match)]]);
+    for (const outer of nesting.slice(1)) this.followNested(outer.handle, changes);
+    this.mergeAll(
+      Array.from(this.links.nodes()).filter((root) => root !== spared),
+      changes,
+      log,
+    );
+  }
+
+  /** Makes an instance one of another prefab, as if that were a new version of its own. Call it atomically. */
+  relink(root: NodeHandle, handle: PrefabHandle, log: MergeLog): void {
+    const own = this.of(root) as PrefabHandle;
+    const [old, prefab] = [this.get(own), this.get(handle)];
+    this.mergeAll([root], new Map([[own, changeOf(old, prefab, matchNodes(old, prefab))]]), log);
+    this.links.adopt(root, { ...(this.links.peek(root) as Instance), prefab: handle });
   }
 
   override update(handle: PrefabHandle, changes: Partial<PrefabOptions>): void {
@@ -165,21 +196,31 @@ export class Prefabs extends Resources<PrefabOptions, Prefab> implements PrefabT
         `${graph.label(graph.handles.row(root))} is not the root of an instance`,
       );
     }
-    const { content } = this.get(prefab);
-    const change = { before: content, after: content, match: content.nodes.map((_, i) => i) };
+    const value = this.get(prefab);
+    const change = changeOf(
+      value,
+      value,
+      value.content.nodes.map((_, i) => i),
+    );
     return new InstanceMerge(graph, this.links, root, change, keeps).run();
   }
 
-  private mergeAll(roots: readonly NodeHandle[], changes: Changes): void {
+  /** What an animation has moved is no override. */
+  private mergeAll(all: readonly NodeHandle[], changes: Changes, log?: MergeLog): void {
+    const { graph, links } = this;
+    const changeFor = (root: NodeHandle) => changes.get(links.peek(root)?.prefab ?? 0);
+    const roots = new Set(all.filter(changeFor));
+    const resume = graph.plugs.animations?.rest(roots);
     for (const root of roots) {
-      const change = changes.get(this.links.peek(root)?.prefab ?? 0);
-      if (change) this.links.adopt(root, new InstanceMerge(this.graph, this.links, root, change, keepAll).run());
+      const change = changeFor(root);
+      if (change) links.adopt(root, new InstanceMerge(graph, links, root, change, keepAll, log).run());
     }
+    resume?.();
   }
 
   private takeFromSubtree(old: Prefab | null, options: PrefabOptions): { prefab: Prefab; match: Int32Array } {
     const prefab = this.kind.make({ ...options, name: options.name ?? old?.name });
-    return { prefab, match: old ? matchNodes(old, prefab.content, prefab.ids) : new Int32Array(0) };
+    return { prefab, match: old ? matchNodes(old, prefab) : new Int32Array(0) };
   }
 
   /** The instance becomes the prefab, and so has no override left. */
@@ -216,7 +257,7 @@ export class Prefabs extends Resources<PrefabOptions, Prefab> implements PrefabT
     const { prefab, match } = this.successor(old, old.name, captureFragment(graph, row), Array.from(nodes));
     this.replace(handle, prefab);
     destroySubtree(graph, row);
-    changes.set(handle, { before: old.content, after: prefab.content, match });
+    changes.set(handle, changeOf(old, prefab, match));
   }
 
   /** The next version of a prefab, from a fragment in which `oldNodes` stand for the old version's. */

@@ -130,7 +130,8 @@ export class Indexer {
     const isReached = ({ stack, path, opinions, arc: { origin } }: Site) =>
       stack === parent.stack && path === wanted.source && opinions.length > 0 && !origin;
     const isSilent = wanted.isSilent || (wanted.kind === 'inherit' && this.root.tree().some(isReached));
-    const isIt = ({ arc, path }: Site) => arc.kind === wanted.kind && path === wanted.source && (isSilent || !arc.isSilent);
+    const isIt = ({ arc, path }: Site) =>
+      arc.kind === wanted.kind && path === wanted.source && (isSilent || !arc.isSilent);
     return parent.children.find(isIt) ?? this.addArc(parent, parent.stack, { ...wanted, isSilent });
   }
 

@@ -6,7 +6,9 @@ export type ListSource<From, To> = readonly [edits: unknown, convert: (item: Fro
 /** Applies list edits, which are given strongest first. Items of equal `keyOf` are the same. */
 export function composeList<From, To>(sources: readonly ListSource<From, To>[], keyOf: (item: To) => string): To[] {
   let list = new Map<string, To>();
-  for (let i = sources.length - 1; i >= 0; i--) {
+  // An explicit list hides all that are weaker.
+  const explicitAt = sources.findIndex(([edits]) => edits instanceof ListOp && edits.items.explicit);
+  for (let i = explicitAt < 0 ? sources.length - 1 : explicitAt; i >= 0; i--) {
     const [edits, convert] = sources[i];
     if (!(edits instanceof ListOp)) continue;
     const entriesOf = (items: readonly From[] = []): [string, To][] =>

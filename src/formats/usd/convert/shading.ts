@@ -1,7 +1,7 @@
 // Reads a material's network of shaders: a UsdPreviewSurface, and the textures and primvars that feed it.
 import { quote } from '../../../base/errors.ts';
-import type { TextureSlotOptions } from '../../../graph/resources/texture-slot.ts';
 import type { TextureWrap } from '../../../graph/resources/texture.ts';
+import type { TextureSlotOptions } from '../../../graph/resources/texture-slot.ts';
 import type { Place } from '../compose/files.ts';
 import type { Prim } from '../compose/prim.ts';
 import { AssetPath, isNumbers } from '../layer/layer.ts';

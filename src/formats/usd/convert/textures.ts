@@ -2,7 +2,6 @@
 // used as it is where it fits, and its channels are packed anew where it does not.
 import { HelioError, quote } from '../../../base/errors.ts';
 import { decodePixels } from '../../../codecs/pixels.ts';
-import type { TextureSlotOptions } from '../../../graph/resources/texture-slot.ts';
 import {
   copyImage,
   type EncodedImage,
@@ -10,6 +9,7 @@ import {
   type PixelImage,
   type Texture,
 } from '../../../graph/resources/texture.ts';
+import type { TextureSlotOptions } from '../../../graph/resources/texture-slot.ts';
 import { prepareImage } from '../../image-file.ts';
 import { ReadFailure } from '../../source/read-failure.ts';
 import { nameOf } from '../compose/files.ts';
