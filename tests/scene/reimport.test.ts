@@ -164,7 +164,7 @@ test.each(['all', 'this'])('an animation plays on, and what it moved is no overr
 test.each(['all', 'this'])('it is one step of the history (%s)', async (copies) => {
   const { scene, roots } = await garage();
   const second = await car(SECOND, { size: 4 });
-  const state = () => [describeScene(scene).nodes, scene.getWorldBounds(null)];
+  const state = () => [describeScene(scene), scene.getWorldBounds(null)];
   const before = state();
   scene.transaction(() => reimport(scene, roots[0], second, { copies }));
   const after = state();

@@ -1,8 +1,6 @@
-import { checkArray, checkObject, checkString } from '../../base/arguments.ts';
-import { invalid } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
 import type { Graph } from '../graph.ts';
-import { RESOURCE_KINDS, type References, type Referring, type ResourceKindName } from '../references.ts';
+import type { Referring, ResourceKindName } from '../references.ts';
 import { type Clip, type ClipOptions, makeClip } from './clip.ts';
 import type { Geometry } from './geometry.ts';
 import { Geometries } from './geometry-table.ts';
