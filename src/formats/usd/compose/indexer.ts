@@ -5,7 +5,7 @@ import { type LayerLink, SAME_TIME } from '../layer/layer.ts';
 import { absolutePath, hasPrefix, movePath, namesOf } from '../layer/paths.ts';
 import { chainTime, type LayerStack, type LayerStacks, linkTime, type Opinion } from './layer-stacks.ts';
 import { asName, composeList, type ListSource } from './lists.ts';
-import { type Arc, Site } from './site.ts';
+import { type Arc, isInstance, isShared, Site } from './site.ts';
 import { type Selections, VariantChooser } from './variants.ts';
 
 /** Of arcs that lead on from one another. Pipelines reach a dozen. */
@@ -156,7 +156,7 @@ export class Indexer {
         ancestor.run();
         selections = ancestor.variants.selections;
       }
-      site = site.descend(name, { keepsClasses: true });
+      site = site.descend(name, { hears: isInstance(site) ? isShared : undefined, keepsClasses: true });
     }
     site.arc = arc;
     site.age = 0;

@@ -133,3 +133,21 @@ export function strengthOrder(root: Site): Site[] {
   for (const top of [root, ...ranked.map(({ site }) => site)]) visit(top);
   return order;
 }
+
+/** Whether the site, or one on the way from it to the root, passes the test. */
+export function onWay(site: Site, test: (site: Site) => boolean): boolean {
+  for (let at: Site | null = site; at; at = at.parent) if (test(at)) return true;
+  return false;
+}
+
+/** Below an instance, only what its own arcs bring is heard: not the stage's layers, nor the arcs of its ancestors. */
+export const isShared = (site: Site): boolean => onWay(site, ({ parent, age }) => parent !== null && age === 0);
+
+/** Whether the prim asks to be an instance, and has something to share. */
+export function isInstance(root: Site): boolean {
+  const sites = root.children.length > 0 ? strengthOrder(root) : [];
+  const asking = sites.flatMap(({ opinions }) => opinions).find(({ spec }) => spec.fields.has('instanceable'));
+  return (
+    asking?.spec.fields.get('instanceable') === true && sites.some((site) => site.opinions.length > 0 && isShared(site))
+  );
+}

@@ -6,7 +6,7 @@ import { childPath, hasPrefix } from '../layer/paths.ts';
 import { type Composing, Indexer } from './indexer.ts';
 import { chainTime, type LayerStack, type LayerStacks, type Opinion } from './layer-stacks.ts';
 import { reordered } from './lists.ts';
-import { Site, strengthOrder } from './site.ts';
+import { isInstance, isShared, onWay, Site, strengthOrder } from './site.ts';
 import type { Selections, VariantSet } from './variants.ts';
 
 /** References can double a stage at each level, so a small file could ask for any number. */
@@ -104,7 +104,7 @@ export class StageComposer implements Composing {
     const prim = primOf(name, site, indexer.variants.sets, payload);
     if (fieldOf(prim, 'active') === false) return true;
     parent.children[place] = prim;
-    if (fieldOf(prim, 'instanceable') === true && prim.opinions.some((opinion) => isShared(opinion.site))) {
+    if (isInstance(site)) {
       const key = this.keyOf(prim, site);
       prim.prototype = this.prototypes.get(key) ?? prim;
       this.prototypes.set(key, prim.prototype);
@@ -168,14 +168,6 @@ function defines(opinions: readonly StageOpinion[]): boolean | null {
     if (specifier === 'class' && !onWay(site, ({ arc, age }) => arc.kind === 'inherit' && age === 0)) return false;
   }
   return null;
-}
-
-/** Below an instance, only what its own arcs bring is heard: not the stage's layers, nor the arcs of its ancestors. */
-const isShared = (site: Site): boolean => onWay(site, ({ parent, age }) => parent !== null && age === 0);
-
-function onWay(site: Site, test: (site: Site) => boolean): boolean {
-  for (let at: Site | null = site; at; at = at.parent) if (test(at)) return true;
-  return false;
 }
 
 function timeOf(site: Site): TimeMap {
