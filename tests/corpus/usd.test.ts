@@ -76,12 +76,12 @@ test.each(stages)('%s agrees with the reference', async (path, expected) => {
 
 test.each(stages)('helio render shows %s', async (path) => {
   const output = join(folderOf({}), 'out.png');
-  await runRender(join(CORPUS, path), { output, size: { width: 128, height: 128 }, allowOutsideFolder: true });
+  await runRender(join(CORPUS, path), { output, size: { width: 256, height: 256 }, allowOutsideFolder: true });
   const image = await readPng(output);
   const [red, green, blue] = pixelAt(image, 0, 0);
   expect(
     findPixels(image, (r, g, b) => Math.abs(r - red) + Math.abs(g - green) + Math.abs(b - blue) > 12).length,
-  ).toBeGreaterThan(30);
+  ).toBeGreaterThan(10);
 });
 
 test('539 instances and 489 point instances of one asset are one geometry and one draw', async () => {

@@ -3,28 +3,33 @@ import { readFileSync } from 'node:fs';
 import { format } from 'node:util';
 import * as bitecs from 'bitecs';
 import * as core from 'helio-scene';
+import * as animation from 'helio-scene/animation';
 import * as ecs from 'helio-scene/ecs';
 import * as exporting from 'helio-scene/export';
 import * as file from 'helio-scene/file';
 import * as gltf from 'helio-scene/gltf';
 import * as lod from 'helio-scene/lod';
+import * as usd from 'helio-scene/usd';
 import * as webgpu from 'helio-scene/webgpu';
 import { transformWithOxc } from 'vite';
 import { expect, test } from 'vitest';
 
 const MODULES = {
   'helio-scene': core,
+  'helio-scene/animation': animation,
   'helio-scene/ecs': ecs,
   'helio-scene/export': exporting,
   'helio-scene/gltf': gltf,
   'helio-scene/file': file,
   'helio-scene/lod': lod,
+  'helio-scene/usd': usd,
   'helio-scene/webgpu': webgpu,
   bitecs,
 };
 const AsyncFunction = (async () => {}).constructor;
 
 const PAGES = [
+  'animation',
   'changes',
   'components',
   'ecs',
@@ -39,6 +44,7 @@ const PAGES = [
   'resources',
   'saving',
   'scene',
+  'usd',
   'views',
 ];
 

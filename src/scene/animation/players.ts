@@ -3,6 +3,7 @@ import type { Graph } from '../../graph/graph.ts';
 import { isDisabled } from '../../graph/visibility.ts';
 import { TreeOrder } from '../behaviour/tree-order.ts';
 import { type Animation, type AnimationOptions, makeAnimation, mapAnimation } from './animation.ts';
+import type { Clock } from './clock.ts';
 import { LiveStore } from './live-store.ts';
 import { Mixer } from './mixer.ts';
 import { ownMaterials, shareMaterials } from './own-materials.ts';
@@ -76,11 +77,17 @@ export class Players extends LiveStore<AnimationOptions, Animation> {
     };
   }
 
-  override clear(): void {
+  /** That of the node's lowest clip, leaving out those that are fading to a stop. */
+  leadingClock(node: NodeHandle): Clock | null {
+    const clocks = this.players.get(node)?.clocks;
+    for (let i = 0; clocks && i < clocks.length; i++) if (!clocks[i].stops) return clocks[i];
+    return null;
+  }
+
+  override clear(): void 
     super.clear();
     this.players.clear();
     this.orderedPlayers = [];
-  }
 
   /** The player of a node that has an animation, for a change in place. */
   protected edit(node: NodeHandle): Player {
@@ -103,10 +110,9 @@ export class Players extends LiveStore<AnimationOptions, Animation> {
     return this.orderedPlayers;
   }
 
-  private listPlayers(nodes: readonly NodeHandle[]): void {
+  private listPlayers(nodes: readonly NodeHandle[]): void 
     this.ordered = nodes;
     this.orderedPlayers = nodes.map((node) => this.players.get(node) as Player);
-  }
 
   private bind(player: Player): void {
     const { node } = player;
@@ -134,9 +140,8 @@ export class Players extends LiveStore<AnimationOptions, Animation> {
     return player;
   }
 
-  private end(player: Player): void {
+  private end(player: Player): void 
     player.dispose();
     this.players.delete(player.node);
     this.members.revision++;
-  }
 }
