@@ -45,6 +45,13 @@ export class Players extends LiveStore<AnimationOptions, Animation> {
     }
   }
 
+  /** That of the node's lowest clip, leaving out those that are fading to a stop. */
+  leadingClock(node: NodeHandle): Clock | null {
+    const clocks = this.players.get(node)?.clocks;
+    for (let i = 0; clocks && i < clocks.length; i++) if (!clocks[i].stops) return clocks[i];
+    return null;
+  }
+
   /** Puts the animations in these subtrees to rest, and returns the function that plays them on, by their clips' names if need be. */
   rest(roots: ReadonlySet<NodeHandle>): () => void {
     const { graph } = this;
@@ -77,17 +84,11 @@ export class Players extends LiveStore<AnimationOptions, Animation> {
     };
   }
 
-  /** That of the node's lowest clip, leaving out those that are fading to a stop. */
-  leadingClock(node: NodeHandle): Clock | null {
-    const clocks = this.players.get(node)?.clocks;
-    for (let i = 0; clocks && i < clocks.length; i++) if (!clocks[i].stops) return clocks[i];
-    return null;
-  }
-
-  override clear(): void 
+  override clear(): void {
     super.clear();
     this.players.clear();
     this.orderedPlayers = [];
+  }
 
   /** The player of a node that has an animation, for a change in place. */
   protected edit(node: NodeHandle): Player {
@@ -110,9 +111,10 @@ export class Players extends LiveStore<AnimationOptions, Animation> {
     return this.orderedPlayers;
   }
 
-  private listPlayers(nodes: readonly NodeHandle[]): void 
+  private listPlayers(nodes: readonly NodeHandle[]): void {
     this.ordered = nodes;
     this.orderedPlayers = nodes.map((node) => this.players.get(node) as Player);
+  }
 
   private bind(player: Player): void {
     const { node } = player;
@@ -140,8 +142,9 @@ export class Players extends LiveStore<AnimationOptions, Animation> {
     return player;
   }
 
-  private end(player: Player): void 
+  private end(player: Player): void {
     player.dispose();
     this.players.delete(player.node);
     this.members.revision++;
+  }
 }
