@@ -49,9 +49,10 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
     onError: ({ error }) => faults.add(error.message),
   });
   const layer = await streamer.addTileset(url, {
-onLoad(cell) {
-objectsLoaded += scene.getName(cell).startsWith('7-') ? LEAF_OBJECTS : PARENT_OBJECTS;
-}});
+    onLoad(cell) {
+      objectsLoaded += scene.getName(cell).startsWith('7-') ? LEAF_OBJECTS : PARENT_OBJECTS;
+    },
+  });
 
   const radius = (flightFrames * METRES_A_FRAME) / (2 * Math.PI);
   const placeCamera = (frame: number): void => {

@@ -1,6 +1,7 @@
 import { HelioError, quote } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { JsonObject } from '../base/json.ts';
+import { UsdAsset } from '../formats/usd/asset.ts';
 import { captureFragment } from '../graph/fragments/capture.ts';
 import { animationsOf } from '../scene/animation/stores.ts';
 import { Asset } from '../scene/asset.ts';
@@ -23,8 +24,10 @@ export interface OpenedFile {
   readonly cameras: readonly number[];
   readonly totals: Readonly<Record<'meshes' | 'geometries' | 'materials' | 'textures' | 'animations', number>>;
   readonly warnings: readonly string[];
-  /** Whether the nodes' ids are the file's. Those of an imported asset are new with each load. */
+  /** Whether the nodes' ids are the file's. If it has none, they are new with each load. */
   readonly hasIds: boolean;
+  /** Whether what is hidden counts in its figures. In USD, it is no part of a stage's bounds. */
+  readonly countsHidden: boolean;
   /** Of an imported file as a whole. */
   readonly metadata: JsonObject | null;
 }
@@ -60,7 +63,17 @@ function openAsset(asset: Asset): OpenedFile {
     textures: content.textures.length,
     animations: content.clips.length,
   };
-  return { scene, ...tree, sourceIndex, cameras, totals, warnings, hasIds: false, metadata };
+  return {
+    scene,
+    ...tree,
+    sourceIndex,
+    cameras,
+    totals,
+    warnings,
+    hasIds: content.nodes.ids !== null,
+    metadata,
+    countsHidden: !(asset instanceof UsdAsset),
+  };
 }
 
 /** The root of the copy goes, so the file's first node takes its clips. */
@@ -87,7 +100,7 @@ function openScene(scene: Scene, fileWarnings: readonly string[]): OpenedFile {
   const sourceIndex = tree.nodes.map((node) => (scene.stages.graph.gpuInstances.has(node) ? -1 : own++));
   const isMain = (index: number): number => +scene.tags.has(tree.nodes[index], MAIN_CAMERA);
   const cameras = camerasOf(scene, tree.nodes).sort((a, b) => isMain(b) - isMain(a));
-  return { scene, ...tree, sourceIndex, cameras, totals, warnings, hasIds: true, metadata: null };
+  return { scene, ...tree, sourceIndex, cameras, totals, warnings, hasIds: true, metadata: null, countsHidden: true };
 }
 
 /** Only the program that wrote a uri knows what it means. */

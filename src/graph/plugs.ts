@@ -1,4 +1,5 @@
-// Where `helio-scene/animation` and `helio-scene/tiles` join a scene. One that does not use them carries none of their code.
+// Where animation and streaming join a scene. A scene that does not use them carries none of their code.
+import type { NodeHandle } from '../base/handles.ts';
 import type { Geometry } from './resources/geometry.ts';
 
 /** A part of the first stage of a frame. */
@@ -51,18 +52,13 @@ export interface StreamStop {
 
 export interface Plugs {
   /** What each streamer has to say of a live node. */
-  streams: readonly ((node: number) => StreamStop | null)[];
-  animations: Driver | null;
+  streams: readonly ((node: NodeHandle) => StreamStop | null)[];
+  /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
+  animations: (Driver & { rest(roots: ReadonlySet<NodeHandle>): () => void }) | null;
   /** `checkMove` throws if a row must not get that parent. */
   constraints: (Driver & { checkMove(row: number, parent: number): void }) | null;
   shots: Driver | null;
   deformers: DeformStage | null;
 }
 
-export const emptyPlugs = (): Plugs => ({
-  streams: [],
-  animations: null,
-  constraints: null,
-  shots: null,
-  deformers: null,
-});
+export const emptyPlugs = (): Plugs => ({ streams: [], animations: null, constraints: null, shots: null, deformers: null });

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { TilesRendererBase } from '3d-tiles-renderer/core';
 import { NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { TilesRendererBase } from '3d-tiles-renderer/core';
 import { validateBytes } from 'gltf-validator';
 import { boxGeometry, Scene, sphereGeometry } from 'helio-scene';
 import { saveScene } from 'helio-scene/file';

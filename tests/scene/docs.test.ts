@@ -10,6 +10,7 @@ import * as file from 'helio-scene/file';
 import * as gltf from 'helio-scene/gltf';
 import * as lod from 'helio-scene/lod';
 import * as tiles from 'helio-scene/tiles';
+import * as usd from 'helio-scene/usd';
 import * as webgpu from 'helio-scene/webgpu';
 import { transformWithOxc } from 'vite';
 import { expect, test } from 'vitest';
@@ -23,6 +24,7 @@ const MODULES = {
   'helio-scene/file': file,
   'helio-scene/lod': lod,
   'helio-scene/tiles': tiles,
+  'helio-scene/usd': usd,
   'helio-scene/webgpu': webgpu,
   bitecs,
 };
@@ -45,6 +47,7 @@ const PAGES = [
   'saving',
   'scene',
   'streaming',
+  'usd',
   'views',
 ];
 

@@ -24,7 +24,8 @@ export async function stream(url, options) {
   return { shown, workers, errors, size: scene.getWorldBounds(scene.getRoots()[0]).max.map(Math.round)[0] };
 }`;
 
-const withOneMissing = () => Object.fromEntries(Object.entries(groundTileset()).filter(([path]) => path !== '2-0-0.glb'));
+const withOneMissing = () =>
+  Object.fromEntries(Object.entries(groundTileset()).filter(([path]) => path !== '2-0-0.glb'));
 const EXPECTED = { shown: 13, errors: ['INVALID_FILE'], size: 64 };
 
 test('in Node, threads decode the tiles, and let the process end', () => {

@@ -5,7 +5,7 @@ import { type MeshRenderer, makeMeshRenderer, mapMeshRenderer } from '../../grap
 import { captureFragment } from '../../graph/fragments/capture.ts';
 import type { Fragment } from '../../graph/fragments/fragment.ts';
 import type { Graph } from '../../graph/graph.ts';
-import { IdPacker, type PackedIds, splitId } from '../../graph/packed-ids.ts';
+import { IdPacker, joinId, NO_ID, type PackedIds, splitId } from '../../graph/packed-ids.ts';
 import { RESOURCE_KINDS, type References, type Referring, type ResourceKindName } from '../../graph/references.ts';
 import type { Resource } from '../../graph/resources/resource.ts';
 import type { Resources } from '../../graph/resources/resources.ts';
@@ -100,7 +100,7 @@ class Capture {
     const taken = new Set(['']);
     for (let i = 0; i < ids.length; i++) {
       // In a prefab an id is only a hint, but in a file it must be there, and be unique.
-      let id = ids[i];
+      let id = ids[i] || joinId(NO_ID, i + 1);
       while (taken.has(id)) id += `+${i}`;
       taken.add(id);
       packer.set(i, ...splitId(id));

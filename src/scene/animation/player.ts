@@ -20,8 +20,8 @@ export class Player {
   unposed = true;
   /** The clocks, or their targets, are not those of the binding. */
   unbound = true;
-  /** The copies of an asset's materials that were made for this node. */
-  readonly ownMaterials = new Set<number>();
+  /** The copies of an asset's materials that were made for this node, each with its original. */
+  readonly ownMaterials = new Map<number, number>();
   private binding: Binding | null = null;
   /** Whether the rest values in `value` are newer than the binding's. */
   private restIsGiven = true;

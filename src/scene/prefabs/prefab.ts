@@ -20,7 +20,7 @@ export interface Prefab {
    */
   readonly content: Fragment;
   /**
-   * The id that each node had in the scene, by which a later version of it is recognised.
+   * The id that each node had in its scene or file, by which a later version of it is recognised; `''` for none.
    * @internal
    */
   readonly ids: readonly string[];
@@ -40,17 +40,18 @@ export function nameFor(options: PrefabOptions, fallback: string): string {
 
 /**
  * For each node of a new version, its index in the old one, or −1. Nodes are the same if their ids
- * are; failing that, if they have the same name under the same parent, as after an asset is loaded anew.
+ * are; failing that, if they have the same name under the same parent. Namesakes are matched in turn.
  */
-export function matchNodes(old: Prefab, fragment: Fragment, ids: readonly string[]): Int32Array {
+export function matchNodes(old: Prefab, { content: fragment, ids }: Prefab): Int32Array {
   const oldIndices = new Map(old.ids.map((id, i) => [id, i]));
   // The roots are each other, whatever their ids.
-  const match = Int32Array.from(ids, (id, i) => (i === 0 ? 0 : oldIndices.get(id) || -1));
+  const match = Int32Array.from(ids, (id, i) => (i === 0 ? 0 : (id && oldIndices.get(id)) || -1));
   const claimed = new Set(match);
   const unclaimed = new Map<string, number[]>();
   for (let i = old.nodeCount - 1; i > 0; i--) {
-    const name = old.content.names?.[i];
-    if (!name || claimed.has(i)) continue;
+    const name = old.content.names?.[i] ?? '';
+    // A node with an id and no name is not taken for another.
+    if (claimed.has(i) || (name === '' && old.ids[i] !== '')) continue;
     const key = `${old.content.parent[i]}/${name}`;
     if (!unclaimed.get(key)?.push(i)) unclaimed.set(key, [i]);
   }
