@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Scene } from 'helio-scene';
 import { createStreamer } from 'helio-scene/tiles';

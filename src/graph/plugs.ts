@@ -61,4 +61,10 @@ export interface Plugs {
   deformers: DeformStage | null;
 }
 
-export const emptyPlugs = (): Plugs => ({ streams: [], animations: null, constraints: null, shots: null, deformers: null });
+export const emptyPlugs = (): Plugs => ({
+  streams: [],
+  animations: null,
+  constraints: null,
+  shots: null,
+  deformers: null,
+});
