@@ -10,6 +10,7 @@ export default defineConfig({
     file: 'src/formats/helio/index.ts',
     game: 'src/scene/game/index.ts',
     gltf: 'src/formats/gltf/index.ts',
+    layers: 'src/scene/layers/index.ts',
     lod: 'src/lod/index.ts',
     webgpu: 'src/webgpu/index.ts',
     helio: 'src/cli/helio.ts',

@@ -1,6 +1,6 @@
 import type { Bounds, Vec3 } from '../base/vectors.ts';
 import type { MeshRenderer } from './components/mesh-renderer.ts';
-import type { Deformer } from './plugs.ts';
+import type { Bulk, Deformer } from './plugs.ts';
 import type { Geometry } from './resources/geometry.ts';
 import type { Library } from './resources/library.ts';
 import type { Material } from './resources/material.ts';
@@ -14,7 +14,7 @@ export interface Part {
   readonly material: Resource<Material> | null;
 }
 
-const NO_OFFSET: Readonly<Vec3> = [0, 0, 0];
+export const NO_OFFSET: Readonly<Vec3> = [0, 0, 0];
 
 /**
  * What all the nodes with equal mesh renderers share, or one LOD level of that. A node holds only
@@ -40,6 +40,8 @@ export class Drawable {
   billboard = false;
   /** Only on the drawable of a single node, whose `bounds` it keeps around the pose. */
   deformer: Deformer | null = null;
+  /** Only on the drawable of a single node, whose `bounds` are around all its rows. */
+  bulk: Bulk | null = null;
   uses: readonly Resource[] = [];
   readonly resourceChanged: () => void;
 
@@ -61,12 +63,14 @@ export class Drawable {
         material: used === null ? null : library.materials.resource(used),
       };
     };
+    const { bulk } = this;
     this.parts = mesh?.primitives.map(partOf) ?? [];
     mesh?.lods.forEach(({ primitives, error, billboard }, i) => {
-      Object.assign(this.levels[i], { parts: primitives.map(partOf), error, billboard });
+      // Rows choose their levels by the tile, so their node never leaves level 0.
+      Object.assign(this.levels[i], { parts: primitives.map(partOf), error: bulk ? Infinity : error, billboard });
     });
 
-    let anchor = this.forcedAnchor;
+    let anchor = bulk?.origin ?? this.forcedAnchor;
     let bounds: Bounds | null = null;
     for (const level of [this, ...this.levels]) {
       for (const { geometry, material } of level.parts) {
@@ -80,9 +84,10 @@ export class Drawable {
       level.anchor = anchor ?? NO_OFFSET;
       level.bounds = level.restBounds = bounds;
     }
+    if (bulk) this.bounds = bulk.fit(bounds, mesh?.lods ?? []);
   }
 
-  /** Whether its bounds, or those of the drawable that it is a level of, follow a pose. */
+  /** Whether its bounds, or those of the drawable that it is a level of, follow a pose or rows. */
   get isDeformed(): boolean {
     return this.bounds !== this.restBounds;
   }

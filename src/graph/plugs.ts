@@ -1,5 +1,8 @@
-// Where `helio-scene/animation` joins a scene. A scene that does not use it carries none of its code.
+// Where animation, instance sets and data layers join a scene. A scene that has none carries none of their code.
+import type { Affine } from '../base/affine.ts';
+import type { Bounds, Vec3 } from '../base/vectors.ts';
 import type { Geometry } from './resources/geometry.ts';
+import type { Lod } from './resources/mesh.ts';
 
 /** A part of the first stage of a frame. */
 export interface Driver {
@@ -43,12 +46,32 @@ export interface DeformStage {
   fitBatch(): number;
 }
 
+/** A table of rows, each of which places a copy of one node's mesh: an instance set or a data layer. */
+export interface Bulk {
+  /** A point of the node's space that the rows lie about. */
+  readonly origin: Readonly<Vec3>;
+  /** The box around all copies of a mesh with these bounds; null if there is none. */
+  fit(mesh: Bounds | null, lods: readonly Lod[]): Bounds | null;
+  /**
+   * Visits each row that shows, and whose world box `reaches` accepts, with the map from its mesh to world space.
+   * It stops when `visit` returns true, and returns whether it did.
+   */
+  some(world: Affine, reaches: (box: Float64Array) => boolean, visit: (row: number, map: Affine) => boolean): boolean;
+}
+
 export interface Plugs {
   animations: Driver | null;
   /** `checkMove` throws if a row must not get that parent. */
   constraints: (Driver & { checkMove(row: number, parent: number): void }) | null;
   shots: Driver | null;
   deformers: DeformStage | null;
+  bulks: (Pick<DeformStage, 'meshChanged'> & { readonly byNode: ReadonlyMap<number, Bulk> }) | null;
 }
 
-export const emptyPlugs = (): Plugs => ({ animations: null, constraints: null, shots: null, deformers: null });
+export const emptyPlugs = (): Plugs => ({
+  animations: null,
+  constraints: null,
+  shots: null,
+  deformers: null,
+  bulks: null,
+});

@@ -1,8 +1,9 @@
-import { type Drawable, type Part, unreadyResource } from '../graph/drawable.ts';
+import { type Drawable, NO_OFFSET, type Part, unreadyResource } from '../graph/drawable.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Material } from '../graph/resources/material.ts';
 import { MIRRORED } from '../kernels/layout.ts';
+import type { BulkFeed } from './bulk-feed.ts';
 import type { Bin } from './render-feed.ts';
 
 const PASS_OF = { opaque: 'opaque', mask: 'masked', blend: 'blended' } as const;
@@ -48,14 +49,25 @@ export class Bins {
 
   private resolve(key: number): readonly QueueBin[] {
     const drawable = this.graph.drawables.get(key >> 1);
-    const ready = drawable.parts.filter((part) => part.geometry.value?.bounds && !unreadyResource(part));
-    const bins = ready.map((part) => this.find(drawable, part, (key & MIRRORED) !== 0));
+    const bulk = drawable.bulk as BulkFeed | null;
+    const binsOf = ({ parts, billboard, anchor }: Drawable, level = 0) =>
+      parts
+        .filter((part) => part.geometry.value?.bounds && !unreadyResource(part))
+        .map((part) => this.find(billboard, bulk ? NO_OFFSET : anchor, part, (key & MIRRORED) !== 0, bulk, level));
+    const bins = bulk ? [drawable, ...drawable.levels].flatMap(binsOf) : binsOf(drawable);
     while (this.byKey.length <= (key | 1)) this.byKey.push(null);
     this.byKey[key] = bins;
     return bins;
   }
 
-  private find({ billboard, anchor }: Drawable, part: Part, mirrors: boolean): QueueBin {
+  private find(
+    billboard: boolean,
+    anchor: Bin['anchor'],
+    part: Part,
+    mirrors: boolean,
+    bulk: Bin['bulk'],
+    level: number,
+  ): QueueBin {
     const geometry = part.geometry.value as Geometry;
     const geometryHandle = part.geometry.handle;
     const material = part.material?.value ?? this.graph.library.defaultMaterial;
@@ -73,7 +85,8 @@ export class Bins {
         bin.billboard === billboard &&
         bin.anchor.every((value, axis) => value === anchor[axis]),
     );
-    if (known) return known;
+    // Rows are their node's own, so their bins are never shared.
+    if (known && !bulk) return known;
 
     const stateKey =
       (PASS_RANK[material.alphaMode] << 30) |
@@ -91,12 +104,14 @@ export class Bins {
       mirrored,
       billboard,
       anchor,
+      bulk,
+      level,
       stateKey,
       build: 0,
       count: 0,
       cursor: 0,
     };
-    this.byValues.set(material, byGeometry.set(geometry, [...variants, bin]));
+    if (!bulk) this.byValues.set(material, byGeometry.set(geometry, [...variants, bin]));
     return bin;
   }
 }

@@ -1,5 +1,6 @@
 import type { TextureHandle } from '../base/handles.ts';
 import type { Graph } from '../graph/graph.ts';
+import type { BulkFeed } from './bulk-feed.ts';
 import type { InstanceSource, SlotChanges } from './render-feed.ts';
 
 /** Shows a graph's rows to a renderer as slots. */
@@ -53,6 +54,10 @@ export class SceneInstances implements InstanceSource {
 
   poseOf(slot: number) {
     return this.graph.meshRenderers.drawableAt(slot)?.deformer ?? null;
+  }
+
+  bulkOf(node: number) {
+    return (this.graph.plugs.bulks?.byNode.get(node) as BulkFeed | undefined) ?? null;
   }
 
   texture(handle: TextureHandle) {

@@ -5,6 +5,7 @@ import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Release } from '../graph/resources/library.ts';
 import type { Material } from '../graph/resources/material.ts';
 import type { Texture } from '../graph/resources/texture.ts';
+import type { BulkFeed, Outlook } from './bulk-feed.ts';
 import type { LightingFeed } from './lighting-feed.ts';
 
 export type ColorPass = 'opaque' | 'masked' | 'blended';
@@ -23,6 +24,9 @@ export interface Bin {
   readonly billboard: boolean;
   /** The instances' anchor (see `InstanceSource.anchorOf`). A vertex is at `position + geometry.origin − anchor` from it. */
   readonly anchor: Readonly<Vec3>;
+  /** The rows of the bin's one instance, if it has any. Those tiles that take `level` of the mesh are to be drawn. */
+  readonly bulk: BulkFeed | null;
+  readonly level: number;
 }
 
 /** Draws in order. Draw `i` shows `bins[i]` at the `counts[i]` slots from `slots[firsts[i]]` on. */
@@ -34,6 +38,8 @@ export interface DrawList {
   /** The first `slotCount` are in use. Valid until the scene or one of its views is next called. */
   readonly slots: Int32Array;
   readonly slotCount: number;
+  /** What the list was culled by. */
+  readonly outlook: Outlook;
 }
 
 /** Where a view stands and what it sees, in double precision. */
@@ -88,6 +94,8 @@ export interface InstanceSource {
   anchorOf(slot: number): Readonly<Vec3> | null;
   /** Where the slot's pose lies in `poses`; null if it has none. */
   poseOf(slot: number): { readonly poseStart: number; readonly poseWords: number } | null;
+  /** The rows of a node; null if it has none. */
+  bulkOf(node: number): BulkFeed | null;
   /** Null while the texture is pending or failed, and once it is destroyed. */
   texture(handle: TextureHandle): Texture | null;
   /** Starts a change set of the slots with a mesh whose matrix, colour, anchor or pose changed. */

@@ -5,6 +5,7 @@ import { WORLD } from '../kernels/layout.ts';
 import { Column } from '../memory/column.ts';
 import type { FoundList } from '../spatial/frustum-walk.ts';
 import type { QueueBin } from './bins.ts';
+import type { Outlook } from './bulk-feed.ts';
 import type { DrawList, Eye } from './render-feed.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -26,6 +27,7 @@ const ITEM = 3;
 export class RenderQueue implements DrawList {
   drawCount = 0;
   slotCount = 0;
+  outlook!: Outlook;
   readonly bins: QueueBin[] = [];
   private readonly drawFirsts = new IntList();
   private readonly drawCounts = new IntList();
@@ -57,8 +59,9 @@ export class RenderQueue implements DrawList {
   }
 
   /** The workshop must hold the list's tally, which this uses up. */
-  build(list: FoundList, eye: Eye): void {
+  build(list: FoundList & Outlook, eye: Eye): void {
     const { graph, tally } = this.workshop;
+    this.outlook = list;
     const blendedCount = this.countBins();
     this.layOutBins();
     // A key's rows go to its first bin. Those of a key that has none are parked behind the draws.

@@ -4,7 +4,7 @@ import { IntList } from '../base/int-list.ts';
 import type { Drawable } from '../graph/drawable.ts';
 import { MIRRORED, WORLD } from '../kernels/layout.ts';
 import { FoundList } from '../spatial/frustum-walk.ts';
-import type { Planes } from '../spatial/planes.ts';
+import { Planes } from '../spatial/planes.ts';
 import type { Region } from '../spatial/region.ts';
 import { Apparent, LevelChooser } from './detail.ts';
 import type { ViewSettings } from './view-options.ts';
@@ -16,6 +16,8 @@ export class VisibilityList extends FoundList {
   levels = new LevelChooser();
   /** Level 1 is a chunk's proxy, and level 0 its content. */
   proxies = new LevelChooser();
+  /** What it was last gathered from. */
+  readonly volume = new Planes();
   boxesTested = 0;
   chunksEntered = 0;
   proxiesUsed = 0;
@@ -32,11 +34,17 @@ export class VisibilityList extends FoundList {
     this.castersOnly = castersOnly;
   }
 
+  get tolerance(): number {
+    return this.levels.tolerance;
+  }
+
   /** Fills the list with what is in the volume and passes the settings, and leaves it tallied in the workshop. */
   gather(volume: Planes, back: ArrayLike<number>, eye: Viewpoint, settings: ViewSettings): void {
     const { walk, index, tally } = this.workshop;
     const { waiting } = this;
     this.tune(settings);
+    this.volume.count = volume.count;
+    this.volume.values.set(volume.values);
     this.count = this.chunksEntered = this.proxiesUsed = 0;
     walk.aim(volume, back);
     this.enter(index.regions.outermost);

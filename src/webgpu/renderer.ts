@@ -179,7 +179,21 @@ export class Renderer {
   async explain(view: View, node: NodeHandle): Promise<Explanation> {
     const gpuView = this.residents.views.find(this.feedOf(view));
     const drawn = gpuView?.hasDrawn ? gpuView : null;
-    return explainDraw(view, node, drawn?.draws ?? null, (state) => drawn?.painter.faultOf(state) ?? null);
+    const bulk = view.feed.instances.bulkOf(node);
+    const rowFault = drawn && bulk && this.residents.scenes.of(view.feed.instances).draws.rowBuffers.of(bulk).fault;
+    return explainDraw(view, node, drawn?.draws ?? null, (state) => rowFault ?? drawn?.painter.faultOf(state) ?? null);
+  }
+
+  /**
+   * Hands over the buffer that holds the `gpuRows` of a node, for all views of its scene; null takes it back. Call it
+   * again when the content has changed, so that shadows and `needsRender` follow, and when the device has. The first
+   * `u32` of `counter` tells how many of the rows to draw.
+   */
+  setRows(view: View, node: NodeHandle, buffer: GPUBuffer | null, counter: GPUBuffer | null = null): void {
+    const { instances } = this.feedOf(view);
+    const bulk = instances.bulkOf(node);
+    if (!bulk?.isOnGpu) throw invalid('node', 'an instance set or a data layer with gpuRows', node);
+    if (this.keeper.isUsable) this.residents.scenes.of(instances).draws.rowBuffers.of(bulk).give(buffer, counter);
   }
 
   /** Has the view's reflection probes capture the scene again, each in the next frame that uses it. */

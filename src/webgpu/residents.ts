@@ -9,7 +9,7 @@ import { GpuView } from './view/gpu-view.ts';
 export class Residents {
   readonly gpu: GpuContext;
   readonly views: Replicas<RenderFeed, GpuView>;
-  private readonly scenes: Replicas<RenderFeed['instances'], GpuScene>;
+  readonly scenes: Replicas<RenderFeed['instances'], GpuScene>;
 
   constructor(gpu: GpuContext, sampleCount: number) {
     const supplies = new Supplies(gpu);

@@ -35,6 +35,7 @@ export class Supplies {
   readonly standIns: StandIns;
   readonly assignLights: ComputeShader;
   private isWarm = false;
+  private programsForRows: Programs | null = null;
 
   constructor(gpu: GpuContext) {
     const { device } = gpu;
@@ -64,6 +65,12 @@ export class Supplies {
       shadowMaps: empty('no shadows', DEPTH_FORMAT, '2d-array'),
       probeMaps: empty('no probes', LIGHT_FORMAT, 'cube-array'),
     };
+  }
+
+  /** For instance sets and data layers. */
+  get rowPrograms(): Programs {
+    this.programsForRows ??= new Programs(this.gpu, this.draws.layout, this.layouts, true);
+    return this.programsForRows;
   }
 
   /** Compiles the compute shaders that a later frame would stall on: when the scene grows large, or gains lights. */

@@ -60,6 +60,7 @@ export class MeshRendererStore implements ComponentStore<MeshRendererOptions, Me
     const old = this.drawableAt(row);
     if (old !== drawable) graph.willChange(row, (rowNow) => this.replace(rowNow, old?.renderer ?? null), old?.uses);
     this.assign(row, drawable);
+    graph.plugs.bulks?.meshChanged(row);
     graph.plugs.deformers?.meshChanged(row);
   }
 

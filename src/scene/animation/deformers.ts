@@ -68,7 +68,8 @@ export class Deformers implements DeformStage {
     const deformer = this.byNode.get(handles.handleOfRow.array[row]);
     if (!deformer) return;
     const shared = meshRenderers.drawableAt(row);
-    deformer.drawable = shared && drawables.acquirePrivate(shared.renderer);
+    // Rows repeat the mesh at rest.
+    deformer.drawable = shared && !shared.bulk ? drawables.acquirePrivate(shared.renderer) : null;
     if (deformer.drawable) {
       deformer.drawable.deformer = deformer;
       meshRenderers.assign(row, deformer.drawable);

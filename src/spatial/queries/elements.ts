@@ -1,3 +1,4 @@
+import type { Affine } from '../../base/affine.ts';
 import { type Drawable, type Part, unreadyResource } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { ElementTree, PosedGeometry } from '../../graph/plugs.ts';
@@ -11,6 +12,8 @@ export interface Element {
   part: Part;
   primitive: number;
   index: number;
+  /** The row of an instance set or a data layer; null for any other node. */
+  instance: number | null;
   /** 3, 2 or 1. */
   cornerCount: number;
   /** x, y, z of each corner. */
@@ -41,14 +44,25 @@ export class ElementSearch {
   }
 
   /** Visits elements of the node's finest level until `visit` returns true, and returns whether it did. */
-  some(row: number, { parts, deformer }: Drawable, visit: (element: Element) => boolean): boolean {
+  some(row: number, drawable: Drawable, visit: (element: Element) => boolean): boolean {
+    const { graph, probe, element } = this;
+    element.instance = null;
+    if (!drawable.bulk) return this.someOfCopy(graph.worlds.values.array, row * WORLD, drawable, visit);
+    const reaches = (box: Float64Array): boolean => isWithin(probe, probe.distanceToBox(box));
+    return drawable.bulk.some(graph.worlds.affine(row), reaches, (instance, map) => {
+      element.instance = instance;
+      return this.someOfCopy(map, 0, drawable, visit);
+    });
+  }
+
+  private someOfCopy(maps: Affine, at: number, { parts, deformer }: Drawable, visit: (element: Element) => boolean) {
     return parts.some((part, primitive) => {
       const geometry = part.geometry.value;
       if (!geometry || unreadyResource(part)) return false;
       const posed = deformer?.posed(geometry);
       const vertices = posed ?? geometry;
       if (posed) this.world.set(IDENTITY);
-      else this.place(row, geometry);
+      else this.place(maps, at, geometry);
       this.element.part = part;
       this.element.primitive = primitive;
       this.element.cornerCount = CORNERS[geometry.topology];
@@ -81,10 +95,9 @@ export class ElementSearch {
   }
 
   /** Sets `world` to map the geometry's stored positions. */
-  private place(row: number, { origin }: Geometry): void {
+  private place(maps: Affine, from: number, { origin }: Geometry): void {
     const { world } = this;
-    const worlds = this.graph.worlds.values.array;
-    for (let i = 0; i < WORLD; i++) world[i] = worlds[row * WORLD + i];
+    for (let i = 0; i < WORLD; i++) world[i] = maps[from + i];
     for (let at = 0; at < WORLD; at += 4) {
       world[at + 3] += world[at] * origin[0] + world[at + 1] * origin[1] + world[at + 2] * origin[2];
     }

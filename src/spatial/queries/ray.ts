@@ -42,7 +42,7 @@ export interface RayHit {
   primitive: number;
   /** The index of the triangle, segment or point in its geometry. */
   triangle: number;
-  /** For a node that stands for one of a file's GPU instances, the number of that instance; else 0. */
+  /** The row of an instance set or a data layer, or the number of the file's GPU instance that the node is; else 0. */
   instance: number;
 }
 
@@ -186,7 +186,7 @@ export function castRay(
         normal: normalTowards(element, probe.direction),
         primitive: element.primitive,
         triangle: element.index,
-        instance: scene.graph.gpuInstances.peek(node)?.index ?? 0,
+        instance: element.instance ?? scene.graph.gpuInstances.peek(node)?.index ?? 0,
       };
       probe.limit = wanted === 'any' ? -1 : distance;
       return wanted === 'any';

@@ -2,10 +2,11 @@ import type { Bin, DrawList } from '../render-feed.ts';
 import type { DrawPlace, DrawSplit } from './explanation.ts';
 
 /** From the least difference to the greatest. */
-const SPLITS: readonly DrawSplit[] = ['order', 'origin', 'billboard', 'winding', 'material', 'geometry'];
+const SPLITS: readonly DrawSplit[] = ['order', 'rows', 'origin', 'billboard', 'winding', 'material', 'geometry'];
 
 const WORDING: Record<DrawSplit, string> = {
   order: 'other blended items lie between them',
+  rows: 'one of them repeats its mesh for rows of its own',
   origin: 'their meshes have different origins',
   billboard: 'only one of them is a billboard',
   winding: 'only one of them is mirrored',
@@ -18,7 +19,7 @@ function splitBetween(a: Bin, b: Bin): DrawSplit {
   if (a.materialHandle !== b.materialHandle) return 'material';
   if (a.mirrored !== b.mirrored) return 'winding';
   if (a.billboard !== b.billboard) return 'billboard';
-  return a === b ? 'order' : 'origin';
+  return a === b ? 'order' : a.bulk || b.bulk ? 'rows' : 'origin';
 }
 
 export function placeOfDraw({ bins, counts, drawCount }: DrawList, index: number): DrawPlace {

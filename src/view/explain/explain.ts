@@ -1,5 +1,6 @@
 import { show } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
+import type { BulkFeed } from '../bulk-feed.ts';
 import type { Culler } from '../culler.ts';
 import type { Evidence, Explanation, Stage, Step, Stop } from './explanation.ts';
 import { checkBounds, checkIndex, checkLocal, checkNode, checkWorld, type StageCheck } from './scene-stages.ts';
@@ -58,7 +59,9 @@ export function explain(culler: Culler, node: NodeHandle): Explanation {
 
   let found = '';
   for (const [stage, check] of CHECKS) {
-    const result = check({ culler, graph, node, row, drawable, isProxy, evidence });
+    const subject = { culler, graph, node, row, drawable, isProxy, evidence };
+    const whole = check(subject);
+    const result = (drawable.bulk as BulkFeed | null)?.explain(stage, subject, whole) ?? whole;
     if (typeof result !== 'string') return conclude(stage, result);
     found = result;
     if (stage !== 'draw') steps.push({ stage, passed: true, message: result });

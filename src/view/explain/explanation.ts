@@ -14,6 +14,7 @@ export type Reason =
   | 'resource-pending'
   | 'resource-failed'
   | 'empty-mesh'
+  | 'no-rows'
   | 'chunk-detached'
   | 'no-camera'
   | 'hidden'
@@ -24,6 +25,7 @@ export type Reason =
   | 'chunk-outside-frustum'
   | 'outside-frustum'
   | 'too-small'
+  | 'filtered-out'
   | 'changed-since-cull'
   | 'replaced-by-proxy'
   | 'lod-empty'
@@ -35,7 +37,7 @@ export type Reason =
   | 'drawn';
 
 /** What two draws differ in. `'order'`: nothing, but other blended items lie between them. */
-export type DrawSplit = 'geometry' | 'material' | 'winding' | 'billboard' | 'origin' | 'order';
+export type DrawSplit = 'geometry' | 'material' | 'winding' | 'billboard' | 'origin' | 'rows' | 'order';
 
 /** One of the draws that show a node. */
 export interface DrawPlace {

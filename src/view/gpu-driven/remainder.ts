@@ -1,6 +1,6 @@
-// The CPU's share of a pass that the renderer culls for itself: chunks, their proxies, blended parts and deformed nodes.
+// The CPU's share of a pass that the renderer culls for itself: chunks, their proxies, blended parts, deformed nodes and rows.
 import { IntList } from '../../base/int-list.ts';
-import { Planes } from '../../spatial/planes.ts';
+import type { Planes } from '../../spatial/planes.ts';
 import type { Region } from '../../spatial/region.ts';
 import type { QueueBin } from '../bins.ts';
 import { RenderQueue } from '../render-queue.ts';
@@ -15,7 +15,6 @@ import type { SceneRoster } from './scene-roster.ts';
 const LONE_TEST_COST = 32;
 
 export class RemainderList extends VisibilityList implements Orders {
-  readonly volume = new Planes();
   readonly chunks = new IntList();
   layers = 0;
   minPixelSize = 0;
@@ -27,10 +26,6 @@ export class RemainderList extends VisibilityList implements Orders {
     this.owner = owner;
   }
 
-  get tolerance(): number {
-    return this.levels.tolerance;
-  }
-
   get hysteresis(): number {
     return this.levels.hysteresis;
   }
@@ -39,8 +34,6 @@ export class RemainderList extends VisibilityList implements Orders {
     const { chunks } = this;
     const { roster } = this.owner;
     roster.update();
-    this.volume.count = volume.count;
-    this.volume.values.set(volume.values);
     this.layers = settings.layers;
     this.minPixelSize = settings.minPixelSize;
     chunks.length = (roster.chunks.byNumber.length + 31) >> 5;

@@ -70,9 +70,9 @@ export class SceneRoster implements Roster {
   }
 
   kindOf(key: number): Kind {
-    const { bounds, anchor, renderer, deformer } = this.workshop.graph.drawables.get(key >> 1);
+    const { bounds, anchor, renderer, deformer, bulk } = this.workshop.graph.drawables.get(key >> 1);
     // On no layer, the renderer's own cull passes it by.
-    if (deformer) return { bounds: bounds as Bounds, anchor, layers: 0, castShadow: false, levels: [] };
+    if (deformer || bulk) return { bounds: bounds as Bounds, anchor, layers: 0, castShadow: false, levels: [] };
     const levels = this.levelsOf(key).map(({ error, bins }) => ({
       error,
       bins: bins.filter(({ pass }) => pass !== 'blended'),
@@ -131,7 +131,8 @@ export class SceneRoster implements Roster {
   /** Returns whether the CPU's share of the key has changed. */
   private classify(key: number): boolean {
     const blends = this.levelsOf(key).some(({ bins }) => bins.some(({ pass }) => pass === 'blended'));
-    const share = this.workshop.graph.drawables.get(key >> 1).deformer ? DEFORMS : blends ? BLENDS : 0;
+    const { deformer, bulk } = this.workshop.graph.drawables.get(key >> 1);
+    const share = deformer || bulk ? DEFORMS : blends ? BLENDS : 0;
     const changes = (this.flags.array[key] & (BLENDS | DEFORMS)) ^ share;
     this.flags.array[key] ^= changes;
     return changes !== 0;

@@ -78,7 +78,7 @@ export class CulledDraws implements DrawSet {
     this.occludes = occlusion && !orders.castersOnly && this.lineup.batches.length > 0;
     this.sight.set(eye, orders, this.occludes, this.slotCount, this.batchCount);
     this.shownChunks.set(orders.chunks.array, orders.chunks.length);
-    this.remainder.set(remainder);
+    this.remainder.set(remainder, eye);
     const { states } = this.lineup;
     this.states = remainder.drawCount === 0 ? states : [...new Set([...states, ...this.remainder.states])];
     if (!this.occludes) this.dropPyramid();
@@ -86,6 +86,7 @@ export class CulledDraws implements DrawSet {
 
   cull(encoder: GPUCommandEncoder): void {
     this.added = null;
+    this.remainder.cull(encoder);
     encoder.clearBuffer(this.counters.buffer);
     if (this.lineup.batches.length === 0) return;
     const pass = encoder.beginComputePass({ label: 'cull' });

@@ -37,6 +37,20 @@ export class DrawBinder {
       this.list = list;
       this.page = page;
     }
+    return this.bindIndices(page, indexFormat);
+  }
+
+  /** `bind` for a draw of rows, which has a bind group of its own. */
+  bindRows({ state, page }: Lane, group: GPUBindGroup, indexFormat: GPUIndexFormat | null): boolean {
+    if (state !== this.state) this.enter(state);
+    if (!this.drawable) return false;
+    this.commands.setBindGroup(Group.VERTICES, group);
+    this.list = null;
+    return this.bindIndices(page, indexFormat);
+  }
+
+  private bindIndices(page: GeometryPage, indexFormat: GPUIndexFormat | null): true {
+    const { commands } = this;
     if (indexFormat && (page !== this.indexPage || indexFormat !== this.indexFormat)) {
       commands.setIndexBuffer(page.buffer, indexFormat);
       this.indexPage = page;

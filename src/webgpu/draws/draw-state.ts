@@ -20,6 +20,8 @@ export interface DrawState {
   readonly topology: Topology;
   readonly mirrored: boolean;
   readonly billboard: boolean;
+  /** Whether it is of an instance set or a data layer. */
+  readonly hasRows: boolean;
   /** The `AttributeBit`s of what the geometries have. */
   readonly attributes: number;
   /** For a frame capture. */

@@ -1,5 +1,7 @@
 import { IntList } from '../../base/int-list.ts';
-import type { DrawList } from '../../view/render-feed.ts';
+import type { Outlook } from '../../view/bulk-feed.ts';
+import type { DrawList, Eye } from '../../view/render-feed.ts';
+import { BulkDraw, FIRST_ROW_ID, type RowNamer } from '../bulk/bulk-draw.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuGeometry } from '../geometry/gpu-geometries.ts';
 import { ComputeStep } from '../tables/compute-step.ts';
@@ -24,6 +26,8 @@ interface Batch {
   instances: number;
   triangles: number;
   clusters: number;
+  /** For a node with rows, whose `triangles` are those of one. */
+  readonly rows?: BulkDraw;
 }
 
 /** Small draws of the queue that could be one. */
@@ -44,6 +48,8 @@ export class QueuedDraws implements DrawSet {
   /** By draw of the queue. */
   private readonly bins: GpuBin[] = [];
   private readonly gatherings: (Gathering | null)[] = [];
+  /** They are used again from one list to the next, with their buffers. */
+  private readonly bulkDraws: BulkDraw[] = [];
   /** `VertexInput.draw` for each batch. */
   private readonly heads = new IntList();
   /** `Runs` of expand-runs.wgsl. */
@@ -65,11 +71,12 @@ export class QueuedDraws implements DrawSet {
   }
 
   /** Uploads what the list needs and the GPU lacks. */
-  set(list: DrawList): void {
+  set(list: DrawList, eye: Eye): void {
     const { heads, runs, runBuffer, slots, clusters } = this;
     this.gather(list);
     this.layOut(list);
     this.scene.geometries.flush();
+    this.aimRows(list.outlook, eye);
     this.headBuffer.set(heads.array, heads.length);
     slots.set(list.slots, list.slotCount);
     if (this.clusterCount === 0) return;
@@ -80,7 +87,24 @@ export class QueuedDraws implements DrawSet {
     this.expand.run([runBuffer.buffer, slots.buffer, clusters.buffer], runCount);
   }
 
-  cull(): void {}
+  /** Chooses the tiles of each node with rows. */
+  aimRows(outlook: Outlook, eye: Eye): void {
+    let id = FIRST_ROW_ID;
+    for (const draw of this.bulkDraws) {
+      draw.aim(outlook, eye, id);
+      id += draw.instances;
+    }
+  }
+
+  /** Tells what the picking pass's ids stand for, as the rows are aimed now. */
+  rowNamer(): RowNamer {
+    const namers = this.bulkDraws.map((draw) => draw.namer());
+    return (id) => namers.map((name) => name(id)).find((named) => named !== null) ?? null;
+  }
+
+  cull(encoder: GPUCommandEncoder): void {
+    for (const draw of this.bulkDraws) draw.count(encoder);
+  }
 
   drawOpaque(pass: GPURenderPassEncoder, painter: Painter): void {
     this.draw(pass, painter, 0, this.opaqueCount);
@@ -95,7 +119,8 @@ export class QueuedDraws implements DrawSet {
   }
 
   dispose(): void {
-    for (const buffer of [this.headBuffer, this.runBuffer, this.slots, this.clusters]) buffer.dispose();
+    for (const buffer of [this.headBuffer, this.runBuffer, this.slots, this.clusters, ...this.bulkDraws])
+      buffer.dispose();
   }
 
   /** Opaque draws gather by lane. Blended ones must keep their order, so only neighbours do. */
@@ -111,7 +136,8 @@ export class QueuedDraws implements DrawSet {
       const clusters = clustersOf(geometry) * counts[draw];
       const blended = lane.state.pass === 'blended';
       // The repeats that fill up a cluster of lines or points would be blended again.
-      if (clusters > Math.min(MAX_MERGED_CLUSTERS, room) || (blended && geometry.triangleCount === 0)) {
+      const repeats = blended && geometry.triangleCount === 0;
+      if (clusters > Math.min(MAX_MERGED_CLUSTERS, room) || repeats || lane.state.hasRows) {
         last = null;
       } else {
         if (last?.lane !== lane) last = byLane.get(lane) ?? null;
@@ -128,8 +154,10 @@ export class QueuedDraws implements DrawSet {
     }
   }
 
-  private layOut({ firsts, counts, drawCount }: DrawList): void {
-    const { batches, runs } = this;
+  private layOut(list: DrawList): void {
+    const { bins, firsts, counts, drawCount } = list;
+    const { batches, runs, bulkDraws } = this;
+    let bulkCount = 0;
     this.opaqueCount = this.clusterCount = batches.length = this.heads.length = 0;
     runs.length = 1;
     for (let draw = 0; draw < drawCount; draw++) {
@@ -137,6 +165,13 @@ export class QueuedDraws implements DrawSet {
       const gathering = this.gatherings[draw];
       const instances = counts[draw];
       const triangles = geometry.triangleCount * instances;
+      if (lane.state.hasRows) {
+        bulkDraws[bulkCount] ??= new BulkDraw(this.scene);
+        const rows = bulkDraws[bulkCount++];
+        rows.set(bins[draw], this.bins[draw], list.slots[firsts[draw]]);
+        this.addBatch({ lane, geometry, instances, triangles, clusters: 0, rows }, 0, part);
+        continue;
+      }
       if (!gathering || gathering.draws < MIN_MERGED_DRAWS) {
         this.addBatch({ lane, geometry, instances, triangles, clusters: 0 }, firsts[draw], part);
         continue;
@@ -154,6 +189,7 @@ export class QueuedDraws implements DrawSet {
       gathering.instances += instances;
       gathering.triangles += triangles;
     }
+    while (bulkDraws.length > bulkCount) bulkDraws.pop()?.dispose();
     this.states = [...new Set(batches.map(({ lane }) => lane.state))];
   }
 
@@ -170,7 +206,16 @@ export class QueuedDraws implements DrawSet {
     const { stats } = this.scene.supplies.gpu;
     const binder = new DrawBinder(this.scene, pass, painter);
     for (let index = first; index < end; index++) {
-      const { lane, geometry, instances, triangles, clusters } = this.batches[index];
+      const { lane, geometry, instances, triangles, clusters, rows } = this.batches[index];
+      if (rows) {
+        pass.setVertexBuffer(0, this.headBuffer.buffer, index * HEAD_BYTES, HEAD_BYTES);
+        const calls = rows.draw(pass, binder);
+        if (!painter.counted || calls === 0) continue;
+        stats.draws += calls;
+        stats.instances += rows.instances;
+        stats.triangles += rows.instances * triangles;
+        continue;
+      }
       const list = geometry ? this.slots : this.clusters;
       if (!binder.bind(lane, list.buffer, geometry?.indexFormat ?? null)) continue;
       pass.setVertexBuffer(0, this.headBuffer.buffer, index * HEAD_BYTES, HEAD_BYTES);

@@ -1,11 +1,14 @@
 import { quote } from '../../base/errors.ts';
 import type { Material } from '../../graph/resources/material.ts';
+import type { BulkFeed } from '../../view/bulk-feed.ts';
 import type { Bin, InstanceSource, RenderFeed } from '../../view/render-feed.ts';
+import { RowBuffers } from '../bulk/row-buffers.ts';
 import { Catalog } from '../culling/catalog.ts';
 import type { GeometryPage } from '../geometry/geometry-page.ts';
 import { GpuGeometries, type GpuGeometry } from '../geometry/gpu-geometries.ts';
 import { attributesOf } from '../geometry/sections.ts';
 import { GpuInstances } from '../instances/gpu-instances.ts';
+import { Replicas } from '../replicas.ts';
 import type { DrawState } from './draw-state.ts';
 import type { DrawSupplies } from './supplies.ts';
 
@@ -32,6 +35,7 @@ export class SceneDraws {
   readonly supplies: DrawSupplies;
   readonly instances: GpuInstances;
   readonly geometries: GpuGeometries;
+  readonly rowBuffers: Replicas<BulkFeed, RowBuffers>;
   private readonly bins = new WeakMap<Bin, GpuBin>();
   private readonly states = new WeakMap<Material, KnownState[]>();
   /** By list, and then by page. They all go when a buffer that they share does. */
@@ -47,6 +51,7 @@ export class SceneDraws {
     this.supplies = supplies;
     this.instances = new GpuInstances(supplies.gpu, supplies.instanceUploader, supplies.scatterWords, source);
     this.geometries = new GpuGeometries(supplies.gpu, supplies.scatterWords);
+    this.rowBuffers = new Replicas((bulk) => new RowBuffers(supplies.gpu, bulk));
     this.stopListening = source.onRelease((...release) => this.geometries.release(...release));
   }
 
@@ -109,25 +114,28 @@ export class SceneDraws {
     this.stopListening();
     this.instances.dispose();
     this.geometries.dispose();
+    this.rowBuffers.dispose();
   }
 
   private knownStateOf(bin: Bin): KnownState {
     const attributes = attributesOf(bin.geometry);
     const { pass, material, materialHandle, mirrored, billboard } = bin;
     const { topology } = bin.geometry;
+    const hasRows = bin.bulk !== null;
     const variants = this.states.get(material) ?? [];
     const known = variants.find(
       ({ state }) =>
         state.attributes === attributes &&
         state.mirrored === mirrored &&
         state.billboard === billboard &&
+        state.hasRows === hasRows &&
         state.topology === topology &&
         state.materialHandle === materialHandle,
     );
     if (known) return known;
     const name = material.name ? quote(material.name) : (materialHandle ?? 'default');
     const label = `${pass} ${topology}, material ${name}${mirrored ? ', mirrored' : ''}${billboard ? ', billboard' : ''}`;
-    const state = { pass, material, materialHandle, topology, mirrored, billboard, attributes, label };
+    const state = { pass, material, materialHandle, topology, mirrored, billboard, hasRows, attributes, label };
     const added = { state, lanes: new WeakMap() };
     this.states.set(material, [...variants, added]);
     return added;

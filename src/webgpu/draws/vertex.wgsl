@@ -152,27 +152,14 @@ fn attributesAt(at: ptr<function, u32>, mask: u32, vertexCount: u32, vertex: u32
   return found;
 }
 
-fn placeVertex(input: VertexInput) -> Placed {
-  var slot: u32;
-  var vertex = input.vertex;
-  var part: Part;
-  if input.draw.y == MERGED {
-    let at = input.draw.x + vertex / CLUSTER_CORNERS * 2;
-    let entry = list[at];
-    slot = entry & 0xffffff;
-    part = parts[list[at + 1]];
-    vertex = vertexOfCorner(part, (entry >> 24) * CLUSTER_CORNERS + vertex % CLUSTER_CORNERS);
-  } else {
-    slot = list[input.draw.x + input.instance];
-    part = parts[input.draw.y];
-  }
-  var placement = placementOf(slot);
-  if BILLBOARD { placement = turnedToEye(placement, part.localOrigin); }
-  var at = part.firstVertexWord;
-  var own = attributesAt(&at, part.attributes, part.vertexCount, vertex);
+// A vertex as its geometry has it. `at` is left past the attributes.
+fn vertexAt(at: ptr<function, u32>, part: Part, vertex: u32) -> VertexValues {
+  var own = attributesAt(at, part.attributes, part.vertexCount, vertex);
   own.color = select(vec4f(1), own.color, (part.attributes & 4) != 0);
-  if DEFORMED && tails[slot].pose != 0 { poseVertex(tails[slot].pose - 1, at, part, vertex, &own, &placement); }
+  return own;
+}
 
+fn placedOf(slot: u32, part: Part, placement: Placement, own: VertexValues) -> Placed {
   var placed: Placed;
   placed.slot = slot;
   placed.basis = placement.basis;

@@ -75,7 +75,7 @@ export class ViewDraws {
       prepared.geometryRevision === scene.geometries.revision &&
       prepared.occlusion === occlusion;
     if (current) return draws;
-    if (draws instanceof QueuedDraws) draws.set(list);
+    if (draws instanceof QueuedDraws) draws.set(list, feed.eye);
     else if (isRemainder(list)) draws.set(list, feed.eye, occlusion);
     prepared.cullCount = feed.cullCount;
     prepared.geometryRevision = scene.geometries.revision;

@@ -159,6 +159,7 @@ fn surfaceOf(pixel: Varyings, shapeNormal: vec3f, front: bool) -> Surface {
     surface.emissive *= textureSample(emissiveTexture, emissiveSampler, slotUv(pixel, 4)).rgb;
   }
   if material.specularGlossiness.w >= 0 { applySpecularGlossiness(&surface, material.specularGlossiness * finish); }
+  surface.baseColor *= coverageOf(pixel.uvs);
   shade(&surface);
   if MASKED && surface.baseColor.a < material.alphaCutoff { discard; }
   return surface;

@@ -1,9 +1,12 @@
 import type { NodeHandle } from '../../base/handles.ts';
 import { addScaled, length, type Vec3 } from '../../base/vectors.ts';
+import { Planes } from '../../spatial/planes.ts';
 import type { Eye, RenderFeed } from '../../view/render-feed.ts';
+import type { Viewpoint } from '../../view/viewpoint.ts';
 import { TextureUsage } from '../device/flags.ts';
 import type { Frame } from '../device/frame.ts';
 import { Uniform } from '../device/uniform.ts';
+import type { QueuedDraws } from '../draws/queued-draws.ts';
 import { ViewDraws } from '../draws/view-draws.ts';
 import type { GpuScene } from '../scene/gpu-scene.ts';
 import type { Supplies } from '../supplies.ts';
@@ -20,6 +23,8 @@ export interface PixelHit {
   point: Vec3;
   /** From the camera's position. */
   distance: number;
+  /** The row of an instance set or a data layer; else 0. */
+  instance: number;
 }
 
 const FORMAT = 'rgba32uint';
@@ -52,12 +57,16 @@ export class PickPass {
     const feed = draws.refresh('cpu', false);
     const { eye } = feed;
     if (x < 0 || y < 0 || x >= eye.width || y >= eye.height) return null;
-    const set = draws.prepare(feed.pickingQueue());
+    const queue = feed.pickingQueue();
+    const set = draws.prepare(queue) as QueuedDraws;
+    const [left, top] = [Math.floor(x), Math.floor(y)];
+    const volume = (eye as Viewpoint).frustumOfRect(new Planes(), left, top, left + 1, top + 1);
+    set.aimRows({ volume, tolerance: queue.outlook.tolerance }, eye);
     painter.begin(frame, formatsOf(FORMAT, 1), 0);
     painter.request(set);
     if (frame.misses > 0) return null;
 
-    packCamera(narrowed(eye, Math.floor(x), Math.floor(y)), camera.floats);
+    packCamera(narrowed(eye, left, top), camera.floats);
     camera.send();
     const encoder = gpu.device.createCommandEncoder({ label: 'pick' });
     set.cull(encoder);
@@ -75,13 +84,14 @@ export class PickPass {
 
     // Slots and the eye may change before the GPU answers.
     const nodes = feed.copyNodesBySlot();
+    const nameRow = set.rowNamer();
     const origin = eye.position.slice();
     const { buffer } = await readRows(gpu, this.ids, 16);
-    const [slot] = new Uint32Array(buffer);
+    const id = new Uint32Array(buffer)[0] - 1;
+    if (id < 0) return null;
     const fromEye = new Float32Array(buffer, 4, 3);
-    return slot === 0
-      ? null
-      : { node: nodes[slot - 1], point: addScaled(origin, fromEye, 1), distance: length(fromEye) };
+    const { slot, row } = nameRow(id) ?? { slot: id, row: 0 };
+    return { node: nodes[slot], point: addScaled(origin, fromEye, 1), distance: length(fromEye), instance: row };
   }
 
   dispose(): void {

@@ -71,6 +71,8 @@ export interface PipelineLayouts {
   readonly color: GPUPipelineLayout;
   readonly unlitPass: GPUPipelineLayout;
   readonly bare: GPUPipelineLayout;
+  /** Whether they are for nodes with rows, whose points and lines are quads. */
+  readonly forRows: boolean;
 }
 
 export function describePipeline(
@@ -95,6 +97,7 @@ export function describePipeline(
   const named = Object.entries({ ...flags, LIGHTS, SHADOWS, PROBES }).map(([name, bit]) => [name, has(bit)] as const);
   const constants = { ...Object.fromEntries(named), TRIANGLES: 1 - has(LINES | POINTS) };
   const kind = has(SHADOW) ? 'shadow' : has(PICKING) ? 'picking' : 'colour';
+  const quads = layouts.forRows && has(LINES | POINTS);
   const blend = has(BLENDED) ? OVER : undefined;
   const targets = [...formats.colorFormats].map((format) => format && { format, blend });
   const entryPoint = has(SHADOW) ? 'cutCaster' : has(PICKING) ? 'identify' : 'paint';
@@ -104,9 +107,9 @@ export function describePipeline(
     vertex: { module, entryPoint: has(BARE) ? 'placeCaster' : 'place', constants, buffers: CORNER_BUFFERS },
     fragment: has(BARE) ? undefined : { module, entryPoint, constants, targets },
     primitive: {
-      topology: has(LINES) ? 'line-list' : has(POINTS) ? 'point-list' : 'triangle-list',
+      topology: quads || !has(LINES | POINTS) ? 'triangle-list' : has(LINES) ? 'line-list' : 'point-list',
       frontFace: has(MIRRORED) ? 'cw' : 'ccw',
-      cullMode: has(TWO_SIDED) ? 'none' : 'back',
+      cullMode: quads || has(TWO_SIDED) ? 'none' : 'back',
     },
     depthStencil: {
       format: formats.depthStencilFormat as GPUTextureFormat,

@@ -28,7 +28,7 @@ export class Program {
     this.shader = shader;
     // A fault in a material's own code is reported when its first pipeline is refused, and in the author's terms.
     if (shader) gpu.device.pushErrorScope('validation');
-    this.module = gpu.device.createShaderModule({ label, code: composeProgram(shader) });
+    this.module = gpu.device.createShaderModule({ label, code: composeProgram(shader, layouts.forRows) });
     if (shader) gpu.device.popErrorScope().catch(() => {});
   }
 
@@ -96,7 +96,7 @@ export class Programs {
   /** The least recently asked for first. */
   private readonly custom = new Map<string, Program>();
 
-  constructor(gpu: GpuContext, draws: GPUBindGroupLayout, { camera, lighting, material }: Layouts) {
+  constructor(gpu: GpuContext, draws: GPUBindGroupLayout, { camera, lighting, material }: Layouts, forRows = false) {
     const layout = (label: string, ...groups: GPUBindGroupLayout[]) =>
       gpu.device.createPipelineLayout({ label, bindGroupLayouts: [draws, ...groups] });
     this.gpu = gpu;
@@ -104,6 +104,7 @@ export class Programs {
       color: layout('colour', lighting, material),
       unlitPass: layout('shadow or picking', camera, material),
       bare: layout('bare shadow', camera),
+      forRows,
     };
   }
 

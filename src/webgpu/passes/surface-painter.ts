@@ -54,12 +54,12 @@ export class SurfacePainter implements Painter {
 
   pipelineOf(state: DrawState): GPURenderPipeline | null {
     const key = pipelineKey(this.kind, state, this.features);
-    return this.surfaces.programOf(state.material).pipelineOf(this.frame, this.formats, key);
+    return this.surfaces.programOf(state).pipelineOf(this.frame, this.formats, key);
   }
 
   /** Why the state's draws are left out, if they are. */
   faultOf(state: DrawState): Stop | null {
-    const program = this.surfaces.programOf(state.material);
+    const program = this.surfaces.programOf(state);
     if (!program.lacks(this.formats, pipelineKey(this.kind, state, this.features))) return null;
     if (program.fault) return { reason: 'shader-failed', message: program.fault.error.detail };
     return { reason: 'pipeline-pending', message: 'its pipeline is still being compiled' };

@@ -3,6 +3,7 @@ import { drawnSlot, type Material, TEXTURE_SLOTS } from '../../graph/resources/m
 import type { InstanceSource } from '../../view/render-feed.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { Frame } from '../device/frame.ts';
+import type { DrawState } from '../draws/draw-state.ts';
 import { MATERIAL_BYTES, PARAMETERS_OFFSET, packMaterial } from '../materials/pack-material.ts';
 import type { Program } from '../passes/programs.ts';
 import type { Supplies } from '../supplies.ts';
@@ -28,7 +29,8 @@ export class GpuSurfaces {
   private readonly colors: GpuTextures;
   private readonly data: GpuTextures;
   private readonly materials = new Map<object, GpuMaterial>();
-  private readonly programs = new WeakMap<Material, Program>();
+  /** For nodes without rows, and with. */
+  private readonly programs = [new WeakMap<Material, Program>(), new WeakMap<Material, Program>()];
   private readonly stopListening: () => void;
 
   constructor(supplies: Supplies, source: InstanceSource) {
@@ -39,10 +41,12 @@ export class GpuSurfaces {
     this.stopListening = source.onRelease((value, successor) => this.release(value, successor));
   }
 
-  programOf(material: Material): Program {
-    if (!material.shader) return this.supplies.programs.of(material);
-    const program = this.programs.get(material) ?? this.supplies.programs.of(material);
-    this.programs.set(material, program);
+  programOf({ material, hasRows }: DrawState): Program {
+    const programs = hasRows ? this.supplies.rowPrograms : this.supplies.programs;
+    if (!material.shader) return programs.of(material);
+    const known = this.programs[+hasRows];
+    const program = known.get(material) ?? programs.of(material);
+    known.set(material, program);
     return program;
   }
 

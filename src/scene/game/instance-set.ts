@@ -1,0 +1,36 @@
+import type { ComponentStore } from '../../graph/components/component-store.ts';
+import { perGraph } from '../animation/per-graph.ts';
+import { INSTANCE_SET } from '../bulk/bulks.ts';
+import { column, scaleFactors, unitQuaternions } from '../bulk/columns.ts';
+import { RowStore } from '../bulk/row-store.ts';
+import { makeRows, type Rows, type RowsOptions } from '../bulk/rows.ts';
+import type { Scene } from '../scene.ts';
+
+/** Draws the node's mesh once for each row. */
+export interface InstanceSetOptions extends RowsOptions {
+  /** x, y, z, w of each row. */
+  quaternions?: ArrayLike<number> | null;
+  /** x, y, z of each row, none of them negative. */
+  scales?: ArrayLike<number> | null;
+}
+
+export interface InstanceSet extends Rows {
+  readonly quaternions: Float32Array | null;
+  readonly scales: Float32Array | null;
+}
+
+function makeInstanceSet(options: InstanceSetOptions): InstanceSet {
+  const rows = makeRows(options, 3);
+  const count = rows.positions.length / 3;
+  return {
+    ...rows,
+    quaternions: column('quaternions', options.quaternions, [count, 4], unitQuaternions),
+    scales: column('scales', options.scales, [count, 3], scaleFactors),
+  };
+}
+
+export const instanceSetStore = /* @__PURE__ */ perGraph((graph) => new RowStore(graph, INSTANCE_SET, makeInstanceSet));
+
+/** The scene's instance sets: grass, crowds and particles, each as one node. */
+export const instanceSetsOf = (scene: Scene): ComponentStore<InstanceSetOptions, InstanceSet> =>
+  instanceSetStore(scene.stages.graph);
