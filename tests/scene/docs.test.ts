@@ -8,6 +8,8 @@ import * as ecs from 'helio-scene/ecs';
 import * as exporting from 'helio-scene/export';
 import * as file from 'helio-scene/file';
 import * as gltf from 'helio-scene/gltf';
+import * as game from 'helio-scene/game';
+import * as layers from 'helio-scene/layers';
 import * as lod from 'helio-scene/lod';
 import * as webgpu from 'helio-scene/webgpu';
 import { transformWithOxc } from 'vite';
@@ -20,6 +22,8 @@ const MODULES = {
   'helio-scene/export': exporting,
   'helio-scene/gltf': gltf,
   'helio-scene/file': file,
+  'helio-scene/game': game,
+  'helio-scene/layers': layers,
   'helio-scene/lod': lod,
   'helio-scene/webgpu': webgpu,
   bitecs,
@@ -30,9 +34,11 @@ const PAGES = [
   'animation',
   'changes',
   'components',
+  'data-layers',
   'ecs',
   'explain',
   'export',
+  'game-objects',
   'gpu-culling',
   'lighting',
   'materials',

@@ -54,7 +54,9 @@ test('a line keeps its width in perspective, has round ends, and may start behin
   const { view, draw } = layerStage({ type: 'lines', positions: [-1, 1, -2, 20, -10, -40], size: 7.1 });
   view.setCamera({ fovY: Math.PI / 2 });
   expect(findPixels(await draw())).toEqual(capsule([16, 16], [48, 40], 3.55));
-  expect(findPixels(await draw({ positions: [0, -1, 5, 0, -1, -4], size: 4 }))).toEqual(capsule([32, 999], [32, 40], 2));
+  expect(findPixels(await draw({ positions: [0, -1, 5, 0, -1, -4], size: 4 }))).toEqual(
+    capsule([32, 999], [32, 40], 2),
+  );
 });
 
 test('voxels are cubes of their size', async () => {
@@ -107,16 +109,18 @@ test.each(['cpu', 'gpu'])('filters by time, class and layer send no rows (%s)', 
   }
 });
 
-test.each(['cpu', 'gpu'])("draws the rows that a user's compute pass writes, as many as it says (%s)", async (culling) => {
-  const { renderer } = gpu;
-  const { device } = renderer;
-  const bounds = { min: [-24, 0, 0], max: [24, 0, 0] };
-  const gpuRows = { count: 4, bounds, stride: 8, fields: { position: 0, value: 3, time: 4, class: 5 } };
-  const { view, node, draw } = layerStage({ type: 'points', size: 6, palette: RGB, gpuRows, range: [0, 2] });
-  expectFour(await draw(undefined, { culling }), [BLACK, BLACK, BLACK, BLACK]);
-  expect((await renderer.explain(view, node)).reason).toBe('resource-pending');
+test.each(['cpu', 'gpu'])(
+  "draws the rows that a user's compute pass writes, as many as it says (%s)",
+  async (culling) => {
+    const { renderer } = gpu;
+    const { device } = renderer;
+    const bounds = { min: [-24, 0, 0], max: [24, 0, 0] };
+    const gpuRows = { count: 4, bounds, stride: 8, fields: { position: 0, value: 3, time: 4, class: 5 } };
+    const { view, node, draw } = layerStage({ type: 'points', size: 6, palette: RGB, gpuRows, range: [0, 2] });
+    expectFour(await draw(undefined, { culling }), [BLACK, BLACK, BLACK, BLACK]);
+    expect((await renderer.explain(view, node)).reason).toBe('resource-pending');
 
-  const code = `
+    const code = `
     struct Row { position: vec3f, value: f32, time: f32, kind: u32 }
     @group(0) @binding(0) var<storage, read_write> rows: array<Row>;
     @group(0) @binding(1) var<storage, read_write> count: u32;
@@ -124,28 +128,32 @@ test.each(['cpu', 'gpu'])("draws the rows that a user's compute pass writes, as 
       rows[i] = Row(vec3f(f32(i) * 16 - 24, 0, 0), f32(i), f32(i) / 2, i % 2);
       if i == 0 { count = 3; }
     }`;
-  const [buffer, counter] = [128, 4].map((size) => device.createBuffer({ size, usage: 0x80 | 0x4 }));
-  const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
-  const entries = [buffer, counter].map((each, binding) => ({ binding, resource: { buffer: each } }));
-  const encoder = device.createCommandEncoder();
-  const pass = encoder.beginComputePass();
-  pass.setPipeline(pipeline);
-  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-  pass.dispatchWorkgroups(1);
-  pass.end();
-  device.queue.submit([encoder.finish()]);
+    const [buffer, counter] = [128, 4].map((size) => device.createBuffer({ size, usage: 0x80 | 0x4 }));
+    const pipeline = device.createComputePipeline({
+      layout: 'auto',
+      compute: { module: device.createShaderModule({ code }) },
+    });
+    const entries = [buffer, counter].map((each, binding) => ({ binding, resource: { buffer: each } }));
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+    pass.dispatchWorkgroups(1);
+    pass.end();
+    device.queue.submit([encoder.finish()]);
 
-  renderer.setRows(view, node, buffer);
-  expectFour(await draw(undefined, { culling }), [RED, GREEN, BLUE, BLUE]);
-  expect((await renderer.explain(view, node)).reason).toBe('drawn');
-  const options = { target: createTarget(device, 64), culling };
-  renderer.render(view, options);
-  expect(renderer.needsRender(view, options)).toBe(false);
-  renderer.setRows(view, node, buffer, counter);
-  expect(renderer.needsRender(view, options)).toBe(true);
-  expectFour(await draw(undefined, { culling }), [RED, GREEN, BLUE, BLACK]);
-  expectFour(await draw({ filter: { time: [0.5, 9], classes: [0] } }, { culling }), [BLACK, BLACK, BLUE, BLACK]);
-  expect(await renderer.pick(view, 40, 32)).toMatchObject({ node, instance: 2 });
-  expect(() => renderer.setRows(view, node, counter)).toThrow(/the 128 bytes of its rows, but is 4/);
-  expect(() => renderer.setRows(view, node, {})).toThrow(/usage STORAGE/);
-});
+    renderer.setRows(view, node, buffer);
+    expectFour(await draw(undefined, { culling }), [RED, GREEN, BLUE, BLUE]);
+    expect((await renderer.explain(view, node)).reason).toBe('drawn');
+    const options = { target: createTarget(device, 64), culling };
+    renderer.render(view, options);
+    expect(renderer.needsRender(view, options)).toBe(false);
+    renderer.setRows(view, node, buffer, counter);
+    expect(renderer.needsRender(view, options)).toBe(true);
+    expectFour(await draw(undefined, { culling }), [RED, GREEN, BLUE, BLACK]);
+    expectFour(await draw({ filter: { time: [0.5, 9], classes: [0] } }, { culling }), [BLACK, BLACK, BLUE, BLACK]);
+    expect(await renderer.pick(view, 40, 32)).toMatchObject({ node, instance: 2 });
+    expect(() => renderer.setRows(view, node, counter)).toThrow(/the 128 bytes of its rows, but is 4/);
+    expect(() => renderer.setRows(view, node, {})).toThrow(/usage STORAGE/);
+  },
+);

@@ -28,21 +28,24 @@ function yard(asSet: boolean) {
   return { scene, view, node, nodes, lamp };
 }
 
-test.each(['cpu', 'gpu'])('draws and casts shadows as its rows would as nodes, and as they move (%s)', async (culling) => {
-  const [set, plain] = [yard(true), yard(false)];
-  const draw = ({ view }) => gpu.renderer.renderToImage(view, { ...SIZE, culling });
-  const before = await draw(plain);
-  expect(countDifferences(await draw(set), before)).toBeLessThan(6);
+test.each(['cpu', 'gpu'])(
+  'draws and casts shadows as its rows would as nodes, and as they move (%s)',
+  async (culling) => {
+    const [set, plain] = [yard(true), yard(false)];
+    const draw = ({ view }) => gpu.renderer.renderToImage(view, { ...SIZE, culling });
+    const before = await draw(plain);
+    expect(countDifferences(await draw(set), before)).toBeLessThan(6);
 
-  // Out of view, so that only their shadows show.
-  const positions = ROWS.positions.map((value, i) => (i % 3 === 1 ? value / 3 + 12 : value));
-  instanceSetsOf(set.scene).update(set.node, { positions });
-  plain.scene.setPositions(plain.nodes, positions);
-  const after = await draw(plain);
-  expect(countDifferences(await draw(set), after)).toBeLessThan(6);
-  set.scene.setVisible(set.node, false);
-  expect(countDifferences(await draw(set), after)).toBeGreaterThan(100);
-});
+    // Out of view, so that only their shadows show.
+    const positions = ROWS.positions.map((value, i) => (i % 3 === 1 ? value / 3 + 12 : value));
+    instanceSetsOf(set.scene).update(set.node, { positions });
+    plain.scene.setPositions(plain.nodes, positions);
+    const after = await draw(plain);
+    expect(countDifferences(await draw(set), after)).toBeLessThan(6);
+    set.scene.setVisible(set.node, false);
+    expect(countDifferences(await draw(set), after)).toBeGreaterThan(100);
+  },
+);
 
 test('picking gives the row that a ray hits, and still gives other nodes', async () => {
   const { view, node } = yard(true);

@@ -44,6 +44,7 @@ test('takes glass, and passes through holes, hidden nodes, other layers and what
   ]);
   expect(await gpu.renderer.pick(view, 4, 4)).toEqual({
     node: glass,
+    instance: 0,
     point: [-0.875, 0.875, 2].map((value) => expect.closeTo(value, 4)),
     distance: expect.closeTo(Math.hypot(0.875, 0.875, 8), 4),
   });

@@ -31,7 +31,11 @@ describe.each(KERNELS)('%s', (kernels) => {
     const random = new Random(2);
     const rows = scatter(700, 8);
     instanceSetsOf(scene).set(node, rows);
-    for (const positions of [rows.positions, rows.positions.map((value) => value + 0.25), scatter(700, 8, 9).positions]) {
+    for (const positions of [
+      rows.positions,
+      rows.positions.map((value) => value + 0.25),
+      scatter(700, 8, 9).positions,
+    ]) {
       instanceSetsOf(scene).update(node, { positions });
       const plain = cubeScene(kernels);
       const parent = plain.scene.createNode(pose);
@@ -63,7 +67,10 @@ function pair() {
 test('follows its mesh, leaves other users of it alone, and gives it back', () => {
   const { scene, node, sets, cube, geometry, meshOf } = pair();
   const other = cube([0, 9, 0]);
-  scene.geometries.set(geometry, { ...boxGeometry(), positions: Array.from(boxGeometry().positions, (value) => value * 4) });
+  scene.geometries.set(geometry, {
+    ...boxGeometry(),
+    positions: Array.from(boxGeometry().positions, (value) => value * 4),
+  });
   expect(scene.raycast(from(6.9, 0))).toMatchObject({ distance: 8, instance: 1 });
   expect(scene.raycast(from(0, 9))).toMatchObject({ node: other, instance: 0 });
   scene.setMesh(node, null);
