@@ -12,6 +12,7 @@ export default defineConfig({
     gltf: 'src/formats/gltf/index.ts',
     layers: 'src/scene/layers/index.ts',
     lod: 'src/lod/index.ts',
+    usd: 'src/formats/usd/index.ts',
     webgpu: 'src/webgpu/index.ts',
     helio: 'src/cli/helio.ts',
   },
@@ -22,7 +23,7 @@ export default defineConfig({
     neverBundle: [/^node:/, 'webgpu', 'sharp'],
     // `generateLods` needs the package; a compressed file loads without it.
     alwaysBundle: ['meshoptimizer/decoder'],
-    onlyBundle: ['meshoptimizer'],
+    onlyBundle: ['meshoptimizer', 'earcut', 'fflate'],
   },
   copy: '.cache/THIRD-PARTY.txt',
   // V8 loads a constant of another chunk anew at each use, which costs the setters a tenth of their time.

@@ -40,6 +40,7 @@ export type { LoadResult, ResourceIdentity, ResourceTable } from './graph/resour
 export type { Skeleton, SkeletonOptions } from './graph/resources/skeleton.ts';
 export type { Texture, TextureOptions } from './graph/resources/texture.ts';
 export type { Asset } from './scene/asset.ts';
+export { type ReimportOptions, type ReimportReport, reimport } from './scene/assets/reimport.ts';
 export type { BodyPose, PhysicsEngine, PhysicsProxy, PhysicsProxyOptions } from './scene/behaviour/physics.ts';
 export type { Script, ScriptContext, Scripts, ScriptsOptions } from './scene/behaviour/scripts.ts';
 export type { ChangeTracker } from './scene/change-tracker.ts';

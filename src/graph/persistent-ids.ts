@@ -51,10 +51,18 @@ export class PersistentIds {
 
   /** Throws unless a new node may take `id`. */
   checkFree(id: string): void {
-    const [stem, serial] = splitId(checkName('id', id));
-    if (this.find(id) !== null || (serial !== 0 && stem === this.ownStem && !this.handles.wasIssued(serial))) {
+    if (!this.isFree(checkName('id', id)))
       throw new HelioError('INVALID_ARGUMENT', `the id ${quote(id)} is taken by another node`);
-    }
+  }
+
+  /** Gives a new node the id that its file has for it, unless another node has that. */
+  offer(node: NodeHandle, id: string | undefined): void {
+    if (id && this.isFree(id)) this.assign(node, id);
+  }
+
+  private isFree(id: string): boolean {
+    const [stem, serial] = splitId(id);
+    return this.find(id) === null && (serial === 0 || stem !== this.ownStem || this.handles.wasIssued(serial));
   }
 
   /** Throws if a node has one of the ids. */

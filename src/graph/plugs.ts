@@ -1,5 +1,6 @@
 // Where animation, instance sets and data layers join a scene. A scene that has none carries none of their code.
 import type { Affine } from '../base/affine.ts';
+import type { NodeHandle } from '../base/handles.ts';
 import type { Bounds, Vec3 } from '../base/vectors.ts';
 import type { Geometry } from './resources/geometry.ts';
 import type { Lod } from './resources/mesh.ts';
@@ -60,12 +61,13 @@ export interface Bulk {
 }
 
 export interface Plugs {
-  animations: Driver | null;
+  /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
+  animations: (Driver & { rest(roots: ReadonlySet<NodeHandle>): () => void }) | null;
   /** `checkMove` throws if a row must not get that parent. */
   constraints: (Driver & { checkMove(row: number, parent: number): void }) | null;
   shots: Driver | null;
   deformers: DeformStage | null;
-  bulks: (Pick<DeformStage, 'meshChanged'> & { readonly byNode: ReadonlyMap<number, Bulk> }) | null;
+  bulks: (Pick<DeformStage, 'meshChanged'> & { readonly byNode: ReadonlyMap<NodeHandle, Bulk> }) | null;
 }
 
 export const emptyPlugs = (): Plugs => ({

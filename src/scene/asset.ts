@@ -22,7 +22,7 @@ export interface AssetNodes {
   readonly matrices: ReadonlyMap<number, ArrayLike<number>>;
   readonly mesh: Int32Array;
   readonly camera: Int32Array;
-  /** The persistent ids that the file gives, all different; null if it gives none. Copies get ids of their own. */
+  /** The persistent ids that the file gives, all different; null if it gives none. A copy's nodes get those that are free. */
   readonly ids: readonly (string | undefined)[] | null;
   /** Linear r, g, b, a, for the nodes that have a colour. */
   readonly colors: ReadonlyMap<number, ArrayLike<number>>;

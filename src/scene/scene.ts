@@ -42,13 +42,13 @@ import { View } from '../view/view.ts';
 import type { ViewOptions } from '../view/view-options.ts';
 import { Workshop } from '../view/workshop.ts';
 import type { Asset } from './asset.ts';
+import { Instantiator } from './assets/instantiator.ts';
 import { Behaviour } from './behaviour/behaviour.ts';
 import type { PhysicsProxyStore } from './behaviour/physics.ts';
 import type { ScriptStore } from './behaviour/scripts.ts';
 import { type ChangeTracker, trackChanges } from './change-tracker.ts';
 import { cloneNode, type InstantiateOptions } from './copy.ts';
 import { type History, type TransactionOptions, Transactions } from './history.ts';
-import { Instantiator } from './instantiate.ts';
 import { Prefabs, type PrefabTable } from './prefabs/prefab-table.ts';
 import { SceneTransforms } from './scene-transforms.ts';
 import { Stages, type UpdateStats } from './stages.ts';
@@ -85,8 +85,9 @@ export class Scene extends SceneTransforms {
   readonly history: History;
   /** @internal */
   readonly stages: Stages;
+  /** @internal */
+  readonly instantiator: Instantiator;
   private readonly behaviour: Behaviour;
-  private readonly instantiator: Instantiator;
   private readonly transactions: Transactions;
   private workshop: Workshop | null = null;
 
@@ -97,7 +98,7 @@ export class Scene extends SceneTransforms {
     this.stages = stages;
     this.behaviour = new Behaviour(graph, this);
     this.prefabs = new Prefabs(graph);
-    this.instantiator = new Instantiator(graph);
+    this.instantiator = new Instantiator(graph, this.prefabs as Prefabs);
     this.history = this.transactions = new Transactions(graph);
     this.geometries = graph.library.geometries;
     this.materials = graph.library.materials;
@@ -141,7 +142,7 @@ export class Scene extends SceneTransforms {
 
   /** Makes one copy of an asset under a new root, or an instance of a prefab, and returns the root. */
   instantiate(source: Asset | PrefabHandle, options: InstantiateOptions = {}): NodeHandle {
-    if (typeof source === 'number') return (this.prefabs as Prefabs).instantiate(source, options);
+    if (typeof source === 'number') return (this.prefabs as Prefabs).place(source, options)[0];
     return this.instantiator.instantiate(source, checkObject('options', options));
   }
 

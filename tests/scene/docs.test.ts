@@ -7,10 +7,11 @@ import * as animation from 'helio-scene/animation';
 import * as ecs from 'helio-scene/ecs';
 import * as exporting from 'helio-scene/export';
 import * as file from 'helio-scene/file';
-import * as gltf from 'helio-scene/gltf';
 import * as game from 'helio-scene/game';
+import * as gltf from 'helio-scene/gltf';
 import * as layers from 'helio-scene/layers';
 import * as lod from 'helio-scene/lod';
+import * as usd from 'helio-scene/usd';
 import * as webgpu from 'helio-scene/webgpu';
 import { transformWithOxc } from 'vite';
 import { expect, test } from 'vitest';
@@ -25,6 +26,7 @@ const MODULES = {
   'helio-scene/game': game,
   'helio-scene/layers': layers,
   'helio-scene/lod': lod,
+  'helio-scene/usd': usd,
   'helio-scene/webgpu': webgpu,
   bitecs,
 };
@@ -48,6 +50,7 @@ const PAGES = [
   'resources',
   'saving',
   'scene',
+  'usd',
   'views',
 ];
 

@@ -19,10 +19,19 @@ export function ownMaterials(graph: Graph, player: Player): (MaterialHandle | nu
       continue;
     const copy = table.adopt(Object.freeze({ ...shared.value }), {}, true);
     copies.set(shared.handle, copy);
-    player.ownMaterials.add(copy);
+    player.ownMaterials.set(copy, shared.handle);
   }
-  if (copies.size === 0) return null;
+  return copies.size === 0 ? null : swapMaterials(graph, player, copies);
+}
 
+/** Goes back to the asset's materials. Returns the player's new list. */
+export function shareMaterials(graph: Graph, player: Player): (MaterialHandle | null)[] {
+  const originals = [...player.ownMaterials].filter(([, original]) => graph.library.materials.has(original));
+  player.ownMaterials.clear();
+  return swapMaterials(graph, player, new Map(originals));
+}
+
+function swapMaterials(graph: Graph, player: Player, copies: ReadonlyMap<MaterialHandle | null, MaterialHandle>) {
   const { hierarchy, meshRenderers, handles, library } = graph;
   const top = handles.rowOfLive(player.node);
   for (let row = top; row !== 0; row = hierarchy.next(row, top)) {
@@ -33,8 +42,10 @@ export function ownMaterials(graph: Graph, player: Player): (MaterialHandle | nu
       copies.get(renderer.materials[i] ?? renderer.material ?? material),
     );
     if (swapped.every((copy) => copy === undefined)) continue;
-    const slots = swapped.map((copy, i) => copy ?? renderer.materials[i] ?? null);
+    const slots = swapped.map((copy, i) =>
+      copy === (renderer.material ?? primitives[i].material) ? null : (copy ?? renderer.materials[i] ?? null),
+    );
     meshRenderers.replace(row, makeMeshRenderer({ ...renderer, materials: slots }));
   }
-  return materials.map((material) => copies.get(material) ?? material);
+  return player.value.materials.map((material) => copies.get(material) ?? material);
 }

@@ -16,6 +16,15 @@ export interface PrefabChange {
   readonly before: Fragment;
   readonly after: Fragment;
   readonly match: Int32Array;
+  /** Of the nodes of `after`. */
+  readonly ids: readonly string[];
+}
+
+/** What merges did to the nodes of their instances. `id` is that of an added node in the prefab, and a removed one's own. */
+export interface MergeLog {
+  readonly added: { node: NodeHandle; id: string }[];
+  readonly removed: { node: NodeHandle; id: string; name: string }[];
+  readonly orphaned: NodeHandle[];
 }
 
 /** Where an instance stands, and what it is called, are its own from the start. */
@@ -33,6 +42,7 @@ export class InstanceMerge {
   private readonly root: NodeHandle;
   private readonly change: PrefabChange;
   private readonly keeps: (override: Override) => boolean;
+  private readonly log: MergeLog | undefined;
   private readonly instance: Instance;
   private readonly oldPins: Set<string>;
   /** The instance's node for each of the old version's and the new one's; null for none. */
@@ -41,6 +51,7 @@ export class InstanceMerge {
   private readonly pins: Pin[] = [];
   /** Nodes that the merge made. They override nothing. */
   private readonly fresh = new Set<NodeHandle>();
+  private readonly orphans = new Set<NodeHandle>();
   /** For each parent that lost a child, whether it stays lost. */
   private readonly losses = new Map<NodeHandle, boolean>();
 
@@ -50,7 +61,9 @@ export class InstanceMerge {
     root: NodeHandle,
     change: PrefabChange,
     keeps: (override: Override) => boolean,
+    log?: MergeLog,
   ) {
+    this.log = log;
     this.graph = graph;
     this.instances = instances;
     this.root = root;
@@ -88,7 +101,16 @@ export class InstanceMerge {
       this.mergeState(i, base, read(change.after, i, toNew), ours);
       if (i > 0 && !this.fresh.has(node)) this.mergeParent(i, node);
     });
-    this.removeNodes();
+    const staying = new Set(this.nodes);
+    const leaving = this.oldNodes.filter((node, i): node is NodeHandle => {
+      if (node === null || staying.has(node)) return false;
+      return !this.keepsAttached(
+        node,
+        read(change.before, i, toOld),
+        read(current, places.get(node) as number, toLive),
+      );
+    });
+    this.removeNodes(new Set(leaving));
     this.orderChildren(reordered);
     return { prefab: this.instance.prefab, nodes: this.nodes, pins: this.pins };
   }
@@ -115,6 +137,7 @@ export class InstanceMerge {
       const node = createNode(graph, { parent });
       recordCreation(graph, node);
       this.fresh.add(node);
+      this.log?.added.push({ node, id: this.change.ids[i] });
       nodes.push(node);
     }
   }
@@ -177,16 +200,26 @@ export class InstanceMerge {
     if (!makesCycle) setParent(graph, node, target, {});
   }
 
+  /** A node that the prefab lost stays if the instance gave it components, and then has those alone. */
+  private keepsAttached(node: NodeHandle, base: NodeState, ours: NodeState): boolean {
+    if ([...ours.keys()].every((group) => base.has(group))) return false;
+    for (const [group, value] of ours)
+      if (group !== null && base.has(group)) writeGroup(this.graph, node, group, undefined, value);
+    this.orphans.add(node);
+    return true;
+  }
+
   /** What the instance hung on a node that goes is handed to the nearest ancestor that stays, where it is in the world. */
-  private removeNodes(): void {
-    const { graph } = this;
-    const staying = new Set(this.nodes);
-    const leaving = new Set(this.oldNodes.filter((node): node is NodeHandle => node !== null && !staying.has(node)));
+  private removeNodes(leaving: ReadonlySet<NodeHandle>): void {
+    const { graph, log } = this;
+    const members = new Set(this.nodes);
     for (const node of leaving) {
+      log?.removed.push({ node, id: graph.ids.get(node), name: graph.names.get(graph.handles.rowOfLive(node)) });
       const orphans = graph.childrenOf(graph.handles.rowOfLive(node)).filter((child) => !leaving.has(child));
       let heir = node;
       while (orphans.length > 0 && leaving.has(heir)) heir = this.parentOf(heir) as NodeHandle;
       for (const orphan of orphans) {
+        if (!members.has(orphan)) this.orphans.add(orphan);
         try {
           setParent(graph, orphan, heir, { keepWorld: true });
         } catch {
@@ -195,6 +228,7 @@ export class InstanceMerge {
         }
       }
     }
+    for (const orphan of this.orphans) log?.orphaned.push(orphan);
     for (const node of leaving)
       if (graph.handles.find(node) !== 0) destroySubtree(graph, graph.handles.rowOfLive(node));
   }

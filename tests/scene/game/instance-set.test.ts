@@ -67,10 +67,7 @@ function pair() {
 test('follows its mesh, leaves other users of it alone, and gives it back', () => {
   const { scene, node, sets, cube, geometry, meshOf } = pair();
   const other = cube([0, 9, 0]);
-  scene.geometries.set(geometry, {
-    ...boxGeometry(),
-    positions: Array.from(boxGeometry().positions, (value) => value * 4),
-  });
+  scene.geometries.set(geometry, boxGeometry({ width: 4, height: 4, depth: 4 }));
   expect(scene.raycast(from(6.9, 0))).toMatchObject({ distance: 8, instance: 1 });
   expect(scene.raycast(from(0, 9))).toMatchObject({ node: other, instance: 0 });
   scene.setMesh(node, null);

@@ -5,6 +5,7 @@ import { defineComponent } from '../../../graph/components/dense-store.ts';
 import { BUILT_IN } from '../../../graph/components/store.ts';
 import { buildFragment } from '../../../graph/fragments/build.ts';
 import type { Graph } from '../../../graph/graph.ts';
+import { NO_ID } from '../../../graph/packed-ids.ts';
 import type { ResourceKindName } from '../../../graph/references.ts';
 import type { Resource } from '../../../graph/resources/resource.ts';
 import type { Resources } from '../../../graph/resources/resources.ts';
@@ -96,7 +97,7 @@ function readPrefab(graph: Graph, { value, nodes }: ResourceEntry, values: Value
   const reader = nodes && new TableReader(nodes);
   const content = reader?.toFragment(graph, values);
   if (!reader || content?.parent.lastIndexOf(-1) !== 0) throw invalidFile('a prefab must have exactly one root node');
-  const ids = Array.from(content.nodes, (_, i) => reader.idOf(i));
+  const ids = Array.from(content.nodes, (_, i) => reader.idOf(i)).map((id) => (id.startsWith(`${NO_ID}-`) ? '' : id));
   return makePrefab((value?.name ?? '') as string, content, ids);
 }
 

@@ -1,0 +1,127 @@
+import { checkChoice, checkObject } from '../../base/arguments.ts';
+import { HelioError, invalid } from '../../base/errors.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import { sameData } from '../../base/json.ts';
+import type { AnyStore } from '../../graph/components/store.ts';
+import type { Import } from '../../graph/resources/import.ts';
+import { type Material, makeMaterial } from '../../graph/resources/material.ts';
+import { Hold, Resource } from '../../graph/resources/resource.ts';
+import type { Asset } from '../asset.ts';
+import type { MergeLog } from '../prefabs/merge.ts';
+import { matchNodes, type Prefab } from '../prefabs/prefab.ts';
+import type { Prefabs } from '../prefabs/prefab-table.ts';
+import { Scene } from '../scene.ts';
+import { checkAsset, type Placer } from './instantiator.ts';
+
+export interface ReimportOptions {
+  /** `'all'` (default) changes every copy of the asset, and its resources in place. `'this'` changes the one copy alone. */
+  copies?: 'all' | 'this';
+}
+
+/** What a re-import did, to all the copies that it changed. */
+export interface ReimportReport {
+  /** The nodes that are new in the file. */
+  readonly added: NodeHandle[];
+  /** The nodes that the file lost, and that were destroyed. Their handles are stale. */
+  readonly removed: { readonly node: NodeHandle; readonly id: string; readonly name: string }[];
+  /** What was attached to those, and is kept where it was in the world: a user's nodes, and nodes with a user's components. */
+  readonly orphaned: NodeHandle[];
+}
+
+/**
+ * Brings the copies of an asset up to date with a new version of it, whole or not at all. Nodes that have
+ * the same id in the file, or else the same path, keep their handles, overrides and attachments.
+ */
+export function reimport(scene: Scene, root: NodeHandle, asset: Asset, options: ReimportOptions = {}): ReimportReport {
+  if (!(scene instanceof Scene)) throw invalid('scene', 'a Scene', scene);
+  const { graph } = scene.stages;
+  const row = graph.handles.row(root, 'root');
+  checkAsset(asset);
+  const copies = checkChoice('copies', checkObject('options', options).copies ?? 'all', ['all', 'this']);
+  const prefabs = scene.prefabs as Prefabs;
+  const all = scene.instantiator.roots.peek(root)?.resources;
+  const sources = all === undefined ? [] : prefabsOf(scene, all);
+  const own = sources.find(({ handle }) => handle === prefabs.of(root));
+  if (all === undefined || sources.length === 0 || (copies === 'this' && !own)) {
+    const why = all === undefined ? 'is not the root of a copy of an asset' : 'was unlinked, or follows another prefab';
+    throw new HelioError('INVALID_ARGUMENT', `${graph.label(row)} ${why}`);
+  }
+
+  const log: MergeLog = { added: [], removed: [], orphaned: [] };
+  graph.journal.atomically(() => {
+    if (copies === 'all') replaceAsset(scene, all, sources, asset, log);
+    else scene.instantiator.withPrefab(asset, (prefab) => prefabs.relink(root, prefab, log));
+  });
+  for (const { node, id } of log.added) graph.ids.offer(node, id);
+  return { ...log, added: log.added.map(({ node }) => node) };
+}
+
+/** The prefabs that were made from an import, and not those that hold a copy of it. */
+function prefabsOf({ stages, instantiator }: Scene, all: number): Resource<Prefab>[] {
+  const users = [...stages.graph.library.imports.resource(all).users];
+  return users.filter((user): user is Resource<Prefab> => {
+    const components =
+      user instanceof Resource && user.kind === 'prefab' ? (user.value as Prefab | null)?.content.components : null;
+    const top = (store: AnyStore | undefined) => store && components?.get(store)?.get(0);
+    const { stores } = stages.graph;
+    return (
+      sameData(top(instantiator.roots as object as AnyStore), { resources: all }) && !top(stores.get('helio.instance'))
+    );
+  });
+}
+
+function replaceAsset(
+  scene: Scene,
+  all: number,
+  sources: readonly Resource<Prefab>[],
+  asset: Asset,
+  log: MergeLog,
+): void {
+  const { instantiator } = scene;
+  const { library } = scene.stages.graph;
+  const prefabs = scene.prefabs as Prefabs;
+  // What is new has no user until the import lists it.
+  const holds: Hold[] = [];
+  const replace = replacer(scene, library.imports.get(all));
+  const place: Placer = (table, value, index) => {
+    const handle = replace(table, value, index);
+    holds.push(new Hold([table.resource(handle)], false));
+    return handle;
+  };
+  try {
+    const { handles, record } = instantiator.placeResources(asset, place);
+    library.imports.replace(all, record);
+    const value = instantiator.prefabOf(asset, { handles, all });
+    for (const source of sources)
+      prefabs.change(source.handle, value, matchNodes(source.value as Prefab, value), { log });
+    instantiator.imported.set(asset, { handles, record, all, prefab: { handle: sources[0].handle, value } });
+  } finally {
+    for (const hold of holds) hold.release();
+  }
+}
+
+/** Puts each new resource in the place of the old one of its kind and name. Namesakes are matched in turn. */
+function replacer(scene: Scene, old: Import): Placer {
+  const { library } = scene.stages.graph;
+  const waiting = new Map<string, Import['resources'][number][]>();
+  for (const entry of old.resources.toReversed()) {
+    const { name = '' } =
+      entry.material ?? (library.resource(entry.handle, entry.kind).value as { name: string } | null) ?? {};
+    const key = `${entry.kind} ${name}`;
+    if (!waiting.get(key)?.push(entry)) waiting.set(key, [entry]);
+  }
+  return (table, value) => {
+    const entry = waiting.get(`${table.kind.name} ${value.name}`)?.pop();
+    if (!entry) return table.adopt(value, {}, true);
+    const own = table.resource(entry.handle).value;
+    const next = entry.material && own ? withEdits(value as Material, entry.material, own as Material) : value;
+    if (!sameData(next, own)) table.replace(entry.handle, next);
+    return entry.handle;
+  };
+}
+
+/** The new material, with the fields in which the scene's differs from what the file had before. */
+function withEdits(next: Material, base: Material, own: Material): Material {
+  const edits = Object.entries(own).filter(([field, value]) => !sameData(value, base[field as keyof Material]));
+  return edits.length === 0 ? next : makeMaterial({ ...next, ...Object.fromEntries(edits) });
+}
