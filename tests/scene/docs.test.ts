@@ -7,7 +7,9 @@ import * as animation from 'helio-scene/animation';
 import * as ecs from 'helio-scene/ecs';
 import * as exporting from 'helio-scene/export';
 import * as file from 'helio-scene/file';
+import * as game from 'helio-scene/game';
 import * as gltf from 'helio-scene/gltf';
+import * as layers from 'helio-scene/layers';
 import * as lod from 'helio-scene/lod';
 import * as tiles from 'helio-scene/tiles';
 import * as usd from 'helio-scene/usd';
@@ -22,6 +24,8 @@ const MODULES = {
   'helio-scene/export': exporting,
   'helio-scene/gltf': gltf,
   'helio-scene/file': file,
+  'helio-scene/game': game,
+  'helio-scene/layers': layers,
   'helio-scene/lod': lod,
   'helio-scene/tiles': tiles,
   'helio-scene/usd': usd,
@@ -34,9 +38,11 @@ const PAGES = [
   'animation',
   'changes',
   'components',
+  'data-layers',
   'ecs',
   'explain',
   'export',
+  'game-objects',
   'gpu-culling',
   'lighting',
   'materials',
