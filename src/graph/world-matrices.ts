@@ -1,6 +1,6 @@
 import { IntList } from '../base/int-list.ts';
 import { Listeners } from '../base/listeners.ts';
-import { ALWAYS, BATCH, WORLD } from '../kernels/layout.ts';
+import { ALWAYS, WORLD } from '../kernels/layout.ts';
 import type { Machine } from '../kernels/machine.ts';
 import type { BitColumn } from '../memory/bit-column.ts';
 import { Column } from '../memory/column.ts';
@@ -10,6 +10,8 @@ import type { Rows } from './rows.ts';
 
 /** A read recomputes up to this many ancestors and remembers nothing, so that reads and writes of ordinary trees share no state. */
 const SHALLOW = 48;
+/** A longer path is computed in several goes. */
+const PATH_BATCH = 256;
 /** A sweep costs about as much per row as following links does per row reached, divided by this. */
 const SWEEP_SHARE = 16;
 
@@ -41,7 +43,7 @@ export class WorldMatrices {
     this.hierarchy = hierarchy;
     this.poses = poses;
     this.dirty = rows.attachBits();
-    this.pathBatch = new Column(machine.heap, Int32Array, BATCH);
+    this.pathBatch = new Column(machine.heap, Int32Array, PATH_BATCH);
     // The largest column grows when it is needed, so building a scene does not copy it step after step.
     this.values = new Column(machine.heap, Float64Array, WORLD);
     rows.follow(this.values);
@@ -70,7 +72,7 @@ export class WorldMatrices {
       if (!this.findShallowPath(row)) this.findDeepPath(row);
       const { path, pathBatch } = this;
       while (path.length > 0) {
-        const count = Math.min(path.length, BATCH);
+        const count = Math.min(path.length, PATH_BATCH);
         for (let i = 0; i < count; i++) pathBatch.array[i] = path.pop();
         this.compute(pathBatch, count);
       }
