@@ -55,8 +55,12 @@ export function invertBasis(m: Affine): number[] | null {
 
 /** The map that applies `b`, then `a`. */
 export function multiplyAffines(a: Affine, b: Affine): number[] {
-  const columns = [0, 1, 2].map((axis) => mapVector(a, columnOf(b, axis))).concat([mapPoint(a, columnOf(b, 3))]);
-  return [0, 1, 2].flatMap((axis) => columns.map((column) => column[axis]));
+  const product: number[] = [];
+  for (let row = 0; row < 12; row += 4) {
+    for (let i = 0; i < 4; i++) product.push(a[row] * b[i] + a[row + 1] * b[4 + i] + a[row + 2] * b[8 + i]);
+    product[row + 3] += a[row + 3];
+  }
+  return product;
 }
 
 /** Null if the map flattens space. */
