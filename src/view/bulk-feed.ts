@@ -56,12 +56,28 @@ export interface Outlook {
   readonly tolerance: number;
 }
 
+/** All that the picture of a label depends on. */
+export interface LabelLook {
+  readonly texts: readonly string[];
+  readonly font: string;
+  readonly size: number;
+  readonly outline: boolean;
+}
+
+export interface LabelFeed {
+  readonly look: LabelLook;
+  /** Lists the place in the table, the left and the top of each label that there is room for. None is narrower than high. */
+  choose(world: Affine, eye: Eye, height: number, widthOf: (row: number) => number, out: IntList): void;
+}
+
 export interface BulkFeed extends Bulk {
   /** Whether the rows are in a buffer of the user's. There is then no table, and no tile. */
   readonly isOnGpu: boolean;
   readonly table: RowTable | null;
   readonly layout: RowLayout;
   readonly style: RowStyle;
+  /** Null unless the rows are labels. */
+  readonly labels: LabelFeed | null;
   /** Lists, ascending, the tiles that a pass draws with one level of the mesh. `world` is the node's matrix. */
   chooseTiles(world: Affine, outlook: Outlook, eye: Eye, level: number, out: IntList): void;
   /** Has the views of the scene draw it again. */

@@ -38,6 +38,7 @@ export interface DrawList {
   /** The first `slotCount` are in use. Valid until the scene or one of its views is next called. */
   readonly slots: Int32Array;
   readonly slotCount: number;
+  readonly kind: 'color' | 'shadow' | 'picking';
   /** What the list was culled by. */
   readonly outlook: Outlook;
 }

@@ -37,7 +37,7 @@ export class RenderQueue implements DrawList {
   private readonly runs = new IntList();
   private readonly items = new IntList();
   private readonly blendedBins: QueueBin[] = [];
-  private readonly kind: QueueKind;
+  readonly kind: QueueKind;
   protected readonly workshop: Workshop;
 
   constructor(workshop: Workshop, kind: QueueKind) {

@@ -69,7 +69,7 @@ export class Supplies {
 
   /** For instance sets and data layers. */
   get rowPrograms(): Programs {
-    this.programsForRows ??= new Programs(this.gpu, this.draws.layout, this.layouts, true);
+    this.programsForRows ??= new Programs(this.gpu, this.draws.rows.layout, this.layouts, true);
     return this.programsForRows;
   }
 

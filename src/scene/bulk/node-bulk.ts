@@ -6,7 +6,7 @@ import { addScaled, type Bounds, type Vec3 } from '../../base/vectors.ts';
 import type { Drawable } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { Lod } from '../../graph/resources/mesh.ts';
-import type { BulkFeed, Outlook, RowLayout, RowStyle } from '../../view/bulk-feed.ts';
+import type { BulkFeed, LabelFeed, Outlook, RowLayout, RowStyle } from '../../view/bulk-feed.ts';
 import type { Stage, Stop } from '../../view/explain/explanation.ts';
 import type { Subject } from '../../view/explain/scene-stages.ts';
 import type { Eye } from '../../view/render-feed.ts';
@@ -37,6 +37,7 @@ export class NodeBulk implements BulkFeed {
   /** Null while the mesh has nothing to draw, and for rows in a user's buffer. */
   tree: TileTree | null = null;
   lods: readonly Lod[] = [];
+  labels: LabelFeed | null = null;
   readonly disposal = new Listeners();
   private packed: PackedRows | null = null;
   private treeIsStale = true;
@@ -69,7 +70,7 @@ export class NodeBulk implements BulkFeed {
   /** The width of its points and lines. */
   get pixels(): number {
     const { type, size = 1 } = this.rows;
-    return type === 'voxels' ? 1 : size;
+    return type === 'points' || type === 'lines' ? size : 1;
   }
 
   get style(): RowStyle {
@@ -161,7 +162,8 @@ export class NodeBulk implements BulkFeed {
     return this.disposal.add(listener);
   }
 
-  private fromOrigin(world: Affine): Float64Array {
+  /** The map from the space of the rows' positions to world space. */
+  fromOrigin(world: Affine): Float64Array {
     const [x, y, z] = this.rows.origin;
     return Float64Array.from(multiplyAffines(world, [1, 0, 0, x, 0, 1, 0, y, 0, 0, 1, z]));
   }

@@ -4,16 +4,21 @@ import type { Graph } from '../../graph/graph.ts';
 import type { GeometryOptions } from '../../graph/resources/geometry.ts';
 import type { MaterialOptions } from '../../graph/resources/material.ts';
 import { perGraph } from '../animation/per-graph.ts';
-import { DATA_LAYER } from '../bulk/bulks.ts';
+import { bulksOf, DATA_LAYER } from '../bulk/bulks.ts';
 import { RowStore } from '../bulk/row-store.ts';
 import type { Scene } from '../scene.ts';
 import { boxGeometry } from '../shapes/box.ts';
 import { type DataLayer, type DataLayerOptions, type LayerType, makeDataLayer } from './data-layer.ts';
+import { Labels } from './labels.ts';
 
 /** What one row draws. As a mesh like any other, it takes a layer through culling, queries and picking. */
 const MARKS: Record<LayerType, () => [GeometryOptions, MaterialOptions]> = {
   points: () => [{ topology: 'points', positions: [0, 0, 0] }, { unlit: true }],
   lines: () => [{ topology: 'lines', positions: [0, 0, 0, 1, 0, 0] }, { unlit: true }],
+  labels: () => [
+    { topology: 'points', positions: [0, 0, 0] },
+    { unlit: true, alphaMode: 'blend' },
+  ],
   voxels: () => [boxGeometry(), { metallic: 0, roughness: 1 }],
 };
 
@@ -30,6 +35,12 @@ class LayerStore extends RowStore<DataLayerOptions, DataLayer> {
     super.set(node, options);
     const { type } = this.peek(node) as DataLayer;
     if (old?.type !== type || !meshRenderers.has(node)) meshRenderers.setMesh(node, this.markOf(type));
+  }
+
+  override adopt(node: NodeHandle, layer: DataLayer | null): void {
+    super.adopt(node, layer);
+    const bulk = bulksOf(this.graph).byNode.get(node);
+    if (bulk) bulk.labels = layer?.type === 'labels' ? (bulk.labels ?? new Labels(bulk)) : null;
   }
 
   override destroy(node: NodeHandle): void {

@@ -7,6 +7,7 @@ import { BufferUsage } from '../device/flags.ts';
 import type { DrawBinder } from '../draws/draw-binder.ts';
 import type { GpuBin, SceneDraws } from '../draws/scene-draws.ts';
 import { MirroredBuffer } from '../view/mirrored-buffer.ts';
+import { LabelList } from './label-list.ts';
 import type { RowPage } from './row-buffers.ts';
 import { Header, rowHeader } from './row-header.ts';
 
@@ -23,7 +24,7 @@ interface PageDraw {
   readonly list: MirroredBuffer;
   rows: GPUBuffer | null;
   instances: number;
-  bound: readonly GPUBuffer[];
+  bound: readonly object[];
   group: GPUBindGroup | null;
 }
 
@@ -33,7 +34,9 @@ export class BulkDraw {
   instances = 0;
   private readonly scene: SceneDraws;
   private readonly pages: PageDraw[] = [];
+  /** Those that were chosen. A label is a tile of its own. */
   private readonly tiles = new IntList();
+  private labelList: LabelList | null = null;
   private bin!: Bin;
   private placed!: GpuBin;
   private slot = 0;
@@ -46,6 +49,10 @@ export class BulkDraw {
     this.scene = scene;
   }
 
+  get bulk(): BulkFeed {
+    return this.bin.bulk as BulkFeed;
+  }
+
   set(bin: Bin, placed: GpuBin, slot: number): void {
     this.bin = bin;
     this.placed = placed;
@@ -53,15 +60,15 @@ export class BulkDraw {
   }
 
   /** Chooses the tiles, and uploads their list. Its rows are picked by the ids from `firstId` on. */
-  aim(outlook: Outlook, eye: Eye, firstId: number): void {
-    const { scene, bin, slot, tiles } = this;
+  aim(outlook: Outlook, eye: Eye, firstId: number, paints: boolean): void {
+    const { scene, bin, bulk, slot, tiles } = this;
+    const { table, labels } = bulk;
     const { gpu } = scene.supplies;
-    const bulk = bin.bulk as BulkFeed;
     const buffers = scene.rowBuffers.of(bulk);
     const world = scene.instances.source.worlds.slice(slot * WORLD, (slot + 1) * WORLD);
     this.instances = tiles.length = 0;
     this.firstId = firstId;
-    bulk.chooseTiles(world, outlook, eye, bin.level, tiles);
+    if (!labels) bulk.chooseTiles(world, outlook, eye, bin.level, tiles);
     const pages = bulk.isOnGpu && bin.level > 0 ? [] : buffers.sync();
     for (const { list } of this.pages.splice(pages.length)) list.dispose();
 
@@ -75,7 +82,14 @@ export class BulkDraw {
       list.array[Header.COUNT] = page.count;
       list.array[Header.FIRST_ID] = firstId + this.instances;
       draw.rows = page.buffer;
-      draw.instances = bulk.table ? this.listTiles(page, bulk.table.tileShift, list) : page.count;
+      if (table && labels) {
+        const typesetter = buffers.typesetterFor(labels.look);
+        this.labelList ??= new LabelList(gpu);
+        this.labelList.write({ labels, table, typesetter }, { world, eye, paints }, list, tiles);
+        draw.instances = tiles.length;
+      } else {
+        draw.instances = table ? this.listTiles(page, table.tileShift, list) : page.count;
+      }
       draw.list.set(list.array, list.length);
       this.instances += draw.instances;
     }
@@ -109,20 +123,21 @@ export class BulkDraw {
   /** It stays right whatever becomes of the scene and of this draw. */
   namer(): RowNamer {
     const { slot, firstId, instances } = this;
-    const { table } = this.bin.bulk as BulkFeed;
+    const { table, labels } = this.bulk;
     const tiles = this.tiles.array.slice(0, this.tiles.length);
     return (id) => {
       const nth = id - firstId;
       if (nth < 0 || nth >= instances) return null;
       if (!table) return { slot, row: nth };
-      const { order, tileShift } = table;
-      return { slot, row: order[(tiles[nth >> tileShift] << tileShift) + (nth % 2 ** tileShift)] };
+      const shift = labels ? 0 : table.tileShift;
+      return { slot, row: table.order[(tiles[nth >> shift] << shift) + (nth % 2 ** shift)] };
     };
   }
 
   dispose(): void {
     for (const { list } of this.pages) list.dispose();
     this.indirect?.dispose();
+    this.labelList?.dispose();
   }
 
   private get cornerCount(): number {
@@ -152,11 +167,13 @@ export class BulkDraw {
     const { instances, geometries, supplies } = this.scene;
     const vertices = [geometries.parts.buffer, this.placed.lane.page.buffer];
     const buffers = [...instances.buffers, ...vertices, page.list.buffer, page.rows as GPUBuffer];
-    if (page.group && buffers.every((buffer, i) => buffer === page.bound[i])) return page.group;
+    const atlas = this.labelList?.atlas?.view ?? supplies.rows.blank;
+    const bound = [...buffers, atlas];
+    if (page.group && bound.every((each, i) => each === page.bound[i])) return page.group;
     const limit = supplies.gpu.device.limits.maxStorageBufferBindingSize;
     const bindings = buffers.map((buffer) => ({ buffer, size: Math.min(buffer.size - (buffer.size % 4), limit) }));
-    page.bound = buffers;
-    page.group = supplies.gpu.createBindGroup('rows', supplies.layout, bindings);
+    page.bound = bound;
+    page.group = supplies.gpu.createBindGroup('rows', supplies.rows.layout, [...bindings, atlas]);
     return page.group;
   }
 }

@@ -1,8 +1,9 @@
 import { HelioError, invalid } from '../../base/errors.ts';
-import type { BulkFeed, RowTable } from '../../view/bulk-feed.ts';
+import type { BulkFeed, LabelLook, RowTable } from '../../view/bulk-feed.ts';
 import type { Stop } from '../../view/explain/explanation.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
+import { Typesetter } from './typesetter.ts';
 
 /** What every device allows one binding. */
 const PAGE_BYTES = 2 ** 27;
@@ -27,6 +28,7 @@ export class RowBuffers {
   /** Its first word is how many of the user's rows to draw. */
   counter: GPUBuffer | null = null;
   private given: GPUBuffer | null = null;
+  private typesetter: Typesetter | null = null;
   private table: RowTable | null = null;
   private pages: RowPage[] = [];
   private readonly gpu: GpuContext;
@@ -69,6 +71,12 @@ export class RowBuffers {
     // The node may have been given more rows since it got the buffer.
     const room = Math.min(given.size, gpu.device.limits.maxStorageBufferBindingSize) / (layout.stride * 4);
     return [{ buffer: given, first: 0, count: Math.min(layout.count, Math.floor(room)) }];
+  }
+
+  /** The views of a scene share it, with the widths that it has measured. */
+  typesetterFor(look: LabelLook): Typesetter {
+    if (!this.typesetter?.serves(look)) this.typesetter = new Typesetter(look);
+    return this.typesetter;
   }
 
   dispose(): void {

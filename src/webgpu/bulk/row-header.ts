@@ -7,7 +7,7 @@ export const Header = { COUNT: 1, FIRST_ID: 2 } as const;
 
 const FIELDS: readonly RowField[] = ['position', 'quaternion', 'scale', 'color', 'value', 'tag', 'time', 'class'];
 const WHOLE_WORDS = 25;
-const PALETTE_AT = 34;
+const PALETTE_AT = 36;
 const FLOAT_MAX = 3.4e38;
 
 /** The start of a draw's `list`: all that rows.wgsl needs to know but the rows and the tiles. */
@@ -21,16 +21,18 @@ export function rowHeader(bulk: BulkFeed, slot: number, eye: Eye): IntList {
   const byValue = style.colorBy === 'value' && fields.value !== undefined;
   const byClass = style.colorBy === 'class' && (fields.tag ?? fields.class) !== undefined;
   list.array.set([
-    ...[slot, 0, 0, table ? list.length : 0, table?.tileShift ?? 0, stride, +style.isLine],
+    ...[slot, 0, 0, table ? list.length : 0, table?.tileShift ?? 0, stride, bulk.labels ? 2 : +style.isLine],
     ...[byValue ? 1 : byClass ? 2 : 0, palette.length],
     ...FIELDS.map((field) => fields[field] ?? -1),
     ...style.classes,
   ]);
+  const pixel = [(eye.maxX - eye.minX) / eye.width, (eye.maxY - eye.minY) / eye.height];
   const floats = [
     ...[style.scale, style.pixels / 2, eye.near],
-    ...[(eye.maxX - eye.minX) / eye.width, (eye.maxY - eye.minY) / eye.height],
+    ...pixel,
     ...style.time,
     ...[range[0], range[0] === range[1] ? 0 : 1 / (range[1] - range[0])],
+    ...[eye.minX / pixel[0], eye.maxY / pixel[1]],
     ...palette.flat(),
   ];
   // WGSL may assume that no float is infinite.

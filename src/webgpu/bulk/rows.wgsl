@@ -1,7 +1,9 @@
 // Places a vertex of one row of an instance set or a data layer, in the stead of place.wgsl and deform.wgsl. Points
 // and lines are drawn as two triangles each, of a width in pixels.
 
-// `list` starts with these words, which row-header.ts writes. The palette follows, and then the tiles to draw.
+// `list` starts with these words, which row-header.ts writes. The palette follows, and then the tiles to draw,
+// or for each label four words, of which the last three are pairs of 16 bits, x low and y high:
+//  | place | corner in the picture | size | corner in the atlas |
 const ROWS_SLOT = 0u;
 const ROWS_COUNT = 1u;
 const ROWS_FIRST_ID = 2u;
@@ -9,7 +11,7 @@ const ROWS_FIRST_ID = 2u;
 const ROWS_TILES_AT = 3u;
 const ROWS_TILE_SHIFT = 4u;
 const ROWS_STRIDE = 5u;
-const ROWS_IS_LINE = 6u;
+const ROWS_SHAPE = 6u;
 const ROWS_COLOR_BY = 7u;
 const ROWS_PALETTE_SIZE = 8u;
 // The offset of each field in a row, or ABSENT.
@@ -29,13 +31,18 @@ const ROWS_NEAR = 27u;
 const ROWS_PIXEL = 28u;
 const ROWS_TIME = 30u;
 const ROWS_RANGE = 32u;
-const ROWS_PALETTE = 34u;
+// The picture's top left corner, as `pixelsOf` would give it.
+const ROWS_CORNER = 34u;
+const ROWS_PALETTE = 36u;
 
 const ABSENT = 0xffffffffu;
+const LINE_ROWS = 1u;
+const LABEL_ROWS = 2u;
 const BY_VALUE = 1u;
 const BY_CLASS = 2u;
 
 @group(0) @binding(7) var<storage, read> rowWords: array<u32>;
+@group(0) @binding(8) var labelAtlas: texture_2d<f32>;
 
 fn listFloat(at: u32) -> f32 {
   return bitcast<f32>(list[at]);
@@ -82,7 +89,8 @@ fn colorOfRow(start: u32) -> vec4f {
   var color = vec4f(1);
   if hasField(FIELD_COLOR) {
     let bytes = unpack4x8unorm(rowWords[start + list[FIELD_COLOR]]);
-    color = vec4f(select(pow((bytes.rgb + 0.055) / 1.055, vec3f(2.4)), bytes.rgb / 12.92, bytes.rgb <= vec3f(0.04045)), bytes.a);
+    let curved = pow((bytes.rgb + 0.055) / 1.055, vec3f(2.4));
+    color = vec4f(select(curved, bytes.rgb / 12.92, bytes.rgb <= vec3f(0.04045)), bytes.a);
   }
   let size = list[ROWS_PALETTE_SIZE];
   if list[ROWS_COLOR_BY] == BY_CLASS { color *= paletteColor(classOfRow(start) % size); }
@@ -104,9 +112,11 @@ fn placementOfRow(node: Placement, start: u32) -> Placement {
   if hasField(FIELD_QUATERNION) {
     let at = start + list[FIELD_QUATERNION];
     let q = vec4f(rowVec3(at), rowFloat(at + 3));
-    for (var axis = 0; axis < 3; axis++) { basis[axis] += 2 * cross(q.xyz, cross(q.xyz, basis[axis]) + q.w * basis[axis]); }
+    for (var axis = 0; axis < 3; axis++) {
+      basis[axis] += 2 * cross(q.xyz, cross(q.xyz, basis[axis]) + q.w * basis[axis]);
+    }
   }
-  if list[ROWS_IS_LINE] != 0 { basis[0] = rowVec3(start + list[FIELD_POSITION] + 3) - position; }
+  if list[ROWS_SHAPE] == LINE_ROWS { basis[0] = rowVec3(start + list[FIELD_POSITION] + 3) - position; }
   return Placement(node.basis * basis, node.anchorFromEye + node.basis * position);
 }
 
@@ -155,6 +165,20 @@ fn widened(start: Placed, end: Placed, vertex: u32) -> Placed {
   return placed;
 }
 
+fn pairOf(word: u32) -> vec2f {
+  return vec2f(vec2i(i32(word << 16), i32(word)) >> vec2u(16));
+}
+
+// A corner of a label, on whole pixels and at the depth of its row. Its `uvs` are a texel of the atlas, 0 and −1.
+fn lettered(anchor: Placed, entry: u32, vertex: u32) -> Placed {
+  let within = quadCorner(vertex) * pairOf(list[entry + 2]);
+  let pixels = listVec2(ROWS_CORNER) + (pairOf(list[entry + 1]) + within) * vec2f(1, -1);
+  var placed = anchor;
+  placed.fromEye = shiftedByPixels(anchor.fromEye, pixels - pixelsOf(anchor.fromEye));
+  placed.uvs = vec4f(pairOf(list[entry + 3]) + within, 0, -1);
+  return placed;
+}
+
 fn vertexOfRow(part: Part, placement: Placement, vertex: u32) -> Placed {
   var at = part.firstVertexWord;
   return placedOf(list[ROWS_SLOT], part, placement, vertexAt(&at, part, vertex));
@@ -164,7 +188,12 @@ fn vertexOfRow(part: Part, placement: Placement, vertex: u32) -> Placed {
 fn placeVertex(input: VertexInput) -> Placed {
   var row = input.instance;
   let shift = list[ROWS_TILE_SHIFT];
-  if list[ROWS_TILES_AT] != 0 { row = (list[list[ROWS_TILES_AT] + (row >> shift)] << shift) | (row & ((1u << shift) - 1)); }
+  let tiles = list[ROWS_TILES_AT];
+  if list[ROWS_SHAPE] == LABEL_ROWS {
+    row = list[tiles + row * 4];
+  } else if tiles != 0 {
+    row = (list[tiles + (row >> shift)] << shift) | (row & ((1u << shift) - 1));
+  }
   let start = row * list[ROWS_STRIDE];
   if row >= list[ROWS_COUNT] || !passesFilter(start) { return Placed(); }
 
@@ -174,6 +203,8 @@ fn placeVertex(input: VertexInput) -> Placed {
   var placed: Placed;
   if TRIANGLES {
     placed = vertexOfRow(part, placement, input.vertex);
+  } else if list[ROWS_SHAPE] == LABEL_ROWS {
+    placed = lettered(vertexOfRow(part, placement, 0), tiles + input.instance * 4, input.vertex);
   } else {
     let corners = part.elements >> 8;
     let first = input.vertex / 6 * corners;
@@ -185,9 +216,10 @@ fn placeVertex(input: VertexInput) -> Placed {
   return placed;
 }
 
-// Rounds points, and the ends of lines. A line's sides are left to its triangles, which are antialiased.
+// Letters labels, and rounds points and the ends of lines. A line's sides are left to its triangles, which are antialiased.
 fn coverageOf(uvs: vec4f) -> vec4f {
   if !TRIANGLES {
+    if uvs.w < 0 { return textureLoad(labelAtlas, min(vec2u(uvs.xy), textureDimensions(labelAtlas) - 1), 0); }
     let at = uvs.xyz / uvs.w;
     let past = at.x - clamp(at.x, 0, at.z);
     if (past != 0 || at.z == 0) && past * past + at.y * at.y > 1 { discard; }

@@ -1,6 +1,6 @@
 import { IntList } from '../../base/int-list.ts';
 import type { Outlook } from '../../view/bulk-feed.ts';
-import type { DrawList, Eye } from '../../view/render-feed.ts';
+import type { Bin, DrawList, Eye } from '../../view/render-feed.ts';
 import { BulkDraw, FIRST_ROW_ID, type RowNamer } from '../bulk/bulk-draw.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuGeometry } from '../geometry/gpu-geometries.ts';
@@ -48,7 +48,6 @@ export class QueuedDraws implements DrawSet {
   /** By draw of the queue. */
   private readonly bins: GpuBin[] = [];
   private readonly gatherings: (Gathering | null)[] = [];
-  /** They are used again from one list to the next, with their buffers. */
   private readonly bulkDraws: BulkDraw[] = [];
   /** `VertexInput.draw` for each batch. */
   private readonly heads = new IntList();
@@ -76,7 +75,8 @@ export class QueuedDraws implements DrawSet {
     this.gather(list);
     this.layOut(list);
     this.scene.geometries.flush();
-    this.aimRows(list.outlook, eye);
+    // The picking pass aims at its pixel.
+    if (list.kind !== 'picking') this.aimRows(list.outlook, eye, true);
     this.headBuffer.set(heads.array, heads.length);
     slots.set(list.slots, list.slotCount);
     if (this.clusterCount === 0) return;
@@ -88,10 +88,10 @@ export class QueuedDraws implements DrawSet {
   }
 
   /** Chooses the tiles of each node with rows. */
-  aimRows(outlook: Outlook, eye: Eye): void {
+  aimRows(outlook: Outlook, eye: Eye, paints: boolean): void {
     let id = FIRST_ROW_ID;
     for (const draw of this.bulkDraws) {
-      draw.aim(outlook, eye, id);
+      draw.aim(outlook, eye, id, paints);
       id += draw.instances;
     }
   }
@@ -156,8 +156,8 @@ export class QueuedDraws implements DrawSet {
 
   private layOut(list: DrawList): void {
     const { bins, firsts, counts, drawCount } = list;
-    const { batches, runs, bulkDraws } = this;
-    let bulkCount = 0;
+    const { batches, runs } = this;
+    const spare = this.takeBulkDraws();
     this.opaqueCount = this.clusterCount = batches.length = this.heads.length = 0;
     runs.length = 1;
     for (let draw = 0; draw < drawCount; draw++) {
@@ -166,8 +166,8 @@ export class QueuedDraws implements DrawSet {
       const instances = counts[draw];
       const triangles = geometry.triangleCount * instances;
       if (lane.state.hasRows) {
-        bulkDraws[bulkCount] ??= new BulkDraw(this.scene);
-        const rows = bulkDraws[bulkCount++];
+        const rows = spare?.get(bins[draw].bulk)?.pop() ?? new BulkDraw(this.scene);
+        this.bulkDraws.push(rows);
         rows.set(bins[draw], this.bins[draw], list.slots[firsts[draw]]);
         this.addBatch({ lane, geometry, instances, triangles, clusters: 0, rows }, 0, part);
         continue;
@@ -189,8 +189,16 @@ export class QueuedDraws implements DrawSet {
       gathering.instances += instances;
       gathering.triangles += triangles;
     }
-    while (bulkDraws.length > bulkCount) bulkDraws.pop()?.dispose();
+    if (spare) for (const unused of [...spare.values()].flat()) unused.dispose();
     this.states = [...new Set(batches.map(({ lane }) => lane.state))];
+  }
+
+  /** Those of the last list, by their rows, so that each is used again with its buffers and its labels. */
+  private takeBulkDraws(): Map<Bin['bulk'], BulkDraw[]> | null {
+    if (this.bulkDraws.length === 0) return null;
+    const spare = new Map<Bin['bulk'], BulkDraw[]>();
+    for (const draw of this.bulkDraws.splice(0)) spare.set(draw.bulk, [draw, ...(spare.get(draw.bulk) ?? [])]);
+    return spare;
   }
 
   private addBatch(batch: Batch, listStart: number, part: number): void {

@@ -1,3 +1,4 @@
+import { RowSupplies } from '../bulk/row-supplies.ts';
 import { type CullingShaders, createCullingShaders } from '../culling/shaders.ts';
 import { Stage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
@@ -17,15 +18,23 @@ export class DrawSupplies {
   readonly scatterWords: ComputeShader;
   readonly expandRuns: ComputeShader;
   readonly culling: CullingShaders;
+  private readonly entries: GPUBindGroupLayoutEntry[];
+  private forRows: RowSupplies | null = null;
 
   constructor(gpu: GpuContext) {
     this.gpu = gpu;
     const buffer = { type: 'read-only-storage' } as const;
     const entries = Array.from({ length: BINDINGS }, (_, binding) => ({ binding, visibility: Stage.VERTEX, buffer }));
+    this.entries = entries;
     this.layout = gpu.device.createBindGroupLayout({ label: 'vertices', entries });
     this.instanceUploader = new InstanceUploader(gpu);
     this.scatterWords = new ComputeShader(gpu, 'scatter words', scatterSource, 'scatter');
     this.expandRuns = new ComputeShader(gpu, 'list clusters', expandSource, 'expand');
     this.culling = createCullingShaders(gpu);
+  }
+
+  get rows(): RowSupplies {
+    this.forRows ??= new RowSupplies(this.gpu, this.entries);
+    return this.forRows;
   }
 }

@@ -61,7 +61,7 @@ export class PickPass {
     const set = draws.prepare(queue) as QueuedDraws;
     const [left, top] = [Math.floor(x), Math.floor(y)];
     const volume = (eye as Viewpoint).frustumOfRect(new Planes(), left, top, left + 1, top + 1);
-    set.aimRows({ volume, tolerance: queue.outlook.tolerance }, eye);
+    set.aimRows({ volume, tolerance: queue.outlook.tolerance }, eye, false);
     painter.begin(frame, formatsOf(FORMAT, 1), 0);
     painter.request(set);
     if (frame.misses > 0) return null;
