@@ -1,6 +1,9 @@
-// Where `helio-scene/animation` joins a scene. A scene that does not use it carries none of its code.
+// Where animation, instance sets and data layers join a scene. A scene that has none carries none of their code.
+import type { Affine } from '../base/affine.ts';
 import type { NodeHandle } from '../base/handles.ts';
+import type { Bounds, Vec3 } from '../base/vectors.ts';
 import type { Geometry } from './resources/geometry.ts';
+import type { Lod } from './resources/mesh.ts';
 
 /** A part of the first stage of a frame. */
 export interface Driver {
@@ -44,6 +47,19 @@ export interface DeformStage {
   fitBatch(): number;
 }
 
+/** A table of rows, each of which places a copy of one node's mesh: an instance set or a data layer. */
+export interface Bulk {
+  /** A point of the node's space that the rows lie about. */
+  readonly origin: Readonly<Vec3>;
+  /** The box around all copies of a mesh with these bounds; null if there is none. */
+  fit(mesh: Bounds | null, lods: readonly Lod[]): Bounds | null;
+  /**
+   * Visits each row that shows, and whose world box `reaches` accepts, with the map from its mesh to world space.
+   * It stops when `visit` returns true, and returns whether it did.
+   */
+  some(world: Affine, reaches: (box: Float64Array) => boolean, visit: (row: number, map: Affine) => boolean): boolean;
+}
+
 export interface Plugs {
   /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
   animations: (Driver & { rest(roots: ReadonlySet<NodeHandle>): () => void }) | null;
@@ -51,6 +67,13 @@ export interface Plugs {
   constraints: (Driver & { checkMove(row: number, parent: number): void }) | null;
   shots: Driver | null;
   deformers: DeformStage | null;
+  bulks: (Pick<DeformStage, 'meshChanged'> & { readonly byNode: ReadonlyMap<NodeHandle, Bulk> }) | null;
 }
 
-export const emptyPlugs = (): Plugs => ({ animations: null, constraints: null, shots: null, deformers: null });
+export const emptyPlugs = (): Plugs => ({
+  animations: null,
+  constraints: null,
+  shots: null,
+  deformers: null,
+  bulks: null,
+});

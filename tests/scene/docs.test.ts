@@ -7,7 +7,9 @@ import * as animation from 'helio-scene/animation';
 import * as ecs from 'helio-scene/ecs';
 import * as exporting from 'helio-scene/export';
 import * as file from 'helio-scene/file';
+import * as game from 'helio-scene/game';
 import * as gltf from 'helio-scene/gltf';
+import * as layers from 'helio-scene/layers';
 import * as lod from 'helio-scene/lod';
 import * as usd from 'helio-scene/usd';
 import * as webgpu from 'helio-scene/webgpu';
@@ -21,6 +23,8 @@ const MODULES = {
   'helio-scene/export': exporting,
   'helio-scene/gltf': gltf,
   'helio-scene/file': file,
+  'helio-scene/game': game,
+  'helio-scene/layers': layers,
   'helio-scene/lod': lod,
   'helio-scene/usd': usd,
   'helio-scene/webgpu': webgpu,
@@ -32,9 +36,11 @@ const PAGES = [
   'animation',
   'changes',
   'components',
+  'data-layers',
   'ecs',
   'explain',
   'export',
+  'game-objects',
   'gpu-culling',
   'lighting',
   'materials',
