@@ -79,7 +79,8 @@ export interface Plugs {
 }
 
 export const emptyPlugs = (): Plugs => ({
-  streams: [], animations: null,
+  streams: [],
+  animations: null,
   constraints: null,
   shots: null,
   deformers: null,
