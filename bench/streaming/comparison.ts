@@ -28,15 +28,15 @@ export function compareStreaming(
     workloads: [],
     check: true,
   };
-  const { frameMs, rests, peak, objectsLoaded, faults } = run({ ...job, ...flight });
+  const { frameMs, rests, peak, objectsLoaded, pending, faults } = run({ ...job, ...flight });
   const sorted = frameMs.toSorted((a, b) => a - b);
   const percentiles = [0.5, 0.9, 0.99, 1].map((share) => sorted[Math.ceil(share * sorted.length) - 1]);
   const row = (moment: string, { nodes, counted, retained }: Memory) => [moment, nodes, counted / MB, retained / MB];
   const tables = [
     {
       caption: "The main thread's time for streaming in a frame, in ms:",
-      header: ['frames', 'objects loaded', 'median', '90%', '99%', 'worst'],
-      rows: [[sorted.length, objectsLoaded, ...percentiles]],
+      header: ['frames', 'objects loaded', 'tiles pending', 'median', '90%', '99%', 'worst'],
+      rows: [[sorted.length, objectsLoaded, pending, ...percentiles]],
     },
     {
       caption: `Memory, with a budget of ${plan.flightMb} MB:`,

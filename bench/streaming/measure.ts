@@ -25,6 +25,8 @@ export interface FlightResult {
   rests: Memory[];
   peak: Memory;
   objectsLoaded: number;
+  /** How many wanted tiles had yet to come, as a mean over the frames. */
+  pending: number;
   faults: string[];
 }
 
@@ -43,7 +45,7 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
   const scene = new Scene();
   const view = scene.createView();
   const faults = new Set<string>();
-  let objectsLoaded = 0;
+  let [objectsLoaded, pending] = [0, 0];
   const streamer = createStreamer(scene, {
     memoryBudget,
     keepFor: KEEP_MS,
@@ -101,6 +103,7 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
       frameMs.push(performance.eventLoopUtilization(before).active);
 
       checkCover();
+      pending += streamer.stats.pending / (LAPS * flightFrames);
       peak.counted = Math.max(peak.counted, streamer.stats.bytes);
       peak.nodes = Math.max(peak.nodes, scene.nodeCount);
       if (frame % Math.ceil(flightFrames / COLLECTIONS_A_LAP) > 0) continue;
@@ -113,5 +116,5 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
   if (Math.max(peak.counted, peak.retained) > memoryBudget) faults.add('the memory budget was passed');
   if (rests.some(({ nodes }) => nodes !== rests[0].nodes)) faults.add('the scene did not return to its first nodes');
   scene.dispose();
-  return { frameMs, rests, peak, objectsLoaded, faults: [...faults] };
+  return { frameMs, rests, peak, objectsLoaded, pending, faults: [...faults] };
 }

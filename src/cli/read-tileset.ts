@@ -18,7 +18,12 @@ export async function readTileset(
   { size, allowOutsideFolder, allowNetwork }: TilesetReadOptions,
 ): Promise<{ scene: Scene; warnings: string[] }> {
   const scene = new Scene();
-  const warnings = new Set<string>();
+  /** By what they say, without the place: the tiles of a tileset share their faults. */
+  const warnings = new Map<string, string>();
+  const warn = (warning: string): void => {
+    const kind = warning.replace(/^.*: | \(and \d+ more like it\)$/g, '');
+    if (!warnings.has(kind)) warnings.set(kind, warning);
+  };
   const failures = new Map<string, Error>();
   const streamer = createStreamer(scene, {
     memoryBudget: MEMORY_BUDGET,
@@ -35,7 +40,7 @@ export async function readTileset(
       offscreenDetail: 1,
       onLoad(cell, said) {
         failures.delete(scene.getName(cell));
-        for (const warning of said) warnings.add(warning);
+        said.forEach(warn);
       },
     });
     const diagonal = subtract(bounds.max, bounds.min);
@@ -45,9 +50,10 @@ export async function readTileset(
     if (size) view.setViewport(size.width, Math.max(size.width, size.height));
     const { shown, failed, overBudget } = await streamer.settle(view);
     view.dispose();
-    if (failed > 0 && shown === 0) throw [...failures.values()][0];
-    if (failed > 0) for (const { message } of failures.values()) warnings.add(message);
-    if (overBudget > 0) warnings.add('the tileset takes over 1 GiB, so its finest tiles are left out');
+    const [first] = failures.values();
+    if (failed > 0 && shown === 0) throw first;
+    if (failed > 0) warn(first.message + (failed > 1 ? ` (and ${failed - 1} more tiles failed)` : ''));
+    if (overBudget > 0) warn('the tileset takes over 1 GiB, so its finest tiles are left out');
 
     // The copies share the resources of the originals, and keep them when the streamer goes.
     const parent = scene.createNode({ name: scene.getName(node) });
@@ -55,8 +61,7 @@ export async function readTileset(
     for (const cell of scene.getChildren(node)) {
       if (scene.chunks.get(cell)?.attached) scene.chunks.destroy(scene.cloneNode(cell, { parent }));
     }
-    const all = [...warnings];
-    return { scene, warnings: all.length > 10 ? [...all.slice(0, 10), `and ${all.length - 10} more`] : all };
+    return { scene, warnings: [...warnings.values()] };
   } finally {
     streamer.dispose();
   }

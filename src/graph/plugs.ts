@@ -1,4 +1,4 @@
-// Where animation, instance sets and data layers join a scene. A scene that has none carries none of their code.
+// Where animation, instance sets, data layers and streaming join a scene. A scene that has none carries none of their code.
 import type { Affine } from '../base/affine.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Bounds, Vec3 } from '../base/vectors.ts';

@@ -12,6 +12,12 @@ const port = (hasDisk() ? process.getBuiltinModule('node:worker_threads').parent
 const running = new Map<number, AbortController>();
 const send = (reply: Reply, transfer: Transferable[] = []): void => port.postMessage(reply, transfer);
 
+// On Linux alone, this lowers the one thread. At the same priority, a worker that is woken takes the core of a frame.
+if (hasDisk() && process.platform === 'linux') {
+  const os = process.getBuiltinModule('node:os');
+  os.setPriority(Math.max(os.getPriority(), os.constants.priority.PRIORITY_BELOW_NORMAL));
+}
+
 port.addEventListener('message', async ({ data: { id, job } }: MessageEvent<Order>) => {
   running.get(id)?.abort();
   if (!job) return;

@@ -1,6 +1,7 @@
 import { type Affine, largestScale, mapPoint, mapVector } from '../base/affine.ts';
 import { type Frame, frameFromAxes } from '../base/rotation.ts';
 import { addScaled, type Bounds, dot, scaled, subtract, type Vec3 } from '../base/vectors.ts';
+import type { Planes } from '../spatial/planes.ts';
 
 const AXES: Frame = [
   [1, 0, 0],
@@ -10,17 +11,16 @@ const AXES: Frame = [
 
 /** A turned box, grown by a radius. One shape serves for boxes, spheres and regions of the Earth. */
 export class Volume {
-  readonly centre: Vec3;
-  readonly frame: Frame;
-  /** Half the box's size along each axis of the frame. */
-  readonly half: Vec3;
-  readonly radius: number;
+  //   0      3        7        11       15
+  //  | centre | axis, h | axis, h | axis, h | radius |     An axis has length 1, and h is half the box's size along it.
+  private readonly values: Float64Array;
 
   constructor(centre: Vec3, frame: Frame, half: Vec3, radius = 0) {
-    this.centre = centre;
-    this.frame = frame;
-    this.half = half;
-    this.radius = radius;
+    this.values = Float64Array.of(...centre, ...frame[0], half[0], ...frame[1], half[1], ...frame[2], half[2], radius);
+  }
+
+  get centre(): Vec3 {
+    return [this.values[0], this.values[1], this.values[2]];
   }
 
   static fromBounds({ min, max }: Bounds): Volume {
@@ -43,24 +43,26 @@ export class Volume {
 
   /** 0 inside. */
   distanceTo(point: ArrayLike<number>): number {
-    const { centre, frame, half } = this;
-    const x = point[0] - centre[0];
-    const y = point[1] - centre[1];
-    const z = point[2] - centre[2];
+    const { values } = this;
+    const x = point[0] - values[0];
+    const y = point[1] - values[1];
+    const z = point[2] - values[2];
     let squared = 0;
-    for (let i = 0; i < 3; i++) {
-      const outside = Math.abs(x * frame[i][0] + y * frame[i][1] + z * frame[i][2]) - half[i];
+    for (let at = 3; at < 15; at += 4) {
+      const outside = Math.abs(x * values[at] + y * values[at + 1] + z * values[at + 2]) - values[at + 3];
       if (outside > 0) squared += outside * outside;
     }
-    return Math.max(0, Math.sqrt(squared) - this.radius);
+    return Math.max(0, Math.sqrt(squared) - values[15]);
   }
 
-  /** How far the volume reaches from its centre along a unit vector. */
-  reachAlong(direction: ArrayLike<number>): number {
-    const { frame, half } = this;
-    let reach = this.radius;
-    for (let i = 0; i < 3; i++) reach += half[i] * Math.abs(dot(frame[i], direction));
-    return reach;
+  /** Whether no one plane has all of the volume outside. */
+  touches({ count, values: planes }: Planes): boolean {
+    const { values } = this;
+    for (let at = 0; at < count * 4; at += 4) {
+      const depth = planes[at] * values[0] + planes[at + 1] * values[1] + planes[at + 2] * values[2] + planes[at + 3];
+      if (depth < 0 && depth < -this.reachAlong(planes[at], planes[at + 1], planes[at + 2])) return false;
+    }
+    return true;
   }
 
   /** The box around the volume under a map. */
@@ -69,8 +71,18 @@ export class Volume {
     const reach = [0, 4, 8].map((at) => {
       const row = [map[at], map[at + 1], map[at + 2]];
       const size = Math.hypot(...row);
-      return size && size * this.reachAlong(scaled(row, 1 / size));
+      return size && size * this.reachAlong(...scaled(row, 1 / size));
     });
     return { min: subtract(centre, reach), max: addScaled(centre, reach, 1) };
+  }
+
+  /** How far the volume reaches from its centre along a unit vector. */
+  private reachAlong(x: number, y: number, z: number): number {
+    const { values } = this;
+    let reach = values[15];
+    for (let at = 3; at < 15; at += 4) {
+      reach += values[at + 3] * Math.abs(x * values[at] + y * values[at + 1] + z * values[at + 2]);
+    }
+    return reach;
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
@@ -112,6 +112,22 @@ test('inspect reads a tileset at its finest, where the scene was', async () => {
   const facts = JSON.parse((await helio('inspect', join(out, 'tileset.json'), '--json')).stdout);
   expect(facts).toMatchObject({ triangles, points: 3000, warnings: [] });
   expect(facts.bounds.max).toEqual([6e6 + 87.5, 120, -2e5 + 27.5].map((value) => expect.closeTo(value, 3)));
+});
+
+test('an image is written once for all its tiles, and a tile that is lost is a warning', async () => {
+  const scene = new Scene();
+  const texture = scene.textures.create({ image: { width: 1, height: 1, pixels: Uint8Array.of(9, 8, 7, 255) } });
+  const material = scene.materials.create({ baseColorTexture: { texture } });
+  const geometry = scene.geometries.create(sphereGeometry({ segments: 32 }));
+  scene.createNode({ mesh: scene.meshes.create({ primitives: [{ geometry, material }] }) });
+  const folder = folderOf({ 'ball.helio': await saveScene(scene) });
+  const [out, tiles] = [join(folder, 'out'), join(folder, 'out/tiles')];
+  await helio('tile', join(folder, 'ball.helio'), out, '--triangles', '300');
+  expect(readdirSync(tiles).filter((name) => name.endsWith('.png'))).toHaveLength(1);
+  const inspect = async () => JSON.parse((await helio('inspect', join(out, 'tileset.json'), '--json')).stdout);
+  expect(await inspect()).toMatchObject({ textures: 4, warnings: [] });
+  rmSync(join(tiles, '2.glb'));
+  expect(await inspect()).toMatchObject({ textures: 1, warnings: [expect.stringMatching(/2.glb" was not found/)] });
 });
 
 test('a folder in use, an empty scene and a bad count are refused, and nothing is written', async () => {

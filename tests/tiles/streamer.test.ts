@@ -1,6 +1,7 @@
 import { loadGltf } from 'helio-scene/gltf';
 import { createStreamer, gridCells } from 'helio-scene/tiles';
 import { expect, test } from 'vitest';
+import { random } from '../../bench/worlds/random.ts';
 import { sampleFile } from '../support/gltf-builder.ts';
 import { groundGlb, pause, world } from '../support/tiles.ts';
 
@@ -173,6 +174,48 @@ test('children replace their parent at the distance where its error covers pixel
   const [hidden] = scene.getChildren(scene.find('coarse', layer.node));
   expect(view.explain(hidden).reason).toBe('replaced-by-cell');
 });
+
+test.each([1, 2, 3, 4])(
+  'under random flights, delays and failures, the ground is covered once (seed %i)',
+  async (seed) => {
+    const next = random(seed);
+    const memoryBudget = seed % 2 ? 4e5 : 1e8;
+    const { mesh, view, streamer, shown } = world({ memoryBudget, keepFor: seed * 3, retryDelay: 1, frameBudget: 0.2 });
+    const cell = (level, x, z) => {
+      const size = 1024 >> level;
+      const content = async () => {
+        for (let waits = next() * 3; waits > 1; waits--) await pause();
+        if (next() < 0.2) throw new Error('bad luck');
+        return crowd(mesh, 1 + Math.floor(next() * 20));
+      };
+      return {
+        name: `${level} ${x} ${z}`,
+        bounds: { min: [x * size, 0, z * size], max: [(x + 1) * size, 1, (z + 1) * size] },
+        error: size / 50,
+        // Some cells only group others.
+        content: level === 2 && (x + z) % 2 ? null : content,
+        children: level < 5 ? () => [0, 1, 2, 3].map((i) => cell(level + 1, x * 2 + (i & 1), z * 2 + (i >> 1))) : null,
+      };
+    };
+    const layer = streamer.addCells(cell(0, 0, 0));
+    view.setCamera({ position: [0, 1e6, 0] });
+    while (streamer.update(view).failed + streamer.stats.pending > 0) await pause();
+    let deepest = 0;
+    for (let frame = 0; frame < 400; frame++) {
+      if (frame % 80 === 0) view.setCamera({ position: [next() * 1024, next() * 200, next() * 1024] });
+      expect(streamer.update(view).bytes).toBeLessThanOrEqual(memoryBudget);
+      const cover = new Uint8Array(32 * 32);
+      for (const [level, x, z] of shown(layer).map((name) => name.split(' ').map(Number))) {
+        const side = 32 >> level;
+        for (let i = 0; i < side * side; i++) cover[(z * side + Math.floor(i / side)) * 32 + x * side + (i % side)]++;
+        deepest = Math.max(deepest, level);
+      }
+      expect([...new Set(cover)]).toEqual([1]);
+      await pause();
+    }
+    expect(deepest).toBeGreaterThan(2);
+  },
+);
 
 test('an asset enters as instantiate places it, and its resources go with it', async () => {
   const { scene, view, streamer } = world({ keepFor: 0 });

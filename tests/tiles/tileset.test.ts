@@ -160,7 +160,8 @@ test.each([
     const point = onEarth(west + u * width, south + v * (north - south), i % 2 ? low : high);
     expect(volume.distanceTo(point)).toBeLessThan(1e-4);
   }
-  expect(Math.hypot(...volume.half)).toBeLessThan(mostRadius);
+  const { min, max } = volume.boundsUnder([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0]);
+  for (const axis of [0, 1, 2]) expect((max[axis] - min[axis]) / 2).toBeLessThan(mostRadius);
 });
 
 test('upright stands a tileset at the origin, with east along +X and north along −Z', async () => {

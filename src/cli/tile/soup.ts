@@ -95,10 +95,9 @@ export function mergeSoups(soups: readonly Soup[]): Soup[] {
   });
 }
 
-/** About `share` of a soup's elements, and how far they stray from the whole. */
-export function simplifySoup(simplifier: Simplifier, soup: Soup, share: number): { soup: Soup; error: number } {
+/** About `kept` of a soup's elements, and how far they stray from the whole. */
+export function simplifySoup(simplifier: Simplifier, soup: Soup, kept: number): { soup: Soup; error: number } {
   const corners = CORNERS[soup.topology];
-  const kept = Math.ceil(countOf(soup) * share);
   if (kept >= countOf(soup)) return { soup, error: 0 };
   const positions = new Float32Array(soup.positions.map((value, i) => value - soup.positions[i % 3]));
   const size = simplifier.getScale(positions, 3);

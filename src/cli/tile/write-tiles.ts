@@ -1,8 +1,10 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { writeMatrix } from '../../base/affine.ts';
 import type { GeometryHandle, MeshHandle, NodeHandle } from '../../base/handles.ts';
 import { addScaled, type Bounds, length, scaled, subtract } from '../../base/vectors.ts';
 import { exportGlb } from '../../formats/gltf/export/index.ts';
+import type { ImageKeeper } from '../../formats/gltf/export/pack.ts';
 import { writeWhole } from '../../formats/write-whole.ts';
 import type { Geometry } from '../../graph/resources/geometry.ts';
 import type { Simplifier } from '../../lod/simplifier.ts';
@@ -30,6 +32,8 @@ export interface Cutting {
 const ERROR_FACTOR = 8;
 /** Of a tile's diagonal. A parent that lost nothing is refined all the same, for its children's names and instances. */
 const LEAST_ERROR = 2 ** -10;
+/** This much of a parent is shared out evenly among its materials: a floor of two triangles has none to spare. */
+const EVEN_SHARE = 0.25;
 
 /** Writes the tiles under `root`, and returns the tileset's JSON. */
 export async function writeTiles(root: Branch, cutting: Cutting): Promise<object> {
@@ -39,14 +43,16 @@ export async function writeTiles(root: Branch, cutting: Cutting): Promise<object
   for (const stack = [root]; stack.length > 0; stack.push(...(order.at(-1) as Branch).children)) {
     order.push(stack.pop() as Branch);
   }
+  const keepImage = imageKeeper(join(cutting.folder, 'tiles'));
   const done: { json: TileJson; soups: Soup[] }[] = [];
   for (const [number, { bounds, pieces, children }] of [...order.entries()].reverse()) {
     const json: TileJson = { boundingVolume: { box: boxOf(bounds) }, geometricError: 0 };
     const below = done.splice(done.length - children.length);
     let soups = mergeSoups([...pieces.map(soupOf), ...below.flatMap((each) => each.soups)]);
     if (children.length > 0) {
-      const share = limit / soups.reduce((sum, soup) => sum + countOf(soup), 0);
-      const results = soups.map((soup) => simplifySoup(simplifier, soup, share));
+      const total = soups.reduce((sum, soup) => sum + countOf(soup), 0);
+      const shareOf = (soup: Soup): number => EVEN_SHARE / soups.length + ((1 - EVEN_SHARE) * countOf(soup)) / total;
+      const results = soups.map((soup) => simplifySoup(simplifier, soup, Math.ceil(limit * shareOf(soup))));
       const least = LEAST_ERROR * length(subtract(bounds.max, bounds.min));
       const own = results.reduce((most, { error }) => Math.max(most, error), least);
       json.children = below.map((each) => each.json);
@@ -58,7 +64,7 @@ export async function writeTiles(root: Branch, cutting: Cutting): Promise<object
       const top = scene.createNode();
       if (children.length > 0) addSoups(scene, top, soups);
       else addPieces(scene, top, pieces);
-      const bytes = await exportGlb(scene, { root: top, ids: false, onWarning: cutting.onWarning });
+      const bytes = await exportGlb(scene, { root: top, ids: false, onWarning: cutting.onWarning, keepImage });
       scene.destroyNode(top);
       await writeWhole(join(cutting.folder, json.content.uri), bytes);
     }
@@ -68,6 +74,17 @@ export async function writeTiles(root: Branch, cutting: Cutting): Promise<object
   const [{ json }] = done;
   const geometricError = json.geometricError + ERROR_FACTOR * length(subtract(root.bounds.max, root.bounds.min));
   return { asset: { version: '1.1' }, geometricError, root: { refine: 'REPLACE', ...json } };
+}
+
+/** Writes each image once, for all the tiles that use it. */
+function imageKeeper(folder: string): ImageKeeper {
+  const written = new Set<string>();
+  return async (bytes, mimeType) => {
+    const name = `${createHash('sha256').update(bytes).digest('hex').slice(0, 24)}.${mimeType.split('/')[1]}`;
+    if (!written.has(name)) await writeWhole(join(folder, name), bytes);
+    written.add(name);
+    return name;
+  };
 }
 
 /** Volumes have +Z up, and content +Y. */

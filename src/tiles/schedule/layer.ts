@@ -1,7 +1,7 @@
-import { affineFromMatrix, invertAffine, largestScale, mapPoint } from '../../base/affine.ts';
+import { affineFromMatrix, columnOf, invertAffine, largestScale, mapPoint } from '../../base/affine.ts';
 import { checkFunction, checkNumber, checkPositive } from '../../base/arguments.ts';
 import type { NodeHandle } from '../../base/handles.ts';
-import { dot, length, type Vec3 } from '../../base/vectors.ts';
+import { dot } from '../../base/vectors.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { Planes } from '../../spatial/planes.ts';
 import type { Viewpoint } from '../../view/viewpoint.ts';
@@ -12,9 +12,8 @@ import { Tile, type TileSource } from './tile.ts';
 /** A camera in a layer's space, so that no volume is ever mapped. */
 interface Viewer {
   readonly viewpoint: Viewpoint;
-  readonly position: Vec3;
-  /** A unit normal and a distance each. */
-  readonly planes: readonly number[][];
+  readonly position: Float64Array;
+  readonly planes: Planes;
 }
 
 /** Of two cells in range, the one in view goes first unless it is this many times further away. */
@@ -68,7 +67,7 @@ export class Layer {
       inverse && scene.isEnabled(this.node)
         ? viewpoints.map((viewpoint) => ({
             viewpoint,
-            position: mapPoint(inverse, viewpoint.position),
+            position: Float64Array.from(mapPoint(inverse, viewpoint.position)),
             planes: pullBack(viewpoint.frustum(new Planes()), world),
           }))
         : [];
@@ -79,7 +78,7 @@ export class Layer {
     const { scale, settings } = this;
     let most = 0;
     for (const viewer of this.viewers) {
-      const share = sees(viewer, volume) ? 1 : settings.offscreenDetail;
+      const share = volume.touches(viewer.planes) ? 1 : settings.offscreenDetail;
       const pixels = error * scale * viewer.viewpoint.pixelsPerUnit(volume.distanceTo(viewer.position) * scale);
       if (pixels * share > most) most = pixels * share;
     }
@@ -91,7 +90,8 @@ export class Layer {
     let most = 0;
     for (const viewer of this.viewers) {
       const distance = volume.distanceTo(viewer.position);
-      if (distance < range) most = Math.max(most, (range / distance) * (sees(viewer, volume) ? IN_VIEW_LEAD : 1));
+      if (distance < range)
+        most = Math.max(most, (range / distance) * (volume.touches(viewer.planes) ? IN_VIEW_LEAD : 1));
     }
     return most;
   }
@@ -101,18 +101,13 @@ export class Layer {
   }
 }
 
-function sees({ planes }: Viewer, volume: Volume): boolean {
-  for (const plane of planes) if (dot(plane, volume.centre) + plane[3] < -volume.reachAlong(plane)) return false;
-  return true;
-}
-
 /** The planes in the space that `map` leads from. */
-function pullBack({ count, values }: Planes, map: readonly number[]): number[][] {
-  return Array.from({ length: count }, (_, i) => {
-    const normal = values.subarray(i * 4);
-    const plane = [0, 1, 2, 3].map((column) => dot(normal, [map[column], map[4 + column], map[8 + column]]));
-    plane[3] += normal[3];
-    const size = length(plane);
-    return plane.map((value) => value / size);
-  });
+function pullBack({ count, values }: Planes, map: readonly number[]): Planes {
+  const planes = new Planes();
+  for (let at = 0; at < count * 4; at += 4) {
+    const normal = values.subarray(at);
+    const [x, y, z, shift] = [0, 1, 2, 3].map((column) => dot(normal, columnOf(map, column)));
+    planes.add(x, y, z, shift + normal[3]);
+  }
+  return planes;
 }

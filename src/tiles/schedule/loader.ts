@@ -64,7 +64,7 @@ export class Loader implements SelectionHost {
     for (const [tile, { outcome, deadline, controller }] of this.requests) {
       if (!outcome && now < deadline) continue;
       this.requests.delete(tile);
-      controller.abort();
+      if (!outcome || 'error' in outcome) controller.abort();
       if (!outcome) this.fail(tile, timedOut(tile, backedOff(this.settings.timeout, tile.failures)), now);
       else if ('error' in outcome) this.fail(tile, outcome.error, now);
       else this.accept(tile, outcome.loaded, now);

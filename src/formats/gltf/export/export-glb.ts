@@ -16,7 +16,7 @@ import { Materials } from './materials.ts';
 import { MeshNodes } from './mesh-nodes.ts';
 import { Meshes } from './meshes.ts';
 import { Nodes } from './nodes.ts';
-import { pack } from './pack.ts';
+import { type ImageKeeper, pack } from './pack.ts';
 import { Skins } from './skins.ts';
 import { Subject } from './subject.ts';
 
@@ -35,6 +35,8 @@ export interface ExportGlbOptions {
   path?: string | URL;
   /** Told once of each kind of thing that glTF cannot hold. Default: `console.warn`. */
   onWarning?: (warning: string) => void;
+  /** @internal */
+  keepImage?: ImageKeeper;
 }
 
 /** A `.glb` file of the scene as it is at the call, so it may be edited at once. Needs `@gltf-transform/core`. */
@@ -59,7 +61,7 @@ export async function exportGlb(scene: Scene, options: ExportGlbOptions = {}): P
   nodes.finish(checkMetadata(options.metadata));
   reportLosses(draft, subject);
 
-  const bytes = await pack(draft);
+  const bytes = await pack(draft, options.keepImage);
   for (const warning of draft.warnings()) onWarning(warning);
   if (path !== null) await writeWhole(path, bytes);
   return bytes;

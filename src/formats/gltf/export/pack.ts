@@ -8,18 +8,23 @@ import { type Attributes, type Draft, type Numbers, once } from './draft.ts';
 /** A GLB file gives its length in 32 bits. */
 const MAX_FILE_BYTES = 2 ** 32 - 1;
 
-export async function pack(draft: Draft): Promise<Uint8Array> {
+/** Keeps an image out of the file, and gives its URI. */
+export type ImageKeeper = (bytes: Uint8Array, mimeType: string) => Promise<string>;
+
+export async function pack(draft: Draft, keepImage?: ImageKeeper): Promise<Uint8Array> {
   const library = await import('@gltf-transform/core').catch((cause) => {
     const message = 'exporting glTF needs glTF-Transform; run: npm install @gltf-transform/core';
     throw new HelioError('UNSUPPORTED', message, { cause });
   });
   const document = new library.Document().setLogger(new library.Logger(library.Logger.Verbosity.SILENT));
   const accessors = addNumbers(document, draft);
+  const images: { name: string; uri: string }[] = [];
   for (const { name, image, mimeType } of draft.images) {
     const bytes = 'bytes' in image ? image.bytes : await encodePng(image);
-    document.createTexture(name).setMimeType(mimeType).setImage(bytes);
+    if (keepImage) images.push({ name, uri: await keepImage(bytes, mimeType) });
+    else document.createTexture(name).setMimeType(mimeType).setImage(bytes);
   }
-  if (accessors.size + draft.images.length > 0) {
+  if (accessors.size + draft.images.length > images.length) {
     const buffer = document.createBuffer();
     for (const accessor of accessors.values()) accessor.setBuffer(buffer);
   }
@@ -34,6 +39,7 @@ export async function pack(draft: Draft): Promise<Uint8Array> {
 
     override write({ jsonDoc, accessorIndexMap }: WriterContext): this {
       for (const [numbers, accessor] of accessors) numbers.index = accessorIndexMap.get(accessor) as number;
+      if (keepImage) jsonDoc.json.images = images;
       Object.assign(jsonDoc.json, draft.root, draft.lists, {
         asset: { version: '2.0', generator: `helio-scene, with ${jsonDoc.json.asset.generator}` },
         scene: 0,
