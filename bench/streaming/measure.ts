@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Scene } from 'helio-scene';
 import { createStreamer } from 'helio-scene/tiles';
 import { watchMemory } from '../measure/memory.ts';
-import { LEAF_OBJECTS, PARENT_OBJECTS } from './world.ts';
+import { LEAF_LEVEL, LEAF_OBJECTS, PARENT_OBJECTS } from './world.ts';
 
 export interface FlightJob {
   /** Of each lap. */
@@ -51,9 +51,12 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
     keepFor: KEEP_MS,
     onError: ({ error }) => faults.add(error.message),
   });
-  const layer = await streamer.addTileset(url, {
+  const levels = new Map<number, number>();
+  await streamer.addTileset(url, {
     onLoad(cell) {
-      objectsLoaded += scene.getName(cell).startsWith('7-') ? LEAF_OBJECTS : PARENT_OBJECTS;
+      const level = Number(scene.getName(cell)[0]);
+      objectsLoaded += level === LEAF_LEVEL ? LEAF_OBJECTS : PARENT_OBJECTS;
+      levels.set(cell, level);
     },
   });
 
@@ -82,9 +85,12 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
   };
   /** The tiles that are drawn must cover the world once. */
   const checkCover = (): void => {
-    const shown = scene.getChildren(layer.node).filter((cell) => scene.chunks.get(cell)?.attached);
-    const share = shown.reduce((sum, cell) => sum + 4 ** -Number(scene.getName(cell)[0]), 0);
-    if (share !== 1) faults.add('the tiles of a frame left a hole, or overlapped');
+    let leaves = 0;
+    levels.forEach((level, cell) => {
+      if (!scene.has(cell)) levels.delete(cell);
+      else if (scene.chunks.get(cell)?.attached) leaves += 1 << (2 * (LEAF_LEVEL - level));
+    });
+    if (leaves !== 4 ** LEAF_LEVEL) faults.add('the tiles of a frame left a hole, or overlapped');
   };
 
   const rests = [await rest()];

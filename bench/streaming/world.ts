@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { boxGeometry } from 'helio-scene';
 import { random as seededRandom } from '../worlds/random.ts';
 
-const LEAF_LEVEL = 7;
+export const LEAF_LEVEL = 7;
 const LEAF_SIZE = 256;
 const WORLD_SIZE = LEAF_SIZE * 2 ** LEAF_LEVEL;
 /** The 16,384 leaves hold 100,007,936. */

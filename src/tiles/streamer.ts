@@ -69,7 +69,7 @@ export class Streamer {
   private readonly selection: Selection;
   private readonly layers = new Map<NodeHandle, Layer>();
   private readonly life = new AbortController();
-  private shown = new Set<NodeHandle>();
+  private shown: readonly Tile[] = [];
   /** How long the last frame's choices took, which this one's work leaves time for. */
   private choosingMs = 0;
 
@@ -190,13 +190,14 @@ export class Streamer {
   /** All of a swap happens in one frame. */
   private show(tiles: readonly Tile[]): void {
     const { chunks } = this.scene;
-    const before = this.shown;
-    this.shown = new Set();
-    for (const { node } of tiles) {
-      this.shown.add(node);
-      if (!before.delete(node) && chunks.has(node)) chunks.update(node, { attached: true });
+    const { frame } = this.selection;
+    for (const list of [this.shown, tiles]) {
+      for (const { node, shownIn } of list) {
+        const attached = shownIn === frame;
+        if (chunks.has(node) && chunks.get(node)?.attached !== attached) chunks.update(node, { attached });
+      }
     }
-    for (const node of before) if (chunks.has(node)) chunks.update(node, { attached: false });
+    this.shown = tiles;
   }
 
   private count(start: number): void {
@@ -207,7 +208,7 @@ export class Streamer {
       if (tile.failures === 0 && tile.isAwaited) stats.pending++;
     }
     stats.bytes = this.loader.bytes;
-    stats.shown = this.shown.size;
+    stats.shown = this.shown.length;
     stats.overBudget = this.selection.denied.length;
     stats.workers = this.workers.count;
     stats.updateMs = performance.now() - start;

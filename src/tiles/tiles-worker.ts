@@ -1,12 +1,9 @@
 // The program of a worker, in a browser or in Node.
 import { HelioError, quote } from '../base/errors.ts';
 import { hasDisk } from '../formats/source/disk.ts';
-import { arraysIn } from './content/content.ts';
+import { arraysIn, isWorthTransferring } from './content/content.ts';
 import { decode } from './content/decode.ts';
 import type { Order, Reply } from './workers.ts';
-
-/** Smaller arrays are copied: they cost less so, and may be constants that later jobs need. */
-const LEAST_TRANSFERRED = 4096;
 
 const port = (hasDisk() ? process.getBuiltinModule('node:worker_threads').parentPort : self) as object as MessagePort;
 const running = new Map<number, AbortController>();
@@ -25,10 +22,7 @@ port.addEventListener('message', async ({ data: { id, job } }: MessageEvent<Orde
   running.set(id, controller);
   try {
     const decoded = await decode(job, controller.signal);
-    const whole = arraysIn(decoded).filter(
-      ({ byteLength, buffer }) =>
-        byteLength >= LEAST_TRANSFERRED && byteLength === buffer.byteLength && buffer instanceof ArrayBuffer,
-    );
+    const whole = arraysIn(decoded).filter(isWorthTransferring);
     send({ id, decoded }, [...new Set(whole.map(({ buffer }) => buffer as ArrayBuffer))]);
   } catch (error) {
     if (controller.signal.aborted) return;

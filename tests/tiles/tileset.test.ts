@@ -72,6 +72,12 @@ test.each([
   expect((await loadOne(tile, { 'm.glb': pointFile().glb() })).points()).toEqual(near([expected]));
 });
 
+test('thousands of instances enter whole', async () => {
+  const POSITION = new Float32Array(6000).map((_, i) => (i % 3 ? 0 : i));
+  const { points } = await loadOne(legacyBytes('i3dm', { INSTANCES_LENGTH: 2000, POSITION }, pointFile().glb()));
+  expect(points()).toEqual(near(Array.from({ length: 2000 }, (_, i) => [i * 3 + 1, -3, 2])));
+});
+
 test.each([
   [{ RGB: Uint8Array.of(255, 188, 0) }, [1, 0.503, 0, 1]],
   [{ RGBA: Uint8Array.of(0, 255, 0, 51) }, [0, 1, 0, 0.2]],

@@ -86,7 +86,8 @@ class Decoder {
     if (!isLegacy(bytes) && magicOf(bytes) !== 'glTF' && 'root' in readContainer(bytes, report).json) {
       return { kind: 'tileset', text: bytes };
     }
-    const parts = isLegacy(bytes) ? await this.readLegacy(bytes) : [await this.readGltf(bytes, url)];
+    const models = isLegacy(bytes) ? await this.readLegacy(bytes) : [await this.readGltf(bytes, url)];
+    const parts = models.map((model) => ({ ...model, isPrivate: true }));
     return { kind: 'content', parts, bytes: weigh(parts), warnings: [...report.warnings(), ...this.warnings] };
   }
 

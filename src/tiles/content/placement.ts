@@ -13,7 +13,7 @@ import type { Resources } from '../../graph/resources/resources.ts';
 import { ANIMATION_STORES } from '../../scene/animation/stores.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Loaded } from '../schedule/tile.ts';
-import type { Instances, Model } from './content.ts';
+import { discard, type Instances, type Model } from './content.ts';
 
 // Each step takes about a fifth of a millisecond, with the index's share.
 const NODES_A_STEP = 256;
@@ -46,7 +46,7 @@ export class Placement {
   enter(): Loaded | null {
     const { coming } = this;
     if (!coming?.steps.next().done) return null;
-    this.coming = null;
+    this.finish();
     return coming.loaded;
   }
 
@@ -54,7 +54,7 @@ export class Placement {
   leave(): boolean {
     const { scene, holds, root } = this;
     const { hierarchy, handles } = this.graph;
-    this.coming = null;
+    this.finish();
     for (let i = 0; i < NODES_A_STEP; i++) {
       let row = handles.find(root);
       if (row === 0) break;
@@ -69,7 +69,7 @@ export class Placement {
   /** Takes out all that has entered. The root stays. */
   clear(): void {
     const { scene, root } = this;
-    this.coming = null;
+    this.finish();
     if (scene.has(root)) for (const child of scene.getChildren(root)) scene.destroyNode(child);
     for (const hold of this.holds.splice(0).reverse()) hold.release();
   }
@@ -77,6 +77,11 @@ export class Placement {
   leaveAtOnce(): void {
     this.clear();
     if (this.scene.has(this.root)) this.scene.destroyNode(this.root);
+  }
+
+  private finish(): void {
+    if (this.coming) discard(this.coming.loaded.parts);
+    this.coming = null;
   }
 
   private *addParts({ parts }: Loaded): Steps {
