@@ -4,6 +4,7 @@ import type { NodeHandle } from '../base/handles.ts';
 import type { Explanation } from '../view/explain/explanation.ts';
 import type { RenderFeed } from '../view/render-feed.ts';
 import type { View } from '../view/view.ts';
+import { checkGivenRows, NO_BUFFER } from './bulk/given-rows.ts';
 import { DeviceKeeper } from './device/device-keeper.ts';
 import { TextureUsage } from './device/flags.ts';
 import { Frame, type FrameMode } from './device/frame.ts';
@@ -180,7 +181,8 @@ export class Renderer {
     const gpuView = this.residents.views.find(this.feedOf(view));
     const drawn = gpuView?.hasDrawn ? gpuView : null;
     const bulk = view.feed.instances.bulkOf(node);
-    const rowFault = drawn && bulk && this.residents.scenes.of(view.feed.instances).draws.rowBuffers.of(bulk).fault;
+    const given = bulk && this.residents.scenes.find(view.feed.instances)?.draws.givenRows.get(bulk);
+    const rowFault = bulk?.isOnGpu && !given ? NO_BUFFER : null;
     return explainDraw(view, node, drawn?.draws ?? null, (state) => rowFault ?? drawn?.painter.faultOf(state) ?? null);
   }
 
@@ -193,7 +195,12 @@ export class Renderer {
     const { instances } = this.feedOf(view);
     const bulk = instances.bulkOf(node);
     if (!bulk?.isOnGpu) throw invalid('node', 'an instance set or a data layer with gpuRows', node);
-    if (this.keeper.isUsable) this.residents.scenes.of(instances).draws.rowBuffers.of(bulk).give(buffer, counter);
+    const given = buffer === null ? null : checkGivenRows({ buffer, counter }, bulk.layout, this.device);
+    if (!this.keeper.isUsable) return;
+    const { givenRows } = this.residents.scenes.of(instances).draws;
+    if (given) givenRows.set(bulk, given);
+    else givenRows.delete(bulk);
+    bulk.touch();
   }
 
   /** Has the view's reflection probes capture the scene again, each in the next frame that uses it. */

@@ -1,3 +1,4 @@
+import { RowCodeRequest } from './bulk/row-code.ts';
 import { TextureUsage } from './device/flags.ts';
 import type { GpuContext } from './device/gpu-context.ts';
 import { createLayouts, type Layouts } from './device/layouts.ts';
@@ -34,6 +35,7 @@ export class Supplies {
   readonly shadowSampler: GPUSampler;
   readonly standIns: StandIns;
   readonly assignLights: ComputeShader;
+  readonly rowCodeRequest = new RowCodeRequest();
   private isWarm = false;
   private programsForRows: Programs | null = null;
 

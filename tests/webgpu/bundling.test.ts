@@ -21,10 +21,11 @@ test.each([[[]], [['webgpu', 'sharp']]])(
       build: { write: false, rolldownOptions: { input } },
     });
     expect(warnings).toEqual([]);
-    // The second is the KTX2 transcoder, which is fetched when a texture needs it.
-    expect(output.map(({ isDynamicEntry }) => isDynamicEntry)).toEqual([false, true]);
+    // The KTX2 transcoder and the code that draws rows are fetched when a scene needs them.
+    expect(output.filter(({ isDynamicEntry }) => isDynamicEntry)).toHaveLength(2);
+    expect(output.filter(({ code }) => code.includes('labelAtlas'))).toMatchObject([{ isDynamicEntry: true }]);
     expect(output[0].code).toContain('@vertex');
-    expect(output[0].code).not.toMatch(/dawn\.node|libvips|["'`]node:/);
+    expect(output.map(({ code }) => code).join()).not.toMatch(/dawn\.node|libvips|["'`]node:/);
   },
 );
 

@@ -3,7 +3,7 @@ import { instanceSetsOf } from 'helio-scene/game';
 import { createRenderer } from 'helio-scene/webgpu';
 import { expect, test } from 'vitest';
 import { turn } from '../support/cube-scene.ts';
-import { flat, square, stage, useRenderer } from '../support/gpu.ts';
+import { createTarget, flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { BLACK, expectPixel, findPixels, GREEN, RED } from '../support/gpu-pixels.ts';
 import { countDifferences } from '../support/gpu-town.ts';
 import { nodesForRows, scatter } from '../support/rows.ts';
@@ -27,6 +27,18 @@ function yard(asSet: boolean) {
   view.setCamera({ position: [0, -1, 14], target: [0, -7, 0] });
   return { scene, view, node, nodes, lamp };
 }
+
+// It must come first, while the code that draws rows is still to be fetched.
+test('a frame that cannot wait leaves the first rows out, and says so', async () => {
+  const { renderer } = gpu;
+  const { view, node } = lawn();
+  const options = { target: createTarget(renderer.device, 64) };
+  expect(renderer.render(view, options)).toMatchObject({ draws: 0, pipelinesPending: 1 });
+  expect(renderer.needsRender(view, options)).toBe(true);
+  expect((await renderer.explain(view, node)).reason).toBe('pipeline-pending');
+  await renderer.prepare(view, options);
+  expect(renderer.render(view, options)).toMatchObject({ draws: 1, pipelinesPending: 0 });
+});
 
 test.each(['cpu', 'gpu'])(
   'draws and casts shadows as its rows would as nodes, and as they move (%s)',

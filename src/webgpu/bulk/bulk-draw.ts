@@ -11,9 +11,6 @@ import { LabelList } from './label-list.ts';
 import type { RowPage } from './row-buffers.ts';
 import { Header, rowHeader } from './row-header.ts';
 
-/** The picking pass tells a row from a slot by the top bit. The rest counts the rows that its list draws. */
-export const FIRST_ROW_ID = 2 ** 31;
-
 const QUAD_CORNERS = 6;
 
 /** What a row of the picking pass stands for. */
@@ -65,11 +62,12 @@ export class BulkDraw {
     const { table, labels } = bulk;
     const { gpu } = scene.supplies;
     const buffers = scene.rowBuffers.of(bulk);
+    const given = bulk.isOnGpu ? scene.givenRows.get(bulk) : undefined;
     const world = scene.instances.source.worlds.slice(slot * WORLD, (slot + 1) * WORLD);
     this.instances = tiles.length = 0;
     this.firstId = firstId;
     if (!labels) bulk.chooseTiles(world, outlook, eye, bin.level, tiles);
-    const pages = bulk.isOnGpu && bin.level > 0 ? [] : buffers.sync();
+    const pages = bulk.isOnGpu && bin.level > 0 ? [] : buffers.sync(given?.buffer);
     for (const { list } of this.pages.splice(pages.length)) list.dispose();
 
     const list = rowHeader(bulk, slot, eye);
@@ -93,7 +91,7 @@ export class BulkDraw {
       draw.list.set(list.array, list.length);
       this.instances += draw.instances;
     }
-    this.counter = bulk.isOnGpu ? buffers.counter : null;
+    this.counter = given?.counter ?? null;
     if (!this.counter) return;
     this.indirect ??= new MirroredBuffer(gpu, 'counted rows', BufferUsage.INDIRECT);
     this.indirect.set(Int32Array.of(this.cornerCount, 0, this.indexFormat ? this.placed.geometry.firstIndex : 0), 3);

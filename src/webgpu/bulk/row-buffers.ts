@@ -1,6 +1,4 @@
-import { HelioError, invalid } from '../../base/errors.ts';
 import type { BulkFeed, LabelLook, RowTable } from '../../view/bulk-feed.ts';
-import type { Stop } from '../../view/explain/explanation.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import { Typesetter } from './typesetter.ts';
@@ -9,11 +7,6 @@ import { Typesetter } from './typesetter.ts';
 const PAGE_BYTES = 2 ** 27;
 /** Rows go up in pieces of this many, so that no second copy of a large table is ever held. */
 const PIECE_ROWS = 2 ** 16;
-
-const NO_BUFFER: Stop = {
-  reason: 'resource-pending',
-  message: 'its rows are in a GPU buffer, and renderer.setRows has not given this device one',
-};
 
 /** The rows of one buffer. */
 export interface RowPage {
@@ -25,9 +18,6 @@ export interface RowPage {
 
 /** The rows of one instance set or data layer on the GPU: a copy of its table, or a buffer of the user's. */
 export class RowBuffers {
-  /** Its first word is how many of the user's rows to draw. */
-  counter: GPUBuffer | null = null;
-  private given: GPUBuffer | null = null;
   private typesetter: Typesetter | null = null;
   private table: RowTable | null = null;
   private pages: RowPage[] = [];
@@ -39,31 +29,9 @@ export class RowBuffers {
     this.bulk = bulk;
   }
 
-  /** Why the rows cannot be drawn, if they cannot. */
-  get fault(): Stop | null {
-    return this.bulk.isOnGpu && !this.given ? NO_BUFFER : null;
-  }
-
-  give(buffer: GPUBuffer | null, counter: GPUBuffer | null): void {
-    const { bulk } = this;
-    if (buffer !== null) {
-      const bytes = bulk.layout.count * bulk.layout.stride * 4;
-      const limit = this.gpu.device.limits.maxStorageBufferBindingSize;
-      if (!(buffer?.usage & BufferUsage.STORAGE)) throw invalid('buffer', 'a GPUBuffer with the usage STORAGE', buffer);
-      if (buffer.size < bytes) throw invalid('the size of the buffer', `the ${bytes} bytes of its rows`, buffer.size);
-      if (bytes > limit) throw new HelioError('LIMIT_EXCEEDED', `the rows take ${bytes} bytes, and a binding ${limit}`);
-    }
-    if (counter !== null && !(counter.usage & BufferUsage.COPY_SRC && counter.size >= 4)) {
-      throw invalid('counter', 'a GPUBuffer of 4 bytes or more, with the usage COPY_SRC', counter);
-    }
-    this.given = buffer;
-    this.counter = counter;
-    bulk.touch();
-  }
-
   /** Uploads the table, if it is not the one that the GPU has. */
-  sync(): readonly RowPage[] {
-    const { gpu, given } = this;
+  sync(given: GPUBuffer | undefined): readonly RowPage[] {
+    const { gpu } = this;
     const { table, layout } = this.bulk;
     if (table !== this.table) this.upload(table);
     if (table) return this.pages;

@@ -1,7 +1,8 @@
 import { IntList } from '../../base/int-list.ts';
 import type { Outlook } from '../../view/bulk-feed.ts';
 import type { Bin, DrawList, Eye } from '../../view/render-feed.ts';
-import { BulkDraw, FIRST_ROW_ID, type RowNamer } from '../bulk/bulk-draw.ts';
+import type { BulkDraw, RowNamer } from '../bulk/bulk-draw.ts';
+import { rowCode } from '../bulk/row-code.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuGeometry } from '../geometry/gpu-geometries.ts';
 import { ComputeStep } from '../tables/compute-step.ts';
@@ -17,6 +18,8 @@ const MIN_MERGED_DRAWS = 8;
 const CLUSTER_BYTES = CLUSTER_WORDS * 4;
 const HEAD_BYTES = 8;
 const RUN_WORDS = 4;
+/** The picking pass tells a row from a slot by the top bit. The rest counts the rows that its list draws. */
+const FIRST_ROW_ID = 2 ** 31;
 
 /** One draw call. */
 interface Batch {
@@ -165,8 +168,10 @@ export class QueuedDraws implements DrawSet {
       const gathering = this.gatherings[draw];
       const instances = counts[draw];
       const triangles = geometry.triangleCount * instances;
-      if (lane.state.hasRows) {
-        const rows = spare?.get(bins[draw].bulk)?.pop() ?? new BulkDraw(this.scene);
+      // Until their code has arrived, rows have no pipeline, so the batch that they get below is never drawn.
+      const code = lane.state.hasRows ? rowCode() : null;
+      if (code) {
+        const rows = spare?.get(bins[draw].bulk)?.pop() ?? new code.BulkDraw(this.scene);
         this.bulkDraws.push(rows);
         rows.set(bins[draw], this.bins[draw], list.slots[firsts[draw]]);
         this.addBatch({ lane, geometry, instances, triangles, clusters: 0, rows }, 0, part);

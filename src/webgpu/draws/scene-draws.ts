@@ -2,7 +2,9 @@ import { quote } from '../../base/errors.ts';
 import type { Material } from '../../graph/resources/material.ts';
 import type { BulkFeed } from '../../view/bulk-feed.ts';
 import type { Bin, InstanceSource, RenderFeed } from '../../view/render-feed.ts';
-import { RowBuffers } from '../bulk/row-buffers.ts';
+import type { GivenRows } from '../bulk/given-rows.ts';
+import type { RowBuffers } from '../bulk/row-buffers.ts';
+import { loadedRowCode } from '../bulk/row-code.ts';
 import { Catalog } from '../culling/catalog.ts';
 import type { GeometryPage } from '../geometry/geometry-page.ts';
 import { GpuGeometries, type GpuGeometry } from '../geometry/gpu-geometries.ts';
@@ -36,6 +38,7 @@ export class SceneDraws {
   readonly instances: GpuInstances;
   readonly geometries: GpuGeometries;
   readonly rowBuffers: Replicas<BulkFeed, RowBuffers>;
+  readonly givenRows = new WeakMap<BulkFeed, GivenRows>();
   private readonly bins = new WeakMap<Bin, GpuBin>();
   private readonly states = new WeakMap<Material, KnownState[]>();
   /** By list, and then by page. They all go when a buffer that they share does. */
@@ -51,7 +54,7 @@ export class SceneDraws {
     this.supplies = supplies;
     this.instances = new GpuInstances(supplies.gpu, supplies.instanceUploader, supplies.scatterWords, source);
     this.geometries = new GpuGeometries(supplies.gpu, supplies.scatterWords);
-    this.rowBuffers = new Replicas((bulk) => new RowBuffers(supplies.gpu, bulk));
+    this.rowBuffers = new Replicas((bulk) => new (loadedRowCode().RowBuffers)(supplies.gpu, bulk));
     this.stopListening = source.onRelease((...release) => this.geometries.release(...release));
   }
 

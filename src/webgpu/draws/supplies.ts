@@ -1,4 +1,5 @@
-import { RowSupplies } from '../bulk/row-supplies.ts';
+import { loadedRowCode } from '../bulk/row-code.ts';
+import type { RowSupplies } from '../bulk/row-supplies.ts';
 import { type CullingShaders, createCullingShaders } from '../culling/shaders.ts';
 import { Stage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
@@ -34,7 +35,7 @@ export class DrawSupplies {
   }
 
   get rows(): RowSupplies {
-    this.forRows ??= new RowSupplies(this.gpu, this.entries);
+    this.forRows ??= new (loadedRowCode().RowSupplies)(this.gpu, this.entries);
     return this.forRows;
   }
 }

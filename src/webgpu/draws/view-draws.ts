@@ -1,5 +1,6 @@
 import { type DelegatingFeed, isRemainder, tagOf } from '../../view/gpu-driven/culling-feed.ts';
 import type { Bin, DrawList, RenderFeed } from '../../view/render-feed.ts';
+import { rowCode } from '../bulk/row-code.ts';
 import type { Catalog } from '../culling/catalog.ts';
 import { CulledDraws } from '../culling/culled-draws.ts';
 import type { DrawSet, DrawState } from './draw-state.ts';
@@ -21,6 +22,7 @@ interface Prepared {
   cullCount: number;
   geometryRevision: number;
   occlusion: boolean;
+  rowCode: object | null;
   lastFrame: number;
 }
 
@@ -73,6 +75,7 @@ export class ViewDraws {
     const current =
       prepared.cullCount === feed.cullCount &&
       prepared.geometryRevision === scene.geometries.revision &&
+      prepared.rowCode === rowCode() &&
       prepared.occlusion === occlusion;
     if (current) return draws;
     if (draws instanceof QueuedDraws) draws.set(list, feed.eye);
@@ -80,6 +83,7 @@ export class ViewDraws {
     prepared.cullCount = feed.cullCount;
     prepared.geometryRevision = scene.geometries.revision;
     prepared.occlusion = occlusion;
+    prepared.rowCode = rowCode();
     return draws;
   }
 
@@ -133,7 +137,7 @@ export class ViewDraws {
   private add(list: DrawList): Prepared {
     const { scene, driven } = this;
     const draws = driven && isRemainder(list) ? new CulledDraws(scene, driven.catalog) : new QueuedDraws(scene);
-    const prepared = { draws, cullCount: -1, geometryRevision: -1, occlusion: false, lastFrame: 0 };
+    const prepared = { draws, cullCount: -1, geometryRevision: -1, occlusion: false, rowCode: null, lastFrame: 0 };
     this.lists.set(list, prepared);
     return prepared;
   }

@@ -1,6 +1,6 @@
 import { HelioError } from '../../base/errors.ts';
 import { hooksOf, type MaterialShader } from '../../graph/resources/material-shader.ts';
-import rowsSource from '../bulk/rows.wgsl';
+import { loadedRowCode } from '../bulk/row-code.ts';
 import deformSource from '../draws/deform.wgsl';
 import placeSource from '../draws/place.wgsl';
 import vertexSource from '../draws/vertex.wgsl';
@@ -45,7 +45,7 @@ export function programKey({ code, parameters }: MaterialShader): string {
 
 /** A material's own code comes first, so that the compiler's line numbers are its author's. */
 export function composeProgram(shader: MaterialShader | null, forRows: boolean): string {
-  const engine = [...SOURCES, ...(forRows ? [rowsSource] : [placeSource, deformSource])].join('\n');
+  const engine = [...SOURCES, ...(forRows ? [loadedRowCode().rowsSource] : [placeSource, deformSource])].join('\n');
   if (!shader) return [engine, NO_DISPLACE, NO_SHADE].join('\n');
   const { shade, displace } = hooksOf(shader.code);
   return [programKey(shader), withPrivateNames(engine), displace ? '' : NO_DISPLACE, shade ? '' : NO_SHADE].join('\n');

@@ -1,4 +1,5 @@
 import type { Stop } from '../../view/explain/explanation.ts';
+import { rowCode } from '../bulk/row-code.ts';
 import type { Frame } from '../device/frame.ts';
 import type { DrawSet, DrawState, Painter } from '../draws/draw-state.ts';
 import type { GpuSurfaces } from '../scene/gpu-surfaces.ts';
@@ -53,12 +54,19 @@ export class SurfacePainter implements Painter {
   }
 
   pipelineOf(state: DrawState): GPURenderPipeline | null {
+    if (state.hasRows && !rowCode()) {
+      const { rowCodeRequest, gpu } = this.surfaces.supplies;
+      rowCodeRequest.missedBy(this.frame, gpu.stats);
+      return null;
+    }
     const key = pipelineKey(this.kind, state, this.features);
     return this.surfaces.programOf(state).pipelineOf(this.frame, this.formats, key);
   }
 
   /** Why the state's draws are left out, if they are. */
   faultOf(state: DrawState): Stop | null {
+    if (state.hasRows && !rowCode())
+      return { reason: 'pipeline-pending', message: 'the code that draws rows has not loaded' };
     const program = this.surfaces.programOf(state);
     if (!program.lacks(this.formats, pipelineKey(this.kind, state, this.features))) return null;
     if (program.fault) return { reason: 'shader-failed', message: program.fault.error.detail };

@@ -23,7 +23,7 @@ interface GpuMaterial {
 export class GpuSurfaces {
   /** Rises whenever a texture that was drawn is replaced or destroyed. */
   textureRevision = 0;
-  private readonly supplies: Supplies;
+  readonly supplies: Supplies;
   private readonly source: InstanceSource;
   /** An image that serves as colour and as data is held twice, since its mipmaps differ. */
   private readonly colors: GpuTextures;

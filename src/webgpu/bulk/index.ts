@@ -1,0 +1,6 @@
+import rowsSource from './rows.wgsl';
+
+export { BulkDraw } from './bulk-draw.ts';
+export { RowBuffers } from './row-buffers.ts';
+export { RowSupplies } from './row-supplies.ts';
+export { rowsSource };
