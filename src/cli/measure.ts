@@ -1,3 +1,4 @@
+import { type Affine, writeMatrix } from '../base/affine.ts';
 import { HelioError, quote } from '../base/errors.ts';
 import type { MeshHandle } from '../base/handles.ts';
 import type { Bounds } from '../base/vectors.ts';
@@ -35,7 +36,8 @@ export function countContent(opened: OpenedFile): Counts {
     if (mesh === null) continue;
     // A first instance counts for the node that it follows.
     if (isOwn || sourceIndex[node - 1] >= 0) meshNodes++;
-    uses.set(mesh, (uses.get(mesh) ?? 0) + 1);
+    let copies = 0;
+    uses.set(mesh, (uses.get(mesh) ?? 0) + (forEachRow(opened, node, () => copies++) ? copies : 1));
   }
   const drawn = { triangles: 0, lines: 0, points: 0 };
   for (const [mesh, count] of uses) {
@@ -46,6 +48,19 @@ export function countContent(opened: OpenedFile): Counts {
 
 const countedMesh = ({ scene, nodes, countsHidden }: OpenedFile, index: number): MeshHandle | null =>
   countsHidden || scene.isVisible(nodes[index]) ? scene.getMesh(nodes[index]) : null;
+
+/** Calls `visit` with the world map of each row that an instance set or a data layer shows. False for any other node. */
+function forEachRow({ scene, nodes }: OpenedFile, index: number, visit: (map: Affine) => void): boolean {
+  const { plugs, worlds, handles } = scene.stages.graph;
+  const bulk = plugs.bulks?.byNode.get(nodes[index]);
+  if (!bulk) return false;
+  const goOn = (_row: number, map: Affine): boolean => {
+    visit(map);
+    return false;
+  };
+  bulk.some(worlds.affine(handles.rowOfLive(nodes[index])), () => true, goOn);
+  return true;
+}
 
 /** Those that are ready. */
 function geometriesOf({ meshes, geometries }: Scene, mesh: MeshHandle): Geometry[] {
@@ -78,6 +93,11 @@ export function forEachPlacement(opened: OpenedFile, visit: (geometry: Geometry,
     const geometries = known.get(mesh) ?? geometriesOf(scene, mesh);
     known.set(mesh, geometries);
     readWorld(opened, node, world);
+    const hasRows = forEachRow(opened, node, (map) => {
+      writeMatrix(map, 0, world, 0);
+      for (const geometry of geometries) visit(geometry, world);
+    });
+    if (hasRows) continue;
     const deformer = graph.meshRenderers.drawableAt(graph.handles.rowOfLive(nodes[node]))?.deformer;
     for (const geometry of geometries) {
       const posed = deformer?.posed(geometry);

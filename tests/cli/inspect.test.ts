@@ -1,6 +1,11 @@
+import { join } from 'node:path';
+import { saveScene } from 'helio-scene/file';
+import { instanceSetsOf } from 'helio-scene/game';
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
+import { folderOf } from '../support/cli-folder.ts';
 import { helio, saved } from '../support/cli-run.ts';
+import { cubeScene } from '../support/cube-scene.ts';
 import { GltfBuilder, sampleFile } from '../support/gltf-builder.ts';
 
 async function inspect(file, ...flags) {
@@ -119,4 +124,17 @@ test('a chain 100,000 deep is measured, and its outline grows with its length al
   for (let i = 1; i < count; i++) file.node({ name: 'Link', translation: [1, 0, 0], children: [i - 1] });
   expect(await inspect(file)).toMatchObject({ maxDepth: count - 1, bounds: { min: [count, 0, 0] } });
   expect((await helio('inspect', saved(file), '--tree')).stdout.length).toBeLessThan(count * 100);
+});
+
+test('counts and bounds take in each row that a saved instance set shows', async () => {
+  const { scene, cube } = cubeScene();
+  const rows = { positions: [-5, 0, 0, 5, 2, 0, 99, 0, 0], classes: [0, 0, 1], filter: { classes: [0] } };
+  instanceSetsOf(scene).set(cube([0, 0, 1]), rows);
+  const file = join(folderOf({ 'rows.helio': await saveScene(scene) }), 'rows.helio');
+  const found = JSON.parse((await helio('inspect', file, '--json')).stdout);
+  expect(found).toMatchObject({
+    meshNodes: 1,
+    triangles: 24,
+    bounds: { min: [-5.5, -0.5, 0.5], max: [5.5, 2.5, 1.5] },
+  });
 });
