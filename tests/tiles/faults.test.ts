@@ -36,14 +36,10 @@ test('against a slow and failing server the picture stays whole, errors are told
       expect(shown(layer).reduce((sum, name) => sum + 4 ** -name[0], 0)).toBe(1);
       return isDone(counts);
     });
-  const told = (cell) => failures.find((failure) => failure.cell === cell)?.error.message;
-  await staysWhole((counts) => Object.keys(faults).every(told) && counts[2] === 64);
+  const causes = ['HTTP 404', 'HTTP 500', 'could not be fetched', 'truncated', 'did not arrive'];
+  const isTold = (cell, i) => failures.some((each) => each.cell === cell && each.error.message.includes(causes[i]));
+  await staysWhole((counts) => Object.keys(faults).every(isTold) && counts[2] === 64);
   expect(await levels()).toEqual([0, 192, 64]);
-  expect(Object.keys(faults).map(told)).toEqual(
-    [/HTTP 404/, /HTTP 500/, /could not be fetched/, /truncated/, /did not arrive/].map((pattern) =>
-      expect.stringMatching(pattern),
-    ),
-  );
   expect(view.explain(layer.node).reason).toBe('load-failed');
   expect(streamer.explain([1, 0, -1]).map(({ reason }) => reason)).toEqual([
     'replaced-by-cell',
