@@ -74,15 +74,18 @@ export class Loader implements SelectionHost {
   /** Moves content out of the scene and into it, by turns. Each gets one step, however little time there is. */
   work(deadline: number): void {
     const { entering, leaving } = this;
-    if (entering.size + leaving.size === 0) return;
-    do {
+    for (let started = performance.now(); entering.size + leaving.size > 0; ) {
       const [gone] = leaving;
       if (gone && this.placementOf(gone).leave()) this.release(gone);
       const [next] = entering;
       if (next) this.enter(next);
       // The index follows now, so that its time counts against the budget.
       this.scene.stages.flush(false);
-    } while (entering.size + leaving.size > 0 && performance.now() < deadline);
+      // The next turn is likely to take as long as this one.
+      const now = performance.now();
+      if (now + (now - started) >= deadline) return;
+      started = now;
+    }
   }
 
   /** Cancels, evicts and forgets what `frame` does not want. */
