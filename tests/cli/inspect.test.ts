@@ -126,7 +126,7 @@ test('a chain 100,000 deep is measured, and its outline grows with its length al
   expect((await helio('inspect', saved(file), '--tree')).stdout.length).toBeLessThan(count * 100);
 });
 
-test('counts and bounds take in each row that a saved instance set shows', async () => {
+test('counts and bounds take in each row that a saved instance set shows, and tiling refuses it', async () => {
   const { scene, cube } = cubeScene();
   const rows = { positions: [-5, 0, 0, 5, 2, 0, 99, 0, 0], classes: [0, 0, 1], filter: { classes: [0] } };
   instanceSetsOf(scene).set(cube([0, 0, 1]), rows);
@@ -137,4 +137,5 @@ test('counts and bounds take in each row that a saved instance set shows', async
     triangles: 24,
     bounds: { min: [-5.5, -0.5, 0.5], max: [5.5, 2.5, 1.5] },
   });
+  expect((await helio('tile', file, `${file}.tiles`)).stderr).toMatch(/UNSUPPORTED: .*cannot be tiled/);
 });

@@ -11,8 +11,9 @@ afterAll(() => browser?.close());
 const PATIENCE = { timeout: 60_000, interval: 30 };
 
 test('in the game, the sword follows its bone, sparks come from a pool, a trigger lights a beacon, and cells stream', async () => {
-  const { page, problems } = await browser.openPage('examples/beacons.html?range=14');
+  const { page, problems } = await browser.openPage();
   await page.setViewportSize({ width: 200, height: 150 });
+  await page.goto(new URL('/examples/beacons.html?range=14', page.url()).href);
   const ask = (code: string) =>
     page.evaluate(`import('/examples/beacons-page.ts').then(({ game: { scene } }) => ${code})`);
   const eventually = (code: string) => expect.poll(() => ask(code), PATIENCE);

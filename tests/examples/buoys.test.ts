@@ -11,8 +11,9 @@ afterAll(() => browser?.close());
 const PATIENCE = { timeout: 60_000 };
 
 test('the data scene slides through time with no upload of rows, letters its labels, and names what is clicked', async () => {
-  const { page, problems } = await browser.openPage('examples/buoys.html?buoys=500');
+  const { page, problems } = await browser.openPage();
   await page.setViewportSize({ width: 640, height: 480 });
+  await page.goto(new URL('/examples/buoys.html?buoys=500', page.url()).href);
   const report = async (day) => {
     await page.getByText(`Day ${day}:`).waitFor(PATIENCE);
     return (await page.locator('#frame').textContent()).match(/\d+/g).map(Number);

@@ -1,5 +1,6 @@
 // A scene as pieces that are each small enough for a tile, and the tree that shares them out.
 import { type Affine, affineFromMatrix, boundsFromBox, emptyBox, widenByMapped } from '../../base/affine.ts';
+import { HelioError } from '../../base/errors.ts';
 import type { MaterialHandle } from '../../base/handles.ts';
 import type { Bounds, Color } from '../../base/vectors.ts';
 import { CORNERS, elementCount, type Geometry, makeGeometry } from '../../graph/resources/geometry.ts';
@@ -43,6 +44,12 @@ export function gatherPieces(opened: OpenedFile, limit: number): Piece[] {
     const row = graph.handles.rowOfLive(node);
     const drawable = graph.meshRenderers.drawableAt(row);
     if (!drawable || !scene.isVisible(node) || graph.chunks.detachedRootOf(row) !== 0) return;
+    if (drawable.bulk) {
+      throw new HelioError(
+        'UNSUPPORTED',
+        `${graph.label(row)} is an instance set or a data layer, which cannot be tiled`,
+      );
+    }
     const { mesh, material: override, materials } = drawable.renderer;
     if (scene.meshes.getState(mesh) !== 'ready') return;
     const placed = affineFromMatrix('a world matrix', readWorld(opened, index, matrix));
