@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { defineConfig, mergeConfig } from 'vitest/config';
 import { findDriver } from './src/cli/gpu-driver.ts';
 import viteConfig from './vite.config.ts';
@@ -16,6 +17,8 @@ export default mergeConfig(
       exclude: hasCorpus ? [] : ['tests/corpus/**'],
       // Processes, not threads: a software driver has to be in the environment at launch.
       pool: 'forks',
+      // The default leaves one core free, which on two cores doubles the time.
+      maxWorkers: Math.max(availableParallelism() - 1, 2),
       env: findDriver() ?? {},
       testTimeout: 120_000,
       hookTimeout: 120_000,
