@@ -12,6 +12,8 @@ export default defineConfig({
     gltf: 'src/formats/gltf/index.ts',
     layers: 'src/scene/layers/index.ts',
     lod: 'src/lod/index.ts',
+    tiles: 'src/tiles/index.ts',
+    'tiles-worker': 'src/tiles/tiles-worker.ts',
     usd: 'src/formats/usd/index.ts',
     webgpu: 'src/webgpu/index.ts',
     helio: 'src/cli/helio.ts',

@@ -1,4 +1,4 @@
-// Where animation, instance sets and data layers join a scene. A scene that has none carries none of their code.
+// Where animation, instance sets, data layers and streaming join a scene. A scene that has none carries none of their code.
 import type { Affine } from '../base/affine.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Bounds, Vec3 } from '../base/vectors.ts';
@@ -60,7 +60,15 @@ export interface Bulk {
   some(world: Affine, reaches: (box: Float64Array) => boolean, visit: (row: number, map: Affine) => boolean): boolean;
 }
 
+/** Why streamed content is not in the picture. */
+export interface StreamStop {
+  readonly reason: 'not-loaded' | 'load-failed' | 'over-budget' | 'not-needed' | 'replaced-by-cell';
+  readonly message: string;
+}
+
 export interface Plugs {
+  /** What each streamer has to say of a live node. */
+  streams: readonly ((node: NodeHandle) => StreamStop | null)[];
   /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
   animations: (Driver & { rest(roots: ReadonlySet<NodeHandle>): () => void }) | null;
   /** `checkMove` throws if a row must not get that parent. */
@@ -71,6 +79,7 @@ export interface Plugs {
 }
 
 export const emptyPlugs = (): Plugs => ({
+  streams: [],
   animations: null,
   constraints: null,
   shots: null,

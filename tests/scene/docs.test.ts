@@ -11,6 +11,7 @@ import * as game from 'helio-scene/game';
 import * as gltf from 'helio-scene/gltf';
 import * as layers from 'helio-scene/layers';
 import * as lod from 'helio-scene/lod';
+import * as tiles from 'helio-scene/tiles';
 import * as usd from 'helio-scene/usd';
 import * as webgpu from 'helio-scene/webgpu';
 import { transformWithOxc } from 'vite';
@@ -26,6 +27,7 @@ const MODULES = {
   'helio-scene/game': game,
   'helio-scene/layers': layers,
   'helio-scene/lod': lod,
+  'helio-scene/tiles': tiles,
   'helio-scene/usd': usd,
   'helio-scene/webgpu': webgpu,
   bitecs,
@@ -50,6 +52,7 @@ const PAGES = [
   'resources',
   'saving',
   'scene',
+  'streaming',
   'usd',
   'views',
 ];

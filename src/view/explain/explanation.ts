@@ -1,4 +1,5 @@
 import type { GeometryHandle, MaterialHandle, NodeHandle } from '../../base/handles.ts';
+import type { StreamStop } from '../../graph/plugs.ts';
 import type { ColorPass } from '../render-feed.ts';
 
 /** The stages that a node goes through on its way to the picture, in order. */
@@ -15,6 +16,7 @@ export type Reason =
   | 'resource-failed'
   | 'empty-mesh'
   | 'no-rows'
+  | StreamStop['reason']
   | 'chunk-detached'
   | 'no-camera'
   | 'hidden'
