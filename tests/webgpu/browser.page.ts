@@ -1,6 +1,8 @@
 // Runs in Chromium, for browser.test.ts.
 import { planeGeometry, Scene } from 'helio-scene';
 import { createRenderer } from 'helio-scene/webgpu';
+import { buildCityCorner, viewCityCorner } from '../../examples/city-corner.ts';
+import { DUSK } from '../../examples/dusk.ts';
 import { buildIsland, ISLAND_SEA, viewIsland } from '../../examples/island.ts';
 
 const plain = ({ width, pixels }) => ({ width, pixels: Array.from(pixels) });
@@ -135,4 +137,11 @@ export function createOnTakenCanvas() {
   const canvas = document.createElement('canvas');
   canvas.getContext('2d');
   return refusalOf({ canvas });
+}
+
+export async function drawCityCorner(size) {
+  const renderer = await createRenderer(DUSK);
+  const image = plain(await renderer.renderToImage(viewCityCorner(buildCityCorner()), size));
+  renderer.dispose();
+  return image;
 }

@@ -33,6 +33,18 @@ fn directionOf(texel: vec2f, face: u32) -> vec3f {
   return rayOf(texel / vec2f(textureDimensions(faces)), face).xyz;
 }
 
+// Stays within one face. In a compute pass, SwiftShader filters across an edge with whatever the memory held before.
+fn sharpAt(direction: vec3f, wanted: f32) -> vec4f {
+  let size = f32(textureDimensions(sharp).x);
+  let level = min(wanted, log2(size) - 1);
+  let limit = 1 - 1.02 * exp2(ceil(level)) / size;
+  let reach = abs(direction);
+  let alongX = reach.x >= max(reach.y, reach.z);
+  let major = vec3(alongX, !alongX && reach.y >= reach.z, !alongX && reach.y < reach.z);
+  let onFace = direction / max(reach.x, max(reach.y, reach.z));
+  return textureSampleLevel(sharp, trilinear, select(clamp(onFace, vec3(-limit), vec3(limit)), onFace, major), level);
+}
+
 // Filtered by hand: no device has to filter 32-bit floats. +X is in the middle, and −Z a quarter from the left.
 fn panoramaAt(cube: vec3f) -> vec3f {
   let size = vec2i(textureDimensions(panorama));
@@ -65,7 +77,7 @@ fn halve(@builtin(global_invocation_id) id: vec3u) {
   var sum = vec4f(0);
   for (var i = 0u; i < 4; i++) {
     let ray = rayOf((vec2f(id.xy * 2 + vec2u(i & 1, i >> 1)) + 0.5) / vec2f(textureDimensions(sharp)), id.z);
-    sum += vec4f(textureSampleLevel(sharp, trilinear, ray.xyz, 0).rgb, 1) * ray.w;
+    sum += vec4f(sharpAt(ray.xyz, 0).rgb, 1) * ray.w;
   }
   textureStore(faces, id.xy, id.z, sum / sum.a);
 }
@@ -80,7 +92,7 @@ fn halfwayOf(i: u32, count: u32, alpha2: f32) -> vec3f {
 
 // Samples would hit or miss a sun, and leave a matt surface blotched.
 fn sumOfWideLobe(normal: vec3f, alpha2: f32) -> vec4f {
-  let level = log2(f32(textureDimensions(sharp).x / COARSE_SIZE));
+  let level = round(log2(f32(textureDimensions(sharp).x / COARSE_SIZE)));
   var sum = vec4f(0);
   for (var i = 0u; i < 6 * COARSE_SIZE * COARSE_SIZE; i++) {
     let texel = vec2u(i, i / COARSE_SIZE) % COARSE_SIZE;
@@ -88,7 +100,7 @@ fn sumOfWideLobe(normal: vec3f, alpha2: f32) -> vec4f {
     let cosine = dot(normal, ray.xyz);
     if cosine <= 0 { continue; }
     let spread = mix(1, alpha2, (1 + cosine) / 2);
-    sum += vec4f(textureSampleLevel(sharp, trilinear, ray.xyz, level).rgb, 1) * (ray.w * cosine / (spread * spread));
+    sum += vec4f(sharpAt(ray.xyz, level).rgb, 1) * (ray.w * cosine / (spread * spread));
   }
   return sum / sum.a;
 }
@@ -101,7 +113,7 @@ fn convolve(@builtin(global_invocation_id) id: vec3u) {
   let sharpSize = f32(textureDimensions(sharp).x);
   let normal = directionOf(vec2f(id.xy) + 0.5, id.z);
   if size == sharpSize {
-    textureStore(faces, id.xy, id.z, textureSampleLevel(sharp, trilinear, normal, 0));
+    textureStore(faces, id.xy, id.z, sharpAt(normal, 0));
     return;
   }
   // The inverse of the choice of level in ambient.wgsl.
@@ -125,7 +137,7 @@ fn convolve(@builtin(global_invocation_id) id: vec3u) {
     let spread = dot(halfway.xy, halfway.xy) + halfway.z * halfway.z * alpha2;
     let sampleAngle = 4 * PI * spread * spread / (alpha2 * f32(count));
     let level = max(log2(sampleAngle / texelAngle) / 2 + 0.5, 0);
-    sum += vec4f(textureSampleLevel(sharp, trilinear, frame * toLight, level).rgb, 1) * toLight.z;
+    sum += vec4f(sharpAt(frame * toLight, level).rgb, 1) * toLight.z;
   }
   textureStore(faces, id.xy, id.z, sum / sum.a);
 }
