@@ -4,9 +4,11 @@ import { type DriverEnvironment, findDriver, lavapipeInstallCommand, runWithDriv
 import { ensureChromium } from './set-up-chromium.ts';
 import { findProgram, giveUp, run } from './set-up-programs.ts';
 
-function ensureDriver(): DriverEnvironment {
+function ensureDriver(drawsMuch: boolean): DriverEnvironment {
   let driver = findDriver();
-  if (!driver && process.platform === 'linux' && findProgram('micromamba')) {
+  // SwiftShader does for a picture, but is about ten times slower than lavapipe on the tests' large scenes.
+  const isTooSlow = drawsMuch && driver?.VK_ICD_FILENAMES?.includes('swiftshader');
+  if ((!driver || isTooSlow) && process.platform === 'linux' && findProgram('micromamba')) {
     console.log('No GPU found. Installing lavapipe, a software driver, from conda-forge.');
     run([...lavapipeInstallCommand(), '--override-channels', '--quiet']);
     driver = findDriver();
@@ -21,7 +23,7 @@ function ensureDriver(): DriverEnvironment {
 
 const wantsBrowser = process.argv[2] === '--browser';
 const command = process.argv.slice(wantsBrowser ? 3 : 2);
-const driver = ensureDriver();
+const driver = ensureDriver(wantsBrowser);
 if (driver.VK_ICD_FILENAMES) console.log(`Drawing in software, with ${driver.VK_ICD_FILENAMES}`);
 if (wantsBrowser) console.log(`Browser tests use ${ensureChromium()}`);
 if (command[0] === 'node') command[0] = process.execPath;
