@@ -7,8 +7,6 @@ import type { Graph } from './graph.ts';
 /** The bits that a node takes from its parent as soon as it is linked. */
 export const INHERITED_AT_ONCE = HIDDEN | DISABLED;
 
-export const hidesItself = (graph: Graph, row: number): boolean => (graph.poses.flags.array[row * 2] & HIDDEN) !== 0;
-
 export const isHidden = (graph: Graph, row: number): boolean => (graph.poses.flags.array[row * 2 + 1] & HIDDEN) !== 0;
 
 export const isDisabled = (graph: Graph, row: number): boolean =>

@@ -134,7 +134,7 @@ export class Instantiator {
 }
 
 /** Counts as a user of the resources while `work` runs. */
-export function holding<T>(resources: Resource[], work: () => T): T {
+function holding<T>(resources: Resource[], work: () => T): T {
   const hold = new Hold(resources, false);
   try {
     return work();

@@ -1,10 +1,9 @@
+import { linearFromSrgb } from '../../base/srgb.ts';
 import { makeGeometry } from '../../graph/resources/geometry.ts';
 import { makeMaterial } from '../../graph/resources/material.ts';
 import { makeMesh } from '../../graph/resources/mesh.ts';
 import { IDENTITY, type Model } from './content.ts';
 import type { FeatureTable } from './legacy.ts';
-
-const linear = (srgb: number): number => (srgb <= 0.04045 ? srgb / 12.92 : ((srgb + 0.055) / 1.055) ** 2.4);
 
 /** The points of a `pnts` tile, relative to its centre. */
 export function readPoints(table: FeatureTable): Model {
@@ -19,7 +18,7 @@ export function readPoints(table: FeatureTable): Model {
   const constant = !colors && json.has('CONSTANT_RGBA') ? table.constant('CONSTANT_RGBA', Uint8Array, 4) : [];
   const baseColor = [0, 1, 2, 3].map((i) => {
     const value = Math.min(Math.max((constant[i] ?? 255) / 255, 0), 1);
-    return i < 3 ? linear(value) : value;
+    return i < 3 ? linearFromSrgb(value) : value;
   });
   const isClear = baseColor[3] < 1 || colors?.some((value, i) => i % 4 === 3 && value < 1);
   return {
@@ -46,14 +45,14 @@ function readColors(table: FeatureTable, count: number): Float32Array | null {
   const bytes = rgba ?? table.column('RGB', Uint8Array, count * 3);
   const packed = bytes ? null : table.column('RGB565', Uint16Array, count);
   if (!bytes && !packed) return null;
-  const linearOfByte = Float32Array.from({ length: 256 }, (_, byte) => linear(byte / 255));
+  const linearOfByte = Float32Array.from({ length: 256 }, (_, byte) => linearFromSrgb(byte / 255));
   const colors = new Float32Array(count * 4);
   for (let i = 0; i < count; i++) {
     if (bytes) for (let c = 0; c < 3; c++) colors[i * 4 + c] = linearOfByte[bytes[i * (rgba ? 4 : 3) + c]];
     if (packed) {
-      colors[i * 4] = linear((packed[i] >> 11) / 31);
-      colors[i * 4 + 1] = linear(((packed[i] >> 5) & 63) / 63);
-      colors[i * 4 + 2] = linear((packed[i] & 31) / 31);
+      colors[i * 4] = linearFromSrgb((packed[i] >> 11) / 31);
+      colors[i * 4 + 1] = linearFromSrgb(((packed[i] >> 5) & 63) / 63);
+      colors[i * 4 + 2] = linearFromSrgb((packed[i] & 31) / 31);
     }
     colors[i * 4 + 3] = rgba ? rgba[i * 4 + 3] / 255 : 1;
   }

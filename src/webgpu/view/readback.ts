@@ -1,4 +1,5 @@
 import { HelioError } from '../../base/errors.ts';
+import { linearFromSrgb, srgbFromLinear } from '../../base/srgb.ts';
 import { BufferUsage, MAP_MODE_READ } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 
@@ -55,6 +56,3 @@ function straightenAlpha(pixels: Uint8ClampedArray, srgb: boolean): void {
     }
   }
 }
-
-const linearFromSrgb = (code: number) => (code <= 0.04045 ? code / 12.92 : ((code + 0.055) / 1.055) ** 2.4);
-const srgbFromLinear = (light: number) => (light <= 0.0031308 ? light * 12.92 : 1.055 * light ** (1 / 2.4) - 0.055);

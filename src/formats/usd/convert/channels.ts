@@ -1,3 +1,4 @@
+import { linearFromSrgb, srgbFromLinear } from '../../../base/srgb.ts';
 import type { PixelImage } from '../../../graph/resources/texture.ts';
 
 /** One channel of an image, and what turns its bytes into an input's value. */
@@ -9,9 +10,6 @@ export interface Channel {
   readonly bias: number;
 }
 
-const fromSrgb = (value: number): number => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
-const toSrgb = (value: number): number => (value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055);
-
 /** An image as large as the largest of theirs, with these as its r, g, b and a. A channel that is missing is 1. */
 export function packChannels(channels: readonly (Channel | undefined)[], asSrgb: boolean): PixelImage {
   const images = channels.flatMap((each) => each?.image ?? []);
@@ -21,8 +19,8 @@ export function packChannels(channels: readonly (Channel | undefined)[], asSrgb:
     if (!source) return;
     const { image, channel, isSrgb, scale, bias } = source;
     const table = Uint8ClampedArray.from({ length: 256 }, (_, byte) => {
-      const value = (isSrgb ? fromSrgb(byte / 255) : byte / 255) * scale + bias;
-      return 255 * (asSrgb && lane < 3 ? toSrgb(value) : value);
+      const value = (isSrgb ? linearFromSrgb(byte / 255) : byte / 255) * scale + bias;
+      return 255 * (asSrgb && lane < 3 ? srgbFromLinear(value) : value);
     });
     const columns = Int32Array.from({ length: width }, (_, x) => Math.floor(((x + 0.5) * image.width) / width));
     for (let y = 0, at = lane; y < height; y++) {

@@ -3,7 +3,7 @@ import type { CameraOptions } from '../../../graph/components/camera.ts';
 import type { LightOptions } from '../../../graph/components/light.ts';
 import type { Prim } from '../compose/prim.ts';
 import { isNumbers } from '../layer/layer.ts';
-import type { Timed } from './transform.ts';
+import { radians, type Timed } from './transform.ts';
 
 /** Gives an attribute's numbers at one time, or else its default. */
 type Read = (name: string, ...blank: number[]) => number[];
@@ -11,8 +11,6 @@ type Read = (name: string, ...blank: number[]) => number[];
 /** Apertures are in tenths of the stage's unit. */
 const APERTURE_UNIT = 0.1;
 const RIGHT_ANGLE = Math.PI / 2;
-
-const radians = (degrees: number): number => (degrees * Math.PI) / 180;
 
 /** Something worked out from a prim's attributes, which changes when any of them does. */
 function timed<T>(prim: Prim, prefixes: readonly string[], make: (read: Read) => T): Timed<T> {

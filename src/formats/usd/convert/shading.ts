@@ -6,6 +6,7 @@ import type { Place } from '../compose/files.ts';
 import type { Prim } from '../compose/prim.ts';
 import { AssetPath, isNumbers } from '../layer/layer.ts';
 import { splitProperty } from '../layer/paths.ts';
+import { radians } from './transform.ts';
 
 /** One output of a UsdUVTexture. */
 export interface TextureInput {
@@ -116,7 +117,7 @@ function readCoordinates(texture: Prim): Pick<TextureInput, 'uvName' | 'placemen
   let placement = {};
   if (source && idOf(source).startsWith('UsdTransform2d')) {
     const [scale, [x, y]] = [numbersOf(source, 'scale', [1, 1]), numbersOf(source, 'translation', [0, 0])];
-    const rotation = (numbersOf(source, 'rotation', [0])[0] * Math.PI) / 180;
+    const rotation = radians(numbersOf(source, 'rotation', [0])[0]);
     // The same map, for coordinates that start at the top.
     placement = { scale, rotation, offset: [x - scale[1] * Math.sin(rotation), 1 - y - scale[1] * Math.cos(rotation)] };
     source = follow(source, 'inputs:in').shader;

@@ -17,6 +17,8 @@ export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 const [RESET, INVERT] = ['!resetXformStack!', '!invert!'];
 const OPERATION = /^xformOp:(?:(translate|scale)([XYZ]?)|(rotate)([XYZ]|[XYZ]{3})|(orient|transform))(?::|$)/;
 
+export const radians = (degrees: number): number => (degrees * Math.PI) / 180;
+
 export const still = <T>(value: T): Timed<T> => ({ times: [], at: () => value });
 
 /** First `inner`, then `outer`. */
@@ -80,7 +82,7 @@ function affineOf(kind: string, axes: string, name: string, value: Value): Affin
 /** Right angles come out exact. */
 function turnAbout(axis: number, degrees: number): Affine {
   const exact = (value: number) => (degrees % 90 === 0 ? Math.round(value) : value);
-  const [cos, sin] = [Math.cos, Math.sin].map((part) => exact(part((degrees * Math.PI) / 180)));
+  const [cos, sin] = [Math.cos, Math.sin].map((part) => exact(part(radians(degrees))));
   const [a, b] = [(axis + 1) % 3, (axis + 2) % 3];
   const affine = Array.from(IDENTITY);
   [affine[a * 5], affine[a * 4 + b], affine[b * 4 + a], affine[b * 5]] = [cos, -sin, sin, cos];
