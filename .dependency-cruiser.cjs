@@ -8,7 +8,7 @@ const stages = [
   ['view'],
   ['scene'],
   ['codecs'],
-  ['webgpu', 'controls', 'formats', 'ecs', 'lod', 'three'],
+  ['webgpu', 'controls', 'formats', 'ecs', 'lod', 'three', 'cad', 'debug'],
   ['tiles'],
   ['inspector'],
   ['cli'],
