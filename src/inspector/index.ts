@@ -1,0 +1,1 @@
+export { attachInspector, type Inspector, type InspectorOptions, type InspectorTarget } from './attach.ts';
