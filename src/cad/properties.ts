@@ -1,0 +1,32 @@
+import type { NodeHandle } from '../base/handles.ts';
+import type { Json, JsonObject } from '../base/json.ts';
+import type { Scene } from '../scene/scene.ts';
+
+/** Values by the name of their set, then by their own, as in `properties.Pset_WallCommon.IsExternal`. */
+export type Properties = Readonly<Record<string, JsonObject>>;
+
+const isSet = (value: Json | undefined): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** What kind of part a node is, such as `'IfcWall'`: the `type` in its metadata, else USD's `kind`, else null. */
+export function getType(scene: Scene, node: NodeHandle): string | null {
+  const metadata = scene.metadata.get(node);
+  if (typeof metadata?.type === 'string') return metadata.type;
+  return typeof metadata?.kind === 'string' ? metadata.kind : null;
+}
+
+/**
+ * A part's properties, whatever file it came from. Each object in its metadata, or in the metadata's
+ * `properties`, is a set. Other values are in the set `Attributes`.
+ */
+export function getProperties(scene: Scene, node: NodeHandle): Properties {
+  const { properties, ...others } = scene.metadata.get(node) ?? {};
+  const entries = Object.entries(others).filter(([name, value]) => name !== 'type' || typeof value !== 'string');
+  if (isSet(properties)) {
+    if (entries.length === 0 && Object.values(properties).every(isSet)) return properties as Properties;
+    for (const entry of Object.entries(properties)) entries.push(entry);
+  } else if (properties !== undefined) entries.push(['properties', properties]);
+  const sets = Object.fromEntries(entries.filter(([, value]) => isSet(value))) as Properties;
+  const loose = entries.filter(([, value]) => !isSet(value));
+  return loose.length > 0 ? { ...sets, Attributes: { ...sets.Attributes, ...Object.fromEntries(loose) } } : sets;
+}

@@ -1,0 +1,142 @@
+// A side is one of a triangle's three edges: side `s` runs from corner `s` to the next corner of its triangle.
+import type { Geometry } from '../graph/resources/geometry.ts';
+import { weldVertices } from './weld.ts';
+
+/** 40°: below a chamfer's 45°, and above the 30° to 36° between the facets of a coarse pipe. */
+export const CREASE_ANGLE = (40 * Math.PI) / 180;
+
+/** A triangle lower than this share of its longest side has no normal that floats could tell. */
+const SLIVER = 1e-5;
+
+type Surface = Pick<Geometry, 'topology' | 'positions' | 'indices'>;
+
+export interface Features {
+  readonly creaseAngle: number;
+  /** Each feature edge once, as a pair of vertex indices. */
+  readonly edges: Uint32Array;
+  /** For each triangle, bit `k` tells whether the side from its corner `k` is a feature edge. */
+  readonly sides: Uint8Array;
+}
+
+let found: WeakMap<Surface, Features> | undefined;
+
+/**
+ * Where a geometry's triangles end, or meet at more than `creaseAngle`. They are found once for a
+ * geometry, so read the arrays and never write them. Lines and points have none.
+ */
+export function featuresOf(geometry: Surface, creaseAngle = CREASE_ANGLE): Features {
+  found ??= new WeakMap();
+  const known = found.get(geometry);
+  if (known?.creaseAngle === creaseAngle) return known;
+  const features = findFeatures(geometry, creaseAngle);
+  found.set(geometry, features);
+  return features;
+}
+
+const after = (side: number): number => (side % 3 === 2 ? side - 2 : side + 1);
+
+function findFeatures(geometry: Surface, creaseAngle: number): Features {
+  const leastCosine = Math.cos(creaseAngle);
+  const corners = weldedCorners(geometry);
+  const { firsts, next } = groupSides(corners);
+  const normals = faceNormals(geometry.positions, corners, next);
+  const cosine = (a: number, b: number): number => {
+    const i = a - (a % 3);
+    const j = b - (b % 3);
+    return normals[i] * normals[j] + normals[i + 1] * normals[j + 1] + normals[i + 2] * normals[j + 2];
+  };
+  const isFeature = (side: number): boolean => {
+    const other = next[side];
+    if (other === side) return true;
+    // Two sides that run the same way belong to triangles that face opposite ways.
+    if (next[other] === side) return cosine(side, other) * (corners[side] === corners[other] ? -1 : 1) < leastCosine;
+    // More than two meet where solids touch, and all over a sheet that is given once for each of its faces.
+    for (let each = other; each !== side; each = next[each])
+      if (Math.abs(cosine(side, each)) < leastCosine) return true;
+    return false;
+  };
+  const features = firsts.filter(isFeature);
+  const edges = new Uint32Array(features.length * 2);
+  const sides = new Uint8Array(corners.length / 3);
+  features.forEach((first, i) => {
+    edges[i * 2] = corners[first];
+    edges[i * 2 + 1] = corners[after(first)];
+    let side = first;
+    do {
+      sides[Math.floor(side / 3)] |= 1 << (side % 3);
+      side = next[side];
+    } while (side !== first);
+  });
+  return { creaseAngle, edges, sides };
+}
+
+function weldedCorners({ topology, positions, indices }: Surface): Uint32Array {
+  if (topology !== 'triangles') return new Uint32Array();
+  const first = weldVertices(positions);
+  return indices ? new Uint32Array(indices).map((vertex) => first[vertex]) : first;
+}
+
+/** Whether two corners of the triangle at `i` are one vertex. Its sides are in no ring. */
+const isCollapsed = (corners: Uint32Array, i: number): boolean =>
+  corners[i] === corners[i + 1] || corners[i + 1] === corners[i + 2] || corners[i + 2] === corners[i];
+
+/** The sides between the same two vertices form a ring by `next`, and `firsts` has one side of each ring. */
+function groupSides(corners: Uint32Array): { firsts: Uint32Array; next: Uint32Array } {
+  const mask = 2 ** Math.ceil(Math.log2(corners.length * 1.5 + 1)) - 1;
+  const table = new Int32Array(mask + 1).fill(-1);
+  const next = new Uint32Array(corners.length);
+  const firsts = new Uint32Array(corners.length);
+  let count = 0;
+  for (let side = 0; side < corners.length; side++) {
+    if (isCollapsed(corners, side - (side % 3))) continue;
+    const a = corners[side];
+    const b = corners[after(side)];
+    const hash = Math.imul(Math.min(a, b), 0x9e3779b1) ^ Math.imul(Math.max(a, b), 0x85ebca77);
+    let slot = (hash ^ (hash >>> 15)) & mask;
+    for (; table[slot] >= 0; slot = (slot + 1) & mask) {
+      const c = corners[table[slot]];
+      const d = corners[after(table[slot])];
+      if ((a === c && b === d) || (a === d && b === c)) break;
+    }
+    if (table[slot] < 0) table[slot] = firsts[count++] = side;
+    next[side] = next[table[slot]];
+    next[table[slot]] = side;
+  }
+  return { firsts: firsts.subarray(0, count), next };
+}
+
+/** Three numbers a triangle. A sliver takes the normal of the triangle along its longest side, as a part of that. */
+function faceNormals(positions: Float32Array, corners: Uint32Array, next: Uint32Array): Float32Array {
+  const normals = new Float32Array(corners.length);
+  const slivers: { side: number; length: number }[] = [];
+  for (let i = 0; i < corners.length; i += 3) {
+    if (isCollapsed(corners, i)) continue;
+    const a = corners[i] * 3;
+    const b = corners[i + 1] * 3;
+    const c = corners[i + 2] * 3;
+    const ux = positions[b] - positions[a];
+    const uy = positions[b + 1] - positions[a + 1];
+    const uz = positions[b + 2] - positions[a + 2];
+    const vx = positions[c] - positions[a];
+    const vy = positions[c + 1] - positions[a + 1];
+    const vz = positions[c + 2] - positions[a + 2];
+    const x = uy * vz - uz * vy;
+    const y = uz * vx - ux * vz;
+    const z = ux * vy - uy * vx;
+    const area = Math.sqrt(x * x + y * y + z * z);
+    normals[i] = x / (area || 1);
+    normals[i + 1] = y / (area || 1);
+    normals[i + 2] = z / (area || 1);
+    const ab = ux * ux + uy * uy + uz * uz;
+    const bc = (vx - ux) ** 2 + (vy - uy) ** 2 + (vz - uz) ** 2;
+    const length = Math.max(ab, bc, vx * vx + vy * vy + vz * vz);
+    if (area < SLIVER * length) slivers.push({ side: i + (length === ab ? 0 : length === bc ? 1 : 2), length });
+  }
+  // Longest first, as one sliver may lie along another.
+  for (const { side } of slivers.sort((a, b) => b.length - a.length)) {
+    const other = next[side];
+    const sign = other !== side && corners[side] === corners[other] ? -1 : 1;
+    for (let k = 0; k < 3; k++) normals[side - (side % 3) + k] = sign * normals[other - (other % 3) + k];
+  }
+  return normals;
+}
