@@ -25,6 +25,12 @@ module.exports = {
         to: { path: '^src/', pathNot: `^src/(${[...stages.slice(0, stage).flat(), folder].join('|')})/` },
       })),
     ),
+    {
+      name: 'inspector-imports-by-package-name',
+      severity: 'error',
+      from: { path: '^src/inspector/' },
+      to: { path: '^src/', pathNot: '^src/inspector/' },
+    },
     { name: 'core-has-no-dependency', severity: 'error', from: { path: core }, to: { pathNot: core } },
     {
       name: 'no-cycle',

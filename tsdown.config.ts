@@ -1,4 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { defineConfig } from 'tsdown';
+
+/** An ending that no loader of style sheets claims. */
+const RAW = '.raw.js';
 
 export default defineConfig({
   entry: {
@@ -10,6 +15,7 @@ export default defineConfig({
     file: 'src/formats/helio/index.ts',
     game: 'src/scene/game/index.ts',
     gltf: 'src/formats/gltf/index.ts',
+    inspector: 'src/inspector/index.ts',
     layers: 'src/scene/layers/index.ts',
     lod: 'src/lod/index.ts',
     tiles: 'src/tiles/index.ts',
@@ -21,11 +27,29 @@ export default defineConfig({
   platform: 'neutral',
   target: 'es2022',
   loader: { '.wgsl': 'text' },
+  plugins: [
+    {
+      // As in Vite, `?raw` imports a file as text.
+      name: 'raw',
+      resolveId: (source, importer = '') =>
+        source.endsWith('?raw') ? `${join(dirname(importer), source.slice(0, -4))}${RAW}` : null,
+      load: (id) =>
+        id.endsWith(RAW) ? `export default ${JSON.stringify(readFileSync(id.slice(0, -RAW.length), 'utf8'))}` : null,
+    },
+  ],
   deps: {
     neverBundle: [/^node:/, 'webgpu', 'sharp'],
     // `generateLods` needs the package; a compressed file loads without it.
     alwaysBundle: ['meshoptimizer/decoder'],
-    onlyBundle: ['meshoptimizer', 'earcut', 'fflate'],
+    onlyBundle: [
+      'meshoptimizer',
+      'earcut',
+      'fflate',
+      'preact',
+      '@preact/signals',
+      '@preact/signals-core',
+      '@lucide/icons',
+    ],
   },
   copy: '.cache/THIRD-PARTY.txt',
   // V8 loads a constant of another chunk anew at each use, which costs the setters a tenth of their time.

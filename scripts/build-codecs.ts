@@ -37,7 +37,9 @@ for (const { name, credit, script, binary, factory } of CODECS) {
 }
 
 const notices = [
-  ...['earcut', 'fflate'].map((name) => `${name} is included under these terms:\n\n${read(`${name}/LICENSE`)}`),
+  ...['earcut', 'fflate', 'preact', '@preact/signals', '@lucide/icons'].map(
+    (name) => `${name} is included under these terms:\n\n${read(`${name}/LICENSE`)}`,
+  ),
   `The decoder of meshoptimizer is included under these terms:\n\n${read('meshoptimizer/LICENSE.md')}`,
   `${CODECS.map(({ credit }) => credit).join(', and\n')}, are included under these terms:`,
   // Neither package holds the text of its licence.

@@ -64,7 +64,13 @@ export function attachInspector(options: InspectorOptions): Inspector {
       disposed = true;
     },
   };
-  state.commands.add({ id: 'window.close', group: 'Window', label: 'Close the inspector', icon: X, run: inspector.close });
+  state.commands.add({
+    id: 'window.close',
+    group: 'Window',
+    label: 'Close the inspector',
+    icon: X,
+    run: inspector.close,
+  });
   if (open) inspector.open();
   return inspector;
 }

@@ -8,7 +8,10 @@ let unmount = () => {};
 /** Shows an inspector in place of the last, and leaves `state` and `scene` on the window for `page.evaluate`. */
 export function inspect(target: Partial<Target> & { scene: Scene }, hosted = false): InspectorState {
   unmount();
-  const state = new InspectorState({ renderer: null, canvas: null, ...target, view: target.view ?? viewOf(target.scene) }, hosted);
+  const state = new InspectorState(
+    { renderer: null, canvas: null, ...target, view: target.view ?? viewOf(target.scene) },
+    hosted,
+  );
   unmount = mountInspector(state);
   Object.assign(window, { state, scene: target.scene });
   return state;
@@ -24,9 +27,9 @@ export function viewOf(scene: Scene) {
 /** Garage (Car (Body, Wheel_L, Wheel_R), Lamp), and Shed. */
 export function buildGarage(): Scene {
   const scene = new Scene();
-  const geometry = scene.geometries.create(boxGeometry(), { name: 'Cube' });
+  const geometry = scene.geometries.create(boxGeometry());
   const meshOf = (name: string, baseColor: number[]) =>
-    scene.meshes.create({ primitives: [{ geometry, material: scene.materials.create({ baseColor }, { name }) }] }, { name });
+    scene.meshes.create({ name, primitives: [{ geometry, material: scene.materials.create({ name, baseColor }) }] });
   const [paint, rubber] = [meshOf('Paint', [0.8, 0.1, 0.1, 1]), meshOf('Rubber', [0.02, 0.02, 0.02, 1])];
   const garage = scene.createNode({ name: 'Garage' });
   const car = scene.createNode({ name: 'Car', parent: garage, position: [2, 0, 0] });

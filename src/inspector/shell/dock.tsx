@@ -1,6 +1,6 @@
 import ChevronDown from '@lucide/icons/icons/chevron-down';
 import ChevronUp from '@lucide/icons/icons/chevron-up';
-import TriangleAlert from '@lucide/icons/icons/triangle-alert';
+import TriangleAlert from '@lucide/icons/icons/triangle-exclamation-point';
 import { useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useInspector } from '../state/context.ts';
 import { plainWords } from '../state/notices.ts';
@@ -32,7 +32,12 @@ export function Dock({ name }: { name: DockName }) {
       style={open ? { [name === 'bottom' ? 'height' : 'width']: `${size}px` } : {}}
     >
       <header>
-        <div class={open ? 'tabs open grow' : 'tabs grow'} role="tablist" aria-label={LABELS[name]} onKeyDown={onKeyDown}>
+        <div
+          class={open ? 'tabs open grow' : 'tabs grow'}
+          role="tablist"
+          aria-label={LABELS[name]}
+          onKeyDown={onKeyDown}
+        >
           {panels.in(name).map(({ id, title }) => (
             <button
               key={id}

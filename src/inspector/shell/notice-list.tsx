@@ -1,6 +1,6 @@
-import CircleAlert from '@lucide/icons/icons/circle-alert';
+import CircleAlert from '@lucide/icons/icons/circle-exclamation-point';
 import Info from '@lucide/icons/icons/info';
-import TriangleAlert from '@lucide/icons/icons/triangle-alert';
+import TriangleAlert from '@lucide/icons/icons/triangle-exclamation-point';
 import X from '@lucide/icons/icons/x';
 import { useEffect } from 'preact/hooks';
 import { useInspector } from '../state/context.ts';

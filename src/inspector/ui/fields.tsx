@@ -48,7 +48,9 @@ function useDraft(shown: string, commit?: (text: string) => void) {
 }
 
 export function TextField({ label, value, onChange, placeholder }: FieldProps<string> & { placeholder?: string }) {
-  return <input class="input" type="text" aria-label={label} placeholder={placeholder} {...useDraft(value, onChange)} />;
+  return (
+    <input class="input" type="text" aria-label={label} placeholder={placeholder} {...useDraft(value, onChange)} />
+  );
 }
 
 interface NumberProps extends Omit<FieldProps<number>, 'onChange'> {
@@ -62,7 +64,15 @@ interface NumberProps extends Omit<FieldProps<number>, 'onChange'> {
   axis?: string;
 }
 
-export function NumberField({ label, value, onChange, step = 0.1, min = -Infinity, max = Infinity, axis }: NumberProps) {
+export function NumberField({
+  label,
+  value,
+  onChange,
+  step = 0.1,
+  min = -Infinity,
+  max = Infinity,
+  axis,
+}: NumberProps) {
   const change = (to: number, continues: boolean) => onChange?.(Math.min(Math.max(to, min), max), continues);
   const stepped = (from: number, steps: number, event: MouseEvent | KeyboardEvent) =>
     Number((from + steps * step * (event.shiftKey ? 10 : 1)).toPrecision(14));

@@ -3,7 +3,7 @@ import ChevronDown from '@lucide/icons/icons/chevron-down';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Command, isEnabled } from '../state/commands.ts';
 import { useInspector } from '../state/context.ts';
-import { describeShortcut } from '../state/shortcuts.ts';
+import { ariaShortcut, describeShortcut } from '../state/shortcuts.ts';
 import { Button, type ButtonProps } from './button.tsx';
 import { Icon } from './icon.tsx';
 import { moveFocus } from './roving.ts';
@@ -81,11 +81,16 @@ export function Menu({ label, items, at, onClose }: MenuProps) {
 function Item({ action, onChoose }: { action: Action; onChoose(): void }) {
   const checked = action.checked?.();
   const icon = checked === undefined ? action.icon : checked && Check;
-  const role = checked === undefined ? { role: 'menuitem' as const } : { role: 'menuitemcheckbox' as const, 'aria-checked': checked };
+  const role =
+    checked === undefined
+      ? { role: 'menuitem' as const }
+      : { role: 'menuitemcheckbox' as const, 'aria-checked': checked };
   return (
     <button
       type="button"
       {...role}
+      aria-label={action.label}
+      aria-keyshortcuts={action.keys && ariaShortcut(action.keys[0])}
       tabIndex={-1}
       aria-disabled={!isEnabled(action as Command)}
       onClick={onChoose}
@@ -93,7 +98,7 @@ function Item({ action, onChoose }: { action: Action; onChoose(): void }) {
     >
       {icon ? <Icon of={icon} /> : <span class="icon" />}
       <span class="grow clip">{action.label}</span>
-      {action.keys && <kbd aria-hidden="true">{describeShortcut(action.keys[0])}</kbd>}
+      {action.keys && <kbd>{describeShortcut(action.keys[0])}</kbd>}
     </button>
   );
 }

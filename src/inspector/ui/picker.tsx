@@ -82,5 +82,8 @@ export function Picker({ title, search, onClose }: PickerProps) {
 /** Whether every word that was typed is in `text`, in any case. */
 export function hasWords(text: string, typed: string): boolean {
   const lower = text.toLowerCase();
-  return typed.toLowerCase().split(/\s+/).every((word) => lower.includes(word));
+  return typed
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => lower.includes(word));
 }
