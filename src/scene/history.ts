@@ -18,6 +18,8 @@ export interface History {
   readonly undoLabels: string[];
   /** The label of each that can be redone, the next one last. */
   readonly redoLabels: string[];
+  /** Names the point in the history: each transaction gives a new one, and undo and redo bring back the old. */
+  readonly revision: number;
   /** How many are kept. Default: 100. */
   limit: number;
   /** Forgets them all, and frees the resources that only they kept. */
@@ -27,9 +29,13 @@ export interface History {
 interface Entry {
   readonly label: string;
   readonly steps: Step[];
+  /** Where reversing the steps leads. */
+  readonly revision: number;
 }
 
 export class Transactions implements History {
+  revision = 0;
+  private revisions = 0;
   private readonly done: Entry[] = [];
   private readonly undone: Entry[] = [];
   private kept = 100;
@@ -78,7 +84,7 @@ export class Transactions implements History {
     const steps = journal.capture(() => {
       result = callAtOnce(edit);
     });
-    if (steps.length > 0 && !this.graph.disposed) this.add({ label, steps }, merge);
+    if (steps.length > 0 && !this.graph.disposed) this.add({ label, steps, revision: this.revision }, merge);
     return result as T;
   }
 
@@ -97,6 +103,7 @@ export class Transactions implements History {
     } else {
       this.done.push(entry);
     }
+    this.revision = ++this.revisions;
     forgetAllBut(0, this.undone);
     forgetAllBut(this.kept, this.done);
   }
@@ -108,7 +115,7 @@ export class Transactions implements History {
     const entry = from.at(-1);
     if (!entry) return false;
     try {
-      to.push({ label: entry.label, steps: graph.journal.reverse(entry.steps) });
+      to.push({ label: entry.label, steps: graph.journal.reverse(entry.steps), revision: this.revision });
     } catch (cause) {
       if (!(cause instanceof HelioError) || cause.code === 'LIMIT_EXCEEDED') throw cause;
       const what = entry.label ? quote(entry.label) : 'the transaction';
@@ -117,6 +124,7 @@ export class Transactions implements History {
       });
     }
     from.pop();
+    this.revision = entry.revision;
     forgetAllBut(this.kept, to);
     return true;
   }

@@ -167,6 +167,23 @@ test('merged transactions undo as one, a new one ends the redo, and the limit dr
   expect([scene.undo(), scene.undo(), scene.getPosition(node)[0]]).toEqual([true, false, 1]);
 });
 
+test('two revisions are equal exactly when the scene is in the same state, through merges, the limit and clear', () => {
+  const random = new Random(7);
+  const scene = new Scene();
+  const node = scene.createNode();
+  scene.history.limit = 3;
+  const seenAt = new Map([[scene.history.revision, '']]);
+  for (let step = 0; step < 400; step++) {
+    const edit = (merge) => () => scene.transaction(() => scene.setName(node, `${step}`), { merge });
+    const [undo, redo] = [() => scene.undo(), () => scene.redo()];
+    random.pick([edit(false), edit(true), undo, undo, redo, () => step % 5 || scene.history.clear()])();
+    const { revision } = scene.history;
+    expect(seenAt.get(revision) ?? scene.getName(node)).toBe(scene.getName(node));
+    seenAt.set(revision, scene.getName(node));
+  }
+  expect(new Set(seenAt.values()).size).toBe(seenAt.size);
+});
+
 test('an undo that no longer fits is refused by name, and stays in the history', () => {
   const scene = new Scene();
   const parent = scene.createNode();
