@@ -1,6 +1,7 @@
 import { checkFunction, checkInteger, checkNumber, checkObject, checkPositive } from '../base/arguments.ts';
 import { type HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
+import type { SiblingOptions } from '../formats/source/siblings.ts';
 
 /** One failed attempt to load a cell. */
 export interface StreamFailure {
@@ -56,6 +57,11 @@ export interface LayerOptions {
 export interface TilesetOptions extends LayerOptions {
   /** Stands a tileset that lies on the Earth at the origin, with east along +X and up along +Y. Default: false. */
   upright?: boolean;
+  /**
+   * Supplies every file by its path, in place of the disk or the network, as for `loadGltf`. The tileset is then given
+   * by its path too. Its files are decoded on the calling thread.
+   */
+  resolve?: SiblingOptions['resolve'];
   /** Ends the wait for the first file. */
   signal?: AbortSignal;
 }

@@ -50,7 +50,8 @@ export class Workers {
 
   async run(job: Job, signal: AbortSignal): Promise<Decoded> {
     signal.throwIfAborted();
-    const lane = this.chooseLane();
+    // A function cannot be sent to another thread.
+    const lane = job.access.resolve ? undefined : this.chooseLane();
     if (!lane) return decode(job, signal);
     const id = this.nextId++;
     const { thread, tasks } = lane;

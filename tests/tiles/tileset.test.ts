@@ -243,3 +243,18 @@ test('a bad tileset is refused with the place of the fault', async () => {
     [expect.stringContaining('/root/children/0/refine')],
   ]);
 });
+
+test('resolve supplies a tileset that has no URL, by decoded paths, and no worker starts', async () => {
+  const boundingVolume = { sphere: [0, 0, 0, 9] };
+  const files = {
+    '100% #1/tileset.json': tilesetBytes({ boundingVolume, geometricError: 0, content: { uri: 'deep/more.json?v=2' } }),
+    '100% #1/deep/more.json': tilesetBytes({ boundingVolume, geometricError: 0, content: { uri: '../a%20b.glb' } }),
+    '100% #1/a b.glb': groundGlb(0, 0, 1),
+  };
+  const { streamer, view, shown } = world({ workers: 2 });
+  const resolve = (path) => files[path];
+  const layer = await streamer.addTileset('100% #1/tileset.json', { resolve });
+  expect(await streamer.settle(view)).toMatchObject({ failed: 0, workers: 0 });
+  expect(shown(layer)).toContain('../a%20b.glb');
+  await expect(streamer.addTileset('other.json', { resolve })).rejects.toThrow('"other.json" was not found');
+});

@@ -7,7 +7,7 @@ import { loadGltf } from '../../formats/gltf/load.ts';
 import { Report } from '../../formats/report.ts';
 import { Progress } from '../../formats/source/progress.ts';
 import { ReadFailure } from '../../formats/source/read-failure.ts';
-import { Siblings } from '../../formats/source/siblings.ts';
+import { type SiblingOptions, Siblings } from '../../formats/source/siblings.ts';
 import { schemeOf } from '../../formats/source/uri.ts';
 import type { LayerOptions } from '../options.ts';
 import { readSubtree, type Subtree, type SubtreeShape } from '../tileset/subtree.ts';
@@ -17,7 +17,10 @@ import { isLegacy, magicOf, splitLegacy, translation } from './legacy.ts';
 import { modernise } from './older-gltf.ts';
 import { readPoints } from './points.ts';
 
-export type Access = Required<Pick<LayerOptions, 'allowOutsideFolder' | 'allowNetwork'>>;
+export type Access = SiblingOptions;
+
+/** The files that `resolve` supplies have URLs below this one, so that they refer to each other as any others do. */
+export const SUPPLIED = 'file:///';
 
 export interface Job {
   /** An absolute URL, or the bytes. */
@@ -93,7 +96,8 @@ class Decoder {
 
   private async read(url: string, written: string): Promise<Uint8Array> {
     try {
-      return await this.siblings.read(url);
+      const isSupplied = this.job.access.resolve && url.startsWith(SUPPLIED);
+      return await this.siblings.read(isSupplied ? `.${new URL(url).pathname}` : url);
     } catch (error) {
       if (!(error instanceof ReadFailure)) throw error;
       throw new HelioError(error.code, `${quote(written)} ${error.message}`, { cause: error.cause });

@@ -1,12 +1,15 @@
 // A tileset's JSON as sources of tiles. Each tile is read when its parent is first refined.
 import { type Affine, affineFromMatrix, largestScale, multiplyAffines } from '../../base/affine.ts';
+import { checkFunction } from '../../base/arguments.ts';
 import { HelioError, quote } from '../../base/errors.ts';
 import type { JsonObject } from '../../formats/gltf/json.ts';
 import { Report } from '../../formats/report.ts';
 import { Progress } from '../../formats/source/progress.ts';
+import { ReadFailure } from '../../formats/source/read-failure.ts';
+import { Siblings } from '../../formats/source/siblings.ts';
 import { openSource, type Source } from '../../formats/source/source.ts';
 import { IDENTITY, type Model } from '../content/content.ts';
-import { type Access, type Decoded, readAccess, resolveUri } from '../content/decode.ts';
+import { type Access, type Decoded, readAccess, resolveUri, SUPPLIED } from '../content/decode.ts';
 import { parseObject } from '../content/legacy.ts';
 import { backedOff, type Settings, type TilesetOptions } from '../options.ts';
 import type { Loaded, TileSource } from '../schedule/tile.ts';
@@ -45,7 +48,11 @@ export async function openTileset(
   workers: Workers,
   life: AbortSignal,
 ): Promise<{ name: string; root: TileSource }> {
-  const access = readAccess(options);
+  const { resolve } = options;
+  const access = {
+    ...readAccess(options),
+    resolve: resolve === undefined ? resolve : checkFunction('resolve', resolve),
+  };
   const progress = new Progress({ signal: options.signal });
   const signal = AbortSignal.any([life, progress.signal]);
   return progress.watch(async () => {
@@ -53,12 +60,12 @@ export async function openTileset(
       let source: Source;
       let json: JsonObject;
       try {
-        source = await fetchWithin(address, backedOff(settings.timeout, failures), signal);
+        source = await fetchWithin(address, access, backedOff(settings.timeout, failures), signal);
         json = parseObject(source.bytes, new Report(source.label), '');
       } catch (error) {
         signal.throwIfAborted();
         const isRemote = /^https?:/i.test(String(address)) || globalThis.location !== undefined;
-        const isFinal = !isRemote || (error as HelioError).code === 'INVALID_ARGUMENT';
+        const isFinal = !isRemote || resolve !== undefined || (error as HelioError).code === 'INVALID_ARGUMENT';
         if (isFinal || failures + 1 === MOST_ATTEMPTS) throw error;
         await new Promise((resolve) => setTimeout(resolve, backedOff(settings.retryDelay, failures)));
         continue;
@@ -70,12 +77,22 @@ export async function openTileset(
   });
 }
 
-async function fetchWithin(address: string | URL, time: number, signal: AbortSignal): Promise<Source> {
+async function fetchWithin(address: string | URL, access: Access, time: number, signal: AbortSignal): Promise<Source> {
   const clock = new AbortController();
   const late = new HelioError('NOT_READY', `${quote(String(address))} did not arrive within ${time} ms`);
   const timer = setTimeout(() => clock.abort(late), time);
   const progress = new Progress({ signal: AbortSignal.any([signal, clock.signal]) });
-  return progress.watch(() => openSource(address, {}, progress)).finally(() => clearTimeout(timer));
+  const open = () =>
+    access.resolve ? openSupplied(String(address), access, progress) : openSource(address, {}, progress);
+  return progress.watch(open).finally(() => clearTimeout(timer));
+}
+
+async function openSupplied(path: string, access: Access, progress: Progress): Promise<Source> {
+  const uri = path.split('/').map(encodeURIComponent).join('/');
+  const bytes = await new Siblings(null, access, progress).read(uri).catch((error) => {
+    throw error instanceof ReadFailure ? new HelioError(error.code, `${quote(path)} ${error.message}`) : error;
+  });
+  return openSource(bytes, { name: path.split('/').at(-1), baseUrl: SUPPLIED + uri }, progress);
 }
 
 class TilesetFile {
