@@ -84,6 +84,17 @@ function declareCommands(): Command {
     .option('--triangles <count>', 'about the most in one tile', parseTriangles, TILE_TRIANGLES)
     .action(runTile);
 
+  program
+    .command('view')
+    .description('open the inspector in a browser, and print its address')
+    .argument('[file]', `a ${listed(READABLE)} file, or a folder of them (default: a gallery of examples)`)
+    .option('--port <number>', 'on 127.0.0.1; 0 takes any that is free (default: 4350, or else a free one)', parsePort)
+    .option('--no-open', 'start no browser')
+    .action(async (file, options) => {
+      const { runView } = await import('./view/view.ts');
+      await runView(file, options);
+    });
+
   for (const command of [render, explain]) {
     command
       .option('--size <WxH>', `in pixels (default: ${DEFAULT_SIZE.width}x${DEFAULT_SIZE.height})`, parseSize)
@@ -116,6 +127,11 @@ function parseTriangles(text: string): number {
   const count = Number(text);
   if (Number.isInteger(count) && count >= LEAST_TILE_TRIANGLES) return count;
   throw new InvalidArgumentError(`Give a whole number, ${LEAST_TILE_TRIANGLES} or more.`);
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) < 2 ** 16) return Number(text);
+  throw new InvalidArgumentError('Give a whole number from 0 to 65535.');
 }
 
 function parseExposure(text: string): number {

@@ -1,0 +1,57 @@
+// The page's code: the package's own modules as they were built, and the optional peers that the user has installed.
+import { existsSync, realpathSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+
+export const PAGE_MODULE = 'view-page.js';
+
+interface Peer {
+  /** Its module for browsers, and then what that fetches. */
+  readonly files: readonly string[];
+  /** The peer that it is a dependency of. */
+  readonly via?: string;
+}
+
+const PEERS = new Map<string, Peer>([
+  ['web-ifc', { files: ['web-ifc-api.js', 'web-ifc.wasm'] }],
+  ['@gltf-transform/core', { files: ['dist/index.js'] }],
+  ['property-graph', { files: ['dist/index.mjs'], via: '@gltf-transform/core' }],
+]);
+
+/** What is at `/app/…` or `/peers/…`, or null. `built` is the package's `dist`. */
+export async function readModule(built: string, url: string): Promise<{ type: string; body: string | Buffer } | null> {
+  const path = /^\/app\/\w[\w.-]*\.js$/.test(url) ? join(built, url.slice('/app/'.length)) : findPeerFile(built, url);
+  const bytes = path && (await readFile(path).catch(() => null));
+  if (!bytes) return null;
+  if (url.endsWith('.wasm')) return { type: 'application/wasm', body: bytes };
+  return { type: 'text/javascript; charset=utf-8', body: withPeerUrls(bytes.toString()) };
+}
+
+/** An import map would do this for the page, but not for its workers. */
+function withPeerUrls(code: string): string {
+  return code.replace(
+    /(\bimport\(\s*(?:\/\*.*?\*\/\s*)*|\bfrom )"([@\w/-]+)"/g,
+    (whole, lead: string, name: string) => {
+      const peer = PEERS.get(name);
+      return peer ? `${lead}"/peers/${name}/${peer.files[0]}"` : whole;
+    },
+  );
+}
+
+function findPeerFile(built: string, url: string): string | null {
+  for (const [name, { files, via }] of PEERS) {
+    const file = files.find((each) => url === `/peers/${name}/${each}`);
+    const from = file && (via ? findPackage(via, built) : built);
+    const folder = from && findPackage(name, from);
+    if (file && folder) return join(folder, file);
+  }
+  return null;
+}
+
+/** Node's own resolver would give a package's build for Node, and remember that one was missing. */
+function findPackage(name: string, from: string): string | null {
+  const places = createRequire(join(from, 'index.js')).resolve.paths(name) ?? [];
+  const found = places.map((place) => join(place, name)).find((folder) => existsSync(join(folder, 'package.json')));
+  return found ? realpathSync(found) : null;
+}
