@@ -9,6 +9,7 @@ export default defineConfig({
   entry: {
     index: 'src/index.ts',
     animation: 'src/scene/animation/index.ts',
+    cad: 'src/cad/index.ts',
     controls: 'src/controls/index.ts',
     ecs: 'src/ecs/index.ts',
     export: 'src/formats/gltf/export/index.ts',

@@ -90,6 +90,8 @@ export function addRow(
   if (graph.colors.inUse) graph.colors.clear(row);
   if (graph.highlights.inUse) graph.highlights.clear(row);
   if (graph.chunks.inUse) graph.chunks.inherit(row);
+  graph.plugs.display?.linked(row);
+  graph.plugs.highlights?.linked(row);
   graph.worlds.markDirty(row);
   graph.changes.created(row);
   return row;

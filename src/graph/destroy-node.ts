@@ -67,6 +67,7 @@ function destroyLeaf(graph: Graph, row: number): void {
   graph.hierarchy.unlink(row);
   graph.worlds.forget(row);
   graph.restyled.delete(row);
+  graph.plugs.display?.destroyed(row);
   graph.changes.destroyed(row, node);
   graph.handles.revoke(row);
   graph.rows.release(row);

@@ -1,7 +1,7 @@
-// Where animation, instance sets, data layers and streaming join a scene. A scene that has none carries none of their code.
+// Where animation, rows, streaming and the CAD tools join a scene. A scene that has none carries none of their code.
 import type { Affine } from '../base/affine.ts';
 import type { NodeHandle } from '../base/handles.ts';
-import type { Bounds, Vec3 } from '../base/vectors.ts';
+import type { Bounds, Color, Vec3 } from '../base/vectors.ts';
 import type { Geometry } from './resources/geometry.ts';
 import type { Lod } from './resources/mesh.ts';
 
@@ -66,7 +66,24 @@ export interface StreamStop {
   readonly message: string;
 }
 
+/** What `hide`, `ghost` and `isolate` have made of the rows. A view sees it as a `DisplayFeed`. */
+export interface DisplayRule {
+  /** Tells that the row is new, or has another parent. */
+  linked(row: number): void;
+  destroyed(row: number): void;
+  /** Whether it is neither hidden nor ghosted by those. */
+  isShown(row: number): boolean;
+}
+
+/** What `highlight` lays over the rows' own highlights. */
+export interface SubtreeHighlights extends Pick<DisplayRule, 'linked'> {
+  colorAt(row: number): Readonly<Color> | null;
+}
+
 export interface Plugs {
+  /** Null while all is shown. */
+  display: DisplayRule | null;
+  highlights: SubtreeHighlights | null;
   /** What each streamer has to say of a live node. */
   streams: readonly ((node: NodeHandle) => StreamStop | null)[];
   /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
@@ -79,6 +96,8 @@ export interface Plugs {
 }
 
 export const emptyPlugs = (): Plugs => ({
+  display: null,
+  highlights: null,
   streams: [],
   animations: null,
   constraints: null,

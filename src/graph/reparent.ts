@@ -44,6 +44,8 @@ export function setParent(graph: Graph, node: NodeHandle, parent: NodeHandle | n
   worlds.markDirty(row);
   inheritVisibility(graph, row);
   if (graph.chunks.inUse) graph.chunks.inherit(row);
+  graph.plugs.display?.linked(row);
+  graph.plugs.highlights?.linked(row);
 }
 
 /** Where a node is in the tree. */

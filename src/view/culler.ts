@@ -11,7 +11,7 @@ import { LightList } from './light-list.ts';
 import { Lighting } from './lighting.ts';
 import { Pass } from './pass.ts';
 import type { InstanceSource, RenderFeed } from './render-feed.ts';
-import { RenderQueue } from './render-queue.ts';
+import { type QueueKind, RenderQueue } from './render-queue.ts';
 import type { ViewSettings } from './view-options.ts';
 import { emptyViewStats } from './view-stats.ts';
 import { Viewpoint } from './viewpoint.ts';
@@ -26,6 +26,9 @@ export class Culler implements RenderFeed {
   /** As of the last cull. */
   readonly eye = new Viewpoint();
   readonly color: Pass;
+  /** Null until something is ghosted. */
+  ghostPass: Pass | null = null;
+  ghosts: RenderQueue | null = null;
   readonly lights: LightList;
   /** By light. */
   readonly shadows = new Map<NodeHandle, Pass>();
@@ -100,6 +103,7 @@ export class Culler implements RenderFeed {
     stats.lodCount = list.chooseLevels(eye);
     const chosen = performance.now();
     queue.build(list, eye);
+    this.cullGhosts();
     const queued = performance.now();
     this.lights.gather(frustum, eye.back, settings.layers);
     const lit = performance.now();
@@ -153,6 +157,7 @@ export class Culler implements RenderFeed {
     this.disposed = true;
     this.leaveScene();
     for (const pass of [this.color, ...this.shadows.values(), ...this.spareShadows]) pass.dispose();
+    this.ghostPass?.dispose();
     this.picking?.queue.dispose();
     this.lighting.dispose();
     this.forgetResults();
@@ -165,8 +170,21 @@ export class Culler implements RenderFeed {
   }
 
   /** For a pass whose volume is as large as the view's. A renderer that culls for itself takes those over. */
-  makePass(kind: 'color' | 'shadow'): Pass {
+  makePass(kind: QueueKind): Pass {
     return new Pass(this.workshop, kind);
+  }
+
+  private cullGhosts(): void {
+    const { eye } = this;
+    this.ghosts = null;
+    if (!this.workshop.display?.hasGhosts) return;
+    this.ghostPass ??= this.makePass('ghost');
+    const { list, queue } = this.ghostPass;
+    list.gather(this.frustum, eye.back, eye, this.settings);
+    list.chooseLevels(eye);
+    queue.build(list, eye);
+    this.ghostPass.forgetLookups();
+    this.ghosts = queue;
   }
 
   private cullShadows(): void {

@@ -4,7 +4,7 @@ import type { Culler } from './culler.ts';
 import type { ColorPass } from './render-feed.ts';
 import type { RenderQueue } from './render-queue.ts';
 
-export type PassName = ColorPass | 'shadow' | 'picking';
+export type PassName = ColorPass | 'ghost' | 'shadow' | 'picking';
 
 /** One instanced draw of a view's queue. */
 export interface Draw {
@@ -23,7 +23,7 @@ export interface Draw {
 
 /** Copies the draws of one pass, or of the three colour passes. */
 export function copyDraws(culler: Culler, pass?: PassName): Draw[] {
-  if (pass !== undefined) checkChoice('pass', pass, ['opaque', 'masked', 'blended', 'shadow', 'picking']);
+  if (pass !== undefined) checkChoice('pass', pass, ['opaque', 'masked', 'blended', 'ghost', 'shadow', 'picking']);
   culler.refresh();
   const copy = (
     { bins, firsts, counts, slots }: RenderQueue,
@@ -41,6 +41,7 @@ export function copyDraws(culler: Culler, pass?: PassName): Draw[] {
       nodes: slots.subarray(firsts[i], firsts[i] + counts[i]).map((slot) => nodeOfSlot[slot]),
     }));
   };
+  if (pass === 'ghost') return culler.ghosts ? copy(culler.ghosts, pass, null) : [];
   if (pass === 'picking') return copy(culler.pickingQueue(), pass, null);
   if (pass === 'shadow') return [...culler.shadows].flatMap(([light, { queue }]) => copy(queue, pass, light));
   return copy(culler.draws, null, null).filter((draw) => pass === undefined || draw.pass === pass);

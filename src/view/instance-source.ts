@@ -33,6 +33,10 @@ export class SceneInstances implements InstanceSource {
     return highlights.inUse ? highlights.values.array : null;
   }
 
+  get subtreeHighlights() {
+    return this.graph.plugs.highlights;
+  }
+
   get poses(): Int32Array | null {
     return this.graph.plugs.deformers?.poseWords ?? null;
   }

@@ -14,7 +14,7 @@ export class Pass {
   constructor(
     workshop: Workshop,
     kind: QueueKind,
-    list = new VisibilityList(workshop, kind === 'shadow'),
+    list = new VisibilityList(workshop, kind),
     queue = new RenderQueue(workshop, kind),
   ) {
     this.list = list;

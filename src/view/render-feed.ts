@@ -1,6 +1,7 @@
 // All that a renderer may know of a view and its scene. No tree shows through: an instance is a slot.
 import type { GeometryHandle, MaterialHandle, TextureHandle } from '../base/handles.ts';
 import type { Vec3 } from '../base/vectors.ts';
+import type { SubtreeHighlights } from '../graph/plugs.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Release } from '../graph/resources/library.ts';
 import type { Material } from '../graph/resources/material.ts';
@@ -38,7 +39,7 @@ export interface DrawList {
   /** The first `slotCount` are in use. Valid until the scene or one of its views is next called. */
   readonly slots: Int32Array;
   readonly slotCount: number;
-  readonly kind: 'color' | 'shadow' | 'picking';
+  readonly kind: 'color' | 'shadow' | 'picking' | 'ghost';
   /** What the list was culled by. */
   readonly outlook: Outlook;
 }
@@ -83,6 +84,8 @@ export interface InstanceSource {
   readonly colors: Float32Array | null;
   /** Linear r, g, b, a per slot, all zero for none; null while no node has had one. */
   readonly highlights: Float32Array | null;
+  /** Colours that are drawn in place of some slots' highlights; null while no slot has had one. */
+  readonly subtreeHighlights: Pick<SubtreeHighlights, 'colorAt'> | null;
   /** The joint matrices and morph weights of all slots, as kernels/animation/layout.ts draws them; null while none has any. */
   readonly poses: Int32Array | null;
   /** They rise when a colour or a highlight is set, which needs no new cull. */
@@ -124,6 +127,8 @@ export interface RenderFeed {
   readonly eye: Eye;
   /** The colour passes: opaque, then masked, then blended. */
   readonly draws: DrawList;
+  /** What is drawn see-through, by state; null while nothing is ghosted. */
+  readonly ghosts: DrawList | null;
   /** All that is pickable, by state. The view must not be stale. */
   pickingQueue(): DrawList;
   /** For naming the node of a slot later, when slots may have changed. */

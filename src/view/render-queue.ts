@@ -13,8 +13,9 @@ import type { Workshop } from './workshop.ts';
  * `color`: opaque and masked bins by state, then blended items far to near.
  * `shadow`: opaque and masked triangles, by state.
  * `picking`: all that is pickable, by state, as nothing blends there.
+ * `ghost`: all that is ghosted, by state, as only the nearest surface shows.
  */
-export type QueueKind = 'color' | 'shadow' | 'picking';
+export type QueueKind = DrawList['kind'];
 
 const NONE: readonly QueueBin[] = [];
 /** Per blended item: its slot, its drawable's render order, and where its bin is in `blendedBins`. */
@@ -91,7 +92,7 @@ export class RenderQueue implements DrawList {
 
   /** Whether all of the bin's instances are one draw. */
   private batches(bin: QueueBin): boolean {
-    if (this.kind === 'picking') return true;
+    if (this.kind === 'picking' || this.kind === 'ghost') return true;
     return bin.pass !== 'blended' && (this.kind === 'color' || bin.geometry.topology === 'triangles');
   }
 

@@ -7,6 +7,7 @@ import { FoundList } from '../spatial/frustum-walk.ts';
 import { Planes } from '../spatial/planes.ts';
 import type { Region } from '../spatial/region.ts';
 import { Apparent, LevelChooser } from './detail.ts';
+import type { QueueKind } from './render-queue.ts';
 import type { ViewSettings } from './view-options.ts';
 import type { Viewpoint } from './viewpoint.ts';
 import type { Workshop } from './workshop.ts';
@@ -21,17 +22,23 @@ export class VisibilityList extends FoundList {
   boxesTested = 0;
   chunksEntered = 0;
   proxiesUsed = 0;
+  /** Whether it was filled from the few nodes that are isolated or ghosted, and not from the index. */
+  isListed = false;
+  /** It never is from more than these. */
+  mostListed = Infinity;
   readonly castersOnly: boolean;
+  readonly ghostsOnly: boolean;
   private readonly waiting = new IntList();
   private readonly apparent = new Apparent();
   private readonly box = new Float64Array(6);
   private readonly proxyLevel = [{ error: 0.5 }];
   protected readonly workshop: Workshop;
 
-  constructor(workshop: Workshop, castersOnly: boolean) {
+  constructor(workshop: Workshop, kind: QueueKind) {
     super(workshop.graph.machine.heap);
     this.workshop = workshop;
-    this.castersOnly = castersOnly;
+    this.castersOnly = kind === 'shadow';
+    this.ghostsOnly = kind === 'ghost';
   }
 
   get tolerance(): number {
@@ -40,21 +47,13 @@ export class VisibilityList extends FoundList {
 
   /** Fills the list with what is in the volume and passes the settings, and leaves it tallied in the workshop. */
   gather(volume: Planes, back: ArrayLike<number>, eye: Viewpoint, settings: ViewSettings): void {
-    const { walk, index, tally } = this.workshop;
-    const { waiting } = this;
+    const { display, tally } = this.workshop;
     this.tune(settings);
     this.volume.count = volume.count;
     this.volume.values.set(volume.values);
-    this.count = this.chunksEntered = this.proxiesUsed = 0;
-    walk.aim(volume, back);
-    this.enter(index.regions.outermost);
-    while (waiting.length > 0) {
-      const root = waiting.pop();
-      if (this.takeProxy(root, eye, settings)) continue;
-      this.chunksEntered++;
-      this.enter(index.regions.of(root));
-    }
-    this.boxesTested = walk.boxesTested;
+    this.count = this.boxesTested = this.chunksEntered = this.proxiesUsed = 0;
+    this.isListed = display?.listFew(this, this.workshop) ?? false;
+    if (!this.isListed) this.walkIndex(back, eye, settings);
 
     tally.count(this);
     if (!this.needsSifting(settings)) return;
@@ -102,6 +101,7 @@ export class VisibilityList extends FoundList {
     const { chunks, handles, poses, drawables } = this.workshop.graph;
     const proxy = chunks.proxyOf(root);
     if (!proxy || !this.admits(proxy, settings) || this.workshop.bins.of(proxy.id << 1).length === 0) return null;
+    if (this.workshop.display?.isUniform(root) === false) return null;
     return poses.flags.array[handles.rowOfLive(root) * 2 + 1] & drawables.stopMask(proxy) ? null : proxy;
   }
 
@@ -120,6 +120,21 @@ export class VisibilityList extends FoundList {
   protected collectMeshes(region: Region): void {
     this.workshop.walk.collect(region.still, this);
     this.workshop.walk.collect(region.moving, this);
+  }
+
+  private walkIndex(back: ArrayLike<number>, eye: Viewpoint, settings: ViewSettings): void {
+    const { walk, index, display } = this.workshop;
+    const { waiting } = this;
+    walk.aim(this.volume, back);
+    this.enter(index.regions.outermost);
+    while (waiting.length > 0) {
+      const root = waiting.pop();
+      if (this.takeProxy(root, eye, settings)) continue;
+      this.chunksEntered++;
+      this.enter(index.regions.of(root));
+    }
+    this.boxesTested = walk.boxesTested;
+    display?.sift(this);
   }
 
   private enter(region: Region): void {

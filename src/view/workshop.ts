@@ -4,6 +4,7 @@ import { FoundList, FrustumWalk } from '../spatial/frustum-walk.ts';
 import type { IndexedGraph } from '../spatial/indexed-graph.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
 import { Bins } from './bins.ts';
+import type { DisplayFeed } from './display-feed.ts';
 import { SceneInstances } from './instance-source.ts';
 import { KeyTally } from './key-tally.ts';
 
@@ -30,5 +31,9 @@ export class Workshop {
     this.walk = new FrustumWalk(index);
     this.tally = new KeyTally(graph);
     this.found = new FoundList(graph.machine.heap);
+  }
+
+  get display(): DisplayFeed | null {
+    return this.graph.plugs.display as DisplayFeed | null;
   }
 }

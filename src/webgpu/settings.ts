@@ -27,6 +27,8 @@ export interface FrameOptions {
   culling?: 'auto' | 'cpu' | 'gpu';
   /** Whether the GPU, when it culls, also leaves out what is hidden behind other things. Default: true. */
   occlusion?: boolean;
+  /** How much a ghosted part covers what is behind it, from 0 to 1. Default: 0.2. */
+  ghostOpacity?: number;
 }
 
 export interface FrameSettings extends Readonly<Required<FrameOptions>> {
@@ -47,6 +49,7 @@ export const DEFAULT_SETTINGS: FrameSettings = {
   maxShadowLights: 8,
   culling: 'auto',
   occlusion: true,
+  ghostOpacity: 0.2,
 };
 
 type Checks = {
@@ -69,6 +72,7 @@ const CHECKS: Checks = {
   maxShadowLights: (name, value) => checkInteger(name, value, 0, 32),
   culling: (name, value) => checkChoice(name, value, ['auto', 'cpu', 'gpu']),
   occlusion: checkBoolean,
+  ghostOpacity: (name, value) => checkNumber(name, value, 0, 1),
 };
 
 const NAMES = Object.keys(CHECKS) as (keyof FrameSettings)[];

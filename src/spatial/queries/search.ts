@@ -13,7 +13,7 @@ import type { Region } from '../region.ts';
 export interface QueryOptions {
   /** Default: all 32. */
   layers?: number;
-  /** Sees hidden and disabled nodes too. */
+  /** Sees hidden, disabled and ghosted nodes too, and all that sections cut away. */
   hidden?: boolean;
   /** Leaves out the nodes for which it returns false. It must not edit or update the scene. */
   filter?: (node: NodeHandle) => boolean;
@@ -77,6 +77,7 @@ export function search(
   const openNode = (entry: number): void => {
     const node = pool.ref(entry);
     const row = graph.handles.rowOfLive(node);
+    if (!hidden && graph.plugs.display?.isShown(row) === false) return;
     const drawable = graph.meshRenderers.drawableAt(row) as Drawable;
     if ((drawable.renderer.layers & layers) === 0 || !drawable.parts.some(isDrawn)) return;
     if ((pool.key(entry) & KEY_MASK) === 0 && !isOnlyHidden(scene, row, drawable)) return;

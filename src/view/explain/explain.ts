@@ -31,7 +31,7 @@ export function explain(culler: Culler, node: NodeHandle): Explanation {
   const evidence: Evidence = {};
   const steps: Step[] = [];
   const conclude = (stage: Stage, { reason, message }: Stop): Explanation => {
-    const drawn = reason === 'drawn';
+    const drawn = reason === 'drawn' || reason === 'ghosted';
     const subject = row === 0 ? `node ${show(node)}` : graph.label(row);
     const notes = [
       !drawn && evidence.shadows?.length ? '; it still casts a shadow' : '',
@@ -61,14 +61,17 @@ export function explain(culler: Culler, node: NodeHandle): Explanation {
     evidence.shadows = casting.map(([light]) => light);
   }
 
+  const { display } = culler.workshop;
+  const isGhost = display?.modeOf(row) === 'ghosted';
+  const pass = isGhost ? culler.ghostPass : culler.color;
+  const subject = { culler, graph, node, row, drawable, isProxy, pass, evidence };
   let found = '';
   for (const [stage, check] of CHECKS) {
-    const subject = { culler, graph, node, row, drawable, isProxy, evidence };
     const whole = check(subject);
     const result = (drawable.bulk as BulkFeed | null)?.explain(stage, subject, whole) ?? whole;
     if (typeof result !== 'string') return conclude(stage, result);
     found = result;
     if (stage !== 'draw') steps.push({ stage, passed: true, message: result });
   }
-  return conclude('draw', { reason: 'drawn', message: found });
+  return conclude('draw', isGhost ? display.explain(subject) : { reason: 'drawn', message: found });
 }

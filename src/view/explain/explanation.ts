@@ -23,6 +23,8 @@ export type Reason =
   | 'ancestor-hidden'
   | 'disabled'
   | 'ancestor-disabled'
+  | 'part-hidden'
+  | 'not-isolated'
   | 'layer-mismatch'
   | 'chunk-outside-frustum'
   | 'outside-frustum'
@@ -36,6 +38,8 @@ export type Reason =
   | 'pipeline-pending'
   | 'shader-failed'
   | 'occluded'
+  // A node is drawn with these two.
+  | 'ghosted'
   | 'drawn';
 
 /** What two draws differ in. `'order'`: nothing, but other blended items lie between them. */
@@ -55,7 +59,7 @@ export interface DrawPlace {
 
 /** The facts behind an explanation. Each is there only where it applies. */
 export interface Evidence {
-  /** The node to change: the hidden or disabled one, the one of zero scale, or the chunk's root. */
+  /** The node to change: the hidden or disabled one, the one of zero scale, the chunk's root, or the section. */
   culprit?: NodeHandle;
   resource?: { kind: 'mesh' | 'geometry' | 'material' | 'texture'; handle: number; failure: string | null };
   /** The index that holds the node, and the root of the chunk that it belongs to. */

@@ -8,6 +8,7 @@ import { elementCount } from '../../graph/resources/geometry.ts';
 import type { Resource } from '../../graph/resources/resource.ts';
 import { BOX_LIMIT, NO_AREA, NO_SIZE, SHEARED } from '../../kernels/layout.ts';
 import type { Culler } from '../culler.ts';
+import type { Pass } from '../pass.ts';
 import { type Evidence, rounded, roundedList, type Stop } from './explanation.ts';
 
 /** A node with a mesh or a proxy, on its way through the stages. */
@@ -19,6 +20,8 @@ export interface Subject {
   /** The node's own, or the proxy that stands in for its chunk. */
   readonly drawable: Drawable;
   readonly isProxy: boolean;
+  /** The pass that would draw it; null if no cull has made that yet. */
+  readonly pass: Pass | null;
   readonly evidence: Evidence;
 }
 

@@ -66,6 +66,7 @@ export const checkVisibility: StageCheck = (subject) => {
     if (hidden === row) return { reason: state, message: `it is ${state}` };
     return { reason: `ancestor-${state}`, message: `its ancestor ${culprit} is ${state}` };
   }
+  if (workshop.display?.modeOf(row) === 'hidden') return workshop.display.explain(subject);
   if (!culler.color.list.admits(drawable, settings)) {
     evidence.layers = { node: drawable.renderer.layers, view: settings.layers };
     const message = `its layers, ${mask(evidence.layers.node)}, are none of the view's, ${mask(settings.layers)}`;
@@ -77,7 +78,7 @@ export const checkVisibility: StageCheck = (subject) => {
   const eye = currentEye(culler);
   evidence.pixels = new Apparent().measure(eye, graph.worlds.values.array, row, drawable).diameter;
   const inView = `in the frustum, ${rounded(evidence.pixels)} pixels across`;
-  const listed = culler.color.lists(node);
+  const listed = subject.pass?.lists(node);
   if (listed && !culler.isStale) return inView;
 
   for (const root of chunksAround(subject)) {
@@ -117,7 +118,7 @@ export const checkLod: StageCheck = (subject) => {
   }
   const { levels } = drawable;
   const { pixelsPerUnit } = new Apparent().measure(currentEye(culler), graph.worlds.values.array, row, drawable);
-  evidence.lod = culler.color.list.levels.peek(node, levels, pixelsPerUnit);
+  evidence.lod = (subject.pass ?? culler.color).list.levels.peek(node, levels, pixelsPerUnit);
   if (levels.length === 0) return 'its mesh has one level';
   const error = evidence.lod === 0 ? 0 : levels[evidence.lod - 1].error * pixelsPerUnit;
   const level = `level ${evidence.lod} of 0 to ${levels.length}, with an error of ${rounded(error)} pixels`;
@@ -134,6 +135,7 @@ export const checkQueue: StageCheck = (subject) => {
   const note = stop ? `; ${waiting.length} of its ${parts.length} primitives left out, as ${stop.message}` : '';
   // The queue is by slot, and cannot be read once nodes have changed theirs.
   if (culler.rowRevision !== graph.order.revision) return `it was in the last cull's list${note}`;
+  if (subject.pass !== culler.color) return subject.pass?.drawsOf(row).length ? `in the ghost pass${note}` : CHANGED;
   evidence.draws = culler.color.drawsOf(row).map((index) => placeOfDraw(culler.draws, index));
   if (evidence.draws.length === 0) return CHANGED;
   return `in the ${[...new Set(evidence.draws.map(({ pass }) => pass))].join(' and ')} pass${note}`;

@@ -5,7 +5,11 @@
 // bounds change in every frame, and the choice between a chunk and its proxy.
 import type { Bounds, Vec3 } from '../../base/vectors.ts';
 import { INDEX_BITS } from '../../kernels/layout.ts';
+import type { SlotMask } from '../display-feed.ts';
 import type { Bin, DrawList, RenderFeed } from '../render-feed.ts';
+
+/** From this many mesh nodes on, the CPU's cull and uploads cost more than the GPU's extra passes. */
+export const MANY_MESHES = 16_384;
 
 /** What the slots of one key draw. */
 export interface Kind {
@@ -58,6 +62,10 @@ export interface Orders {
   readonly hysteresis: number;
   /** A bit for each chunk whose content the pass shows, in the first `length` words. */
   readonly chunks: { readonly array: Int32Array; readonly length: number };
+  /** Null if every slot belongs to the pass. */
+  readonly mask: SlotMask | null;
+  /** So few do that the CPU has queued them all, and nothing is left to cull. */
+  readonly isListed: boolean;
 }
 
 /** The draws that the CPU kept for itself, and orders for the others. */

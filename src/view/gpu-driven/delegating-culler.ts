@@ -1,5 +1,6 @@
 import { Culler } from '../culler.ts';
 import { Pass } from '../pass.ts';
+import type { QueueKind } from '../render-queue.ts';
 import { Viewpoint } from '../viewpoint.ts';
 import type { DelegatingFeed } from './culling-feed.ts';
 import { RemainderList, RemainderQueue } from './remainder.ts';
@@ -44,8 +45,8 @@ export class DelegatingCuller extends Culler implements DelegatingFeed {
     super.cull();
   }
 
-  override makePass(kind: 'color' | 'shadow'): Pass {
-    const list = new RemainderList(this.workshop, kind === 'shadow', this);
+  override makePass(kind: QueueKind): Pass {
+    const list = new RemainderList(this.workshop, kind, this);
     return new Pass(this.workshop, kind, list, new RemainderQueue(this.workshop, kind, list));
   }
 

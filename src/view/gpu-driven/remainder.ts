@@ -3,12 +3,13 @@ import { IntList } from '../../base/int-list.ts';
 import type { Planes } from '../../spatial/planes.ts';
 import type { Region } from '../../spatial/region.ts';
 import type { QueueBin } from '../bins.ts';
-import { RenderQueue } from '../render-queue.ts';
+import type { SlotMask } from '../display-feed.ts';
+import { type QueueKind, RenderQueue } from '../render-queue.ts';
 import type { ViewSettings } from '../view-options.ts';
 import type { Viewpoint } from '../viewpoint.ts';
 import { VisibilityList } from '../visibility-list.ts';
 import type { Workshop } from '../workshop.ts';
-import type { Orders, Remainder } from './culling-feed.ts';
+import { MANY_MESHES, type Orders, type Remainder } from './culling-feed.ts';
 import type { SceneRoster } from './scene-roster.ts';
 
 /** Testing one box by itself costs about as much as this many entries of a walk that sees a fifth of them. */
@@ -21,13 +22,18 @@ export class RemainderList extends VisibilityList implements Orders {
   private readonly entryBox = new Float64Array(6);
   private readonly owner: { readonly roster: SceneRoster };
 
-  constructor(workshop: Workshop, castersOnly: boolean, owner: RemainderList['owner']) {
-    super(workshop, castersOnly);
+  constructor(workshop: Workshop, kind: QueueKind, owner: RemainderList['owner']) {
+    super(workshop, kind);
+    this.mostListed = MANY_MESHES;
     this.owner = owner;
   }
 
   get hysteresis(): number {
     return this.levels.hysteresis;
+  }
+
+  get mask(): SlotMask | null {
+    return this.workshop.display?.maskOf(this.ghostsOnly) ?? null;
   }
 
   override gather(volume: Planes, back: ArrayLike<number>, eye: Viewpoint, settings: ViewSettings): void {
@@ -69,7 +75,7 @@ export class RemainderQueue extends RenderQueue implements Remainder {
   readonly orders: Orders;
   private readonly blendedOf = new WeakMap<readonly QueueBin[], readonly QueueBin[]>();
 
-  constructor(workshop: Workshop, kind: 'color' | 'shadow', orders: Orders) {
+  constructor(workshop: Workshop, kind: QueueKind, orders: Orders) {
     super(workshop, kind);
     this.orders = orders;
   }
@@ -78,7 +84,7 @@ export class RemainderQueue extends RenderQueue implements Remainder {
     const bins = super.binsOf(key);
     const drawable = this.workshop.graph.drawables.get(key >> 1);
     const isProxy = 'error' in drawable.renderer;
-    if (isProxy || drawable.isDeformed) return bins;
+    if (this.orders.isListed || isProxy || drawable.isDeformed) return bins;
     let blended = this.blendedOf.get(bins);
     if (!blended) {
       blended = bins.filter(({ pass }) => pass === 'blended');

@@ -24,6 +24,9 @@ struct Sight {
   castersOnly: u32,
   occludes: u32,
   planeCount: u32,
+  // Where the slots' bits start in `shown`, or 0 if there are none; and the value of a slot that is left out.
+  maskAt: u32,
+  leftOut: u32,
   // From the eye.
   planes: array<vec4f, 16>,
 }
@@ -95,7 +98,8 @@ const PADDING = 2e-6;
 @group(0) @binding(5) var<storage, read_write> counters: Counters;
 @group(0) @binding(6) var<storage, read> heads: array<array<vec4f, 2>>;
 @group(0) @binding(7) var<storage, read> tails: array<array<vec4f, 2>>;
-@group(0) @binding(8) var<storage, read> shownChunks: array<u32>;
+// A bit for each chunk, and while nodes are hidden or ghosted, one for each slot.
+@group(0) @binding(8) var<storage, read> shown: array<u32>;
 @group(0) @binding(9) var<storage, read_write> list: array<u32>;
 @group(0) @binding(10) var<storage, read> batches: array<Batch>;
 @group(0) @binding(11) var<storage, read_write> draws: array<Draw>;
@@ -175,12 +179,16 @@ fn reserve(slot: u32, parts: vec2u) {
   atomicAdd(&counters.tallies[slot % TALLIES].triangles, triangles);
 }
 
+fn shownBit(start: u32, index: u32) -> u32 {
+  return (shown[start + (index >> 5)] >> (index & 31)) & 1;
+}
+
 fn stateAfterChoice(slot: u32, entry: vec2u, old: u32) -> u32 {
   let kept = old & (TAG_MASK | LEVEL_MASK);
   if (entry.x & KEY_MASK) == 0 { return kept; }
   let kind = kinds[entry.x & KEY_MASK];
-  let shown = (shownChunks[entry.y >> 5] >> (entry.y & 31)) & 1;
-  if shown == 0 || (kind.layers & sight.layers) == 0 { return kept | WAIT; }
+  if shownBit(0, entry.y) == 0 || (kind.layers & sight.layers) == 0 { return kept | WAIT; }
+  if sight.maskAt != 0 && shownBit(sight.maskAt, slot) == sight.leftOut { return kept | WAIT; }
   if sight.castersOnly == 1 && details[kind.details] == 0 { return kept; }
   let box = boxOf(slot, kind);
   if !isInVolume(box, kind) { return kept | WAIT; }

@@ -1,5 +1,6 @@
 import { HelioError } from '../../base/errors.ts';
-import type { Remainder } from '../../view/gpu-driven/culling-feed.ts';
+import { IntList } from '../../base/int-list.ts';
+import type { Orders, Remainder } from '../../view/gpu-driven/culling-feed.ts';
 import type { Eye } from '../../view/render-feed.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { DrawSet, DrawState, Painter } from '../draws/draw-state.ts';
@@ -19,6 +20,7 @@ import { Sight } from './sight.ts';
 /** `IN_VIEW | WAIT` of a slot's state in cull.wgsl. */
 const OCCLUDED = 16 | 64;
 const FIRST_BYTES = 256;
+const NO_BATCHES: Lineup = { batches: [], states: [], pages: [] };
 
 /** One pass's draws on the GPU-driven path: what cull.wgsl finds, and the remainder that the CPU queued. */
 export class CulledDraws implements DrawSet {
@@ -28,7 +30,8 @@ export class CulledDraws implements DrawSet {
   private readonly catalog: Catalog;
   private readonly remainder: QueuedDraws;
   private readonly sight: Sight;
-  private readonly shownChunks: MirroredBuffer;
+  private readonly shown: MirroredBuffer;
+  private readonly shownWords = new IntList();
   private readonly slotStates: GrowingBuffer;
   private readonly counters: GrowingBuffer;
   private readonly list: GrowingBuffer;
@@ -39,7 +42,7 @@ export class CulledDraws implements DrawSet {
   /** What `counts` held when this frame added them to its statistics; null if it did not. */
   private added: { instances: number; triangles: number } | null = null;
   private pyramid: DepthPyramid | null = null;
-  private lineup: Lineup = { batches: [], states: [], pages: [] };
+  private lineup: Lineup = NO_BATCHES;
   private slotCount = 0;
   private batchCount = 0;
 
@@ -49,7 +52,7 @@ export class CulledDraws implements DrawSet {
     this.catalog = catalog;
     this.remainder = new QueuedDraws(scene);
     this.sight = new Sight(gpu);
-    this.shownChunks = new MirroredBuffer(gpu, 'shown chunks', BufferUsage.STORAGE);
+    this.shown = new MirroredBuffer(gpu, 'shown chunks and slots', BufferUsage.STORAGE);
     this.slotStates = new GrowingBuffer(gpu, 'states of slots', FIRST_BYTES);
     this.counters = new GrowingBuffer(gpu, 'counters', FIRST_BYTES);
     this.list = new GrowingBuffer(gpu, 'culled list', FIRST_BYTES);
@@ -74,14 +77,15 @@ export class CulledDraws implements DrawSet {
     this.slotStates.reserve(this.slotCount * 4);
     this.counters.reserve(TALLY_BYTES + 4 + this.batchCount * 4);
     this.draws.reserve(this.batchCount * DRAW_BYTES);
-    this.lineup = catalog.batches.lineup(orders.castersOnly);
-    this.occludes = occlusion && !orders.castersOnly && this.lineup.batches.length > 0;
+    this.lineup = orders.isListed ? NO_BATCHES : catalog.batches.lineup(orders.castersOnly);
+    this.occludes = occlusion && remainder.kind === 'color' && this.lineup.batches.length > 0;
     this.sight.set(eye, orders, this.occludes, this.slotCount, this.batchCount);
-    this.shownChunks.set(orders.chunks.array, orders.chunks.length);
+    if (!orders.isListed) this.sendShown(orders);
     this.remainder.set(remainder, eye);
     const { states } = this.lineup;
     this.states = remainder.drawCount === 0 ? states : [...new Set([...states, ...this.remainder.states])];
-    if (!this.occludes) this.dropPyramid();
+    // The pyramid is kept for when all is shown again.
+    if (!this.occludes && !orders.isListed) this.dropPyramid();
   }
 
   cull(encoder: GPUCommandEncoder): void {
@@ -91,7 +95,7 @@ export class CulledDraws implements DrawSet {
     if (this.lineup.batches.length === 0) return;
     const pass = encoder.beginComputePass({ label: 'cull' });
     const [heads, tails] = this.scene.instances.buffers;
-    this.steps.choose.dispatch(pass, [...this.tables(), heads, tails, this.shownChunks.buffer], this.slotCount);
+    this.steps.choose.dispatch(pass, [...this.tables(), heads, tails, this.shown.buffer], this.slotCount);
     this.writeDraws(pass);
     pass.end();
   }
@@ -99,13 +103,13 @@ export class CulledDraws implements DrawSet {
   drawOpaque(pass: GPURenderPassEncoder, painter: Painter): void {
     this.drawRevealed(pass, painter);
     this.remainder.drawOpaque(pass, painter);
-    if (!painter.counted) return;
+    if (!painter.counted || this.lineup === NO_BATCHES) return;
     const { stats } = this.scene.supplies.gpu;
     const { instances, triangles, occluded } = this.counts;
     this.added = { instances, triangles };
     stats.instances += instances;
     stats.triangles += triangles;
-    stats.occluded = occluded;
+    stats.occluded += occluded;
   }
 
   cullOccluded(encoder: GPUCommandEncoder, depth: GPUTexture): void {
@@ -150,12 +154,12 @@ export class CulledDraws implements DrawSet {
     await counts.read(this.counters.buffer);
     stats.instances = instances + counts.instances;
     stats.triangles = triangles + counts.triangles;
-    stats.occluded = counts.occluded;
+    if (this.occludes) stats.occluded = counts.occluded;
   }
 
   /** Whether the last frame found the slot hidden behind others, with the node of this tag in it. */
   async isOccluded(slot: number, tag: number): Promise<boolean> {
-    if (!this.pyramid || slot >= this.slotCount) return false;
+    if (!this.occludes || !this.pyramid || slot >= this.slotCount) return false;
     const { gpu } = this.scene.supplies;
     const staging = gpu.createBuffer('state of a slot', 4, BufferUsage.MAP_READ);
     const words = await readWords(gpu, this.slotStates.buffer, slot * 4, staging);
@@ -164,8 +168,8 @@ export class CulledDraws implements DrawSet {
   }
 
   dispose(): void {
-    const { remainder, sight, shownChunks, slotStates, counters, list, draws, counts } = this;
-    for (const part of [remainder, sight, shownChunks, slotStates, counters, list, draws, counts]) part.dispose();
+    const { remainder, sight, shown, slotStates, counters, list, draws, counts } = this;
+    for (const part of [remainder, sight, shown, slotStates, counters, list, draws, counts]) part.dispose();
     this.dropPyramid();
   }
 
@@ -194,6 +198,16 @@ export class CulledDraws implements DrawSet {
     ];
     steps.layOut.dispatch(pass, resources, this.batchCount);
     steps.fill.dispatch(pass, [...this.tables(), null, null, null, list.buffer], this.slotCount);
+  }
+
+  /** `shown` of cull.wgsl. */
+  private sendShown({ chunks, mask }: Orders): void {
+    const { shownWords } = this;
+    const maskWords = mask ? (this.slotCount + 31) >> 5 : 0;
+    shownWords.reserve(chunks.length + maskWords);
+    for (let i = 0; i < chunks.length; i++) shownWords.array[i] = chunks.array[i];
+    if (mask) shownWords.array.set(mask.bits.subarray(0, maskWords), chunks.length);
+    this.shown.set(shownWords.array, chunks.length + maskWords);
   }
 
   private reserveList(bytes: number): void {

@@ -47,6 +47,8 @@ export class Sight {
     words[31] = +orders.castersOnly;
     words[32] = +occludes;
     words[33] = count;
+    words[34] = orders.mask ? orders.chunks.length : 0;
+    words[35] = orders.mask?.leftOut ?? 0;
     for (let at = 0; at < count * 4; at += 4) {
       let distance = values[at + 3];
       for (let axis = 0; axis < 3; axis++) {

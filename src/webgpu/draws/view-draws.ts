@@ -1,4 +1,4 @@
-import { type DelegatingFeed, isRemainder, tagOf } from '../../view/gpu-driven/culling-feed.ts';
+import { type DelegatingFeed, isRemainder, MANY_MESHES, tagOf } from '../../view/gpu-driven/culling-feed.ts';
 import type { Bin, DrawList, RenderFeed } from '../../view/render-feed.ts';
 import { rowCode } from '../bulk/row-code.ts';
 import type { Catalog } from '../culling/catalog.ts';
@@ -9,9 +9,6 @@ import type { SceneDraws } from './scene-draws.ts';
 
 /** Who finds what a view sees. `'auto'` leaves it to the GPU in a large scene. */
 export type Culling = 'auto' | 'cpu' | 'gpu';
-
-/** From this many mesh nodes on, the CPU's cull and uploads cost more than the GPU's extra passes. */
-const MANY_MESHES = 16_384;
 
 /** A list that was not drawn for this many frames gives up its memory. */
 const IDLE_FRAMES = 8;
@@ -89,12 +86,14 @@ export class ViewDraws {
 
   /** Call it once a frame's commands are submitted. */
   submitted(): void {
-    this.culledColors()?.pollCounts();
+    this.culled(this.feed.draws)?.pollCounts();
+    this.culled(this.feed.ghosts)?.pollCounts();
   }
 
   /** Call it in place of `submitted`, to wait until the statistics hold the GPU's counts of this very frame. */
   async counted(): Promise<void> {
-    await this.culledColors()?.awaitCounts();
+    await this.culled(this.feed.draws)?.awaitCounts();
+    await this.culled(this.feed.ghosts)?.awaitCounts();
   }
 
   stateOf(bin: Bin): DrawState {
@@ -104,7 +103,7 @@ export class ViewDraws {
   /** Whether the last frame found a node hidden behind others. */
   async isOccluded(node: number): Promise<boolean> {
     const slot = this.driven?.feed.slotOf(node) ?? 0;
-    return slot !== 0 && ((await this.culledColors()?.isOccluded(slot, tagOf(node))) ?? false);
+    return slot !== 0 && ((await this.culled(this.feed.draws)?.isOccluded(slot, tagOf(node))) ?? false);
   }
 
   dispose(): void {
@@ -113,8 +112,8 @@ export class ViewDraws {
     this.stopDelegating();
   }
 
-  private culledColors(): CulledDraws | null {
-    const draws = this.lists.get(this.feed.draws)?.draws;
+  private culled(list: DrawList | null): CulledDraws | null {
+    const draws = list && this.lists.get(list)?.draws;
     return draws instanceof CulledDraws ? draws : null;
   }
 

@@ -3,19 +3,21 @@ import type { FrameSettings } from '../settings.ts';
 import type { Supplies } from '../supplies.ts';
 import type { Attachments } from '../view/attachments.ts';
 import type { Destination } from '../view/targets.ts';
+import type { GhostPass } from './ghost-pass.ts';
 
 /** All that a view's colour passes are encoded from. */
 export interface ColorWork {
   readonly set: DrawSet;
   readonly painter: Painter;
+  readonly ghosts: GhostPass | null;
   readonly attachments: Attachments;
   readonly destination: Destination;
   readonly settings: FrameSettings;
 }
 
-/** Opaque and masked, the sky, then blended. Occlusion culling splits the first in two, around its test of the depth. */
+/** Opaque and masked, the sky, blended, then ghosts. Occlusion culling splits the first in two, around its test of the depth. */
 export function encodeColor(supplies: Supplies, encoder: GPUCommandEncoder, work: ColorWork): void {
-  const { set, painter, attachments, destination, settings } = work;
+  const { set, painter, ghosts, attachments, destination, settings } = work;
   const { depth, samples, inset } = attachments;
   const [r, g, b, a] = settings.clearColor;
   const clearValue = [r * a, g * a, b * a, a];
@@ -32,8 +34,11 @@ export function encodeColor(supplies: Supplies, encoder: GPUCommandEncoder, work
     });
   };
 
+  // The caller's depth is that of solid things, so ghosts wait until it is copied.
+  const ghostsWait = ghosts !== null && Boolean(destination.depth);
   set.cull(encoder);
-  let pass = begin('colour', 'clear', !set.occludes);
+  ghosts?.cull(encoder);
+  let pass = begin('colour', 'clear', !set.occludes && !ghostsWait);
   const group = (label: string, draw: () => void) => {
     pass.pushDebugGroup(label);
     draw();
@@ -43,7 +48,7 @@ export function encodeColor(supplies: Supplies, encoder: GPUCommandEncoder, work
   if (set.occludes) {
     pass.end();
     set.cullOccluded(encoder, attachments.depthTexture);
-    pass = begin('colour, after occlusion culling', 'load', true);
+    pass = begin('colour, after occlusion culling', 'load', !ghostsWait);
     group('newly in sight', () => set.drawRevealed(pass, painter));
   }
   if (settings.sky) {
@@ -55,18 +60,24 @@ export function encodeColor(supplies: Supplies, encoder: GPUCommandEncoder, work
     });
   }
   group('blended', () => set.drawBlended(pass, painter));
+  if (ghosts && !ghostsWait) group('ghosts', () => ghosts.draw(pass, painter.passGroup));
   pass.end();
 
-  if (inset) {
-    const colorAttachments = [{ view: output, loadOp: 'load', storeOp: 'store' } as const];
-    const pipeline = supplies.screen.copyColor(destination.format);
-    copy(supplies, encoder.beginRenderPass({ label: 'viewport', colorAttachments }), pipeline, inset, destination);
-  }
   if (destination.depth) {
     const view = destination.depth.createView(oneLayer(0));
     const depthStencilAttachment = { view, depthLoadOp: 'load', depthStoreOp: 'store' } as const;
     const depthPass = encoder.beginRenderPass({ label: 'depth target', colorAttachments: [], depthStencilAttachment });
     copy(supplies, depthPass, supplies.screen.copyDepth(attachments.depthTexture.sampleCount), depth, destination);
+  }
+  if (ghosts && ghostsWait) {
+    pass = begin('ghosts', 'load', true);
+    ghosts.draw(pass, painter.passGroup);
+    pass.end();
+  }
+  if (inset) {
+    const colorAttachments = [{ view: output, loadOp: 'load', storeOp: 'store' } as const];
+    const pipeline = supplies.screen.copyColor(destination.format);
+    copy(supplies, encoder.beginRenderPass({ label: 'viewport', colorAttachments }), pipeline, inset, destination);
   }
 }
 

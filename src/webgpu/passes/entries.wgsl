@@ -2,6 +2,7 @@
 
 override UNLIT: bool;
 override BLENDED: bool;
+override CUT: bool;
 
 @vertex
 fn place(input: VertexInput) -> Varyings {
@@ -16,8 +17,7 @@ fn placeCaster(input: VertexInput) -> @builtin(position) vec4f {
 
 // Gives the display's linear colour times alpha. Tone mapping here, and not in a pass of its own, saves that pass,
 // and keeps an edge smooth beside a highlight: samples are averaged after it.
-@fragment
-fn paint(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn painted(pixel: Varyings, front: bool) -> vec4f {
   let shapeNormal = shapeNormalOf(pixel, front);
   let surface = surfaceOf(pixel, shapeNormal, front);
   var color = surface.baseColor.rgb;
@@ -39,13 +39,46 @@ fn paint(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) ve
 }
 
 @fragment
+fn paint(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+  if CUT && isCutAway(pixel.fromEye) { discard; }
+  return painted(pixel, front);
+}
+
+struct Samples {
+  @location(0) color: vec4f,
+  @builtin(sample_mask) kept: u32,
+}
+
+// In the stead of `paint`, so that a cut edge is antialiased, and meets its cap with no gap.
+@fragment
+fn paintSamples(pixel: Varyings, @builtin(front_facing) front: bool) -> Samples {
+  let kept = keptSamples(pixel.fromEye, pixel.clip.w);
+  return Samples(painted(pixel, front), kept);
+}
+
+// A pale shape under a lamp at the eye, a little denser where it turns away, so that its outline reads.
+@fragment
+fn paintGhost(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+  if CUT && isCutAway(pixel.fromEye) { discard; }
+  let shapeNormal = shapeNormalOf(pixel, front);
+  let surface = surfaceOf(pixel, shapeNormal, front);
+  let facing = select(0.5, abs(dot(shapeNormal, surface.toEye)), TRIANGLES);
+  let marked = saturate(pixel.highlight.a);
+  let pale = mix(vec3f(0.5), saturate(surface.baseColor.rgb), 0.25) * mix(0.15, 1, facing);
+  let alpha = saturate(look.ghostOpacity * (mix(1.5, 1, facing) + marked));
+  return vec4f(mix(pale, pixel.highlight.rgb, marked) * alpha, alpha);
+}
+
+@fragment
 fn cutCaster(pixel: Varyings, @builtin(front_facing) front: bool) {
+  if CUT && isCutAway(pixel.fromEye) { discard; }
   _ = surfaceOf(pixel, shapeNormalOf(pixel, front), front);
 }
 
 // The slot, where 0 stands for none, and the point.
 @fragment
 fn identify(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4u {
+  if CUT && isCutAway(pixel.fromEye) { discard; }
   _ = surfaceOf(pixel, shapeNormalOf(pixel, front), front);
   return vec4u(pixel.slot + 1, bitcast<vec3u>(pixel.fromEye));
 }

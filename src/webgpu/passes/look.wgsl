@@ -4,6 +4,7 @@ struct Look {
   exposure: f32,
   toneMapping: f32,
   environmentIntensity: f32,
+  ghostOpacity: f32,
   // The cosine and sine of the environment's turn about +Y.
   environmentTurn: vec2f,
 }

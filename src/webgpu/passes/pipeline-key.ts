@@ -1,12 +1,12 @@
 // A pipeline's key holds all that tells it from another of the same program and attachments. Two whose keys differ
 // only in detail draw the same shapes, so one can stand in while the other compiles.
-//    18       17       16       15       14       13      12        11 ... 0
+//    21       20       19       18       17      16       15       14 ... 0
 //  | probes | shadows | lights | finish | bumps | colour | normals |   state   |
 //  |                         detail                               |
 import { drawnSlot, type Material } from '../../graph/resources/material.ts';
 import { AttributeBit, CORNER_BUFFERS, type DrawState } from '../draws/draw-state.ts';
 
-export type PassKind = 'color' | 'shadow' | 'picking';
+export type PassKind = 'color' | 'shadow' | 'picking' | 'ghost' | 'ghostDepth';
 
 const SHADOW = 1 << 0;
 const PICKING = 1 << 1;
@@ -21,42 +21,53 @@ const UNLIT = 1 << 9;
 /** A caster that needs no material: nothing moves its vertices or cuts its pixels. */
 const BARE = 1 << 10;
 const DEFORMED = 1 << 11;
-export const STATE_BITS = (1 << 12) - 1;
+const GHOST = 1 << 12;
+/** Finds the nearest ghost at each pixel, and leaves the colour alone. */
+const GHOST_DEPTH = 1 << 13;
+/** Sections cut it. */
+const CUT = 1 << 14;
+export const STATE_BITS = (1 << 15) - 1;
 
-const HAS_NORMALS = 1 << 12;
-const COLOR_MAPPED = 1 << 13;
-const NORMAL_MAPPED = 1 << 14;
-const FINISH_MAPPED = 1 << 15;
-const LIGHTS = 1 << 16;
-const SHADOWS = 1 << 17;
-const PROBES = 1 << 18;
+const HAS_NORMALS = 1 << 15;
+const COLOR_MAPPED = 1 << 16;
+const NORMAL_MAPPED = 1 << 17;
+const FINISH_MAPPED = 1 << 18;
+const LIGHTS = 1 << 19;
+const SHADOWS = 1 << 20;
+const PROBES = 1 << 21;
+
+const KIND_BITS = { color: 0, shadow: SHADOW, picking: PICKING, ghost: GHOST, ghostDepth: GHOST_DEPTH };
 
 /** What a pass adds to the keys of its draws. */
-export const Feature = { LIGHTS, SHADOWS, PROBES, TWO_SIDED } as const;
+export const Feature = { LIGHTS, SHADOWS, PROBES, TWO_SIDED, CUT } as const;
+
+/** In steps of the depth. Two pipelines need not round a vertex alike, and the nearest ghost must not hide itself. */
+const GHOST_DEPTH_BIAS = -8;
 
 const BEHIND: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
 /** For colours that are multiplied by their alpha. */
 export const OVER: GPUBlendState = { color: BEHIND, alpha: BEHIND };
 
-export const isBare = (kind: PassKind, { alphaMode, shader }: Material): boolean =>
-  kind === 'shadow' && alphaMode !== 'mask' && !shader;
+export const isBare = (kind: PassKind, { alphaMode, shader }: Material, features: number): boolean =>
+  kind === 'shadow' && alphaMode !== 'mask' && !shader && (features & CUT) === 0;
 
 export function pipelineKey(kind: PassKind, state: DrawState, features: number): number {
   const { material, topology, pass } = state;
   const shape =
-    (kind === 'shadow' ? SHADOW : kind === 'picking' ? PICKING : 0) |
+    KIND_BITS[kind] |
+    (features & CUT) |
     (topology === 'lines' ? LINES : topology === 'points' ? POINTS : 0) |
     (material.doubleSided ? TWO_SIDED : features & TWO_SIDED) |
     (state.mirrored ? MIRRORED : 0) |
     (state.billboard ? BILLBOARD : 0) |
     (state.attributes & AttributeBit.DEFORMATION ? DEFORMED : 0);
-  if (isBare(kind, material)) return shape | BARE;
+  if (isBare(kind, material, features)) return shape | BARE;
 
   const lit = kind === 'color' && !material.unlit;
   const cut = (pass === 'masked' ? MASKED : 0) | (pass === 'blended' && kind === 'color' ? BLENDED : 0);
   const colored = material.baseColorTexture && (kind === 'color' || cut || material.shader) ? COLOR_MAPPED : 0;
   const base = shape | cut | colored | (lit ? features : UNLIT);
-  if (!lit && !material.shader) return base;
+  if (!lit && !material.shader && kind !== 'ghost') return base;
   return (
     base |
     (state.attributes & AttributeBit.NORMALS ? HAS_NORMALS : 0) |
@@ -93,14 +104,18 @@ export function describePipeline(
     COLOR_MAPPED,
     NORMAL_MAPPED,
     FINISH_MAPPED,
+    CUT,
   };
   const named = Object.entries({ ...flags, LIGHTS, SHADOWS, PROBES }).map(([name, bit]) => [name, has(bit)] as const);
   const constants = { ...Object.fromEntries(named), TRIANGLES: 1 - has(LINES | POINTS) };
-  const kind = has(SHADOW) ? 'shadow' : has(PICKING) ? 'picking' : 'colour';
+  const kind = has(SHADOW) ? 'shadow' : has(PICKING) ? 'picking' : has(GHOST | GHOST_DEPTH) ? 'ghost' : 'colour';
   const quads = layouts.forRows && has(LINES | POINTS);
-  const blend = has(BLENDED) ? OVER : undefined;
-  const targets = [...formats.colorFormats].map((format) => format && { format, blend });
-  const entryPoint = has(SHADOW) ? 'cutCaster' : has(PICKING) ? 'identify' : 'paint';
+  const blend = has(BLENDED | GHOST) ? OVER : undefined;
+  const writeMask = has(GHOST_DEPTH) ? 0 : undefined;
+  const targets = [...formats.colorFormats].map((format) => format && { format, blend, writeMask });
+  const bySample = has(CUT) && !has(LINES | POINTS) && formats.sampleCount === 4;
+  const painter = has(GHOST) ? 'paintGhost' : bySample ? 'paintSamples' : 'paint';
+  const entryPoint = has(SHADOW | GHOST_DEPTH) ? 'cutCaster' : has(PICKING) ? 'identify' : painter;
   return {
     label: `${module.label}: ${[kind, ...named.flatMap(([name, on]) => (on ? name.toLowerCase() : []))].join(', ')}`,
     layout: has(BARE) ? layouts.bare : has(SHADOW | PICKING) ? layouts.unlitPass : layouts.color,
@@ -114,7 +129,8 @@ export function describePipeline(
     depthStencil: {
       format: formats.depthStencilFormat as GPUTextureFormat,
       depthCompare: 'greater-equal',
-      depthWriteEnabled: !has(BLENDED),
+      depthWriteEnabled: !has(BLENDED | GHOST),
+      depthBias: has(GHOST_DEPTH) && (quads || !has(LINES | POINTS)) ? GHOST_DEPTH_BIAS : 0,
       // Away from the light by a texel's worth of slope, for the facets of a surface whose normals are smooth.
       depthBiasSlopeScale: has(SHADOW) && !has(LINES | POINTS) ? -1 : 0,
     },

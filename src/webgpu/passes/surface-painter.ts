@@ -74,6 +74,6 @@ export class SurfacePainter implements Painter {
   }
 
   materialOf({ material }: DrawState): GPUBindGroup | null {
-    return isBare(this.kind, material) ? null : this.surfaces.groupOf(this.frame, material);
+    return isBare(this.kind, material, this.features) ? null : this.surfaces.groupOf(this.frame, material);
   }
 }

@@ -1,7 +1,7 @@
 import type { Eye } from '../../view/render-feed.ts';
 import { cellOf } from '../scene/cells.ts';
 
-export const CAMERA_FLOATS = 40;
+export const CAMERA_FLOATS = 44 + 24 * 4;
 
 /**
  * Fills `Camera` of camera.wgsl. Its matrix takes points relative to the eye, so it holds no large

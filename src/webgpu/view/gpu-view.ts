@@ -2,6 +2,7 @@ import type { RenderFeed } from '../../view/render-feed.ts';
 import type { Frame } from '../device/frame.ts';
 import { ViewDraws } from '../draws/view-draws.ts';
 import { encodeColor } from '../passes/color-pass.ts';
+import { GhostPass } from '../passes/ghost-pass.ts';
 import { PickPass } from '../passes/pick-pass.ts';
 import { formatsOf, SurfacePainter } from '../passes/surface-painter.ts';
 import type { GpuScene } from '../scene/gpu-scene.ts';
@@ -23,6 +24,7 @@ export class GpuView {
   /** A probe's view sees no probes, and is left out of the statistics. */
   private readonly isProbe: boolean;
   private attachments: Attachments | null = null;
+  private ghostPass: GhostPass | null = null;
   private pickPass: PickPass | null = null;
 
   constructor(supplies: Supplies, scene: GpuScene, feed: RenderFeed, sampleCount: number, isProbe = false) {
@@ -66,12 +68,14 @@ export class GpuView {
     if (!this.isProbe) lighting.probes.update(frame, feed, settings);
     lighting.update(frame, feed, draws, destination, settings);
     const set = draws.prepare(feed.draws);
+    const ghostSet = feed.ghosts && draws.prepare(feed.ghosts);
     lighting.updateLook(
       settings,
       set.states.some(({ material }) => !material.unlit),
     );
     painter.begin(frame, formatsOf(destination.format, this.sampleCount), lighting.features);
     painter.request(set);
+    const ghosts = ghostSet && this.ghosts.request(frame, ghostSet, painter);
     if (frame.isAbandoned) return feed;
 
     const { device } = supplies.gpu;
@@ -81,6 +85,7 @@ export class GpuView {
     encodeColor(supplies, encoder, {
       set,
       painter,
+      ghosts,
       attachments: this.attachmentsFor(destination),
       destination,
       settings,
@@ -92,6 +97,11 @@ export class GpuView {
 
   dispose(): void {
     for (const part of [this.lighting, this.draws, this.attachments, this.pickPass]) part?.dispose();
+  }
+
+  private get ghosts(): GhostPass {
+    this.ghostPass ??= new GhostPass(this.scene.surfaces, !this.isProbe);
+    return this.ghostPass;
   }
 
   private attachmentsFor(destination: Destination): Attachments {

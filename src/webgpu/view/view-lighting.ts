@@ -94,7 +94,8 @@ export class ViewLighting {
     if (lit) environments.fillLobeTable();
     if ((lit || settings.sky) && environmentIntensity > 0) environments.fill(this.environment);
     const intensity = environmentIntensity * this.environment.scale;
-    this.look.floats.set([exposure, TONE_MAPPINGS.indexOf(toneMapping), intensity, 0, Math.cos(turn), Math.sin(turn)]);
+    const curve = TONE_MAPPINGS.indexOf(toneMapping);
+    this.look.floats.set([exposure, curve, intensity, settings.ghostOpacity, Math.cos(turn), Math.sin(turn)]);
     this.look.send();
   }
 
