@@ -71,7 +71,8 @@ export class Display implements DisplayFeed {
     }
     for (const node of nodes) {
       // Showing again all that was hidden leaves no mark, and so no cost.
-      const inherits = mode === 'shown' && (nested.has(node) || this.isShown(hierarchy.parent(handles.rowOfLive(node))));
+      const inherits =
+        mode === 'shown' && (nested.has(node) || this.isShown(hierarchy.parent(handles.rowOfLive(node))));
       changes.set(node, inherits ? undefined : mode);
     }
     this.amend(changes);
@@ -170,7 +171,8 @@ export class Display implements DisplayFeed {
     const isIdle = this.rest === 'shown' && this.marks.size === 0;
     if (isIdle) this.clearFlips();
     // Any order gives the same result. With parents first, no row is written twice.
-    else for (const row of Int32Array.from(changed.keys(), (node) => graph.handles.find(node)).sort()) this.inherit(row);
+    else
+      for (const row of Int32Array.from(changed.keys(), (node) => graph.handles.find(node)).sort()) this.inherit(row);
     this.revision++;
     graph.version++;
     graph.plugs.display = isIdle ? null : this;

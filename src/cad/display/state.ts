@@ -26,7 +26,9 @@ export function getDisplayState(scene: Scene): DisplayState {
   const { rest, marks } = displayIn(graph);
   const idsOf = (nodes: Iterable<NodeHandle>) =>
     [...nodes].filter((node) => scene.has(node)).map((node) => scene.getId(node));
-  const [shown, ghosted, hidden] = MODES.map((mode) => idsOf([...marks.keys()].filter((node) => marks.get(node) === mode)));
+  const [shown, ghosted, hidden] = MODES.map((mode) =>
+    idsOf([...marks.keys()].filter((node) => marks.get(node) === mode)),
+  );
   const highlights = highlightsIn(graph)
     .sets.map(({ name, color, nodes }) => ({ name, color: [...color] as Color, nodes: idsOf(nodes) }))
     .filter(({ nodes }) => nodes.length > 0);

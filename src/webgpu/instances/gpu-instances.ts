@@ -51,7 +51,7 @@ export class GpuInstances implements InstanceColumns {
     tails.reserve(slots * HALF_BYTES);
     // A new tint is zero, which stands for white.
     if (source.colors) tints.reserve(slots * COLOR_BYTES);
-    if (source.highlights) highlights.reserve(slots * COLOR_BYTES);
+    if (source.highlights || source.subtreeHighlights) highlights.reserve(slots * COLOR_BYTES);
     if (columns.some(({ buffer }, i) => buffer !== this.buffers[i])) this.buffers = columns.map(({ buffer }) => buffer);
     this.uploader.upload(this.changes, this);
     this.poses.flush(source, tails.buffer);

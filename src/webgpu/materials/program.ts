@@ -32,7 +32,8 @@ const NO_SHADE = 'fn shade(surface: ptr<function, Surface>) {}';
 
 const DECLARATION = /^(?:@.*\) )?(?:fn|const|struct|alias|var(?:<.*?>)?) (\w+)/gm;
 /** What a material's own code may use, and the entry points. */
-const KEPT = /^(Vertex|Surface|\w+(Texture|Sampler)|place|placeCaster|paint|paintSamples|paintGhost|cutCaster|identify)$/;
+const KEPT =
+  /^(Vertex|Surface|\w+(Texture|Sampler)|place|placeCaster|paint|paintSamples|paintGhost|cutCaster|identify)$/;
 
 /** All that tells one shader module from another: the code, and the names and widths of the parameters. */
 export function programKey({ code, parameters }: MaterialShader): string {
