@@ -3,6 +3,8 @@ import shell from './shell/shell.css?raw';
 import { Shell, type Slots } from './shell/shell.tsx';
 import { InspectorContext } from './state/context.ts';
 import type { InspectorState } from './state/inspector-state.ts';
+import lists from './ui/lists.css?raw';
+import { PANELS, panelStyles } from './built-in-panels.ts';
 import controls from './ui/controls.css?raw';
 import theme from './ui/theme.css?raw';
 import { viewportStyles } from './viewport/index.tsx';
@@ -18,7 +20,7 @@ export function mountInspector(state: InspectorState, { styles = [], ...slots }:
   const root = host.attachShadow({ mode: 'open' });
   // Unlike a <style>, a constructed sheet needs no 'unsafe-inline' of the page's content security policy.
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync([theme, controls, shell, ...viewportStyles, ...styles].join('\n'));
+  sheet.replaceSync([theme, controls, lists, shell, ...panelStyles, ...viewportStyles, ...styles].join('\n'));
   root.adoptedStyleSheets = [sheet];
 
   // An application keeps the keys that are pressed on its page, and hears none that are typed into the panels.
@@ -29,6 +31,7 @@ export function mountInspector(state: InspectorState, { styles = [], ...slots }:
   };
   (state.hosted ? host : window).addEventListener('keydown', onKeyDown, { signal: listening.signal });
 
+  state.panels.add(...PANELS);
   state.start();
   document.body.append(host);
   render(

@@ -2,6 +2,7 @@ import Search from '@lucide/icons/icons/search';
 import Sun from '@lucide/icons/icons/sun';
 import type { ComponentChildren } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import { EditCommands, SELECTION_MENU } from '../editing/edit-commands.tsx';
 import { useCommands, useInspector } from '../state/context.ts';
 import { CommandButton, Divider } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
@@ -24,7 +25,7 @@ export interface Slots {
   overlay?: ComponentChildren;
 }
 
-const EDIT_MENU = ['edit.undo', 'edit.redo'];
+const EDIT_MENU = ['edit.undo', 'edit.redo', '-', ...SELECTION_MENU, '-', 'tree.search', 'edit.deselect'];
 
 export function Shell({ menu, title, stage, overlay }: Slots) {
   const state = useInspector();
@@ -69,6 +70,8 @@ export function Shell({ menu, title, stage, overlay }: Slots) {
   ];
   return (
     <div ref={root} class="inspector" data-theme={state.theme.value} lang="en" tabIndex={-1}>
+      {/* First, so that a later command of the same key wins while it is enabled. */}
+      <EditCommands />
       <header class="top-bar">
         <h1 class="brand">
           <Icon of={Sun} />

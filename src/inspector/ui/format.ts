@@ -16,3 +16,6 @@ export function formatBytes(bytes: number): string {
   const scaled = bytes / 1000 ** power;
   return `${scaled.toFixed(power > 0 && scaled < 100 ? 1 : 0)} ${['B', 'kB', 'MB', 'GB'][power]}`;
 }
+
+/** A file can hold a name of megabytes, which would take the browser seconds to lay out. */
+export const shortened = (text: string, most = 300): string => (text.length > most ? `${text.slice(0, most)}…` : text);

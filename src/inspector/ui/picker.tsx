@@ -8,6 +8,9 @@ export interface Choice {
   choose(): void;
 }
 
+/** Beyond this many, typing another letter is quicker than scrolling. */
+export const MOST_CHOICES = 100;
+
 interface PickerProps {
   title: string;
   /** The choices that fit what is typed. */

@@ -1,0 +1,37 @@
+import type { ComponentStore } from '../graph/components/component-store.ts';
+import { DenseStore } from '../graph/components/dense-store.ts';
+import type { Fields } from '../graph/components/fields.ts';
+import type { ResourceTable } from '../graph/resources/resource-table.ts';
+import type { Resources } from '../graph/resources/resources.ts';
+import type { Scene } from '../scene/scene.ts';
+import { stagesOf } from './insides.ts';
+
+/** One kind of component, for a tool that does not know it beforehand. */
+export interface ComponentKind {
+  /** As files and overrides call it, such as `'helio.light'`. */
+  name: string;
+  store: ComponentStore<Record<string, unknown>, Record<string, unknown>>;
+  /** What `defineComponent`, or a file, declared. Null for a built-in kind. */
+  fields: Fields | null;
+}
+
+/** Every kind that the scene has a store for, those of loaded files too. */
+export function getComponentKinds(scene: Scene): ComponentKind[] {
+  const { stores, meshRenderers } = stagesOf(scene).graph;
+  return [['helio.meshRenderer', meshRenderers] as const, ...stores].map(([name, store]) => ({
+    name,
+    store: store as object as ComponentKind['store'],
+    fields:
+      store instanceof DenseStore
+        ? Object.fromEntries([...store.columns].map(([field, { type }]) => [field, type]))
+        : null,
+  }));
+}
+
+/** Why a resource is in the state `'failed'`; null in any other. */
+export function getFailure<Handle extends number>(
+  table: Pick<ResourceTable<Handle, never, unknown>, 'getState'>,
+  handle: Handle,
+): string | null {
+  return table.getState(handle) === 'failed' ? (table as Resources<object, object>).resource(handle).failure : null;
+}

@@ -1,0 +1,25 @@
+import type { NodeHandle } from '../base/handles.ts';
+import type { Scene } from '../scene/scene.ts';
+import { stagesOf } from './insides.ts';
+
+/** Steps through a scene's tree one node at a time, where `getChildren` would copy a list. */
+export interface Links {
+  /** For null, the first root. */
+  firstChild(node: NodeHandle | null): NodeHandle | null;
+  nextSibling(node: NodeHandle): NodeHandle | null;
+  /** Rises whenever a node gets another parent, or another place among its siblings. */
+  readonly rearrangements: number;
+}
+
+/** The links stay true as the scene changes. */
+export function getLinks(scene: Scene): Links {
+  const { graph } = stagesOf(scene);
+  const { handles, hierarchy } = graph;
+  return {
+    firstChild: (node) => graph.nodeAt(hierarchy.firstChild(node === null ? 0 : handles.row(node))),
+    nextSibling: (node) => graph.nodeAt(hierarchy.nextSibling(handles.row(node))),
+    get rearrangements() {
+      return graph.rearrangements;
+    },
+  };
+}
