@@ -1,6 +1,7 @@
 import { batch, type Signal, signal } from '@preact/signals';
 import type { Changes, ChangeTracker, Scene, TransactionOptions, View } from 'helio-scene';
 import type { Renderer } from 'helio-scene/webgpu';
+import type { ResourceRef } from '../resources/resource-kinds.ts';
 import { Commands } from './commands.ts';
 import { Frames } from './frames.ts';
 import { Notices } from './notices.ts';
@@ -27,6 +28,8 @@ export class InspectorState {
   /** Whether an application's own page and frame loop are underneath, as with `attachInspector`. */
   readonly hosted: boolean;
   readonly selection = new Selection();
+  /** What the Resources panel shows. */
+  readonly resource = signal<ResourceRef | null>(null);
   readonly notices = new Notices();
   readonly commands = new Commands(this.notices);
   readonly panels = new Panels();
@@ -74,6 +77,7 @@ export class InspectorState {
       this.target.value = after;
       if (after.scene === before.scene) return;
       this.selection.clear();
+      this.resource.value = null;
       this.tracker?.dispose();
       this.tracker &&= after.scene.trackChanges();
       this.revision.value++;

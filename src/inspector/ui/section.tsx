@@ -5,6 +5,8 @@ import { Icon, type IconData } from './icon.tsx';
 
 interface SectionProps {
   title: string;
+  /** Said quietly after the title. */
+  note?: string;
   /** Buttons at the right of the heading. */
   actions?: ComponentChildren;
   /** Whether it starts folded. */
@@ -13,7 +15,7 @@ interface SectionProps {
 }
 
 /** A part of a panel that folds. What is folded away is not rendered. */
-export function Section({ title, actions, folded = false, children }: SectionProps) {
+export function Section({ title, note, actions, folded = false, children }: SectionProps) {
   const [open, setOpen] = useState(!folded);
   return (
     <section class="section" aria-label={title}>
@@ -22,6 +24,7 @@ export function Section({ title, actions, folded = false, children }: SectionPro
           <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
             <Icon of={ChevronRight} />
             <span class="clip">{title}</span>
+{note && <span class="note grow clip">{note}</span>}
           </button>
         </h3>
         {actions}

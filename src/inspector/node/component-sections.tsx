@@ -1,0 +1,126 @@
+import Plus from '@lucide/icons/icons/plus';
+import X from '@lucide/icons/icons/x';
+import type { NodeHandle, Scene } from 'helio-scene';
+import { type ComponentKind, getComponentKinds } from 'helio-scene/debug';
+import { useState } from 'preact/hooks';
+import { editSelection } from '../editing/edit-selection.ts';
+import { type Change, fieldsAfter } from '../forms/change.ts';
+import { Form } from '../forms/form.tsx';
+import { hintsOf, hintsOfFields, type Values, wordsOf } from '../forms/hints.ts';
+import { isReady, resourceLabel } from '../resources/resource-kinds.ts';
+import { ResourceForm } from '../resources/resource-form.tsx';
+import { ResourcePicker } from '../resources/resource-link.tsx';
+import { useInspector, useScene } from '../state/context.ts';
+import { Button } from '../ui/button.tsx';
+import { MenuButton } from '../ui/menu.tsx';
+import { Paged } from '../ui/paged.tsx';
+import { Section } from '../ui/section.tsx';
+
+/** These have places of their own in the panel. */
+const SHOWN_ELSEWHERE = ['helio.tags', 'helio.metadata', 'helio.instance'];
+
+/** What a new component starts as, for the built-in kinds that make sense with no more said. */
+const BLANKS: Readonly<Record<string, Values>> = {
+  'helio.camera': {},
+  'helio.light': { type: 'point' },
+  'helio.probe': {},
+  'helio.trigger': {},
+  'helio.chunk': {},
+  'helio.constraint': {},
+  'helio.scripts': { run: [] },
+  'helio.physicsProxy': {},
+  'helio.metadata': {},
+};
+
+const titleOf = ({ name, fields }: ComponentKind) => (fields ? name : wordsOf(name.replace('helio.', '')));
+
+export function ComponentSections({ node }: { node: NodeHandle }) {
+  const scene = useScene();
+  return getComponentKinds(scene)
+    .filter(({ name, store }) => store.has(node) && !SHOWN_ELSEWHERE.includes(name))
+    .map((kind) => <ComponentSection key={kind.name} kind={kind} node={node} />);
+}
+
+function ComponentSection({ kind, node }: { kind: ComponentKind; node: NodeHandle }) {
+  const state = useInspector();
+  const scene = useScene();
+  const { name, store, fields } = kind;
+  const value = store.has(node) && store.get(node);
+  if (!value) return null;
+  const title = titleOf(kind);
+  const onChange = (change: Change) => {
+    const update = (_: Scene, each: NodeHandle) => {
+      const changes = fieldsAfter(store.get(each) ?? {}, change);
+      if (changes) store.update(each, changes);
+    };
+    editSelection(state, wordsOf(`${change.path[0]}`), update, change.continues);
+  };
+  const remove = () => editSelection(state, `Remove the ${title.toLowerCase()}`, (_, each) => store.destroy(each));
+  return (
+    <Section title={title} actions={<Button look="icon" icon={X} label={`Remove: ${title}`} onClick={remove} />}>
+      <Form
+        value={value}
+        hints={fields ? hintsOfFields(fields) : hintsOf(name)}
+        itemNames={name === 'helio.morph' ? morphNames(scene, node) : undefined}
+        onChange={onChange}
+      />
+    </Section>
+  );
+}
+
+function primitivesOf(scene: Scene, node: NodeHandle) {
+  const handle = scene.getMesh(node);
+  return handle !== null && isReady(scene, { kind: 'mesh', handle }) ? scene.meshes.get(handle).primitives : [];
+}
+
+function morphNames(scene: Scene, node: NodeHandle): string[] {
+  const handle = primitivesOf(scene, node)[0]?.geometry;
+  if (!isReady(scene, { kind: 'geometry', handle })) return [];
+  return scene.geometries.get(handle).morphTargets.map(({ name }) => name);
+}
+
+/** The materials that the node is drawn with, after its overrides. */
+export function materialsOf(scene: Scene, node: NodeHandle): number[] {
+  const renderer = scene.meshRenderers.get(node);
+  const drawn = primitivesOf(scene, node).map(({ material }, i) => renderer?.materials[i] ?? renderer?.material ?? material);
+  return [...new Set(drawn)].filter((material) => material !== null);
+}
+
+export function MaterialSections({ node }: { node: NodeHandle }) {
+  const scene = useScene();
+  const materials = materialsOf(scene, node);
+  const sectionOf = (handle: number, i: number) => (
+    <Section key={i} title="Material" note={resourceLabel(scene, { kind: 'material', handle })} folded={i > 0}>
+      <ResourceForm resource={{ kind: 'material', handle }} />
+    </Section>
+  );
+  return <Paged items={materials} each={sectionOf} />;
+}
+
+export function AddComponent({ node }: { node: NodeHandle }) {
+  const state = useInspector();
+  const [picksMesh, pickMesh] = useState(false);
+  const items = () =>
+    getComponentKinds(state.scene)
+      .filter(({ name, store, fields }) => !store.has(node) && (fields || name in BLANKS || name === 'helio.meshRenderer'))
+      .map((kind) => ({
+        label: titleOf(kind),
+        run() {
+          if (kind.name === 'helio.meshRenderer') return pickMesh(true);
+          const add = (_: Scene, each: NodeHandle) => kind.store.has(each) || kind.store.set(each, kind.fields ? {} : BLANKS[kind.name]);
+          editSelection(state, titleOf(kind), add);
+        },
+      }));
+  return (
+    <div class="panel-end">
+      <MenuButton look="plain" icon={Plus} label="Add a component" items={items} />
+      {picksMesh && (
+        <ResourcePicker
+          kind="mesh"
+          onChoose={(mesh) => editSelection(state, 'Mesh', (scene, each) => scene.setMesh(each, mesh))}
+          onClose={() => pickMesh(false)}
+        />
+      )}
+    </div>
+  );
+}
