@@ -1,0 +1,92 @@
+import { type Affine, columnOf } from '../../base/affine.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import { cross, dot, length, subtract } from '../../base/vectors.ts';
+import type { Scene } from '../../scene/scene.ts';
+import type { Subtrees } from '../subtrees.ts';
+import { type Copy, forEachCopy, forEachTriangle, type MeasureOptions, shapesOf } from './copies.ts';
+import { cutFace } from './cuts.ts';
+import { areaVector } from './polygons.ts';
+import { solidOf } from './solid.ts';
+
+export interface AreaMeasure {
+  /** Of all the faces that are left, caps included. */
+  area: number;
+  /** Of the caps that sections put on closed parts. */
+  capArea: number;
+}
+
+export interface VolumeMeasure {
+  /** Null if any part is open. */
+  volume: number | null;
+  /** Of the closed parts alone. */
+  closedVolume: number;
+  /** The parts whose surface has a hole, or faces that wind against their neighbours. */
+  open: Int32Array;
+}
+
+/** Axes whose squares differ by less than this share are of one length, but for rounding. */
+const SIMILAR = 1e-12;
+
+/** The surface of some parts or assemblies, as they are drawn, in square world units. */
+export function measureArea(scene: Scene, nodes: Subtrees | null, options: MeasureOptions = {}): AreaMeasure {
+  let [faces, capArea] = [0, 0];
+  const add = (copy: Copy): void => {
+    const factor = copy.blades.length > 0 ? null : copy.drawable.deformer ? 1 : areaFactor(copy.worldFromLocal);
+    if (factor !== null) {
+      faces += solidOf(copy).area * factor;
+      return;
+    }
+    const left = integrate(copy);
+    faces += left.area;
+    if (left.capArea > 0 && solidOf(copy).closed) capArea += left.capArea;
+  };
+  forEachCopy(scene, nodes, options, add);
+  return { area: faces + capArea, capArea };
+}
+
+/** The sum of the volumes of some parts, as they are drawn, in cubic world units. Where two overlap, both count. */
+export function measureVolume(scene: Scene, nodes: Subtrees | null, options: MeasureOptions = {}): VolumeMeasure {
+  const open = new Set<NodeHandle>();
+  let closedVolume = 0;
+  const add = (copy: Copy): void => {
+    const { closed, volume } = solidOf(copy);
+    const left = copy.blades.length > 0 ? integrate(copy) : null;
+    if (closed) closedVolume += left?.volume ?? volume * (copy.drawable.deformer ? 1 : volumeFactor(copy.worldFromLocal));
+    else if (left?.area !== 0) open.add(copy.node);
+  };
+  forEachCopy(scene, nodes, options, add);
+  return { volume: open.size > 0 ? null : closedVolume, closedVolume, open: Int32Array.from(open) };
+}
+
+/** Triangle by triangle, in world space. The volume and the caps are those of a closed mesh. */
+function integrate({ drawable, worldFromLocal, blades, box }: Copy) {
+  const caps = blades.map(() => 0);
+  let [area, volume] = [0, 0];
+  const add: Parameters<typeof cutFace>[2] = (polygon, cap) => {
+    const vector = areaVector(polygon);
+    // From a corner of the part's box, as the products of survey coordinates would drown it.
+    volume += dot(vector, subtract(polygon[0], box)) / 3;
+    if (cap < 0) area += length(vector);
+    else caps[cap] += dot(vector, blades[cap].normal);
+  };
+  forEachTriangle(shapesOf(drawable, worldFromLocal), (triangle) => cutFace(triangle, blades, add));
+  const capArea = caps.reduce((sum, cap, i) => sum + (blades[i].capped ? Math.abs(cap) : 0), 0);
+  return { area, capArea, volume: Math.abs(volume) };
+}
+
+const volumeFactor = (map: Affine): number =>
+  Math.abs(dot(columnOf(map, 0), cross(columnOf(map, 1), columnOf(map, 2))));
+
+/** Null if the map stretches some faces more than others. */
+function areaFactor(map: Affine): number | null {
+  const [x, y, z] = [columnOf(map, 0), columnOf(map, 1), columnOf(map, 2)];
+  const factor = dot(x, x);
+  const stray = Math.max(
+    Math.abs(dot(y, y) - factor),
+    Math.abs(dot(z, z) - factor),
+    Math.abs(dot(x, y)),
+    Math.abs(dot(y, z)),
+    Math.abs(dot(z, x)),
+  );
+  return stray <= SIMILAR * factor ? factor : null;
+}

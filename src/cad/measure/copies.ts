@@ -1,0 +1,115 @@
+// The meshes that measuring sees, and their triangles in world space.
+import { type Affine, emptyBox, mapPoint, widenByMapped } from '../../base/affine.ts';
+import { checkBoolean, checkObject } from '../../base/arguments.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import type { Bounds, Vec3 } from '../../base/vectors.ts';
+import { type Drawable, unreadyResource } from '../../graph/drawable.ts';
+import type { Graph } from '../../graph/graph.ts';
+import type { ElementTree } from '../../graph/plugs.ts';
+import { CORNERS, elementCount } from '../../graph/resources/geometry.ts';
+import { HIDDEN, WORLD } from '../../kernels/layout.ts';
+import type { Scene } from '../../scene/scene.ts';
+import { ElementBvh } from '../../spatial/queries/element-bvh.ts';
+import { forEachRow, type Subtrees, topsOf } from '../subtrees.ts';
+import { type Blade, bladesThrough, type Polygon } from './cuts.ts';
+import { cutsOf, isShown } from './drawn.ts';
+
+export interface MeasureOptions {
+  /** Measures hidden parts too, and what sections cut away. */
+  hidden?: boolean;
+}
+
+/** One node's mesh, or one row of its instance set. */
+export interface Copy {
+  readonly node: NodeHandle;
+  readonly instance: number | null;
+  readonly drawable: Drawable;
+  readonly worldFromLocal: Affine;
+  /** In world space: min x, y, z and max x, y, z. */
+  readonly box: number[];
+  readonly blades: readonly Blade[];
+}
+
+/** The triangles, segments or points of one primitive. */
+export interface Shape {
+  readonly primitive: number;
+  readonly positions: ArrayLike<number>;
+  readonly indices: ArrayLike<number> | null;
+  readonly corners: number;
+  readonly count: number;
+  /** From `positions`, and the boxes of `tree`. */
+  readonly map: Affine;
+  tree(): ElementTree;
+}
+
+export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
+
+/** Brings the scene up to date. That may sort the rows, so it comes before any is looked up. */
+export function startMeasuring(scene: Scene, options: MeasureOptions): { graph: Graph; hidden: boolean } {
+  const hidden = checkBoolean('hidden', checkObject('options', options).hidden ?? false);
+  scene.stages.flush(false);
+  return { graph: scene.stages.graph, hidden };
+}
+
+/** Visits what is drawn of some subtrees, or for null, of the scene. */
+export function forEachCopy(
+  scene: Scene,
+  nodes: Subtrees | null,
+  options: MeasureOptions,
+  visit: (copy: Copy) => void,
+): void {
+  const { graph, hidden } = startMeasuring(scene, options);
+  forEachRow(graph, topsOf(graph, nodes), (row) => visitCopies(graph, row, hidden, visit));
+}
+
+/** Visits what is drawn of one row. */
+export function visitCopies(graph: Graph, row: number, hidden: boolean, visit: (copy: Copy) => void): void {
+  const drawable = graph.meshRenderers.drawableAt(row);
+  if (!drawable?.bounds || !(hidden || isShown(graph, row))) return;
+  if (graph.poses.flags.array[row * 2 + 1] & graph.drawables.stopMask(drawable) & ~HIDDEN) return;
+  const node = graph.handles.handleOfRow.array[row];
+  const cuts = hidden ? [] : cutsOf(graph, row);
+  const offer = (instance: number | null, worldFromLocal: Affine, bounds: Bounds): boolean => {
+    const box = emptyBox();
+    widenByMapped(worldFromLocal, 0, bounds, box, 0);
+    const blades = bladesThrough(cuts, box);
+    if (blades) visit({ node, instance, drawable, worldFromLocal, box, blades });
+    return false;
+  };
+  const worlds = graph.worlds.values.array;
+  const world: number[] = [];
+  for (let i = 0; i < WORLD; i++) world.push(worlds[row * WORLD + i]);
+  const offerRow = (instance: number, map: Affine) => offer(instance, Array.from(map), drawable.restBounds as Bounds);
+  if (drawable.bulk) drawable.bulk.some(world, () => true, offerRow);
+  else offer(null, world, drawable.bounds);
+}
+
+/** A drawable's primitives that are ready, under a map. Those that are skinned or morphed are in world space already. */
+export function shapesOf({ parts, deformer }: Drawable, fromLocal: Affine): Shape[] {
+  return parts.flatMap((part, primitive): Shape | [] => {
+    const geometry = part.geometry.value;
+    if (!geometry || unreadyResource(part)) return [];
+    const posed = deformer?.posed(geometry);
+    const map = Array.from(posed ? IDENTITY : fromLocal);
+    if (!posed) [map[3], map[7], map[11]] = mapPoint(fromLocal, geometry.origin);
+    const { positions, indices } = posed ?? geometry;
+    const tree = (): ElementTree => posed?.tree() ?? ElementBvh.of(geometry);
+    const [corners, count] = [CORNERS[geometry.topology], elementCount(geometry)];
+    return { primitive, positions, indices, corners, count, map, tree };
+  });
+}
+
+export function polygonOf({ positions, indices, corners, map }: Shape, element: number): Polygon {
+  const polygon: Vec3[] = [];
+  for (let corner = element * corners, end = corner + corners; corner < end; corner++) {
+    const at = (indices ? indices[corner] : corner) * 3;
+    polygon.push(mapPoint(map, [positions[at], positions[at + 1], positions[at + 2]]));
+  }
+  return polygon;
+}
+
+export function forEachTriangle(shapes: readonly Shape[], visit: (triangle: Polygon) => void): void {
+  for (const shape of shapes) {
+    for (let i = 0; shape.corners === 3 && i < shape.count; i++) visit(polygonOf(shape, i));
+  }
+}

@@ -1,0 +1,79 @@
+// A mesh's area and volume, and whether it is closed.
+//
+// Matching edges would call most meshes from CAD open: they repeat vertices at creases, with seams that differ by a
+// rounding, and have T-junctions. So the test is Stokes's. Around the triangles of a closed surface, the circulations of
+// any field cancel, however its faces are divided. What is left is the flux of the field's curl through the holes.
+import { addScaled, cross, dot, length, scaled, subtract, type Vec3 } from '../../base/vectors.ts';
+import type { Drawable } from '../../graph/drawable.ts';
+import { type Copy, forEachTriangle, IDENTITY, type Shape, shapesOf } from './copies.ts';
+import { areaVector } from './polygons.ts';
+
+export interface Solid {
+  readonly area: number;
+  /** Positive whichever way the faces wind. It means nothing unless the mesh is closed. */
+  readonly volume: number;
+  /** True of a mesh with no triangles, too. */
+  readonly closed: boolean;
+}
+
+/** The fields `push · sin(wave · p + phase)`, with `p` in diagonals of the mesh's box. No symmetry of a part is theirs. */
+const FIELDS = [
+  { wave: [2.3, -1.1, 0.7], push: [0.31, 0.83, 0.46], phase: 0.4 },
+  { wave: [-0.9, 3.1, 1.9], push: [0.88, -0.07, 0.47], phase: 1.1 },
+  { wave: [1.7, 2.9, -4.3], push: [-0.58, 0.76, 0.29], phase: 2.6 },
+  { wave: [-5.3, -1.3, -3.7], push: [0.49, 0.3, -0.82], phase: 3.5 },
+].map((field) => ({ ...field, curl: length(cross(field.wave, field.push)) }));
+
+/** A crack may be 16 roundings of a float wide, as long as all cracks put no more than this share of the volume in doubt. */
+const CRACK = 2 ** -20;
+const DOUBT = 1e-3;
+/** What doubles leave of circulations that cancel, as a share of the box's diagonal squared. */
+const NOISE = 1e-11;
+
+/** A drawable gets new parts whenever one of its resources changes. */
+const known = new WeakMap<Drawable['parts'], Solid>();
+
+/** Of the whole mesh, whatever is cut: in its own space, or if it has a deformer, in the world. */
+export function solidOf({ drawable, worldFromLocal, box }: Copy): Solid {
+  if (drawable.deformer) return survey(shapesOf(drawable, worldFromLocal), box.slice(0, 3), box.slice(3));
+  const { min, max } = drawable.restBounds as NonNullable<Drawable['restBounds']>;
+  const solid = known.get(drawable.parts) ?? survey(shapesOf(drawable, IDENTITY), min, max);
+  known.set(drawable.parts, solid);
+  return solid;
+}
+
+function survey(shapes: readonly Shape[], min: number[], max: number[]): Solid {
+  const size = length(subtract(max, min)) || 1;
+  const centre = addScaled(min, subtract(max, min), 0.5);
+  const centred = shapes.map((shape) => {
+    const map = Array.from(shape.map, (value, i) => (i % 4 === 3 ? value - centre[i >> 2] : value) / size);
+    return { ...shape, map };
+  });
+  const circulations = FIELDS.map(() => 0);
+  let [area, volume, squaredSides] = [0, 0, 0];
+  forEachTriangle(centred, (triangle) => {
+    const vector = areaVector(triangle);
+    area += length(vector);
+    volume += dot(vector, triangle[0]) / 3;
+    for (let corner = 0; corner < 3; corner++) {
+      const side = subtract(triangle[(corner + 1) % 3], triangle[corner]);
+      squaredSides += dot(side, side);
+      circulate(addScaled(triangle[corner], side, 0.5), side, circulations);
+    }
+  });
+  const leak = Math.max(...FIELDS.map(({ curl }, i) => Math.abs(circulations[i]) / curl));
+  // Floats are as coarse as their distance from the geometry's origin makes them.
+  const reach = Math.max(0, ...centred.map(({ map }) => length([map[3], map[7], map[11]]))) + 0.5;
+  const tolerated = Math.min(CRACK * reach * Math.sqrt(squaredSides), DOUBT * Math.abs(volume));
+  return { area: area * size ** 2, volume: Math.abs(volume) * size ** 3, closed: leak <= tolerated + NOISE };
+}
+
+/** Adds each field's integral along one side. */
+function circulate(middle: Vec3, side: Vec3, sums: number[]): void {
+  const half = scaled(side, 0.5);
+  for (let i = 0; i < FIELDS.length; i++) {
+    const { wave, push, phase } = FIELDS[i];
+    const swing = dot(wave, half);
+    sums[i] += dot(push, side) * Math.sin(dot(wave, middle) + phase) * (swing === 0 ? 1 : Math.sin(swing) / swing);
+  }
+}
