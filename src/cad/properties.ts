@@ -1,3 +1,4 @@
+import { checkString } from '../base/arguments.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Json, JsonObject } from '../base/json.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -29,4 +30,21 @@ export function getProperties(scene: Scene, node: NodeHandle): Properties {
   const sets = Object.fromEntries(entries.filter(([, value]) => isSet(value))) as Properties;
   const loose = entries.filter(([, value]) => !isSet(value));
   return loose.length > 0 ? { ...sets, Attributes: { ...sets.Attributes, ...Object.fromEntries(loose) } } : sets;
+}
+
+/**
+ * One of a part's properties, or undefined. `name` is `'Pset_WallCommon.IsExternal'`, or just `'IsExternal'` for that
+ * of the first set that has one.
+ */
+export function getProperty(scene: Scene, node: NodeHandle, name: string): Json | undefined {
+  checkString('name', name);
+  if (scene.metadata.get(node) === null) return undefined;
+  const properties = getProperties(scene, node);
+  for (const set in properties) {
+    const values = properties[set];
+    const own = name[set.length] === '.' && name.startsWith(set) ? name.slice(set.length + 1) : name;
+    if (Object.hasOwn(values, own)) return values[own];
+    if (Object.hasOwn(values, name)) return values[name];
+  }
+  return undefined;
 }

@@ -40,7 +40,7 @@ export function measureArea(scene: Scene, nodes: Subtrees | null, options: Measu
     faces += left.area;
     if (left.capArea > 0 && solidOf(copy).closed) capArea += left.capArea;
   };
-  forEachCopy(scene, nodes, options, add);
+  forEachCopy(scene.stages, nodes, options, add);
   return { area: faces + capArea, capArea };
 }
 
@@ -51,10 +51,11 @@ export function measureVolume(scene: Scene, nodes: Subtrees | null, options: Mea
   const add = (copy: Copy): void => {
     const { closed, volume } = solidOf(copy);
     const left = copy.blades.length > 0 ? integrate(copy) : null;
-    if (closed) closedVolume += left?.volume ?? volume * (copy.drawable.deformer ? 1 : volumeFactor(copy.worldFromLocal));
+    if (closed)
+      closedVolume += left?.volume ?? volume * (copy.drawable.deformer ? 1 : volumeFactor(copy.worldFromLocal));
     else if (left?.area !== 0) open.add(copy.node);
   };
-  forEachCopy(scene, nodes, options, add);
+  forEachCopy(scene.stages, nodes, options, add);
   return { volume: open.size > 0 ? null : closedVolume, closedVolume, open: Int32Array.from(open) };
 }
 

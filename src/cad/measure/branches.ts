@@ -15,7 +15,7 @@ export interface Leaf {
 
 export class Fork {
   readonly box: number[];
-  private grow: () => Branch[];
+  private readonly grow: () => Branch[];
   private grown: Branch[] | null = null;
 
   constructor(box: number[], grow: () => Branch[]) {

@@ -28,7 +28,7 @@ export function measureClearance(
   to: Subtrees,
   options: MeasureOptions = {},
 ): Clearance | null {
-  const { graph, hidden } = startMeasuring(scene, options);
+  const { graph, hidden } = startMeasuring(scene.stages, options);
   const sides = [topsOf(graph, from), topsOf(graph, to)];
   for (const row of sides[0]) {
     if (sides[1].has(row)) throw new HelioError('INVALID_ARGUMENT', `${graph.label(row)} is on both sides`);

@@ -8,7 +8,7 @@ import type { Graph } from '../../graph/graph.ts';
 import type { ElementTree } from '../../graph/plugs.ts';
 import { CORNERS, elementCount } from '../../graph/resources/geometry.ts';
 import { HIDDEN, WORLD } from '../../kernels/layout.ts';
-import type { Scene } from '../../scene/scene.ts';
+import type { IndexedGraph } from '../../spatial/indexed-graph.ts';
 import { ElementBvh } from '../../spatial/queries/element-bvh.ts';
 import { forEachRow, type Subtrees, topsOf } from '../subtrees.ts';
 import { type Blade, bladesThrough, type Polygon } from './cuts.ts';
@@ -25,6 +25,8 @@ export interface Copy {
   readonly instance: number | null;
   readonly drawable: Drawable;
   readonly worldFromLocal: Affine;
+  /** In local space. */
+  readonly bounds: Bounds;
   /** In world space: min x, y, z and max x, y, z. */
   readonly box: number[];
   readonly blades: readonly Blade[];
@@ -45,15 +47,15 @@ export interface Shape {
 export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
 /** Brings the scene up to date. That may sort the rows, so it comes before any is looked up. */
-export function startMeasuring(scene: Scene, options: MeasureOptions): { graph: Graph; hidden: boolean } {
+export function startMeasuring(scene: IndexedGraph, options: MeasureOptions): { graph: Graph; hidden: boolean } {
   const hidden = checkBoolean('hidden', checkObject('options', options).hidden ?? false);
-  scene.stages.flush(false);
-  return { graph: scene.stages.graph, hidden };
+  scene.flush(false);
+  return { graph: scene.graph, hidden };
 }
 
 /** Visits what is drawn of some subtrees, or for null, of the scene. */
 export function forEachCopy(
-  scene: Scene,
+  scene: IndexedGraph,
   nodes: Subtrees | null,
   options: MeasureOptions,
   visit: (copy: Copy) => void,
@@ -73,7 +75,7 @@ export function visitCopies(graph: Graph, row: number, hidden: boolean, visit: (
     const box = emptyBox();
     widenByMapped(worldFromLocal, 0, bounds, box, 0);
     const blades = bladesThrough(cuts, box);
-    if (blades) visit({ node, instance, drawable, worldFromLocal, box, blades });
+    if (blades) visit({ node, instance, drawable, worldFromLocal, bounds, box, blades });
     return false;
   };
   const worlds = graph.worlds.values.array;

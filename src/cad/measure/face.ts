@@ -36,7 +36,7 @@ const MOST_BEND = 1e-3;
  * the part's cap. Null for a line or a point, for a face that is no longer drawn, and for the cut of an open part.
  */
 export function measureFace(scene: Scene, hit: RayHit, options: MeasureOptions = {}): FaceMeasure | null {
-  const { graph, hidden } = startMeasuring(scene, options);
+  const { graph, hidden } = startMeasuring(scene.stages, options);
   const row = graph.handles.row(checkObject('hit', hit).node);
   const [point, normal] = [checkVec3('point', hit.point), checkVec3('normal', hit.normal)];
   let face: FaceMeasure | null = null;

@@ -39,7 +39,13 @@ const OWN_FACE = 0.05;
  */
 export function snap(view: View, x: number, y: number, options: SnapOptions = {}): Snap | null {
   const scene = sceneOfView(view);
-  const { radius = 10, to = KINDS, layers = view.getOptions().layers, hidden, filter } = checkObject('options', options);
+  const {
+    radius = 10,
+    to = KINDS,
+    layers = view.getOptions().layers,
+    hidden,
+    filter,
+  } = checkObject('options', options);
   const kinds = checkArray('to', to).map((kind, i) => checkChoice(`to[${i}]`, kind, KINDS));
   const query = { layers, hidden, filter };
   const aim = { x: checkNumber('x', x), y: checkNumber('y', y), radius: checkNumber('radius', radius, 0) };

@@ -34,10 +34,9 @@ const NOISE = 1e-11;
 const known = new WeakMap<Drawable['parts'], Solid>();
 
 /** Of the whole mesh, whatever is cut: in its own space, or if it has a deformer, in the world. */
-export function solidOf({ drawable, worldFromLocal, box }: Copy): Solid {
+export function solidOf({ drawable, worldFromLocal, bounds, box }: Copy): Solid {
   if (drawable.deformer) return survey(shapesOf(drawable, worldFromLocal), box.slice(0, 3), box.slice(3));
-  const { min, max } = drawable.restBounds as NonNullable<Drawable['restBounds']>;
-  const solid = known.get(drawable.parts) ?? survey(shapesOf(drawable, IDENTITY), min, max);
+  const solid = known.get(drawable.parts) ?? survey(shapesOf(drawable, IDENTITY), bounds.min, bounds.max);
   known.set(drawable.parts, solid);
   return solid;
 }

@@ -11,7 +11,17 @@ export interface LengthUnit {
 export type Quantity = 'length' | 'area' | 'volume' | 'angle';
 
 const METRE: LengthUnit = Object.freeze({ symbol: 'm', meters: 1 });
-const UNITS = Object.entries({ µm: 1e-6, mm: 1e-3, cm: 0.01, dm: 0.1, m: 1, km: 1e3, in: 0.0254, ft: 0.3048, yd: 0.9144 });
+const UNITS = Object.entries({
+  µm: 1e-6,
+  mm: 1e-3,
+  cm: 0.01,
+  dm: 0.1,
+  m: 1,
+  km: 1e3,
+  in: 0.0254,
+  ft: 0.3048,
+  yd: 0.9144,
+});
 /** Takes in the US survey foot, which is 2 parts in a million longer than the foot. */
 const SAME_UNIT = 1e-5;
 const POWERS = { length: [1, ''], area: [2, '²'], volume: [3, '³'] } as const;

@@ -1,0 +1,66 @@
+import { checkArray, checkObject, checkString } from '../base/arguments.ts';
+import type { NodeHandle } from '../base/handles.ts';
+import type { Graph } from '../graph/graph.ts';
+import { perGraph } from '../scene/animation/per-graph.ts';
+import type { Scene } from '../scene/scene.ts';
+import { idsOf, type Named, nodesOf, Shelf } from './shelf.ts';
+
+/** Named lists of nodes. A node that is destroyed is left out, until an undo or a re-import brings its id back. */
+export interface SelectionSets extends Named {
+  /** A copy of the set's live nodes, in the order in which they joined; null if there is no such set. */
+  get(name: string): Int32Array | null;
+  /** Makes the set, in place of any of that name. It may be empty. */
+  set(name: string, nodes: NodeHandle | ArrayLike<NodeHandle>): void;
+  /** Makes the set if there is none. */
+  add(name: string, nodes: NodeHandle | ArrayLike<NodeHandle>): void;
+  remove(name: string, nodes: NodeHandle | ArrayLike<NodeHandle>): void;
+}
+
+interface Members {
+  readonly ids: readonly string[];
+}
+
+export const checkIds = (ids: readonly string[]): string[] =>
+  checkArray('ids', ids).map((id) => checkString('an id', id));
+
+class Sets extends Shelf<Members> implements SelectionSets {
+  constructor(graph: Graph) {
+    super(graph, 'selectionSet', (members) => ({ ids: checkIds(checkObject('its value', members).ids) }));
+  }
+
+  get(name: string): Int32Array | null {
+    const members = this.read(name);
+    return members && nodesOf(this.graph, members.ids).filter((node) => node !== 0);
+  }
+
+  set(name: string, nodes: NodeHandle | ArrayLike<NodeHandle>): void {
+    this.write(name, { ids: idsOf(this.graph, Int32Array.from(this.distinct(nodes))) });
+  }
+
+  add(name: string, nodes: NodeHandle | ArrayLike<NodeHandle>): void {
+    const joining = this.distinct(nodes);
+    const old = this.read(name)?.ids;
+    if (old) for (const node of nodesOf(this.graph, old)) joining.delete(node);
+    if (old && joining.size === 0) return;
+    this.write(name, { ids: (old ?? []).concat(idsOf(this.graph, Int32Array.from(joining))) });
+  }
+
+  remove(name: string, nodes: NodeHandle | ArrayLike<NodeHandle>): void {
+    const leaving = this.distinct(nodes);
+    const old = this.read(name)?.ids ?? [];
+    const members = nodesOf(this.graph, old);
+    const ids = old.filter((_, i) => !leaving.has(members[i]));
+    if (ids.length < old.length) this.write(name, { ids });
+  }
+
+  private distinct(nodes: NodeHandle | ArrayLike<NodeHandle>): Set<NodeHandle> {
+    const list = typeof nodes === 'number' ? [nodes] : nodes;
+    this.graph.handles.checkAll(list);
+    return new Set(Array.from(list));
+  }
+}
+
+const setsIn = /* @__PURE__ */ perGraph((graph) => new Sets(graph));
+
+/** The scene's selection sets. */
+export const selectionSetsOf = (scene: Scene): SelectionSets => setsIn(scene.stages.graph);
