@@ -53,7 +53,10 @@ export function explode(scene: Scene, root: NodeHandle | null, amount: number, o
   checkAmount(amount);
   const plans = plansIn(graph);
   let plan = plans.read(CURRENT);
-  if (plan && (amount === 0 || !sameData([plan.root, plan.levels, plan.along], [wanted.root, wanted.levels, wanted.along]))) {
+  if (
+    plan &&
+    (amount === 0 || !sameData([plan.root, plan.levels, plan.along], [wanted.root, wanted.levels, wanted.along]))
+  ) {
     shift(graph, plan, plan.amount, 0);
     plans.destroy(CURRENT);
     plan = null;

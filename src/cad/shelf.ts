@@ -68,7 +68,9 @@ export class Shelf<Value extends object> implements Named {
       if (!this.checked.has(value)) this.checked.set(value, this.check(value));
     } catch (cause) {
       if (!(cause instanceof HelioError)) throw cause;
-      throw new HelioError('INVALID_FILE', `the saved ${this.table.kind.name} ${quote(name)}: ${cause.detail}`, { cause });
+      throw new HelioError('INVALID_FILE', `the saved ${this.table.kind.name} ${quote(name)}: ${cause.detail}`, {
+        cause,
+      });
     }
     return this.checked.get(value) as Value;
   }
