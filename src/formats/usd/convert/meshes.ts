@@ -4,7 +4,7 @@ import { type Mesh, makeMesh } from '../../../graph/resources/mesh.ts';
 import type { Prim } from '../compose/prim.ts';
 import type { Deformer } from './deformer.ts';
 import type { Materials } from './materials.ts';
-import type { DraftNode } from './nodes.ts';
+import type { DraftNode } from '../../draft-nodes.ts';
 import { type Paint, PolygonMesh } from './polygon-mesh.ts';
 import { findPrimvar, offsetIn, type Primvar } from './primvars.ts';
 import { isShape, readShape } from './shapes.ts';

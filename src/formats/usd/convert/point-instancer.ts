@@ -2,7 +2,7 @@
 import { type Affine, multiplyAffines } from '../../../base/affine.ts';
 import { HelioError } from '../../../base/errors.ts';
 import type { Prim } from '../compose/prim.ts';
-import type { DraftNode, DraftNodes } from './nodes.ts';
+import type { DraftNode, DraftNodes } from '../../draft-nodes.ts';
 import type { Tracks } from './tracks.ts';
 import { IDENTITY, readPoses } from './transform.ts';
 

@@ -6,7 +6,7 @@ import { type Morph, makeMorph, makeSkin, type Skin } from '../../../scene/anima
 import type { Prim } from '../compose/prim.ts';
 import { isNumbers } from '../layer/layer.ts';
 import { type Deformer, inheritedTarget } from './deformer.ts';
-import type { DraftNodes } from './nodes.ts';
+import type { DraftNodes } from '../../draft-nodes.ts';
 import { findPrimvar } from './primvars.ts';
 import type { Tracks } from './tracks.ts';
 import { IDENTITY, readPoses } from './transform.ts';

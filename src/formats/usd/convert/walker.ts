@@ -9,7 +9,7 @@ import type { Prim } from '../compose/prim.ts';
 import { Deformer } from './deformer.ts';
 import { isDrawn, type Meshes } from './meshes.ts';
 import { readMetadata } from './metadata.ts';
-import { DraftNodes } from './nodes.ts';
+import { DraftNodes } from '../../draft-nodes.ts';
 import { isLight, readCamera, readLight } from './optics.ts';
 import { addInstances, flatten, type Prototype } from './point-instancer.ts';
 import { Skeletons } from './skeletons.ts';
@@ -101,7 +101,7 @@ export class Walker {
       name: prim.data.name,
       parent: above.node,
       id: prim.path,
-      isPrim: true,
+      isOwn: true,
       local: atStart,
     });
     if (this.tracks.addTransform(node, local)) prim.warn('the shear of an animated transform is not animated');

@@ -1,17 +1,18 @@
-import { type Affine, writeMatrix } from '../../../base/affine.ts';
-import { decompose } from '../../../base/decompose.ts';
-import { HelioError } from '../../../base/errors.ts';
-import { MAX_NODES } from '../../../base/limits.ts';
-import type { AssetNodes } from '../../../scene/asset.ts';
+import { type Affine, writeMatrix } from '../base/affine.ts';
+import { decompose } from '../base/decompose.ts';
+import { HelioError } from '../base/errors.ts';
+import { MAX_NODES } from '../base/limits.ts';
+import type { AssetNodes } from '../scene/asset.ts';
 
 /** A node of the asset, while it is being made. */
 export interface DraftNode {
   readonly name: string;
   /** An index, or −1. */
   readonly parent: number;
-  /** Undefined for what is no prim and has no lasting name. */
+  /** Undefined for what has no lasting name. */
   readonly id?: string;
-  readonly isPrim?: boolean;
+  /** Whether the file has it as a node, and not as an instance or a joint. */
+  readonly isOwn?: boolean;
   local: Affine;
   mesh?: number;
   color?: ArrayLike<number>;
@@ -47,11 +48,11 @@ export class DraftNodes {
       if (shear) writeMatrix(local, 0, matrices.set(i, []).get(i) as number[], 0);
       if (color) colors.set(i, color);
     });
-    let prims = 0;
+    let own = 0;
     return {
       count: list.length,
       parent: Int32Array.from(list, ({ parent }) => parent),
-      sourceIndex: Int32Array.from(list, ({ isPrim }) => (isPrim ? prims++ : -1)),
+      sourceIndex: Int32Array.from(list, ({ isOwn }) => (isOwn ? own++ : -1)),
       names: list.map(({ name }) => name),
       ids: list.map(({ id }) => id),
       mesh: Int32Array.from(list, ({ mesh = -1 }) => mesh),

@@ -1,0 +1,131 @@
+// A whole file, from its bytes to plain data. It runs in a worker where one can start.
+import { type Affine, multiplyAffines } from '../../../base/affine.ts';
+import { HelioError, quote } from '../../../base/errors.ts';
+import type { JsonObject } from '../../../base/json.ts';
+import type { Color } from '../../../base/vectors.ts';
+import type { AssetContent } from '../../../scene/asset.ts';
+import { DraftNodes } from '../../draft-nodes.ts';
+import { Report } from '../../report.ts';
+import type { Descriptions } from '../properties.ts';
+import { scanStep } from '../step/scan.ts';
+import { stepTextOf } from './container.ts';
+import { describe } from './describe.ts';
+import { type LibraryUrls, unknownSchema } from './library.ts';
+import { findOftenCopied, Meshes, relativeTo } from './meshes.ts';
+import { type Product, Products } from './products.ts';
+import { readProject } from './project.ts';
+import { readTree } from './tree.ts';
+
+export interface Job {
+  readonly bytes: Uint8Array;
+  readonly label: string;
+  readonly urls: LibraryUrls;
+  readonly spaces: boolean;
+  readonly properties: boolean;
+  readonly mapConversion: boolean;
+  readonly circleSegments: number;
+}
+
+export interface Model {
+  /** With no components. */
+  readonly content: AssetContent;
+  /** For each node, the entity that describes it, and its type. */
+  readonly entities: Uint32Array;
+  readonly types: readonly string[];
+  /** Of the project, which is the first node, if the file has one. */
+  readonly metadata: JsonObject;
+  readonly descriptions: Descriptions | null;
+  readonly warnings: readonly string[];
+}
+
+/** Told of each step of work, and awaited. */
+export type StepListener = (done: number, total: number) => void | Promise<void>;
+
+const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
+/** For what the file gives no colour, in sRGB. */
+const PLAIN: Color = [0.8, 0.8, 0.8, 1];
+const ROOM: Color = [0.4, 0.7, 0.9, 0.2];
+
+export async function readIfc(job: Job, step: StepListener): Promise<Model> {
+  const report = new Report(job.label);
+  try {
+    return await read(job, report, step);
+  } catch (error) {
+    if (!(error instanceof HelioError)) throw error;
+    // What fails the checks of a geometry or a node is the file's fault, not the caller's.
+    throw report.error(error.code === 'INVALID_ARGUMENT' ? 'INVALID_FILE' : error.code, '', error.detail);
+  }
+}
+
+async function read(job: Job, report: Report, step: StepListener): Promise<Model> {
+  const { schema: version, entities } = scanStep(stepTextOf(job.bytes));
+  if (!version.startsWith('IFC')) throw unknownSchema(version);
+  const reader = new Products(entities, report, job);
+  const schema = await reader.open(version);
+  const { classes } = entities.index;
+  for (const name of classes.filter((each) => !schema.has(each)))
+    report.warn('', `${quote(name)} is no class of ${version}, and was left out`, 'a foreign class');
+
+  const project = readProject(entities, version);
+  if (project.id === 0) report.warn('', 'has no project, so its lengths were taken as metres');
+  const tree = readTree(entities, project.id, entities.ofClass(schema.kindOf('IFCPRODUCT')), report);
+  new DraftNodes().expect(tree.ids.length);
+  const rooms = new Set(classes.filter(schema.kindOf('IFCSPACE', 'IFCSPATIALZONE', 'IFCEXTERNALSPATIALELEMENT')));
+  const voids = new Set(classes.filter(schema.kindOf('IFCFEATUREELEMENTSUBTRACTION', 'IFCVIRTUALELEMENT')));
+  const total = tree.ids.length * 2;
+  const products: Product[] = [];
+  for (const id of tree.ids) {
+    await step(products.length, total);
+    const name = entities.classOf(id);
+    const isPlaced = id !== project.id;
+    const isDrawn = isPlaced && !voids.has(name) && (job.spaces || !rooms.has(name));
+    products.push(await reader.read(id, project.metersPerUnit, isPlaced, isDrawn));
+  }
+
+  if (job.mapConversion && !project.mapFromModel) report.warn('', 'has no map conversion to apply');
+  const base = (job.mapConversion && project.mapFromModel) || IDENTITY;
+  const often = findOftenCopied(products.map(({ items }) => items));
+  const spellings = new Map(classes.map((name) => [name, schema.spelling(name)]));
+  const [nodes, meshes] = [new DraftNodes(), new Meshes()];
+  const placed: { node: number; world: Affine }[] = [];
+  const described: number[] = [];
+  const types: string[] = [];
+  const taken = new Set(['']);
+  for (const [i, { className, globalId, name, placement, items }] of products.entries()) {
+    await step(products.length + i, total);
+    const above = placed[tree.parents[i]];
+    const frame = placement ?? above?.world ?? IDENTITY;
+    const plain = rooms.has(className) ? ROOM : PLAIN;
+    const own = items.length > 1 ? items.filter(({ shape }) => !often.has(shape)) : items;
+    const body = own.length > 0 ? meshes.bodyOf(own, frame, plain) : null;
+    const world = body?.worldFromMesh ?? frame;
+    const id = taken.has(globalId) ? undefined : globalId;
+    if (!id) report.warn(`#${tree.ids[i]}`, 'has no GlobalId of its own, and was given a new id');
+    taken.add(globalId);
+    const type = spellings.get(className) as string;
+    const local = above ? relativeTo(above.world, world) : multiplyAffines(base, world);
+    const node = nodes.add({ name: name || type, parent: above?.node ?? -1, id, isOwn: true, local, mesh: body?.mesh });
+    placed.push({ node, world });
+    described.push(tree.ids[i]);
+    types.push(type);
+
+    for (const [k, item] of (own === items ? [] : items.filter(({ shape }) => often.has(shape))).entries()) {
+      const { mesh, worldFromMesh } = meshes.bodyOf([item], frame, plain);
+      const local = relativeTo(world, worldFromMesh);
+      nodes.add({ name: `Item ${k + 1}`, parent: node, id: id && `${id}/${k + 1}`, isOwn: true, local, mesh });
+      described.push(tree.ids[i]);
+      types.push('IfcMappedItem');
+    }
+  }
+
+  const { geometries, materials, list } = meshes;
+  const empty = { textures: [], skeletons: [], clips: [], cameras: [], lights: new Map(), components: [], hidden: [] };
+  return {
+    content: { nodes: nodes.columns(), geometries, materials, meshes: list, ...empty },
+    entities: Uint32Array.from(described),
+    types,
+    metadata: project.metadata,
+    descriptions: job.properties ? describe(entities, schema) : null,
+    warnings: report.warnings(),
+  };
+}
