@@ -16,6 +16,8 @@ export default defineConfig({
     game: 'src/scene/game/index.ts',
     gltf: 'src/formats/gltf/index.ts',
     inspector: 'src/inspector/index.ts',
+    ifc: 'src/formats/ifc/index.ts',
+    'ifc-worker': 'src/formats/ifc/ifc-worker.ts',
     layers: 'src/scene/layers/index.ts',
     lod: 'src/lod/index.ts',
     tiles: 'src/tiles/index.ts',

@@ -2,6 +2,8 @@
 import { open, stat } from 'node:fs/promises';
 import { type LoadGltfOptions, loadGltf } from '../formats/gltf/index.ts';
 import { isSavedScene, type LoadSceneOptions, loadScene } from '../formats/helio/load.ts';
+import { loadIfc } from '../formats/ifc/index.ts';
+import { isStep } from '../formats/ifc/step/scan.ts';
 import { loadUsd } from '../formats/usd/index.ts';
 import type { Asset } from '../scene/asset.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -33,6 +35,11 @@ const READERS: readonly Reader[] = [
     extensions: ['.usd', '.usda', '.usdc', '.usdz'],
     recognises: (start) => /^(\s*#usda|PXR-USDC)/.test(new TextDecoder().decode(start)),
     read: (path, { allowOutsideFolder, allowNetwork }) => loadUsd(path, { allowOutsideFolder, allowNetwork }),
+  },
+  {
+    extensions: ['.ifc', '.ifczip'],
+    recognises: isStep,
+    read: (path) => loadIfc(path),
   },
   {
     extensions: ['.helio', '.helio.jsonl'],

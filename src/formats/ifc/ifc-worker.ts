@@ -31,7 +31,8 @@ port.addEventListener('message', async ({ data: job }: MessageEvent<Job>) => {
     send({ model: { ...model, content: { ...content, geometries: [], meshes: [] } } }, arrays);
   } catch (error) {
     if (error instanceof HelioError) send({ code: error.code, detail: error.detail });
-    else send({ code: error instanceof RangeError ? 'LIMIT_EXCEEDED' : 'INVALID_FILE', detail: `${job.label}: ${error}` });
+    else
+      send({ code: error instanceof RangeError ? 'LIMIT_EXCEEDED' : 'INVALID_FILE', detail: `${job.label}: ${error}` });
   }
 });
 send('ready');

@@ -30,7 +30,8 @@ export interface LoadIfcOptions extends ProgressOptions, Pick<SourceOptions, 'na
 export async function loadIfc(file: FileInput, options: LoadIfcOptions = {}): Promise<Asset> {
   const { spaces = false, properties = true, mapConversion = false } = checkObject('options', options);
   const { circleSegments = 12, worker = true } = options;
-  const urlOf = (name: 'workerUrl' | 'wasmUrl') => (options[name] === undefined ? undefined : toUrl(name, options[name], ''));
+  const urlOf = (name: 'workerUrl' | 'wasmUrl') =>
+    options[name] === undefined ? undefined : toUrl(name, options[name], '');
   const settings = {
     spaces: checkBoolean('spaces', spaces),
     properties: checkBoolean('properties', properties),
@@ -46,7 +47,8 @@ export async function loadIfc(file: FileInput, options: LoadIfcOptions = {}): Pr
     const { bytes, label, stem } = await openSource(file, options, progress);
     const job = { bytes, label, ...settings };
     const step = (done: number, total: number): void => progress.follow(done, total);
-    const model = (worker && (await readInWorker(job, workerUrl, progress.signal, step))) || (await readHere(job, progress));
+    const model =
+      (worker && (await readInWorker(job, workerUrl, progress.signal, step))) || (await readHere(job, progress));
     const content = { ...model.content, components: [await metadataOf(model, progress)] };
     progress.finish();
     return new Asset(stem, content, model.warnings);
@@ -72,7 +74,10 @@ async function readHere(job: Job, progress: Progress): Promise<Model> {
 
 const metadataStore: AssetComponents['store'] = (graph) => graph.metadata as AnyStore;
 
-async function metadataOf({ entities, types, metadata, descriptions }: Model, progress: Progress): Promise<AssetComponents> {
+async function metadataOf(
+  { entities, types, metadata, descriptions }: Model,
+  progress: Progress,
+): Promise<AssetComponents> {
   const reader = descriptions && new PropertyReader(descriptions);
   const ofModel = checkJsonObject('metadata', metadata);
   const values = new Map<number, JsonObject>([[ASSET_ROOT, ofModel]]);

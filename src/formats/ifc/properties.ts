@@ -91,7 +91,8 @@ export class PropertyReader {
         else if (name === 'IFCCLASSIFICATIONREFERENCE')
           names.Classification.add(this.entities.valuesOf(link).slice(1, 3).map(textOf).join(' ').trim());
       }
-      for (const [name, found] of Object.entries(names)) if (found.size > 0) attributes.set(name, oneOrList([...found]));
+      for (const [name, found] of Object.entries(names))
+        if (found.size > 0) attributes.set(name, oneOrList([...found]));
     }
     const Attributes = frozen([...Object.entries(sets.get('Attributes') ?? {}), ...attributes]);
     sets.delete('Attributes');
@@ -120,7 +121,8 @@ export class PropertyReader {
       };
       const kind = this.entities.classOf(id);
       if (kind === 'IFCPROPERTYSINGLEVALUE' || kind === 'IFCPROPERTYLISTVALUE') add(plain(a), b);
-      else if (kind === 'IFCPROPERTYENUMERATEDVALUE') add(Array.isArray(a) ? oneOrList(a.map((each) => plain(each))) : plain(a));
+      else if (kind === 'IFCPROPERTYENUMERATEDVALUE')
+        add(Array.isArray(a) ? oneOrList(a.map((each) => plain(each))) : plain(a));
       else if (kind === 'IFCPROPERTYBOUNDEDVALUE')
         add(Object.freeze({ lower: plain(b), upper: plain(a), setPoint: plain(d) }), c);
       else if (kind === 'IFCPROPERTYTABLEVALUE') add(Object.freeze({ defining: plain(a), defined: plain(b) }), e);
@@ -149,7 +151,8 @@ export class PropertyReader {
     for (const each of reached) {
       const name = this.entities.classOf(each);
       if (name === 'IFCMATERIAL') names.push(textOf(this.entities.valuesOf(each)[0]));
-      else if (name.startsWith('IFCMATERIAL')) for (const next of this.entities.valuesOf(each).flatMap(idsOf)) reached.add(next);
+      else if (name.startsWith('IFCMATERIAL'))
+        for (const next of this.entities.valuesOf(each).flatMap(idsOf)) reached.add(next);
     }
     this.materials.set(id, names);
     return names;

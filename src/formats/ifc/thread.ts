@@ -49,7 +49,8 @@ export function readInWorker(
     };
     const lose = (): void => {
       // A file that ended a worker might end this thread too.
-      if (isReady) reject(new HelioError('LIMIT_EXCEEDED', `${job.label}: its worker stopped, perhaps for lack of memory`));
+      if (isReady)
+        reject(new HelioError('LIMIT_EXCEEDED', `${job.label}: its worker stopped, perhaps for lack of memory`));
       else resolve(null);
     };
     let thread: Thread;

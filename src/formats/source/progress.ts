@@ -34,6 +34,7 @@ export class Progress {
   private stepsDone = 0;
   private stepCount = 0;
   private sliceStart = 0;
+  private toldAt = 0;
 
   constructor({ signal, onProgress }: ProgressOptions) {
     if (signal !== undefined && typeof signal?.throwIfAborted !== 'function') {
@@ -87,6 +88,14 @@ export class Progress {
     this.tell('decode', 0, this.stepCount);
   }
 
+  /** Keeps up with decoding that counts its own steps. The first call begins that stage. */
+  follow(done: number, steps: number): void {
+    if (this.stepCount === 0) this.startDecoding(steps);
+    this.stepsDone = done;
+    if (done === 0 || performance.now() - this.toldAt < SLICE_MS / 2) return;
+    this.tell('decode', done, this.stepCount);
+  }
+
   /** Takes one step for each item. */
   async map<Item, Result>(items: readonly Item[], step: (item: Item) => Result): Promise<Result[]> {
     const results: Result[] = [];
@@ -110,6 +119,7 @@ export class Progress {
   }
 
   finish(): void {
+    if (this.stepCount === 0) this.startDecoding(0);
     this.tell('decode', this.stepCount, this.stepCount);
   }
 
@@ -119,6 +129,7 @@ export class Progress {
   }
 
   private tell(stage: LoadProgress['stage'], loaded: number, total: number): void {
+    this.toldAt = performance.now();
     try {
       if (!this.signal.aborted) this.options.onProgress?.({ stage, loaded, total });
     } catch (error) {

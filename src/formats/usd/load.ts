@@ -38,7 +38,6 @@ export async function loadUsd(file: FileInput, options: LoadUsdOptions = {}): Pr
       const stage = await openStage(source, report, choices);
       checkVariants(stage.root, choices);
       const content = await convertStage(stage, source.stem, purposes, progress);
-      progress.startDecoding(0);
       progress.finish();
       return new UsdAsset(source.stem, content, report.warnings(), listChoices(stage.root));
     } catch (error) {

@@ -48,7 +48,8 @@ export function mendAxes(entities: Entities): Mend[] {
       const right = cross(z, x);
       const y = dot(right, given[1]) < -SAME ? cross(x, z) : right;
       const axes = [x, y, z];
-      if (places.every((place, axis) => place === null || length(addScaled(axes[axis], given[axis], -1)) < SAME)) return [];
+      if (places.every((place, axis) => place === null || length(addScaled(axes[axis], given[axis], -1)) < SAME))
+        return [];
       return { id, axes: new Map(places.flatMap((place, axis) => (place === null ? [] : [[place, axes[axis]]]))) };
     });
 }

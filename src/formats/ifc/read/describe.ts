@@ -38,7 +38,10 @@ export function describe(entities: Entities, schema: Schema): Descriptions {
   const named = entities.index.classes.filter((name) => isObject(name) || isSet(name));
   const roleOf = (name: string) => (isSet(name) ? 'set' : isType(name) ? 'type' : isGroup(name) ? 'group' : 'product');
   const classes: Descriptions['classes'] = new Map(
-    named.map((name) => [name, { name: schema.spelling(name), attributes: schema.attributes(name), role: roleOf(name) }]),
+    named.map((name) => [
+      name,
+      { name: schema.spelling(name), attributes: schema.attributes(name), role: roleOf(name) },
+    ]),
   );
   const index = entities.extract((name) => classes.has(name) || DETAILS.test(name));
   return { index, classes, described, starts, links: new Uint32Array(links.array.subarray(0, links.length)) };

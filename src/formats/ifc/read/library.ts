@@ -39,7 +39,10 @@ export async function startLibrary(
   Object.assign(console, { log, error });
   await started.catch((cause) => {
     const remedy = url === undefined ? '' : `; serve web-ifc.wasm at ${quote(url)}, or set wasmUrl to where it is`;
-    throw new HelioError('UNSUPPORTED', `needs web-ifc, whose WebAssembly did not start (${quote(String(cause))})${remedy}`);
+    throw new HelioError(
+      'UNSUPPORTED',
+      `needs web-ifc, whose WebAssembly did not start (${quote(String(cause))})${remedy}`,
+    );
   });
   return api;
 }

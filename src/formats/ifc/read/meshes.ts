@@ -67,7 +67,8 @@ export class Meshes {
     const layout = seen ?? { meshFromFirst: relativeTo(frame, first), known: new Map<string, number>() };
     this.layouts.set(key, layout);
     const { meshFromFirst, known } = layout;
-    const once = (name: string, make: () => number): number => known.get(name) ?? (known.set(name, make()).get(name) as number);
+    const once = (name: string, make: () => number): number =>
+      known.get(name) ?? (known.set(name, make()).get(name) as number);
 
     const materials = items.map(({ color }) => this.materialOf(color ?? plain));
     const mesh = once(`mesh ${materials}`, () => {
@@ -93,7 +94,12 @@ export class Meshes {
       const [r, g, b, alpha] = color.map((value) => Math.min(Math.max(value || 0, 0), 1));
       const baseColor = [...[r, g, b].map(linearFromSrgb), alpha];
       // Many tools write open shells, and faces that wind either way.
-      const made = makeMaterial({ baseColor, roughness: 0.8, alphaMode: alpha < 1 ? 'blend' : 'opaque', doubleSided: true });
+      const made = makeMaterial({
+        baseColor,
+        roughness: 0.8,
+        alphaMode: alpha < 1 ? 'blend' : 'opaque',
+        doubleSided: true,
+      });
       material = this.materials.push(made) - 1;
       this.materialOfColor.set(key, material);
     }

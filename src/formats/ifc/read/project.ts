@@ -18,7 +18,11 @@ export function readProject(entities: Entities, schema: string): Project {
   const [id = 0] = entities.ofClass((name) => name === 'IFCPROJECT');
   const units = readUnits(entities, id);
   const metersPerUnit = units.get('length')?.size ?? 1;
-  const metadata = { schema, metersPerUnit, units: Object.fromEntries(Array.from(units, ([of, { name }]) => [of, name])) };
+  const metadata = {
+    schema,
+    metersPerUnit,
+    units: Object.fromEntries(Array.from(units, ([of, { name }]) => [of, name])),
+  };
   const [conversion] = entities.ofClass((name) => name.startsWith('IFCMAPCONVERSION'));
   if (!conversion) return { id, metersPerUnit, mapFromModel: null, metadata };
 

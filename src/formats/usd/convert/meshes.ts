@@ -1,10 +1,10 @@
 // Gives each drawn prim a mesh. Prims that are made of the same values share it, whether or not they are instances.
 import { type Geometry, type GeometryOptions, makeGeometry } from '../../../graph/resources/geometry.ts';
 import { type Mesh, makeMesh } from '../../../graph/resources/mesh.ts';
+import type { DraftNode } from '../../draft-nodes.ts';
 import type { Prim } from '../compose/prim.ts';
 import type { Deformer } from './deformer.ts';
 import type { Materials } from './materials.ts';
-import type { DraftNode } from '../../draft-nodes.ts';
 import { type Paint, PolygonMesh } from './polygon-mesh.ts';
 import { findPrimvar, offsetIn, type Primvar } from './primvars.ts';
 import { isShape, readShape } from './shapes.ts';

@@ -1,8 +1,8 @@
 // The instances of a PointInstancer, as nodes that share their prototypes' meshes.
 import { type Affine, multiplyAffines } from '../../../base/affine.ts';
 import { HelioError } from '../../../base/errors.ts';
-import type { Prim } from '../compose/prim.ts';
 import type { DraftNode, DraftNodes } from '../../draft-nodes.ts';
+import type { Prim } from '../compose/prim.ts';
 import type { Tracks } from './tracks.ts';
 import { IDENTITY, readPoses } from './transform.ts';
 

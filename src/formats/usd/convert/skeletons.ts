@@ -3,10 +3,10 @@ import { type Affine, affineFromMatrix, invertAffine, multiplyAffines, writeMatr
 import { HelioError, quote } from '../../../base/errors.ts';
 import { makeSkeleton, type Skeleton } from '../../../graph/resources/skeleton.ts';
 import { type Morph, makeMorph, makeSkin, type Skin } from '../../../scene/animation/deform-stores.ts';
+import type { DraftNodes } from '../../draft-nodes.ts';
 import type { Prim } from '../compose/prim.ts';
 import { isNumbers } from '../layer/layer.ts';
 import { type Deformer, inheritedTarget } from './deformer.ts';
-import type { DraftNodes } from '../../draft-nodes.ts';
 import { findPrimvar } from './primvars.ts';
 import type { Tracks } from './tracks.ts';
 import { IDENTITY, readPoses } from './transform.ts';
