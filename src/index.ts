@@ -63,6 +63,7 @@ export { type CylinderOptions, cylinderGeometry } from './scene/shapes/cylinder.
 export { type PlaneOptions, planeGeometry } from './scene/shapes/plane.ts';
 export { type SphereOptions, sphereGeometry } from './scene/shapes/sphere.ts';
 export type { UpdateStats } from './scene/stages.ts';
+export { trimMemory } from './scene/trim.ts';
 export { listVariants, setVariant } from './scene/variants.ts';
 export type { NearestHit, NearestOptions, OverlapOptions } from './spatial/queries/overlap.ts';
 export type { Ray, RayHit, RayOptions } from './spatial/queries/ray.ts';

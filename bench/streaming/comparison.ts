@@ -28,7 +28,7 @@ export function compareStreaming(
     workloads: [],
     check: true,
   };
-  const { frameMs, rests, peak, objectsLoaded, pending, faults } = run({ ...job, ...flight });
+  const { frameMs, rests, peak, unloaded, objectsLoaded, pending, faults } = run({ ...job, ...flight });
   const sorted = frameMs.toSorted((a, b) => a - b);
   const percentiles = [0.5, 0.9, 0.99, 1].map((share) => sorted[Math.ceil(share * sorted.length) - 1]);
   const row = (moment: string, { nodes, counted, retained }: Memory) => [moment, nodes, counted / MB, retained / MB];
@@ -41,7 +41,11 @@ export function compareStreaming(
     {
       caption: `Memory, with a budget of ${plan.flightMb} MB:`,
       header: ['Moment', 'nodes', 'counted MB', 'retained MB'],
-      rows: [row('peak', peak), ...rests.map((rest, lap) => row(lap > 0 ? `after lap ${lap}` : 'start', rest))],
+      rows: [
+        row('peak', peak),
+        ...rests.map((rest, lap) => row(lap > 0 ? `after lap ${lap}` : 'start', rest)),
+        row('all unloaded', unloaded),
+      ],
     },
   ];
   return { tables, faults };

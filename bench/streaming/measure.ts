@@ -24,6 +24,8 @@ export interface FlightResult {
   /** Settled at the starting place: before the flight, and after each lap. */
   rests: Memory[];
   peak: Memory;
+  /** Settled after the flight, with the layer disabled. */
+  unloaded: Memory;
   objectsLoaded: number;
   /** How many wanted tiles had yet to come, as a mean over the frames. */
   pending: number;
@@ -37,6 +39,8 @@ const ALTITUDE = 150;
 const LAPS = 2;
 const COLLECTIONS_A_LAP = 6;
 const KEEP_MS = 2000;
+/** Compiled code, and the handles of the fullest moment, stay. */
+const MOST_GROWTH = 1.02;
 /** A query brings the index up to date, as the cull of a frame would. This one meets nothing. */
 const UPWARDS = { origin: [0, 1e6, 0], direction: [0, 1, 0] };
 
@@ -52,7 +56,7 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
     onError: ({ error }) => faults.add(error.message),
   });
   const levels = new Map<number, number>();
-  await streamer.addTileset(url, {
+  const layer = await streamer.addTileset(url, {
     onLoad(cell) {
       const level = Number(scene.getName(cell)[0]);
       objectsLoaded += level === LEAF_LEVEL ? LEAF_OBJECTS : PARENT_OBJECTS;
@@ -121,6 +125,13 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
   if (streamer.stats.workers === 0) faults.add('no worker started');
   if (Math.max(peak.counted, peak.retained) > memoryBudget) faults.add('the memory budget was passed');
   if (rests.some(({ nodes }) => nodes !== rests[0].nodes)) faults.add('the scene did not return to its first nodes');
+  if (rests.some((each) => each.retained > rests[0].retained * MOST_GROWTH)) {
+    faults.add('the memory did not return to what it was at the start');
+  }
+  scene.setEnabled(layer.node, false);
+  await sleep(KEEP_MS);
+  while (scene.nodeCount > 1) await streamer.settle(view);
+  const unloaded = measure();
   scene.dispose();
-  return { frameMs, rests, peak, objectsLoaded, pending, faults: [...faults] };
+  return { frameMs, rests, peak, unloaded, objectsLoaded, pending, faults: [...faults] };
 }

@@ -1,6 +1,7 @@
 import type { NodeHandle } from '../base/handles.ts';
 import { INDEX_MASK } from '../kernels/layout.ts';
 import type { Hierarchy } from './hierarchy.ts';
+import { NamePages } from './name-pages.ts';
 import type { NodeHandles } from './node-handles.ts';
 
 /** Scanning this many siblings is as quick as looking one up. */
@@ -14,7 +15,7 @@ interface Directory {
 
 /** Node names, and the search for a child by name. A scene with no names pays for none. */
 export class Names {
-  private readonly byIndex: (string | undefined)[] = [];
+  private readonly byIndex = new NamePages();
   /** By the parent's handle, 0 for the roots. Made on the first search, and dropped on an edit too costly to follow. */
   private readonly directories = new Map<NodeHandle, Directory>();
   private readonly handles: NodeHandles;
@@ -26,18 +27,16 @@ export class Names {
   }
 
   get inUse(): boolean {
-    return this.byIndex.length > 0;
+    return this.byIndex.inUse;
   }
 
   get(row: number): string {
-    const index = this.handle(row) & INDEX_MASK;
-    return (index < this.byIndex.length && this.byIndex[index]) || '';
+    return this.byIndex.get(this.handle(row) & INDEX_MASK);
   }
 
   /** For a row that is not linked to a parent. */
   assign(row: number, name: string): void {
-    const index = this.handle(row) & INDEX_MASK;
-    if (name !== '' || index < this.byIndex.length) this.byIndex[index] = name;
+    this.byIndex.set(this.handle(row) & INDEX_MASK, name);
   }
 
   rename(row: number, name: string): void {
@@ -102,7 +101,7 @@ export class Names {
   }
 
   clear(): void {
-    this.byIndex.length = 0;
+    this.byIndex.clear();
     this.directories.clear();
   }
 

@@ -1,8 +1,9 @@
 // Where animation, instance sets, data layers and streaming join a scene. A scene that has none carries none of their code.
 import type { Affine } from '../base/affine.ts';
-import type { NodeHandle } from '../base/handles.ts';
+import type { GeometryHandle, NodeHandle } from '../base/handles.ts';
 import type { Bounds, Vec3 } from '../base/vectors.ts';
 import type { Geometry } from './resources/geometry.ts';
+import type { Material } from './resources/material.ts';
 import type { Lod } from './resources/mesh.ts';
 
 /** A part of the first stage of a frame. */
@@ -66,7 +67,15 @@ export interface StreamStop {
   readonly message: string;
 }
 
+/** A renderer that can take resources ahead of their first draw, so that streaming spreads the uploads over frames. */
+export interface Preloader {
+  geometry(value: Geometry, handle: GeometryHandle): void;
+  /** Returns false while one of its images is still being decoded. */
+  material(value: Material): boolean;
+}
+
 export interface Plugs {
+  readonly preloaders: Set<Preloader>;
   /** What each streamer has to say of a live node. */
   streams: readonly ((node: NodeHandle) => StreamStop | null)[];
   /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
@@ -79,6 +88,7 @@ export interface Plugs {
 }
 
 export const emptyPlugs = (): Plugs => ({
+  preloaders: new Set(),
   streams: [],
   animations: null,
   constraints: null,

@@ -17,6 +17,7 @@ const FEW_HOLES = 1024;
 export class RowOrder {
   /** Rises whenever a node changes its row. */
   revision = 0;
+  private mustSort = false;
   private readonly misplaced = new IntList();
   private readonly rows: Rows;
   private readonly handles: NodeHandles;
@@ -32,10 +33,17 @@ export class RowOrder {
     if (this.hierarchy.parent(row) > row) this.misplaced.push(node);
   }
 
+  /** Has the next `restore` sort, however few the holes. */
+  closeHoles(): void {
+    this.mustSort = true;
+  }
+
   /** Mends the order. Returns whether it did so by sorting all rows depth first, which also closes the holes. */
   restore(): boolean {
     const { rows } = this;
-    const sorts = rows.holes > Math.max(rows.count, FEW_HOLES) || !this.moveMisplaced(rows.count / MOVE_COST);
+    const isSparse = rows.holes > Math.max(rows.count, FEW_HOLES);
+    const sorts = this.mustSort || isSparse || !this.moveMisplaced(rows.count / MOVE_COST);
+    this.mustSort = false;
     if (sorts) this.sortAll();
     this.misplaced.trim();
     return sorts;

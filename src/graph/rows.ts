@@ -38,6 +38,10 @@ export class Rows {
     return this.limit - 1 - this.count;
   }
 
+  get allColumns(): Column[] {
+    return [...this.followers, ...this.columns];
+  }
+
   attach<T extends Column>(column: T): T {
     if (this.capacity > 0) column.resize(this.capacity);
     this.columns.add(column);
@@ -99,7 +103,7 @@ export class Rows {
   /** Puts the old row `order[i]` in row `i`, and frees all rows after those. */
   permute(order: Int32Array): void {
     for (const column of this.followers) column.reserve(this.limit);
-    for (const column of [...this.followers, ...this.columns]) permuteItems(column, order, this.limit);
+    for (const column of this.allColumns) permuteItems(column, order, this.limit);
     this.limit = order.length;
     this.free = new OrderedBitSet();
   }

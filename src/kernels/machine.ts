@@ -1,6 +1,6 @@
 import { checkChoice } from '../base/arguments.ts';
 import { HelioError } from '../base/errors.ts';
-import { Heap, WASM_PAGE } from '../memory/heap.ts';
+import { type Block, Heap, WASM_PAGE } from '../memory/heap.ts';
 import type { Kernels } from './kernels.ts';
 import { SIMD_BINARY } from './simd-binary.generated.ts';
 import { boundsTwins } from './twins/bounds.ts';
@@ -94,6 +94,16 @@ export class Machine {
     return extension;
   }
 
+  /** Resizes blocks by moving all to a new buffer, which is the only way for a WebAssembly memory to shrink. */
+  moveHeap(sizes: ReadonlyMap<Block, number>): void {
+    try {
+      this.heap.move(sizes, (bytes) => (this.heap.memory ? this.linkMemory(bytes) : new ArrayBuffer(bytes)));
+    } catch (cause) {
+      const why = (cause as Error).message;
+      throw new HelioError('LIMIT_EXCEEDED', `there is no memory to move the scene to: ${why}`, { cause });
+    }
+  }
+
   dispose(): void {
     if (collected?.unregister(this)) liveMemories--;
     this.waitsToGrow = false;
@@ -101,12 +111,17 @@ export class Machine {
     this.heap.release();
   }
 
+  /** A new memory, with the kernels on it. */
+  private linkMemory(bytes: number): WebAssembly.Memory {
+    const module = simdModule(SIMD_BINARY);
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / WASM_PAGE) });
+    this.kernels = link(module, memory) as Kernels;
+    return memory;
+  }
+
   private startSimd(): Error | null {
     try {
-      const module = simdModule(SIMD_BINARY);
-      const memory = new WebAssembly.Memory({ initial: Math.ceil(this.heap.byteLength / WASM_PAGE) || 1 });
-      this.kernels = link(module, memory) as Kernels;
-      this.heap.adopt(memory);
+      this.heap.move(new Map(), (bytes) => this.linkMemory(bytes));
     } catch (error) {
       return error as Error;
     }

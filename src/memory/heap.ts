@@ -32,10 +32,10 @@ export class Heap {
   readonly moves = new Listeners();
   /** Null while the buffer is a plain one. */
   memory: WebAssembly.Memory | null = null;
+  /** The bytes up to the top that are no gap. */
+  filled = RESERVED_BYTES;
   /** The blocks that are not empty, by address. */
   private blocks: Block[] = [];
-  /** The bytes up to the top that are no gap. */
-  private filled = RESERVED_BYTES;
   /** No byte from here on was ever written. Clearing those would only make the system commit them. */
   private untouched = RESERVED_BYTES;
 
@@ -81,11 +81,27 @@ export class Heap {
     this.rebind();
   }
 
-  /** Moves the content into `memory`, which must be large enough, and grows that from now on. */
-  adopt(memory: WebAssembly.Memory): void {
-    new Uint8Array(memory.buffer).set(this.u8.subarray(RESERVED_BYTES), RESERVED_BYTES);
-    this.memory = memory;
-    this.use(memory.buffer);
+  /**
+   * Moves the blocks, with no gaps and some at new sizes, to what `allocate` gives for that many bytes, and grows
+   * that from now on. If it throws, nothing has changed.
+   */
+  move(sizes: ReadonlyMap<Block, number>, allocate: (bytes: number) => WebAssembly.Memory | ArrayBuffer): void {
+    const sizeOf = (block: Block): number => sizes.get(block) ?? block.bytes;
+    const order = [...new Set([...this.blocks, ...sizes.keys()])];
+    const place = allocate(order.reduce((sum, block) => sum + padded(sizeOf(block)), RESERVED_BYTES));
+    const old = this.u8;
+    this.memory = 'buffer' in place ? place : null;
+    this.use('buffer' in place ? place.buffer : place);
+    let top = RESERVED_BYTES;
+    for (const block of order) {
+      const bytes = sizeOf(block);
+      this.u8.set(old.subarray(block.address, block.address + Math.min(block.bytes, bytes)), top);
+      block.address = top;
+      block.bytes = bytes;
+      top += padded(bytes);
+    }
+    this.blocks = order;
+    this.untouched = this.filled = top;
     this.rebind();
   }
 

@@ -53,6 +53,16 @@ export class PagePool {
     this.loose = new Column(heap, Int32Array, LOOSE_WORDS);
   }
 
+  /** Those with an item for each page. */
+  get columns(): Column[] {
+    return [this.pages, this.headers, this.roots];
+  }
+
+  /** Pages in use. */
+  get count(): number {
+    return this.limit - 1 - this.freePages.length;
+  }
+
   /** Returns the id that the tree's pages carry. */
   register(tree: BoxTree): number {
     const id = this.freeTrees.length > 0 ? this.freeTrees.pop() : this.trees.length;
@@ -107,11 +117,7 @@ export class PagePool {
     const { capacity } = this.pages;
     if (needed <= capacity) return;
     if (this.loose.bytes === 0) this.loose.resize(1);
-    resizeAll(
-      this.machine.heap,
-      [this.pages, this.headers, this.roots],
-      Math.ceil(Math.max(needed, capacity * 1.25) + 8),
-    );
+    resizeAll(this.machine.heap, this.columns, Math.ceil(Math.max(needed, capacity * 1.25) + 8));
   }
 
   allocate(tree: BoxTree, level: number): number {
@@ -128,6 +134,25 @@ export class PagePool {
     this.setTree(page, null);
     this.setHeader(page, ABOVE, 0);
     this.freePages.push(page);
+  }
+
+  /** Moves the highest pages into the free ones, so that none is left. The refit queue must be empty. */
+  pack(): void {
+    const limit = this.count + 1;
+    let hole = 0;
+    for (let page = limit; page < this.limit; page++) {
+      const tree = this.treeOf(page);
+      if (!tree) continue;
+      do hole++;
+      while (this.treeOf(hole));
+      for (const { array, width } of [this.pages, this.headers])
+        array.copyWithin(hole * width, page * width, (page + 1) * width);
+      tree.pageMoved(hole);
+    }
+    this.headers.array.fill(0, limit * HEADER, this.limit * HEADER);
+    this.limit = limit;
+    this.freePages.trim();
+    this.thinned.trim();
   }
 
   empty(page: number): void {

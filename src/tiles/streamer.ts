@@ -5,6 +5,7 @@ import type { NodeHandle } from '../base/handles.ts';
 import type { Bounds } from '../base/vectors.ts';
 import type { StreamStop } from '../graph/plugs.ts';
 import { Scene } from '../scene/scene.ts';
+import { fitRoom } from '../scene/trim.ts';
 import { View } from '../view/view.ts';
 import { type Cell, readCell } from './cells.ts';
 import { IDENTITY } from './content/content.ts';
@@ -49,6 +50,9 @@ export interface StreamStats {
   workers: number;
   updateMs: number;
 }
+
+/** The room for more nodes that `settle` leaves, if the budget has it. A flight holds about a quarter more than a rest. */
+const SPARE_ROOM = 0.5;
 
 /** Loads and unloads cells around cameras, within one memory budget and one time budget. `createStreamer` makes one. */
 export class Streamer {
@@ -138,14 +142,19 @@ export class Streamer {
     return this.stats;
   }
 
-  /** Updates until no cell is pending, as for a loading screen or a still picture. Some may have `failed`. */
+  /**
+   * Updates until no cell is pending, as for a loading screen or a still picture. Some may have `failed`. It then
+   * fits the scene's memory to its nodes, with room for half as many again.
+   */
   async settle(views: View | readonly View[], options: { signal?: AbortSignal } = {}): Promise<Readonly<StreamStats>> {
     const { signal } = checkObject('options', options);
     for (;;) {
       signal?.throwIfAborted();
-      if (this.update(views).pending === 0) return this.stats;
+      if (this.update(views).pending === 0 && !this.loader.isUnloading) break;
       await new Promise((resolve) => setTimeout(resolve));
     }
+    fitRoom(this.scene.stages, Math.min(SPARE_ROOM, this.settings.memoryBudget / this.loader.bytes - 1));
+    return this.stats;
   }
 
   /** What has become of each cell around a point of the world, coarse before fine, as of the last `update`. */

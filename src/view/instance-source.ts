@@ -1,5 +1,6 @@
 import type { TextureHandle } from '../base/handles.ts';
 import type { Graph } from '../graph/graph.ts';
+import type { Preloader } from '../graph/plugs.ts';
 import type { BulkFeed } from './bulk-feed.ts';
 import type { InstanceSource, SlotChanges } from './render-feed.ts';
 
@@ -89,6 +90,12 @@ export class SceneInstances implements InstanceSource {
 
   onRelease(listener: Parameters<InstanceSource['onRelease']>[0]): () => void {
     return this.graph.library.releases.add(listener);
+  }
+
+  addPreloader(preloader: Preloader): () => void {
+    const { preloaders } = this.graph.plugs;
+    preloaders.add(preloader);
+    return () => void preloaders.delete(preloader);
   }
 
   onDispose(listener: () => void): () => void {

@@ -1,6 +1,7 @@
 // All that a renderer may know of a view and its scene. No tree shows through: an instance is a slot.
 import type { GeometryHandle, MaterialHandle, TextureHandle } from '../base/handles.ts';
 import type { Vec3 } from '../base/vectors.ts';
+import type { Preloader } from '../graph/plugs.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Release } from '../graph/resources/library.ts';
 import type { Material } from '../graph/resources/material.ts';
@@ -106,6 +107,8 @@ export interface InstanceSource {
    * it is replaced or destroyed. Returns the function that ends the calls.
    */
   onRelease(listener: (...release: Release) => void): () => void;
+  /** Has streamed resources offered to `preloader` as they come. Returns the function that ends that. */
+  addPreloader(preloader: Preloader): () => void;
   /** Calls `listener` when the scene is disposed of. Returns the function that ends the calls. */
   onDispose(listener: () => void): () => void;
 }

@@ -19,7 +19,7 @@ test.each(['a plain buffer', 'a WebAssembly memory'])(
     let mostBytes = 0;
     for (let step = 0; step < 400; step++) {
       if (step === 50 && kind !== 'a plain buffer')
-        heap.adopt(new WebAssembly.Memory({ initial: Math.ceil(heap.byteLength / 65536) }));
+        heap.move(new Map(), (bytes) => new WebAssembly.Memory({ initial: Math.ceil(bytes / 65536) }));
       const chosen = random.pick(columns);
       const capacity = random.pick([0, random.below(20), random.below(2000)]);
       chosen.column.resize(capacity);

@@ -18,13 +18,16 @@ import { discard, type Instances, type Model } from './content.ts';
 // Each step takes about a fifth of a millisecond, with the index's share.
 const NODES_A_STEP = 256;
 const RECORDS_A_STEP = 32;
+const VERTICES_A_STEP = 2 ** 14;
 
-/** Yields between steps. Rows move between frames, so only handles are kept across a yield. */
-type Steps = Generator<void, void>;
+/** Yields between steps; true if the next must wait. Rows move between frames, so only handles are kept across a yield. */
+type Steps = Generator<true | undefined, void>;
 
 /** One cell's chunk, which its content enters and leaves a step at a time while it is detached. */
 export class Placement {
   readonly root: NodeHandle;
+  /** Whether the last step found nothing to do but wait for a renderer. */
+  waits = false;
   private readonly scene: Scene;
   private readonly graph: Graph;
   /** They keep the content's resources, which go with their last user. */
@@ -45,7 +48,9 @@ export class Placement {
   /** Takes one step, and after the last returns what has entered. */
   enter(): Loaded | null {
     const { coming } = this;
-    if (!coming?.steps.next().done) return null;
+    const step = coming?.steps.next();
+    this.waits = step?.value === true;
+    if (!coming || !step?.done) return null;
     this.finish();
     return coming.loaded;
   }
@@ -128,6 +133,8 @@ export class Placement {
     yield* adopt(library.skeletons, model.skeletons);
     yield* adopt(library.clips, model.clips);
 
+    yield* preload(graph, handles.geometry as number[], handles.material as number[]);
+
     const matrix = new Float64Array(16);
     writeMatrix(model.transform, 0, matrix, 0);
     nodes[0] = scene.createNode({ parent: this.root });
@@ -149,6 +156,31 @@ export class Placement {
         if (++records % RECORDS_A_STEP === 0) yield;
       }
     }
+  }
+}
+
+/** Has the scene's renderers upload the content now, so that its first draw neither stalls nor lacks a texture. */
+function* preload({ plugs: { preloaders }, library }: Graph, geometries: number[], materials: number[]): Steps {
+  let vertices = 0;
+  for (const handle of preloaders.size > 0 ? geometries : []) {
+    const geometry = library.geometries.find(handle)?.value;
+    if (!geometry) continue;
+    for (const preloader of preloaders) preloader.geometry(geometry, handle);
+    vertices += geometry.vertexCount + VERTICES_A_STEP / RECORDS_A_STEP;
+    if (vertices < VERTICES_A_STEP) continue;
+    vertices = 0;
+    yield;
+  }
+  // The first round starts all the decoding.
+  for (let waiting = materials; waiting.length > 0 && preloaders.size > 0; ) {
+    const still: number[] = [];
+    for (const handle of waiting) {
+      const material = library.materials.find(handle)?.value;
+      if (material && [...preloaders].map((each) => each.material(material)).includes(false)) still.push(handle);
+      yield;
+    }
+    waiting = still;
+    if (waiting.length > 0) yield true;
   }
 }
 

@@ -41,6 +41,11 @@ export class Loader implements SelectionHost {
     this.settings = settings;
   }
 
+  /** Whether content is still leaving the scene. */
+  get isUnloading(): boolean {
+    return this.leaving.size > 0;
+  }
+
   bytesOf(tile: Tile): number {
     if (tile.source.load === null) return 0;
     return tile.held || tile.bytes || Math.min(tile.layer.usualBytes || FIRST_GUESS, this.settings.memoryBudget / 16);
@@ -73,12 +78,14 @@ export class Loader implements SelectionHost {
 
   /** Moves content out of the scene and into it, by turns. Each gets one step, however little time there is. */
   work(deadline: number): void {
-    const { entering, leaving } = this;
+    const { leaving } = this;
+    const entering = new Set(this.entering);
     for (let started = performance.now(); entering.size + leaving.size > 0; ) {
       const [gone] = leaving;
       if (gone && this.placementOf(gone).leave()) this.release(gone);
       const [next] = entering;
       if (next) this.enter(next);
+      if (next && (next.state !== 'entering' || this.placementOf(next).waits)) entering.delete(next);
       // The index follows now, so that its time counts against the budget.
       this.scene.stages.flush(false);
       // The next turn is likely to take as long as this one.

@@ -47,11 +47,11 @@ export class GpuInstances implements InstanceColumns {
     if (slots > maxSlots) {
       throw new HelioError('LIMIT_EXCEEDED', `this device draws up to ${maxSlots - 1} nodes, not ${slots - 1}`);
     }
-    heads.reserve(slots * HALF_BYTES);
-    tails.reserve(slots * HALF_BYTES);
+    heads.fit(slots * HALF_BYTES);
+    tails.fit(slots * HALF_BYTES);
     // A new tint is zero, which stands for white.
-    if (source.colors) tints.reserve(slots * COLOR_BYTES);
-    if (source.highlights) highlights.reserve(slots * COLOR_BYTES);
+    if (source.colors) tints.fit(slots * COLOR_BYTES);
+    if (source.highlights) highlights.fit(slots * COLOR_BYTES);
     if (columns.some(({ buffer }, i) => buffer !== this.buffers[i])) this.buffers = columns.map(({ buffer }) => buffer);
     this.uploader.upload(this.changes, this);
     this.poses.flush(source, tails.buffer);

@@ -4,6 +4,8 @@ import type { GpuContext } from '../device/gpu-context.ts';
 const GROWTH = 1.5;
 /** A copy on the GPU is cheap, and its memory is not. */
 const MOST_SPARE_BYTES = 2 ** 24;
+/** A buffer this small is not worth a copy to shrink. */
+const FEW_BYTES = 2 ** 20;
 const ALIGNMENT = 16;
 
 /** A storage buffer that keeps its content as it grows, by a copy on the GPU. New room holds zeros. */
@@ -23,18 +25,27 @@ export class GrowingBuffer {
   /** The room to spare never takes it past what one binding holds. */
   reserve(bytes: number): void {
     if (bytes <= this.bytes) return;
-    const { gpu, buffer: old } = this;
     const roomy = Math.ceil(Math.min(this.bytes * GROWTH, this.bytes + MOST_SPARE_BYTES) / ALIGNMENT) * ALIGNMENT;
-    const size = Math.max(bytes, Math.min(roomy, gpu.device.limits.maxStorageBufferBindingSize));
-    this.buffer = gpu.createBuffer(old.label, size, old.usage);
-    const encoder = gpu.device.createCommandEncoder({ label: `grow ${old.label}` });
-    encoder.copyBufferToBuffer(old, 0, this.buffer, 0, this.bytes);
-    gpu.device.queue.submit([encoder.finish()]);
-    gpu.free(old);
-    this.bytes = size;
+    this.resize(Math.max(bytes, Math.min(roomy, this.gpu.device.limits.maxStorageBufferBindingSize)));
+  }
+
+  /** As `reserve`, and gives room back once the first `bytes`, which are all that is kept, fill under a third. */
+  fit(bytes: number): void {
+    if (this.bytes > Math.max(bytes * 3, FEW_BYTES)) this.resize(Math.ceil((bytes * GROWTH) / ALIGNMENT) * ALIGNMENT);
+    else this.reserve(bytes);
   }
 
   dispose(): void {
     this.gpu.free(this.buffer);
+  }
+
+  private resize(size: number): void {
+    const { gpu, buffer: old } = this;
+    this.buffer = gpu.createBuffer(old.label, size, old.usage);
+    const encoder = gpu.device.createCommandEncoder({ label: `resize ${old.label}` });
+    encoder.copyBufferToBuffer(old, 0, this.buffer, 0, Math.min(this.bytes, size));
+    gpu.device.queue.submit([encoder.finish()]);
+    gpu.free(old);
+    this.bytes = size;
   }
 }
