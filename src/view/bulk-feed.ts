@@ -4,6 +4,7 @@ import type { Affine } from '../base/affine.ts';
 import type { IntList } from '../base/int-list.ts';
 import type { Color } from '../base/vectors.ts';
 import type { Bulk } from '../graph/plugs.ts';
+import type { Lod } from '../graph/resources/mesh.ts';
 import type { Planes } from '../spatial/planes.ts';
 import type { Stage, Stop } from './explain/explanation.ts';
 import type { Subject } from './explain/scene-stages.ts';
@@ -31,6 +32,12 @@ export interface RowTable extends RowLayout {
   readonly order: Int32Array;
   /** Writes the rows of `count` places. */
   pack(first: number, count: number, out: Int32Array): void;
+}
+
+/** What the tiles span. It never changes. */
+export interface TileBoxes {
+  /** Fills `out` with `Tile` of cull-tiles.wgsl, for the tiles from `first` on. */
+  pack(first: number, out: Float32Array): void;
 }
 
 /** All that can change with no upload of the rows. */
@@ -71,15 +78,23 @@ export interface LabelFeed {
 }
 
 export interface BulkFeed extends Bulk {
-  /** Whether the rows are in a buffer of the user's. There is then no table, and no tile. */
+  /** Whether the rows are in a buffer of the user's. There is then no table and no tree, and a tile is a run of that buffer. */
   readonly isOnGpu: boolean;
   readonly table: RowTable | null;
+  readonly tree: TileBoxes | null;
+  /** A tile has `1 << tileShift` rows. */
+  readonly tileShift: number;
   readonly layout: RowLayout;
+  readonly lods: readonly Lod[];
+  /** How far the mesh reaches from its own origin. */
+  readonly reach: number;
   readonly style: RowStyle;
   /** Null unless the rows are labels. */
   readonly labels: LabelFeed | null;
   /** Lists, ascending, the tiles that a pass draws with one level of the mesh. `world` is the node's matrix. */
   chooseTiles(world: Affine, outlook: Outlook, eye: Eye, level: number, out: IntList): void;
+  /** The map from the space of the rows' positions to world space. */
+  fromOrigin(world: Affine): Affine;
   /** Has the views of the scene draw it again. */
   touch(): void;
   /** Corrects what a stage found of the node as if it had its mesh once. */

@@ -136,6 +136,7 @@ test('survives a lost device, and frees its memory when it goes', async () => {
   expect(countDifferences(await renderer.renderToImage(view, SIZE), before)).toBe(0);
   expect(renderer.stats.gpuBytes).toBe(gpuBytes);
   instanceSetsOf(scene).destroy(node);
-  expect(gpuBytes - renderer.stats.gpuBytes).toBe(200 * 200 * 12);
+  // Its rows, and the boxes of their tiles.
+  expect(gpuBytes - renderer.stats.gpuBytes).toBe(200 * 200 * (12 + 40 / 64));
   renderer.dispose();
 });

@@ -37,6 +37,7 @@ export class NodeBulk implements BulkFeed {
   /** Null while the mesh has nothing to draw, and for rows in a user's buffer. */
   tree: TileTree | null = null;
   lods: readonly Lod[] = [];
+  reach = 0;
   labels: LabelFeed | null = null;
   readonly disposal = new Listeners();
   private packed: PackedRows | null = null;
@@ -61,6 +62,10 @@ export class NodeBulk implements BulkFeed {
   get table(): PackedRows | null {
     this.packed ??= this.tree && new PackedRows(this.rows, this.tree.order, this.tree.shift);
     return this.packed;
+  }
+
+  get tileShift(): number {
+    return this.rows.type ? DATA_TILE_SHIFT : MESH_TILE_SHIFT;
   }
 
   get layout(): RowLayout {
@@ -110,6 +115,7 @@ export class NodeBulk implements BulkFeed {
   fit(mesh: Bounds | null, lods: readonly Lod[]): Bounds | null {
     const { count, gpuRows, origin } = this.rows;
     this.lods = lods;
+    this.reach = mesh ? Math.hypot(...mesh.max.map((value, axis) => Math.max(value, -mesh.min[axis]))) : 0;
     if (!mesh || count === 0 || gpuRows) {
       this.tree = this.packed = null;
       return mesh && count > 0 ? (gpuRows?.bounds ?? null) : null;
@@ -162,7 +168,6 @@ export class NodeBulk implements BulkFeed {
     return this.disposal.add(listener);
   }
 
-  /** The map from the space of the rows' positions to world space. */
   fromOrigin(world: Affine): Float64Array {
     const [x, y, z] = this.rows.origin;
     return Float64Array.from(multiplyAffines(world, [1, 0, 0, x, 0, 1, 0, y, 0, 0, 1, z]));
@@ -170,8 +175,7 @@ export class NodeBulk implements BulkFeed {
 
   /** Rows that have moved a little are not sorted again. */
   private cutTiles(): void {
-    const { rows, meshBox, tree: old } = this;
-    const shift = rows.type ? DATA_TILE_SHIFT : MESH_TILE_SHIFT;
+    const { rows, meshBox, tree: old, tileShift: shift } = this;
     this.treeIsStale = false;
     if (old?.order.length === rows.count) {
       this.tree = new TileTree(rows, old.order, shift, meshBox);

@@ -1,4 +1,5 @@
 import type { Affine } from '../../base/affine.ts';
+import type { TileBoxes } from '../../view/bulk-feed.ts';
 import type { Sieve } from './filter.ts';
 import { mapBox, placeRow } from './placement.ts';
 import type { AnyRows } from './rows.ts';
@@ -10,7 +11,7 @@ const MARKS = 3;
  * Rows cut into tiles of equal count, under a binary tree of what they span in space, time and class. It needs no
  * links: node 1 is the root, `2n` and `2n + 1` are below `n`, and tile `t` is node `leaves + t`.
  */
-export class TileTree {
+export class TileTree implements TileBoxes {
   /** The row at each place. Tile `t` has the places from `t << shift` on. */
   readonly order: Int32Array;
   readonly shift: number;
@@ -69,6 +70,19 @@ export class TileTree {
       if (node > 0) node++;
     }
     return false;
+  }
+
+  pack(first: number, out: Float32Array): void {
+    const { boxes, marks, scales, leaves } = this;
+    const words = new Int32Array(out.buffer);
+    for (let at = 0, tile = first; at < out.length; tile++) {
+      const node = leaves + tile;
+      for (let i = 0; i < 6; i++) out[at++] = boxes[node * 6 + i];
+      out[at++] = scales[tile];
+      out[at++] = marks[node * MARKS];
+      out[at++] = marks[node * MARKS + 1];
+      words[at++] = marks[node * MARKS + 2];
+    }
   }
 
   /** Goes by row, so that the columns are read in order: the tiles fit a cache, and the columns do not. */

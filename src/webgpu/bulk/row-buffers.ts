@@ -1,4 +1,4 @@
-import type { BulkFeed, LabelLook, RowTable } from '../../view/bulk-feed.ts';
+import type { BulkFeed, LabelLook, RowTable, TileBoxes } from '../../view/bulk-feed.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import { Typesetter } from './typesetter.ts';
@@ -7,6 +7,9 @@ import { Typesetter } from './typesetter.ts';
 const PAGE_BYTES = 2 ** 27;
 /** Rows go up in pieces of this many, so that no second copy of a large table is ever held. */
 const PIECE_ROWS = 2 ** 16;
+
+/** Of `Tile` in cull-tiles.wgsl. */
+const TILE_WORDS = 10;
 
 /** The rows of one buffer. */
 export interface RowPage {
@@ -21,6 +24,7 @@ export class RowBuffers {
   private typesetter: Typesetter | null = null;
   private table: RowTable | null = null;
   private pages: RowPage[] = [];
+  private readonly boxes = new Map<RowPage, { tree: TileBoxes; buffer: GPUBuffer }>();
   private readonly gpu: GpuContext;
   private readonly bulk: BulkFeed;
 
@@ -39,6 +43,20 @@ export class RowBuffers {
     // The node may have been given more rows since it got the buffer.
     const room = Math.min(given.size, gpu.device.limits.maxStorageBufferBindingSize) / (layout.stride * 4);
     return [{ buffer: given, first: 0, count: Math.min(layout.count, Math.floor(room)) }];
+  }
+
+  /** The boxes of a page's tiles, which go up when a cull first needs them. Null for a user's rows. */
+  boxesOf(page: RowPage): GPUBuffer | null {
+    const { gpu, boxes } = this;
+    const { tree, tileShift } = this.bulk;
+    const known = boxes.get(page);
+    if (!tree || known?.tree === tree) return tree && (known?.buffer ?? null);
+    const floats = new Float32Array(Math.ceil(page.count / 2 ** tileShift) * TILE_WORDS);
+    tree.pack(page.first >> tileShift, floats);
+    const buffer = known?.buffer ?? gpu.createBuffer('boxes of tiles', floats.byteLength, BufferUsage.STORAGE);
+    gpu.write(buffer, 0, floats);
+    boxes.set(page, { tree, buffer });
+    return buffer;
   }
 
   /** The views of a scene share it, with the widths that it has measured. */
@@ -74,6 +92,8 @@ export class RowBuffers {
       }
     }
     for (const [i, { buffer }] of old.entries()) if (buffer !== pages[i]?.buffer) gpu.free(buffer);
+    for (const { buffer } of this.boxes.values()) gpu.free(buffer);
+    this.boxes.clear();
     this.pages = pages;
     this.table = table;
   }

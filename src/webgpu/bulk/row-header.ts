@@ -2,7 +2,7 @@ import { IntList } from '../../base/int-list.ts';
 import type { BulkFeed, RowField } from '../../view/bulk-feed.ts';
 import type { Eye } from '../../view/render-feed.ts';
 
-/** The words that differ from one page of rows to the next. rows.wgsl names them all. */
+/** The words that differ from one page of rows to the next. row-fields.wgsl names them all. */
 export const Header = { COUNT: 1, FIRST_ID: 2 } as const;
 
 const FIELDS: readonly RowField[] = ['position', 'quaternion', 'scale', 'color', 'value', 'tag', 'time', 'class'];
@@ -11,8 +11,8 @@ const PALETTE_AT = 36;
 const FLOAT_MAX = 3.4e38;
 
 /** The start of a draw's `list`: all that rows.wgsl needs to know but the rows and the tiles. */
-export function rowHeader(bulk: BulkFeed, slot: number, eye: Eye): IntList {
-  const { table, layout, style } = bulk;
+export function rowHeader(bulk: BulkFeed, slot: number, eye: Eye, isTiled: boolean): IntList {
+  const { layout, style } = bulk;
   const { fields, stride } = layout;
   const { palette, range } = style;
   const list = new IntList();
@@ -21,7 +21,7 @@ export function rowHeader(bulk: BulkFeed, slot: number, eye: Eye): IntList {
   const byValue = style.colorBy === 'value' && fields.value !== undefined;
   const byClass = style.colorBy === 'class' && (fields.tag ?? fields.class) !== undefined;
   list.array.set([
-    ...[slot, 0, 0, table ? list.length : 0, table?.tileShift ?? 0, stride, bulk.labels ? 2 : +style.isLine],
+    ...[slot, 0, 0, isTiled ? list.length : 0, bulk.tileShift, stride, bulk.labels ? 2 : +style.isLine],
     ...[byValue ? 1 : byClass ? 2 : 0, palette.length],
     ...FIELDS.map((field) => fields[field] ?? -1),
     ...style.classes,

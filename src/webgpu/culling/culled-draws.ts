@@ -26,7 +26,7 @@ export class CulledDraws implements DrawSet {
   occludes = false;
   private readonly scene: SceneDraws;
   private readonly catalog: Catalog;
-  private readonly remainder: QueuedDraws;
+  readonly remainder: QueuedDraws;
   private readonly sight: Sight;
   private readonly shownChunks: MirroredBuffer;
   private readonly slotStates: GrowingBuffer;

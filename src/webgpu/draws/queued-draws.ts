@@ -106,7 +106,26 @@ export class QueuedDraws implements DrawSet {
   }
 
   cull(encoder: GPUCommandEncoder): void {
-    for (const draw of this.bulkDraws) draw.count(encoder);
+    for (const draw of this.bulkDraws) draw.cull(encoder);
+  }
+
+  /** Once a frame is submitted: lets a later one have its counts of rows. */
+  pollCounts(): void {
+    for (const draw of this.bulkDraws) for (const cull of draw.culls) cull.poll();
+  }
+
+  /** Once a frame is submitted: waits for its counts of rows, and tells how far its statistics were off. */
+  async recount(): Promise<{ instances: number; triangles: number }> {
+    const off = { instances: 0, triangles: 0 };
+    const counts = this.batches.map(async ({ rows, triangles }) => {
+      if (!rows) return;
+      const before = rows.instances;
+      await Promise.all(rows.culls.map((cull) => cull.read()));
+      off.instances += rows.instances - before;
+      off.triangles += (rows.instances - before) * triangles;
+    });
+    await Promise.all(counts);
+    return off;
   }
 
   drawOpaque(pass: GPURenderPassEncoder, painter: Painter): void {

@@ -90,11 +90,15 @@ export class ViewDraws {
   /** Call it once a frame's commands are submitted. */
   submitted(): void {
     this.culledColors()?.pollCounts();
+    this.queuedColors()?.pollCounts();
   }
 
   /** Call it in place of `submitted`, to wait until the statistics hold the GPU's counts of this very frame. */
   async counted(): Promise<void> {
-    await this.culledColors()?.awaitCounts();
+    const [off] = await Promise.all([this.queuedColors()?.recount(), this.culledColors()?.awaitCounts()]);
+    const { stats } = this.scene.supplies.gpu;
+    stats.instances += off?.instances ?? 0;
+    stats.triangles += off?.triangles ?? 0;
   }
 
   stateOf(bin: Bin): DrawState {
@@ -116,6 +120,11 @@ export class ViewDraws {
   private culledColors(): CulledDraws | null {
     const draws = this.lists.get(this.feed.draws)?.draws;
     return draws instanceof CulledDraws ? draws : null;
+  }
+
+  private queuedColors(): QueuedDraws | undefined {
+    const draws = this.lists.get(this.feed.draws)?.draws;
+    return draws instanceof CulledDraws ? draws.remainder : draws;
   }
 
   private delegate(): RenderFeed {

@@ -1,0 +1,143 @@
+import { type Affine, columnOf, largestScale } from '../../base/affine.ts';
+import type { IntList } from '../../base/int-list.ts';
+import { MAX_PLANES } from '../../kernels/layout.ts';
+import type { BulkFeed, Outlook } from '../../view/bulk-feed.ts';
+import type { Eye } from '../../view/render-feed.ts';
+import { readWords } from '../culling/read-words.ts';
+import { BufferUsage } from '../device/flags.ts';
+import type { GpuContext } from '../device/gpu-context.ts';
+import { ComputeStep, WORKGROUP_SIZE } from '../tables/compute-step.ts';
+import { GrowingBuffer } from '../tables/growing-buffer.ts';
+import type { RowSupplies } from './row-supplies.ts';
+
+// Words of `Sight` in cull-tiles.wgsl.
+const ORTHOGRAPHIC_AT = 19;
+const COUNTER_AT = 20;
+const PLANES_AT = 24;
+const SIGHT_WORDS = PLANES_AT + MAX_PLANES * 4;
+const ROWS_A_THREAD = 4;
+const DRAW_BYTES = 20;
+
+/** What one cull reads. */
+export interface CulledRows {
+  readonly rows: GPUBuffer;
+  readonly count: number;
+  /** The boxes of the tiles; null for a user's rows, which are looked at one by one. */
+  readonly tiles: GPUBuffer | null;
+  /** Its first word is how many of the rows to draw. */
+  readonly counter: GPUBuffer | null;
+}
+
+/** Has the GPU choose the tiles of one page of rows, and write the indirect draw of them. */
+export class TileCull {
+  /** The rows of the latest draw that has been read back. A frame never waits for that. */
+  instances = 0;
+  readonly draw: GPUBuffer;
+  private readonly list: GrowingBuffer;
+  private readonly gpu: GpuContext;
+  private readonly sight: GPUBuffer;
+  private readonly marks: GrowingBuffer;
+  private readonly steps: Record<keyof RowSupplies['culling'], ComputeStep>;
+  private readonly staging: GPUBuffer;
+  private isPolling = false;
+  private subject!: CulledRows;
+  private tileCount = 0;
+
+  constructor(gpu: GpuContext, { culling }: RowSupplies) {
+    const { STORAGE, INDIRECT, COPY_SRC } = BufferUsage;
+    this.gpu = gpu;
+    this.draw = gpu.createBuffer('draw of rows', DRAW_BYTES, STORAGE | INDIRECT | COPY_SRC);
+    this.list = new GrowingBuffer(gpu, 'tiles of rows', 16);
+    this.sight = gpu.createBuffer('sight of rows', SIGHT_WORDS * 4, STORAGE);
+    this.marks = new GrowingBuffer(gpu, 'marked tiles', 16);
+    this.staging = this.createStaging();
+    this.steps = {
+      markTiles: new ComputeStep(culling.markTiles),
+      markRows: new ComputeStep(culling.markRows),
+      listTiles: new ComputeStep(culling.listTiles),
+    };
+  }
+
+  /** A header of row-header.ts, and then the chosen tiles. */
+  get buffer(): GPUBuffer {
+    return this.list.buffer;
+  }
+
+  /** `draw` is the first words of the indirect draw, whose second the GPU fills in. */
+  aim(subject: CulledRows, tileShift: number, header: IntList, sight: Int32Array, draw: Int32Array): void {
+    const { gpu, list, marks } = this;
+    this.subject = subject;
+    this.tileCount = Math.ceil(subject.count / 2 ** tileShift);
+    list.reserve((header.length + this.tileCount) * 4);
+    marks.reserve(Math.ceil(this.tileCount / 32) * 4);
+    gpu.write(list.buffer, 0, header.array, 0, header.length);
+    gpu.write(this.sight, 0, sight);
+    gpu.write(this.draw, 0, draw);
+  }
+
+  encode(encoder: GPUCommandEncoder): void {
+    const { steps, sight, subject } = this;
+    const shared = [this.list.buffer, sight, this.marks.buffer];
+    if (subject.counter) encoder.copyBufferToBuffer(subject.counter, 0, sight, COUNTER_AT * 4, 4);
+    const pass = encoder.beginComputePass({ label: 'cull rows' });
+    if (subject.tiles) steps.markTiles.dispatch(pass, [...shared, subject.tiles], this.tileCount);
+    else
+      steps.markRows.dispatch(pass, [...shared, null, null, null, null, subject.rows], subject.count / ROWS_A_THREAD);
+    steps.listTiles.dispatch(pass, [...shared, null, this.draw], WORKGROUP_SIZE);
+    pass.end();
+  }
+
+  /** Once a frame is submitted: starts to read its count, unless a read is under way. */
+  poll(): void {
+    if (this.isPolling) return;
+    this.isPolling = true;
+    this.readInto(this.staging).then(() => {
+      this.isPolling = false;
+    });
+  }
+
+  /** Once a frame is submitted: waits for its count. */
+  async read(): Promise<void> {
+    const staging = this.createStaging();
+    await this.readInto(staging);
+    this.gpu.free(staging);
+  }
+
+  dispose(): void {
+    for (const buffer of [this.draw, this.sight, this.staging]) this.gpu.free(buffer);
+    this.list.dispose();
+    this.marks.dispose();
+  }
+
+  private createStaging(): GPUBuffer {
+    return this.gpu.createBuffer('count of rows', 4, BufferUsage.MAP_READ);
+  }
+
+  private async readInto(staging: GPUBuffer): Promise<void> {
+    this.instances = (await readWords(this.gpu, this.draw, 4, staging))?.[0] ?? this.instances;
+  }
+}
+
+/** `Sight` of cull-tiles.wgsl, for one level of the mesh. `world` is the node's matrix. */
+export function packSight(bulk: BulkFeed, level: number, world: Affine, outlook: Outlook, eye: Eye): Int32Array {
+  const { volume, tolerance } = outlook;
+  const fromOrigin = bulk.fromOrigin(world);
+  const pixel = (eye.maxY - eye.minY) / eye.height;
+  const inPixels = largestScale(world, 0) / tolerance / pixel;
+  const errors = [0, ...bulk.lods.map(({ error }) => error * inPixels), -1];
+  const floats = new Float32Array(PLANES_AT + Math.max(volume.count, 1) * 4);
+  floats.set([
+    ...[0, 1, 2].flatMap((axis) => [...columnOf(fromOrigin, axis), 0]),
+    ...columnOf(fromOrigin, 3).map((value, axis) => value - eye.position[axis]),
+    (bulk.style.pixels / 2) * Math.max((eye.maxX - eye.minX) / eye.width, pixel),
+    ...errors.slice(level, level + 2),
+    bulk.reach,
+  ]);
+  for (let plane = 0; plane < volume.count; plane++) {
+    const normal = volume.values.subarray(plane * 4, plane * 4 + 3);
+    floats.set([...normal, volume.pointDepth(plane, eye.position)], PLANES_AT + plane * 4);
+  }
+  const words = new Int32Array(floats.buffer);
+  words.set([+eye.orthographic, -1, volume.count], ORTHOGRAPHIC_AT);
+  return words;
+}
