@@ -28,7 +28,7 @@ export class CulledDraws implements DrawSet {
   occludes = false;
   private readonly scene: SceneDraws;
   private readonly catalog: Catalog;
-  private readonly remainder: QueuedDraws;
+  readonly remainder: QueuedDraws;
   private readonly sight: Sight;
   private readonly shown: MirroredBuffer;
   private readonly shownWords = new IntList();
