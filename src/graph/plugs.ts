@@ -88,6 +88,11 @@ export interface SubtreeHighlights extends Pick<DisplayRule, 'linked'> {
   colorAt(row: number): Readonly<Color> | null;
 }
 
+/** What `colorBy` puts in place of the rows' base colours. */
+export interface Coloring {
+  colorOf(row: number): Readonly<Vec3> | null;
+}
+
 export interface Plugs {
   readonly preloaders: Set<Preloader>;
   /** Null while all is shown. */
@@ -100,6 +105,7 @@ export interface Plugs {
   /** `checkMove` throws if a row must not get that parent. */
   constraints: (Driver & { checkMove(row: number, parent: number): void }) | null;
   shots: Driver | null;
+  coloring: Coloring | null;
   deformers: DeformStage | null;
   bulks: (Pick<DeformStage, 'meshChanged'> & { readonly byNode: ReadonlyMap<NodeHandle, Bulk> }) | null;
 }
@@ -112,6 +118,7 @@ export const emptyPlugs = (): Plugs => ({
   animations: null,
   constraints: null,
   shots: null,
+  coloring: null,
   deformers: null,
   bulks: null,
 });

@@ -29,6 +29,10 @@ export class SceneInstances implements InstanceSource {
     return colors.inUse ? colors.values.array : null;
   }
 
+  get coloring() {
+    return this.graph.plugs.coloring;
+  }
+
   get highlights(): Float32Array | null {
     const { highlights } = this.graph;
     return highlights.inUse ? highlights.values.array : null;

@@ -1,7 +1,7 @@
 // All that a renderer may know of a view and its scene. No tree shows through: an instance is a slot.
 import type { GeometryHandle, MaterialHandle, TextureHandle } from '../base/handles.ts';
 import type { Vec3 } from '../base/vectors.ts';
-import type { Preloader, SubtreeHighlights } from '../graph/plugs.ts';
+import type { Coloring, Preloader, SubtreeHighlights } from '../graph/plugs.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Release } from '../graph/resources/library.ts';
 import type { Material } from '../graph/resources/material.ts';
@@ -82,6 +82,8 @@ export interface InstanceSource {
   readonly worlds: Float64Array;
   /** Linear r, g, b, a per slot, to multiply the base colour by; null while every node is white. */
   readonly colors: Float32Array | null;
+  /** Colours that take the place of slots' base colours; null while there is none. A scene with them has `colors`. */
+  readonly coloring: Coloring | null;
   /** Linear r, g, b, a per slot, all zero for none; null while no node has had one. */
   readonly highlights: Float32Array | null;
   /** Colours that are drawn in place of some slots' highlights; null while no slot has had one. */

@@ -62,6 +62,8 @@ struct Placed {
   local: vec3f,
   // The vertex's colour times the node's.
   color: vec4f,
+  // −2 less the colour that replaces the base colour, if `isStandIn` says so.
+  standIn: vec3f,
   uvs: vec4f,
   highlight: vec4f,
   slot: u32,
@@ -159,12 +161,18 @@ fn vertexAt(at: ptr<function, u32>, part: Part, vertex: u32) -> VertexValues {
   return own;
 }
 
+fn isStandIn(tint: vec3f) -> bool {
+  return tint.r < -1.5;
+}
+
 fn placedOf(slot: u32, part: Part, placement: Placement, own: VertexValues) -> Placed {
   var placed: Placed;
   placed.slot = slot;
   placed.basis = placement.basis;
   // A scene with no colours or highlights has a single one, of zero.
-  placed.color = (tints[min(slot, arrayLength(&tints) - 1)] + 1) * own.color;
+  let tint = tints[min(slot, arrayLength(&tints) - 1)];
+  placed.standIn = tint.rgb;
+  placed.color = vec4f(select(tint.rgb + 1, vec3f(1), isStandIn(tint.rgb)), tint.a + 1) * own.color;
   placed.highlight = highlights[min(slot, arrayLength(&highlights) - 1)];
   let fromAnchor = own.position + part.geometryOrigin;
   placed.local = fromAnchor - part.localOrigin;

@@ -8,6 +8,8 @@
 //   | cell x, y, z      | slot     |  the table has the slot's pose there; see gpu-poses.ts
 //   | r, g, b, a, each less 1      |  tints; left out while the scene has no colours
 //   | r, g, b, a                   |  highlights; left out while the scene has none
+//
+// A colour that replaces the base colour, and does not multiply it, is sent in the tint as −2 less r, g, b.
 import type { InstanceSource, SlotChanges } from '../../view/render-feed.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
@@ -82,6 +84,8 @@ export class InstanceUploader {
       words[at + 15] = slot;
       at += PLAIN_WORDS;
       if (colors) for (let channel = 0; channel < 4; channel++) floats[at++] = colors[slot * 4 + channel] - 1;
+      const standIn = source.coloring?.colorOf(slot);
+      if (standIn) for (let channel = 0; channel < 3; channel++) floats[at - 4 + channel] = -2 - standIn[channel];
       if (highlights || subtreeHighlights) {
         const laidOver = subtreeHighlights?.colorAt(slot);
         for (let i = 0; i < 4; i++) floats[at++] = laidOver ? laidOver[i] : highlights ? highlights[slot * 4 + i] : 0;

@@ -90,7 +90,8 @@ fn varyingsOf(input: VertexInput) -> Varyings {
   let vertex = Vertex(placed.local, worldOf(placed.fromEye), placed.normal, placed.color, uvs.xy, uvs.zw, placed.basis);
   let fromEye = placed.fromEye + displace(vertex);
   let clip = camera.clipFromEye * vec4f(fromEye, 1);
-  return Varyings(clip, fromEye, placed.normal, placed.color, uvs, placed.local, placed.highlight, placed.slot);
+  let color = vec4f(select(placed.color.rgb, placed.standIn, isStandIn(placed.standIn)), placed.color.a);
+  return Varyings(clip, fromEye, placed.normal, color, uvs, placed.local, placed.highlight, placed.slot);
 }
 
 fn slotUv(pixel: Varyings, slot: u32) -> vec2f {
@@ -161,6 +162,13 @@ fn surfaceOf(pixel: Varyings, shapeNormal: vec3f, front: bool) -> Surface {
   if material.specularGlossiness.w >= 0 { applySpecularGlossiness(&surface, material.specularGlossiness * finish); }
   surface.baseColor *= coverageOf(pixel.uvs);
   shade(&surface);
+  if isStandIn(pixel.color.rgb) {
+    // One matt finish, so that parts of one colour look alike whatever they are made of.
+    surface.baseColor = vec4f(-2 - pixel.color.rgb, surface.baseColor.a);
+    surface.metallic = 0;
+    surface.roughness = 0.6;
+    surface.emissive = vec3f(0);
+  }
   if MASKED && surface.baseColor.a < material.alphaCutoff { discard; }
   return surface;
 }

@@ -121,7 +121,9 @@ test('a solid may be closed only by all its primitives together', () => {
 test('a face ends at a gap, and has its border as an outline', () => {
   const { scene, cube, meshOf } = cubeScene();
   const { positions, indices } = boxGeometry();
-  const twins = [0, 2].flatMap((shift) => Array.from(indices, (i) => [0, 1, 2].map((axis) => positions[i * 3 + axis] + (axis ? 0 : shift))));
+  const twins = [0, 2].flatMap((shift) =>
+    Array.from(indices, (i) => [0, 1, 2].map((axis) => positions[i * 3 + axis] + (axis ? 0 : shift))),
+  );
   cube([0, 0, 0], { mesh: meshOf({}, { positions: twins.flat() }) });
   const { area, centroid, outline } = measureFace(scene, scene.raycast(from(2.1, 0.2)));
   expectNear([area, ...centroid, outline.length / 6], [1, 2, 0, 0.5, 4], 1e-12);

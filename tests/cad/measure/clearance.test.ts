@@ -16,7 +16,11 @@ describe.each(PLACES)('%s', (_, levels, factor) => {
     expect([found.from.node, found.to.node]).toEqual([a, b]);
     expectNear([norm(minus(found.from.point, found.to.point))], [found.distance], FINE / 100);
     const ends = [found.from.point, found.to.point].slice(0, points.length);
-    expectNear(ends.flat(), points.flatMap((point) => worldPoint(scene, parent, point)), FINE / 10);
+    expectNear(
+      ends.flat(),
+      points.flatMap((point) => worldPoint(scene, parent, point)),
+      FINE / 10,
+    );
   };
 
   test('face to face, corner to corner, edge to edge, and a tip to a face', () => {
@@ -44,7 +48,8 @@ describe.each(PLACES)('%s', (_, levels, factor) => {
 
 /** Two convex hulls are no nearer than their shadows on any line are apart, and at the nearest points, no further. */
 function gapBounds(a, b, start) {
-  const extreme = (points, along) => points.reduce((best, point) => (dot(point, along) < dot(best, along) ? point : best));
+  const extreme = (points, along) =>
+    points.reduce((best, point) => (dot(point, along) < dot(best, along) ? point : best));
   const support = minus(extreme(a, start), extreme(b, times(start, -1)));
   return { most: norm(start), least: dot(support, start) / norm(start) };
 }
@@ -90,7 +95,9 @@ test('lines and points have a clearance too', () => {
   const { scene, cube, meshOf } = cubeScene();
   const wire = cube([0, 2, 0], { mesh: meshOf({}, { topology: 'lines', positions: [-3, 0, 0, 3, 0, 0] }) });
   const dot = cube([1, 2, 4], { mesh: meshOf({}, { topology: 'points', positions: [0, 0, 0, 0, 0, 1] }) });
-  expect([measureClearance(scene, wire, cube()).distance, measureClearance(scene, dot, wire).distance]).toEqual([1.5, 4]);
+  expect([measureClearance(scene, wire, cube()).distance, measureClearance(scene, dot, wire).distance]).toEqual([
+    1.5, 4,
+  ]);
 });
 
 test('a part is measured against the rest of its assembly, hidden parts aside', () => {

@@ -79,19 +79,19 @@ test('values are written in the unit of the model that a node is part of', () =>
   const { scene } = cubeScene();
   const unitOf = (metersPerUnit) => getLengthUnit(scene, chain(scene, [{ metadata: { metersPerUnit } }, {}]));
   const [mm, feet, metres] = [unitOf(0.001), unitOf(0.3048), getLengthUnit(scene, scene.createNode())];
-  expect([
-    formatMeasure(1.25, 'length', mm),
-    formatMeasure(-1e-9, 'length', mm),
-    formatMeasure(1.25, 'length', metres),
-    formatMeasure(3.048, 'length', feet, 1),
-    formatMeasure(1.25, 'length', unitOf(0.37), 2),
-    formatMeasure(0.75, 'area'),
-    formatMeasure(100, 'area'),
-    formatMeasure(2, 'area', mm),
-    formatMeasure(1 / 3, 'volume', feet),
-    formatMeasure(0, 'volume'),
-    formatMeasure(Math.PI / 4, 'angle', mm),
-  ].join(', ')).toBe(
-    '1250.00 mm, 0.00 mm, 1.25000 m, 10.0 ft, 1.25 m, 0.75 m², 100 m², 2000000 mm², 11.7716 ft³, 0 m³, 45.00°',
-  );
+  expect(
+    [
+      formatMeasure(1.25, 'length', mm),
+      formatMeasure(-1e-9, 'length', mm),
+      formatMeasure(1.25, 'length', metres),
+      formatMeasure(3.048, 'length', feet, 1),
+      formatMeasure(1.25, 'length', unitOf(0.37), 2),
+      formatMeasure(0.75, 'area'),
+      formatMeasure(100, 'area'),
+      formatMeasure(2, 'area', mm),
+      formatMeasure(1 / 3, 'volume', feet),
+      formatMeasure(0, 'volume'),
+      formatMeasure(Math.PI / 4, 'angle', mm),
+    ].join(', '),
+  ).toBe('1250.00 mm, 0.00 mm, 1.25000 m, 10.0 ft, 1.25 m, 0.75 m², 100 m², 2000000 mm², 11.7716 ft³, 0 m³, 45.00°');
 });
