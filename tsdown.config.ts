@@ -5,6 +5,7 @@ export default defineConfig({
     index: 'src/index.ts',
     animation: 'src/scene/animation/index.ts',
     controls: 'src/controls/index.ts',
+    debug: 'src/debug/index.ts',
     ecs: 'src/ecs/index.ts',
     export: 'src/formats/gltf/export/index.ts',
     file: 'src/formats/helio/index.ts',

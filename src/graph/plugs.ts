@@ -66,7 +66,23 @@ export interface StreamStop {
   readonly message: string;
 }
 
+/** Told what each stage of a frame cost. */
+export interface Meter {
+  /** Ends a part of the first stage, which began at the call before. Null starts the first part. */
+  lap(part: 'scriptsMs' | 'animationMs' | 'physicsMs' | 'constraintsMs' | null): void;
+  flushed(transformMs: number, indexMs: number, transforms: number, bounds: number): void;
+  culled(culler: object): void;
+}
+
+/** Colours that stand in for nodes' highlights, and are no part of the document. */
+export interface Paint {
+  /** Writes the row's r, g, b, a, if it is painted, and returns whether it is. */
+  read(row: number, out: Float32Array, at: number): boolean;
+}
+
 export interface Plugs {
+  meter: Meter | null;
+  paint: Paint | null;
   /** What each streamer has to say of a live node. */
   streams: readonly ((node: NodeHandle) => StreamStop | null)[];
   /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
@@ -79,6 +95,8 @@ export interface Plugs {
 }
 
 export const emptyPlugs = (): Plugs => ({
+  meter: null,
+  paint: null,
   streams: [],
   animations: null,
   constraints: null,

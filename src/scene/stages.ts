@@ -42,7 +42,9 @@ export class Stages implements IndexedGraph {
     if (!this.flush(true)) {
       const start = performance.now();
       index.idle();
-      this.indexMs += performance.now() - start;
+      const indexMs = performance.now() - start;
+      this.indexMs += indexMs;
+      this.graph.plugs.meter?.flushed(0, indexMs, 0, 0);
     }
     stats.transformsUpdated = this.transformsUpdated;
     stats.boundsUpdated = index.boundsUpdated;
@@ -59,14 +61,19 @@ export class Stages implements IndexedGraph {
     graph.assertLive();
     if (graph.version === this.flushedVersion && graph.worlds.writes === 0) return false;
     const start = performance.now();
+    const transforms = this.transformsUpdated;
+    const bounds = index.boundsUpdated;
     this.findChanges();
     this.computeTransforms();
     this.fitDeformed();
     const transformed = performance.now();
     index.settle(endsFrame);
     this.flushedVersion = ++graph.version;
-    this.transformMs += transformed - start;
-    this.indexMs += performance.now() - transformed;
+    const transformMs = transformed - start;
+    const indexMs = performance.now() - transformed;
+    this.transformMs += transformMs;
+    this.indexMs += indexMs;
+    graph.plugs.meter?.flushed(transformMs, indexMs, this.transformsUpdated - transforms, index.boundsUpdated - bounds);
     return true;
   }
 

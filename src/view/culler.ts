@@ -122,6 +122,7 @@ export class Culler implements RenderFeed {
     this.sceneVersion = workshop.graph.version;
     this.rowRevision = workshop.graph.order.revision;
     if (differs) this.cullCount++;
+    workshop.graph.plugs.meter?.culled(this);
   }
 
   /** Built when first asked for after a cull, from the colour passes' list and levels. The view must not be stale. */

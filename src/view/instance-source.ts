@@ -33,6 +33,10 @@ export class SceneInstances implements InstanceSource {
     return highlights.inUse ? highlights.values.array : null;
   }
 
+  get paint() {
+    return this.graph.plugs.paint;
+  }
+
   get poses(): Int32Array | null {
     return this.graph.plugs.deformers?.poseWords ?? null;
   }

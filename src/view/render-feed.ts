@@ -1,6 +1,7 @@
 // All that a renderer may know of a view and its scene. No tree shows through: an instance is a slot.
 import type { GeometryHandle, MaterialHandle, TextureHandle } from '../base/handles.ts';
 import type { Vec3 } from '../base/vectors.ts';
+import type { Paint } from '../graph/plugs.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Release } from '../graph/resources/library.ts';
 import type { Material } from '../graph/resources/material.ts';
@@ -83,6 +84,8 @@ export interface InstanceSource {
   readonly colors: Float32Array | null;
   /** Linear r, g, b, a per slot, all zero for none; null while no node has had one. */
   readonly highlights: Float32Array | null;
+  /** A debugging tool's colours, each of which stands in for its slot's highlight; null while there is none. */
+  readonly paint: Paint | null;
   /** The joint matrices and morph weights of all slots, as kernels/animation/layout.ts draws them; null while none has any. */
   readonly poses: Int32Array | null;
   /** They rise when a colour or a highlight is set, which needs no new cull. */

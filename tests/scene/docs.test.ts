@@ -4,6 +4,7 @@ import { format } from 'node:util';
 import * as bitecs from 'bitecs';
 import * as core from 'helio-scene';
 import * as animation from 'helio-scene/animation';
+import * as debug from 'helio-scene/debug';
 import * as ecs from 'helio-scene/ecs';
 import * as exporting from 'helio-scene/export';
 import * as file from 'helio-scene/file';
@@ -20,6 +21,7 @@ import { expect, test } from 'vitest';
 const MODULES = {
   'helio-scene': core,
   'helio-scene/animation': animation,
+  'helio-scene/debug': debug,
   'helio-scene/ecs': ecs,
   'helio-scene/export': exporting,
   'helio-scene/gltf': gltf,
@@ -39,6 +41,7 @@ const PAGES = [
   'changes',
   'components',
   'data-layers',
+  'debug',
   'ecs',
   'explain',
   'export',

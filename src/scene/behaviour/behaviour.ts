@@ -27,11 +27,16 @@ export class Behaviour {
     const { plugs } = this.graph;
     this.running = true;
     try {
+      plugs.meter?.lap(null);
       this.scripts.runAll(dt);
+      plugs.meter?.lap('scriptsMs');
       plugs.animations?.run(dt);
+      plugs.meter?.lap('animationMs');
       this.physics.step(dt);
+      plugs.meter?.lap('physicsMs');
       plugs.constraints?.run(dt);
       plugs.shots?.run(dt);
+      plugs.meter?.lap('constraintsMs');
     } finally {
       this.running = false;
     }

@@ -14,7 +14,7 @@ const WORDING: Record<DrawSplit, string> = {
   geometry: 'their geometries differ',
 };
 
-function splitBetween(a: Bin, b: Bin): DrawSplit {
+export function splitBetween(a: Bin, b: Bin): DrawSplit {
   if (a.geometryHandle !== b.geometryHandle) return 'geometry';
   if (a.materialHandle !== b.materialHandle) return 'material';
   if (a.mirrored !== b.mirrored) return 'winding';

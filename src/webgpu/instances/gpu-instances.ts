@@ -23,6 +23,7 @@ export class GpuInstances implements InstanceColumns {
   private readonly changes: SlotChanges;
   private readonly columns: readonly GrowingBuffer[];
   private readonly maxSlots: number;
+  private painted = false;
 
   constructor(gpu: GpuContext, uploader: InstanceUploader, scatterWords: ComputeShader, source: InstanceSource) {
     this.source = source;
@@ -51,7 +52,10 @@ export class GpuInstances implements InstanceColumns {
     tails.reserve(slots * HALF_BYTES);
     // A new tint is zero, which stands for white.
     if (source.colors) tints.reserve(slots * COLOR_BYTES);
-    if (source.highlights) highlights.reserve(slots * COLOR_BYTES);
+    // No packet carries a highlight once the paint is gone, so none would wipe it.
+    if (this.painted && !source.paint && !source.highlights) highlights.reset(COLOR_BYTES);
+    this.painted = source.paint !== null;
+    if (source.highlights || source.paint) highlights.reserve(slots * COLOR_BYTES);
     if (columns.some(({ buffer }, i) => buffer !== this.buffers[i])) this.buffers = columns.map(({ buffer }) => buffer);
     this.uploader.upload(this.changes, this);
     this.poses.flush(source, tails.buffer);

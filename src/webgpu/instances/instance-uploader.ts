@@ -59,7 +59,7 @@ export class InstanceUploader {
     const { floats, words, columns } = this;
     if (!columns) return;
     const { source } = columns;
-    const { worlds, colors, highlights } = source;
+    const { worlds, colors, highlights, paint } = source;
     if (source.poses) columns.poses.note(source, first, count);
     for (let slot = first; slot < first + count; slot++) {
       const anchor = source.anchorOf(slot);
@@ -82,7 +82,9 @@ export class InstanceUploader {
       words[at + 15] = slot;
       at += PLAIN_WORDS;
       if (colors) for (let channel = 0; channel < 4; channel++) floats[at++] = colors[slot * 4 + channel] - 1;
-      if (highlights) for (let channel = 0; channel < 4; channel++) floats[at++] = highlights[slot * 4 + channel];
+      if (paint?.read(slot, floats, at)) at += 4;
+      else if (highlights) for (let channel = 0; channel < 4; channel++) floats[at++] = highlights[slot * 4 + channel];
+      else if (paint) for (let channel = 0; channel < 4; channel++) floats[at++] = 0;
       this.end = at;
       if (++this.packets === BATCH_PACKETS) this.flush(columns);
     }
@@ -93,7 +95,7 @@ export class InstanceUploader {
     if (packets === 0) return;
     words[0] = packets;
     words[1] = source.colors ? 1 : 0;
-    words[2] = source.highlights ? 1 : 0;
+    words[2] = source.highlights || source.paint ? 1 : 0;
     gpu.write(this.batch, 0, words, 0, this.end);
     // Submitted now, because the next batch overwrites this one.
     scatter.run([this.batch, ...buffers], packets);

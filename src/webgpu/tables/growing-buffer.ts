@@ -34,6 +34,14 @@ export class GrowingBuffer {
     this.bytes = size;
   }
 
+  /** Starts again from zeros. */
+  reset(bytes: number): void {
+    const { gpu, buffer: old } = this;
+    this.buffer = gpu.createBuffer(old.label, bytes, old.usage);
+    this.bytes = bytes;
+    gpu.free(old);
+  }
+
   dispose(): void {
     this.gpu.free(this.buffer);
   }

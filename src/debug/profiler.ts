@@ -1,0 +1,144 @@
+import { HelioError } from '../base/errors.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { Meter } from '../graph/plugs.ts';
+import type { Scene } from '../scene/scene.ts';
+import type { CameraRig } from '../view/camera-rig.ts';
+import type { Culler } from '../view/culler.ts';
+import type { View } from '../view/view.ts';
+import { emptyViewStats, type ViewStats } from '../view/view-stats.ts';
+import { cullerOf, stagesOf } from './insides.ts';
+
+const CULL_TIMES = ['visibilityMs', 'lodMs', 'queueMs', 'lightMs', 'shadowMs'] as const;
+
+/** The work of the scene's half of a frame. */
+interface SceneWork {
+  /** Calls of `scene.update`. */
+  updates: number;
+  scriptsMs: number;
+  animationMs: number;
+  physicsMs: number;
+  /** With the cameras of shot lists. */
+  constraintsMs: number;
+  /** For matrices and boxes, which are computed together. */
+  transformMs: number;
+  indexMs: number;
+  transformsUpdated: number;
+  boundsUpdated: number;
+}
+
+/** What was done between two takes. Times and the scene's counts are sums; a view's counts are of its last cull. */
+export interface FrameProfile extends SceneWork, ViewStats {
+  culls: number;
+  /** Who found what the view sees. With `'gpu'`, the view's times and counts are of the share that the CPU keeps. */
+  culling: 'cpu' | 'gpu';
+}
+
+/** Listens to the work that others ask of a scene, and causes none. */
+export interface Profiler {
+  /** What was done since the last take, for the scene and for one of its views. */
+  take(view?: View): FrameProfile;
+  /** With its last profiler gone, a scene takes no more measurements. */
+  dispose(): void;
+}
+
+const noWork = (): SceneWork => ({
+  updates: 0,
+  scriptsMs: 0,
+  animationMs: 0,
+  physicsMs: 0,
+  constraintsMs: 0,
+  transformMs: 0,
+  indexMs: 0,
+  transformsUpdated: 0,
+  boundsUpdated: 0,
+});
+
+/** Starts to measure each stage of the scene's frames, whoever runs them. */
+export function createProfiler(scene: Scene): Profiler {
+  const { graph } = stagesOf(scene);
+  graph.plugs.meter ??= new SharedMeter();
+  return new Account(graph, graph.plugs.meter as SharedMeter);
+}
+
+type Culls = ViewStats & Pick<FrameProfile, 'culls' | 'culling'>;
+
+const noCulls = (culling: Culls['culling']): Culls => ({ ...emptyViewStats(), culls: 0, culling });
+
+class Account implements Profiler {
+  work = noWork();
+  /** A renderer that culls on the GPU has a culler of its own, which shares the view's rig. */
+  private readonly culls = new WeakMap<CameraRig, { cpu: Culls; gpu: Culls; last: Culls }>();
+  private readonly graph: Graph;
+  private readonly meter: SharedMeter;
+
+  constructor(graph: Graph, meter: SharedMeter) {
+    this.graph = graph;
+    this.meter = meter;
+    meter.accounts = [...meter.accounts, this];
+  }
+
+  addCull(culler: Culler): void {
+    const sum = this.cullsOf(culler)['roster' in culler ? 'gpu' : 'cpu'];
+    const before = CULL_TIMES.map((name) => sum[name]);
+    Object.assign(sum, culler.stats).culls++;
+    for (const [i, name] of CULL_TIMES.entries()) sum[name] += before[i];
+  }
+
+  take(view?: View): FrameProfile {
+    if (!this.meter.accounts.includes(this)) throw new HelioError('DISPOSED', 'the profiler was disposed of');
+    const own = view === undefined ? null : this.cullsOf(cullerOf(view));
+    // A tool's own cull of a view that the GPU culls is no part of the frame.
+    if (own) own.last = own.gpu.culls > 0 ? own.gpu : own.cpu.culls > 0 ? own.cpu : own.last;
+    const profile = { ...this.work, ...(own?.last ?? noCulls('cpu')) };
+    this.work = noWork();
+    for (const sum of own ? [own.cpu, own.gpu] : []) {
+      sum.culls = 0;
+      for (const name of CULL_TIMES) sum[name] = 0;
+    }
+    return profile;
+  }
+
+  dispose(): void {
+    const { meter, graph } = this;
+    meter.accounts = meter.accounts.filter((each) => each !== this);
+    if (meter.accounts.length === 0 && graph.plugs.meter === meter) graph.plugs.meter = null;
+  }
+
+  private cullsOf({ rig, stats }: Culler) {
+    let own = this.culls.get(rig);
+    if (!own) {
+      const cpu = { ...noCulls('cpu'), ...stats };
+      for (const name of CULL_TIMES) cpu[name] = 0;
+      own = { cpu, gpu: noCulls('gpu'), last: cpu };
+      this.culls.set(rig, own);
+    }
+    return own;
+  }
+}
+
+class SharedMeter implements Meter {
+  accounts: readonly Account[] = [];
+  private lapStart = performance.now();
+
+  lap(part: Parameters<Meter['lap']>[0]): void {
+    const now = performance.now();
+    for (const { work } of this.accounts) {
+      if (part === null) work.updates++;
+      else work[part] += now - this.lapStart;
+    }
+    this.lapStart = now;
+  }
+
+  flushed(transformMs: number, indexMs: number, transforms: number, bounds: number): void {
+    for (const { work } of this.accounts) {
+      work.transformMs += transformMs;
+      work.indexMs += indexMs;
+      work.transformsUpdated += transforms;
+      work.boundsUpdated += bounds;
+    }
+  }
+
+  culled(culler: Culler): void {
+    for (const account of this.accounts) account.addCull(culler);
+  }
+}
