@@ -89,7 +89,10 @@ test('the queue names every break', () => {
 test('a camera that is read from one view gives another the same picture', () => {
   const scene = new Scene();
   const rig = scene.createNode({ position: [1, 2, 3], scale: [-2, 2, 2], quaternion: turn([1, 1, 0], 30) });
-  for (const camera of [{ fovY: 0.7, shift: [0.2, -0.1] }, { projection: 'orthographic', height: 7, aspect: 3 }]) {
+  for (const camera of [
+    { fovY: 0.7, shift: [0.2, -0.1] },
+    { projection: 'orthographic', height: 7, aspect: 3 },
+  ]) {
     const [view, copy] = [scene.createView(), scene.createView()];
     view.setCamera(scene.createNode({ parent: rig, camera }));
     view.setViewport(300, 200);
@@ -115,7 +118,11 @@ test('a profiler gives each stage its own time, each reader its own account, and
   onTestFinished(() => clock.mockRestore());
   const { scene, cube } = cubeScene();
   const node = cube([0, 0, -5]);
-  scene.scripts.set(node, { scripts: [{ update: () => void (now += 7) }] });
+  const update = () => {
+    now += 7;
+  };
+  scene.scripts.define('slow', { update });
+  scene.scripts.set(node, { run: 'slow' });
   const [view, other] = [squareView(scene), squareView(scene)];
   const [first, second] = [createProfiler(scene), createProfiler(scene)];
   for (const each of [view, view, other]) {
