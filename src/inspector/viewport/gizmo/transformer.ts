@@ -1,0 +1,198 @@
+// Carries a motion in world space into the local transforms of some nodes.
+import { multiplyQuaternions, type NodeHandle, type Quat, type Scene, type Vec3 } from 'helio-scene';
+import { affineFromMatrix, columnOf, invertBasis, mapVector, multiplyAffines } from '../../../base/affine.ts';
+import { type Frame, frameFromAxes, quaternionFromFrame } from '../../../base/rotation.ts';
+import { addScaled, cross, dot, length, normalized, scaled, subtract } from '../../../base/vectors.ts';
+import type { GizmoMode, GizmoPose } from './handles.ts';
+import { affineOfAxes, type Motion, mapOf } from './motion.ts';
+
+export type GizmoSpace = 'world' | 'local';
+export type GizmoPivot = 'origin' | 'centre';
+
+const WORLD_AXES: Frame = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
+/** Files give matrices as floats. What is that near to a plain turn or scale is taken for one, and adds no shear. */
+const FLOAT_NOISE = 1e-6;
+
+/** The nodes that no other of them is above: moving a parent and its child would move the child twice. */
+export function topNodes(scene: Scene, nodes: readonly NodeHandle[]): NodeHandle[] {
+  const live = nodes.filter((node) => scene.has(node));
+  if (live.length < 2) return live;
+  /** Whether a node is one of them, or below one. Each ancestor is asked once. */
+  const covered = new Map(live.map((node) => [node, true]));
+  return live.filter((node) => {
+    const way: NodeHandle[] = [];
+    let up = scene.getParent(node);
+    for (; up !== null && !covered.has(up); up = scene.getParent(up)) way.push(up);
+    const below = up !== null && covered.get(up) === true;
+    for (const each of way) covered.set(each, below);
+    return !below;
+  });
+}
+
+/** Where the gizmo stands for some top nodes. Local axes are those of the last. */
+export function poseOf(
+  scene: Scene,
+  nodes: readonly NodeHandle[],
+  { mode, space, pivot }: { mode: GizmoMode; space: GizmoSpace; pivot: GizmoPivot },
+): GizmoPose {
+  const min = [Infinity, Infinity, Infinity];
+  const max = [-Infinity, -Infinity, -Infinity];
+  for (const node of nodes) {
+    const bounds = pivot === 'centre' ? scene.getWorldBounds(node) : null;
+    for (const point of bounds ? [bounds.min, bounds.max] : [scene.getWorldPosition(node)]) {
+      for (let axis = 0; axis < 3; axis++) {
+        min[axis] = Math.min(min[axis], point[axis]);
+        max[axis] = Math.max(max[axis], point[axis]);
+      }
+    }
+  }
+  const middle = addScaled(min, subtract(max, min), 0.5);
+  if (space === 'world') return { pivot: middle, axes: WORLD_AXES };
+  const world = scene.getWorldMatrix(nodes[nodes.length - 1]);
+  const own = [0, 4, 8].map((at) => normalized(world.subarray(at, at + 3))) as Frame;
+  const usable = mode !== 'rotate' && invertBasis(affineOfAxes(own)) !== null;
+  return { pivot: middle, axes: usable ? own : frameFromAxes(...own) };
+}
+
+interface Space {
+  readonly worldFromParent: number[];
+  readonly parentFromWorld: number[];
+}
+
+interface Start {
+  readonly node: NodeHandle;
+  readonly space: Space;
+  readonly fromPivot: Vec3;
+  readonly position: Vec3;
+  readonly quaternion: Quat;
+  readonly scale: Vec3;
+  readonly matrix: Float64Array;
+  /** Whether a whole matrix was set, which replaces a shear and may move a mirror to another axis. */
+  rewritten: boolean;
+}
+
+/** Each motion starts from where the nodes were at first, so nothing drifts, and `restore` leaves no trace. */
+export class Transformer {
+  /** The nodes under a parent of zero scale, which has no room to move in. They are left alone. */
+  readonly stuck: NodeHandle[] = [];
+  private readonly starts: Start[] = [];
+  private readonly scene: Scene;
+  private readonly axes: Frame;
+
+  constructor(scene: Scene, nodes: readonly NodeHandle[], { pivot, axes }: GizmoPose) {
+    this.scene = scene;
+    this.axes = axes;
+    const spaces = new Map<NodeHandle | null, Space | null>();
+    for (const node of nodes) {
+      const parent = scene.getParent(node);
+      if (!spaces.has(parent)) spaces.set(parent, spaceOf(scene, parent));
+      const space = spaces.get(parent);
+      if (!space) {
+        this.stuck.push(node);
+        continue;
+      }
+      this.starts.push({
+        node,
+        space,
+        fromPivot: subtract(scene.getWorldPosition(node), pivot),
+        position: scene.getPosition(node),
+        quaternion: scene.getQuaternion(node),
+        scale: scene.getScale(node),
+        matrix: scene.getLocalMatrix(node),
+        rewritten: false,
+      });
+    }
+  }
+
+  apply(motion: Motion): void {
+    const { linear, offset } = mapOf(motion, this.axes);
+    const inParent = new Map<Space, number[]>();
+    for (const start of this.starts) {
+      const { node, space, fromPivot } = start;
+      if (!this.scene.has(node)) continue;
+      const way = linear ? subtract(mapVector(linear, fromPivot), fromPivot) : offset;
+      // Adding to the local position keeps the digits that a way through far world coordinates would lose.
+      const position = addScaled(start.position, mapVector(space.parentFromWorld, way), 1);
+      if (linear) {
+        const map =
+          inParent.get(space) ?? multiplyAffines(space.parentFromWorld, multiplyAffines(linear, space.worldFromParent));
+        inParent.set(space, map);
+        this.reshape(start, map, motion.mode);
+      }
+      this.scene.setPosition(node, position);
+    }
+  }
+
+  restore(): void {
+    for (const start of this.starts) if (this.scene.has(start.node)) this.putBack(start);
+  }
+
+  /** Sets the quaternion or the scale alone where that is exact, and else a matrix with a shear. */
+  private reshape(start: Start, map: number[], mode: GizmoMode): void {
+    const { scene } = this;
+    const { node, matrix } = start;
+    const before = [0, 4, 8].map((at) => matrix.subarray(at, at + 3));
+    const after = before.map((axis) => mapVector(map, axis));
+    const turn = mode === 'rotate' ? asFrame(map) : null;
+    const factors = mode === 'scale' ? before.map((axis, i) => factorBetween(axis, after[i])) : [Number.NaN];
+    if (!turn && factors.some(Number.isNaN)) {
+      start.rewritten = true;
+      scene.setLocalMatrix(node, [...after.flatMap((axis) => [...axis, 0]), ...start.position, 1]);
+      return;
+    }
+    if (start.rewritten) this.putBack(start);
+    if (start.rewritten) {
+      scene.setLocalMatrix(node, [...after.flatMap((axis) => [...axis, 0]), ...start.position, 1]);
+    } else if (turn) {
+      scene.setQuaternion(node, multiplyQuaternions(quaternionFromFrame(turn), start.quaternion));
+    } else {
+      scene.setScale(
+        node,
+        start.scale.map((value, i) => value * factors[i]),
+      );
+    }
+  }
+
+  private putBack(start: Start): void {
+    const { scene } = this;
+    const { node, matrix } = start;
+    if (start.rewritten) scene.setLocalMatrix(node, matrix);
+    scene.setPosition(node, start.position);
+    scene.setQuaternion(node, start.quaternion);
+    scene.setScale(node, start.scale);
+    if (!start.rewritten) return;
+    // A shear is kept in the frame that a matrix is split into, which need not be the one that the node had.
+    const noise = FLOAT_NOISE * length(start.scale);
+    start.rewritten = scene.getLocalMatrix(node).some((value, i) => Math.abs(value - matrix[i]) > noise);
+    if (start.rewritten) scene.setLocalMatrix(node, matrix);
+  }
+}
+
+function spaceOf(scene: Scene, parent: NodeHandle | null): Space | null {
+  const world = parent === null ? null : scene.getWorldMatrix(parent);
+  if (world?.every(Number.isFinite) === false) return null;
+  const full = world ? affineFromMatrix('matrix', world) : affineOfAxes(WORLD_AXES);
+  const worldFromParent = full.map((value, i) => (i % 4 === 3 ? 0 : value));
+  const parentFromWorld = invertBasis(worldFromParent);
+  return parentFromWorld && { worldFromParent, parentFromWorld };
+}
+
+/** The map's axes, if it is a plain turn. */
+function asFrame(map: number[]): Frame | null {
+  const axes = [0, 1, 2].map((i) => columnOf(map, i)) as Frame;
+  return axes.every((a, i) => axes.every((b, k) => Math.abs(dot(a, b) - +(i === k)) < FLOAT_NOISE)) ? axes : null;
+}
+
+/** How many times `before` fits in `after`; NaN if they are not parallel. */
+function factorBetween(before: ArrayLike<number>, after: Vec3): number {
+  const size = length(before);
+  if (size === 0) return 1;
+  const unit = scaled(before, 1 / size);
+  const factor = length(cross(unit, after)) > FLOAT_NOISE * length(after) ? Number.NaN : dot(unit, after) / size;
+  // The axes that a drag leaves alone must not pick up its rounding.
+  return Math.abs(factor - 1) < 1e-12 ? 1 : factor;
+}
