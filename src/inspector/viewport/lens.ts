@@ -1,8 +1,16 @@
+import type { Vec3 } from 'helio-scene';
 import type { CameraState } from 'helio-scene/debug';
-import { type Frame, frameFromQuaternion } from '../../base/rotation.ts';
-import { addScaled, dot, normalized, scaled, subtract, type Vec2, type Vec3 } from '../../base/vectors.ts';
-
-type Point = ArrayLike<number>;
+import {
+  type Axes,
+  addScaled,
+  axesOfTurn,
+  dot,
+  normalized,
+  scaled,
+  subtract,
+  type Vec2,
+  type Vector,
+} from './space.ts';
 
 export interface Sight {
   origin: Vec3;
@@ -16,7 +24,7 @@ export class Lens {
   readonly width: number;
   readonly height: number;
   /** Right, up and back. */
-  readonly frame: Frame;
+  readonly frame: Axes;
   readonly orthographic: boolean;
   /** The picture's size and its top left corner in view space: at depth 1, or at every depth if orthographic. */
   private readonly wide: number;
@@ -28,7 +36,7 @@ export class Lens {
     this.camera = camera;
     this.width = width;
     this.height = height;
-    this.frame = frameFromQuaternion(camera.quaternion);
+    this.frame = axesOfTurn(camera.quaternion);
     this.orthographic = camera.projection === 'orthographic';
     this.tall = camera.projection === 'orthographic' ? camera.height : 2 * Math.tan(camera.fovY / 2);
     this.wide = this.tall * camera.aspect;
@@ -37,18 +45,18 @@ export class Lens {
   }
 
   /** How far in front of the camera the point is. */
-  depthOf(point: Point): number {
+  depthOf(point: Vector): number {
     return -dot(subtract(point, this.camera.position), this.frame[2]);
   }
 
   /** Null behind a perspective camera. */
-  project(point: Point): Vec2 | null {
+  project(point: Vector): Vec2 | null {
     const [x, y, w] = this.homogeneous(subtract(point, this.camera.position), 1);
     return w > 0 ? [x / w, y / w] : null;
   }
 
   /** Pixels times w, and w, of a point from the eye (`weight` 1) or of a direction (0). It is linear, so lines clip in it. */
-  homogeneous(fromEye: Point, weight: number): Vec3 {
+  homogeneous(fromEye: Vector, weight: number): Vec3 {
     const [right, up, back] = this.frame;
     const w = this.orthographic ? weight : -dot(fromEye, back);
     return [
@@ -59,17 +67,17 @@ export class Lens {
   }
 
   /** The world length that one pixel spans at a point. */
-  unitsPerPixel(point: Point): number {
+  unitsPerPixel(point: Vector): number {
     return (this.tall / this.height) * (this.orthographic ? 1 : this.depthOf(point));
   }
 
   /** The unit direction in which the viewer is, from a point. */
-  towardsEye(point: Point): Vec3 {
+  towardsEye(point: Vector): Vec3 {
     return this.orthographic ? this.frame[2] : normalized(subtract(this.camera.position, point));
   }
 
   /** The point of the world at a pixel and a depth. */
-  unproject([x, y]: Point & Iterable<number>, depth: number): Vec3 {
+  unproject([x, y]: Vec2, depth: number): Vec3 {
     const [right, up, back] = this.frame;
     const spread = this.orthographic ? 1 : depth;
     const across = scaled(right, (this.left + (x / this.width) * this.wide) * spread);

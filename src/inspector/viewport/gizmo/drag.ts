@@ -1,19 +1,9 @@
 // What a pointer's way from a handle asks for.
-import { invertBasis, mapVector } from '../../../base/affine.ts';
-import {
-  addScaled,
-  cross,
-  dot,
-  length,
-  normalized,
-  scaled,
-  subtract,
-  type Vec2,
-  type Vec3,
-} from '../../../base/vectors.ts';
+import type { Vec3 } from 'helio-scene';
 import type { Lens } from '../lens.ts';
+import { addScaled, cross, dot, inverted, length, mapped, normalized, scaled, subtract, type Vec2 } from '../space.ts';
 import { GIZMO_PIXELS, type GizmoMode, type GizmoPose, type Handle } from './handles.ts';
-import { affineOfAxes, type Motion } from './motion.ts';
+import type { Motion } from './motion.ts';
 
 /** The motion from where the drag began, in whole steps unless `step` is 0. Null while the pointer is past a horizon. */
 export type Drag = (pointer: Vec2, lens: Lens, step: number) => Motion | null;
@@ -35,13 +25,13 @@ export function startDrag(mode: GizmoMode, grip: Grip, pose: GizmoPose, from: Ve
 function startMove(grip: Grip, pose: GizmoPose, from: Vec2, startLens: Lens): Drag | null {
   const { kind, axis } = grip;
   const start = gripped(grip, pose, from, startLens);
-  const toAxes = invertBasis(affineOfAxes(pose.axes));
+  const toAxes = inverted(pose.axes);
   if (!start || !toAxes) return null;
   return (pointer, lens, step) => {
     const now = gripped(grip, pose, pointer, lens);
     if (!now) return null;
     const acts = (i: number) => kind === 'free' || (kind === 'axis') === (i === axis);
-    const along = mapVector(toAxes, subtract(now, start)).map((value, i) => (acts(i) ? snapped(value, step) : 0));
+    const along = mapped(toAxes, subtract(now, start)).map((value, i) => (acts(i) ? snapped(value, step) : 0));
     return { mode: 'move', along: along as Vec3 };
   };
 }

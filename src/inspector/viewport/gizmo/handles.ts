@@ -1,14 +1,14 @@
 // Where a gizmo's handles are in the picture, and which of them a pointer is on.
-import type { Frame } from '../../../base/rotation.ts';
-import { addScaled, cross, dot, normalized, perpendicular, type Vec2, type Vec3 } from '../../../base/vectors.ts';
+import type { Vec3 } from 'helio-scene';
 import type { Lens } from '../lens.ts';
+import { type Axes, addScaled, cross, dot, normalized, type Vec2 } from '../space.ts';
 
 export type GizmoMode = 'move' | 'rotate' | 'scale';
 
 export interface GizmoPose {
   pivot: Vec3;
   /** Of length 1. For moving and scaling they are the node's own, which a shear skews and a mirror reverses. */
-  axes: Frame;
+  axes: Axes;
 }
 
 export interface Handle {
@@ -50,7 +50,7 @@ export function layOutHandles(mode: GizmoMode, { pivot, axes }: GizmoPose, lens:
     const rings = axes.map((normal, axis): Handle => {
       const facing = dot(normal, toEye);
       const whole = Math.abs(facing) > FACING_COSINE;
-      const near = whole ? perpendicular(normal) : normalized(addScaled(toEye, normal, -facing));
+      const near = whole ? axes[(axis + 1) % 3] : normalized(addScaled(toEye, normal, -facing));
       const side = cross(normal, near);
       const reach = whole ? Math.PI : Math.PI / 2;
       const points = arc(reach, (cos, sin) => at(near, cos * RING_RADIUS, side, sin * RING_RADIUS));

@@ -1,19 +1,36 @@
 // Carries a motion in world space into the local transforms of some nodes.
-import { multiplyQuaternions, type NodeHandle, type Quat, type Scene, type Vec3 } from 'helio-scene';
-import { affineFromMatrix, columnOf, invertBasis, mapVector, multiplyAffines } from '../../../base/affine.ts';
-import { type Frame, frameFromAxes, quaternionFromFrame } from '../../../base/rotation.ts';
-import { addScaled, cross, dot, length, normalized, scaled, subtract } from '../../../base/vectors.ts';
+
+import {
+  multiplyQuaternions,
+  type NodeHandle,
+  type Quat,
+  quaternionFromLookAt,
+  type Scene,
+  type Vec3,
+} from 'helio-scene';
+import {
+  type Axes,
+  addScaled,
+  axesOfMatrix,
+  axesOfTurn,
+  composed,
+  cross,
+  dot,
+  inverted,
+  length,
+  mapped,
+  middleOf,
+  normalized,
+  scaled,
+  subtract,
+  WORLD_AXES,
+} from '../space.ts';
 import type { GizmoMode, GizmoPose } from './handles.ts';
-import { affineOfAxes, type Motion, mapOf } from './motion.ts';
+import { type Motion, mapOf } from './motion.ts';
 
 export type GizmoSpace = 'world' | 'local';
 export type GizmoPivot = 'origin' | 'centre';
 
-const WORLD_AXES: Frame = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
 /** Files give matrices as floats. What is that near to a plain turn or scale is taken for one, and adds no shear. */
 const FLOAT_NOISE = 1e-6;
 
@@ -50,17 +67,16 @@ export function poseOf(
       }
     }
   }
-  const middle = addScaled(min, subtract(max, min), 0.5);
+  const middle = middleOf(min, max);
   if (space === 'world') return { pivot: middle, axes: WORLD_AXES };
-  const world = scene.getWorldMatrix(nodes[nodes.length - 1]);
-  const own = [0, 4, 8].map((at) => normalized(world.subarray(at, at + 3))) as Frame;
-  const usable = mode !== 'rotate' && invertBasis(affineOfAxes(own)) !== null;
-  return { pivot: middle, axes: usable ? own : frameFromAxes(...own) };
+  const last = nodes[nodes.length - 1];
+  const own = axesOfMatrix(scene.getWorldMatrix(last)).map(normalized) as Axes;
+  return { pivot: middle, axes: mode !== 'rotate' && inverted(own) ? own : axesOfTurn(scene.getWorldQuaternion(last)) };
 }
 
 interface Space {
-  readonly worldFromParent: number[];
-  readonly parentFromWorld: number[];
+  readonly worldFromParent: Axes;
+  readonly parentFromWorld: Axes;
 }
 
 interface Start {
@@ -81,7 +97,7 @@ export class Transformer {
   readonly stuck: NodeHandle[] = [];
   private readonly starts: Start[] = [];
   private readonly scene: Scene;
-  private readonly axes: Frame;
+  private readonly axes: Axes;
 
   constructor(scene: Scene, nodes: readonly NodeHandle[], { pivot, axes }: GizmoPose) {
     this.scene = scene;
@@ -110,16 +126,15 @@ export class Transformer {
 
   apply(motion: Motion): void {
     const { linear, offset } = mapOf(motion, this.axes);
-    const inParent = new Map<Space, number[]>();
+    const inParent = new Map<Space, Axes>();
     for (const start of this.starts) {
       const { node, space, fromPivot } = start;
       if (!this.scene.has(node)) continue;
-      const way = linear ? subtract(mapVector(linear, fromPivot), fromPivot) : offset;
+      const way = linear ? subtract(mapped(linear, fromPivot), fromPivot) : offset;
       // Adding to the local position keeps the digits that a way through far world coordinates would lose.
-      const position = addScaled(start.position, mapVector(space.parentFromWorld, way), 1);
+      const position = addScaled(start.position, mapped(space.parentFromWorld, way), 1);
       if (linear) {
-        const map =
-          inParent.get(space) ?? multiplyAffines(space.parentFromWorld, multiplyAffines(linear, space.worldFromParent));
+        const map = inParent.get(space) ?? composed(space.parentFromWorld, composed(linear, space.worldFromParent));
         inParent.set(space, map);
         this.reshape(start, map, motion.mode);
       }
@@ -132,23 +147,20 @@ export class Transformer {
   }
 
   /** Sets the quaternion or the scale alone where that is exact, and else a matrix with a shear. */
-  private reshape(start: Start, map: number[], mode: GizmoMode): void {
+  private reshape(start: Start, map: Axes, mode: GizmoMode): void {
     const { scene } = this;
-    const { node, matrix } = start;
-    const before = [0, 4, 8].map((at) => matrix.subarray(at, at + 3));
-    const after = before.map((axis) => mapVector(map, axis));
-    const turn = mode === 'rotate' ? asFrame(map) : null;
-    const factors = mode === 'scale' ? before.map((axis, i) => factorBetween(axis, after[i])) : [Number.NaN];
-    if (!turn && factors.some(Number.isNaN)) {
+    const { node } = start;
+    const before = axesOfMatrix(start.matrix);
+    const after = composed(map, before);
+    const factors = before.map((axis, i) => factorBetween(axis, after[i]));
+    const plain = mode === 'rotate' ? isTurn(map) : !factors.some(Number.isNaN);
+    if (plain && start.rewritten) this.putBack(start);
+    if (!plain || start.rewritten) {
       start.rewritten = true;
       scene.setLocalMatrix(node, [...after.flatMap((axis) => [...axis, 0]), ...start.position, 1]);
-      return;
-    }
-    if (start.rewritten) this.putBack(start);
-    if (start.rewritten) {
-      scene.setLocalMatrix(node, [...after.flatMap((axis) => [...axis, 0]), ...start.position, 1]);
-    } else if (turn) {
-      scene.setQuaternion(node, multiplyQuaternions(quaternionFromFrame(turn), start.quaternion));
+    } else if (mode === 'rotate') {
+      const turn = quaternionFromLookAt(map[2], [0, 0, 0], map[1]);
+      scene.setQuaternion(node, multiplyQuaternions(turn, start.quaternion));
     } else {
       scene.setScale(
         node,
@@ -173,19 +185,13 @@ export class Transformer {
 }
 
 function spaceOf(scene: Scene, parent: NodeHandle | null): Space | null {
-  const world = parent === null ? null : scene.getWorldMatrix(parent);
-  if (world?.every(Number.isFinite) === false) return null;
-  const full = world ? affineFromMatrix('matrix', world) : affineOfAxes(WORLD_AXES);
-  const worldFromParent = full.map((value, i) => (i % 4 === 3 ? 0 : value));
-  const parentFromWorld = invertBasis(worldFromParent);
+  const worldFromParent = parent === null ? WORLD_AXES : axesOfMatrix(scene.getWorldMatrix(parent));
+  const parentFromWorld = inverted(worldFromParent);
   return parentFromWorld && { worldFromParent, parentFromWorld };
 }
 
-/** The map's axes, if it is a plain turn. */
-function asFrame(map: number[]): Frame | null {
-  const axes = [0, 1, 2].map((i) => columnOf(map, i)) as Frame;
-  return axes.every((a, i) => axes.every((b, k) => Math.abs(dot(a, b) - +(i === k)) < FLOAT_NOISE)) ? axes : null;
-}
+const isTurn = (map: Axes): boolean =>
+  map.every((a, i) => map.every((b, k) => Math.abs(dot(a, b) - +(i === k)) < FLOAT_NOISE));
 
 /** How many times `before` fits in `after`; NaN if they are not parallel. */
 function factorBetween(before: ArrayLike<number>, after: Vec3): number {
