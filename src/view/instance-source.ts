@@ -33,8 +33,8 @@ export class SceneInstances implements InstanceSource {
     return highlights.inUse ? highlights.values.array : null;
   }
 
-  get paint() {
-    return this.graph.plugs.paint;
+  get subtreeHighlights() {
+    return this.graph.plugs.highlights;
   }
 
   get poses(): Int32Array | null {
