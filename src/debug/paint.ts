@@ -3,7 +3,6 @@ import { invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Color } from '../base/vectors.ts';
 import type { Graph } from '../graph/graph.ts';
-import type { Paint } from '../graph/plugs.ts';
 import { INDEX_MASK } from '../kernels/layout.ts';
 import type { Scene } from '../scene/scene.ts';
 import { stagesOf } from './insides.ts';
@@ -39,7 +38,8 @@ const packColor = (color: Color): number =>
   color.reduce((packed, value, i) => packed | (Math.round(Math.min(Math.max(value, 0), 1) * 255) << (i * 8)), 0);
 
 /** By the index of a handle, which stays put while rows move: the node and its packed colour, or two zeros. */
-class NodePaint implements Paint {
+class NodePaint {
+  private readonly color: Color = [0, 0, 0, 0];
   private table = new Int32Array(0);
   /** The table before, whose memory the next one takes. */
   private spare = new Int32Array(0);
@@ -49,14 +49,14 @@ class NodePaint implements Paint {
     this.graph = graph;
   }
 
-  read(row: number, out: Float32Array, at: number): boolean {
-    const { table } = this;
-    const node = this.graph.handles.handleOfRow.array[row];
-    const index = (node & INDEX_MASK) * 2;
-    if (index >= table.length || table[index] !== node) return false;
-    for (let channel = 0; channel < 4; channel++)
-      out[at + channel] = ((table[index + 1] >>> (channel * 8)) & 255) / 255;
-    return true;
+  /** The array is reused. */
+  colorAt(row: number): Readonly<Color> | null {
+    const { table, color, graph } = this;
+    const node = graph.handles.handleOfRow.array[row];
+    const at = (node & INDEX_MASK) * 2;
+    if (at >= table.length || table[at] !== node) return graph.plugs.highlights?.colorAt(row) ?? null;
+    for (let channel = 0; channel < 4; channel++) color[channel] = ((table[at + 1] >>> (channel * 8)) & 255) / 255;
+    return color;
   }
 
   /** Renderers upload only the nodes whose colour differs from before. */

@@ -10,7 +10,7 @@ import { cullerOf, stagesOf } from './insides.ts';
 
 const CULL_TIMES = ['visibilityMs', 'lodMs', 'queueMs', 'lightMs', 'shadowMs'] as const;
 
-/** The work of the scene's half of a frame. */
+/** The work that is counted for the scene, whichever view it was for. */
 interface SceneWork {
   /** Calls of `scene.update`. */
   updates: number;
@@ -24,6 +24,10 @@ interface SceneWork {
   indexMs: number;
   transformsUpdated: number;
   boundsUpdated: number;
+  /** Frames that `renderer.render` drew of any view of the scene. */
+  renders: number;
+  /** Their time on the CPU, less the updates and culls that they ran. */
+  renderMs: number;
 }
 
 /** What was done between two takes. Times and the scene's counts are sums; a view's counts are of its last cull. */
@@ -51,6 +55,8 @@ const noWork = (): SceneWork => ({
   indexMs: 0,
   transformsUpdated: 0,
   boundsUpdated: 0,
+  renders: 0,
+  renderMs: 0,
 });
 
 /** Starts to measure each stage of the scene's frames, whoever runs them. */
@@ -119,6 +125,8 @@ class Account implements Profiler {
 class SharedMeter implements Meter {
   accounts: readonly Account[] = [];
   private lapStart = performance.now();
+  /** When the frame that is being drawn began, moved on by the time of the other stages since. */
+  private renderStart = 0;
 
   lap(part: Parameters<Meter['lap']>[0]): void {
     const now = performance.now();
@@ -130,6 +138,7 @@ class SharedMeter implements Meter {
   }
 
   flushed(transformMs: number, indexMs: number, transforms: number, bounds: number): void {
+    this.renderStart += transformMs + indexMs;
     for (const { work } of this.accounts) {
       work.transformMs += transformMs;
       work.indexMs += indexMs;
@@ -139,6 +148,16 @@ class SharedMeter implements Meter {
   }
 
   culled(culler: Culler): void {
+    for (const name of CULL_TIMES) this.renderStart += culler.stats[name];
     for (const account of this.accounts) account.addCull(culler);
+  }
+
+  rendering(starts: boolean): void {
+    const now = performance.now();
+    for (const { work } of starts ? [] : this.accounts) {
+      work.renders++;
+      work.renderMs += Math.max(now - this.renderStart, 0);
+    }
+    this.renderStart = now;
   }
 }

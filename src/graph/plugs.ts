@@ -80,7 +80,20 @@ export interface SubtreeHighlights extends Pick<DisplayRule, 'linked'> {
   colorAt(row: number): Readonly<Color> | null;
 }
 
+/** Told what each stage of a frame cost. */
+export interface Meter {
+  /** Ends a part of the first stage, which began at the call before. Null starts the first part. */
+  lap(part: 'scriptsMs' | 'animationMs' | 'physicsMs' | 'constraintsMs' | null): void;
+  flushed(transformMs: number, indexMs: number, transforms: number, bounds: number): void;
+  culled(culler: object): void;
+  /** Called with true before a renderer draws a frame, and with false after it. */
+  rendering(starts: boolean): void;
+}
+
 export interface Plugs {
+  meter: Meter | null;
+  /** A debugging tool's colours. They stand in for `highlights`, and give those where they have none. */
+  paint: Pick<SubtreeHighlights, 'colorAt'> | null;
   /** Null while all is shown. */
   display: DisplayRule | null;
   highlights: SubtreeHighlights | null;
@@ -98,6 +111,8 @@ export interface Plugs {
 export const emptyPlugs = (): Plugs => ({
   display: null,
   highlights: null,
+  meter: null,
+  paint: null,
   streams: [],
   animations: null,
   constraints: null,

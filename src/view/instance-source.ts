@@ -34,7 +34,11 @@ export class SceneInstances implements InstanceSource {
   }
 
   get subtreeHighlights() {
-    return this.graph.plugs.highlights;
+    return this.graph.plugs.paint ?? this.graph.plugs.highlights;
+  }
+
+  get meter() {
+    return this.graph.plugs.meter;
   }
 
   get poses(): Int32Array | null {

@@ -254,9 +254,11 @@ export class Renderer {
     // A first frame has no animation to stall, and a target may be read back with no second chance.
     const { target, compileInBackground = target === undefined && this.shown.has(gpuView) } = options;
     const frame = new Frame(compileInBackground ? 'live' : 'prompt', this.onError);
+    viewFeed.instances.meter?.rendering(true);
     gpu.beginFrame();
     const feed = gpuView.render(frame, destination, settings);
     gpuView.draws.submitted();
+    viewFeed.instances.meter?.rendering(false);
     this.shown.set(gpuView, {
       feed,
       revision: revisionOf(feed),

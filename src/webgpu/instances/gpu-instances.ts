@@ -23,6 +23,7 @@ export class GpuInstances implements InstanceColumns {
   private readonly changes: SlotChanges;
   private readonly columns: readonly GrowingBuffer[];
   private readonly maxSlots: number;
+  private highlighted = false;
 
   constructor(gpu: GpuContext, uploader: InstanceUploader, scatterWords: ComputeShader, source: InstanceSource) {
     this.source = source;
@@ -51,7 +52,11 @@ export class GpuInstances implements InstanceColumns {
     tails.reserve(slots * HALF_BYTES);
     // A new tint is zero, which stands for white.
     if (source.colors) tints.reserve(slots * COLOR_BYTES);
-    if (source.highlights || source.subtreeHighlights) highlights.reserve(slots * COLOR_BYTES);
+    const highlighted = source.highlights !== null || source.subtreeHighlights !== null;
+    if (highlighted) highlights.reserve(slots * COLOR_BYTES);
+    // Packets have stopped carrying highlights, so none would wipe the last ones.
+    else if (this.highlighted) highlights.reset(COLOR_BYTES);
+    this.highlighted = highlighted;
     if (columns.some(({ buffer }, i) => buffer !== this.buffers[i])) this.buffers = columns.map(({ buffer }) => buffer);
     this.uploader.upload(this.changes, this);
     this.poses.flush(source, tails.buffer);
