@@ -1,8 +1,9 @@
 // Where animation, rows, streaming and the CAD tools join a scene. A scene that has none carries none of their code.
 import type { Affine } from '../base/affine.ts';
-import type { NodeHandle } from '../base/handles.ts';
+import type { GeometryHandle, NodeHandle } from '../base/handles.ts';
 import type { Bounds, Color, Vec3 } from '../base/vectors.ts';
 import type { Geometry } from './resources/geometry.ts';
+import type { Material } from './resources/material.ts';
 import type { Lod } from './resources/mesh.ts';
 
 /** A part of the first stage of a frame. */
@@ -66,6 +67,13 @@ export interface StreamStop {
   readonly message: string;
 }
 
+/** A renderer that can take resources ahead of their first draw, so that streaming spreads the uploads over frames. */
+export interface Preloader {
+  geometry(value: Geometry, handle: GeometryHandle): void;
+  /** Returns false while one of its images is still being decoded. */
+  material(value: Material): boolean;
+}
+
 /** What `hide`, `ghost` and `isolate` have made of the rows. A view sees it as a `DisplayFeed`. */
 export interface DisplayRule {
   /** Tells that the row is new, or has another parent. */
@@ -94,6 +102,7 @@ export interface Plugs {
   meter: Meter | null;
   /** A debugging tool's colours. They stand in for `highlights`, and give those where they have none. */
   paint: Pick<SubtreeHighlights, 'colorAt'> | null;
+  readonly preloaders: Set<Preloader>;
   /** Null while all is shown. */
   display: DisplayRule | null;
   highlights: SubtreeHighlights | null;
@@ -109,6 +118,7 @@ export interface Plugs {
 }
 
 export const emptyPlugs = (): Plugs => ({
+  preloaders: new Set(),
   display: null,
   highlights: null,
   meter: null,

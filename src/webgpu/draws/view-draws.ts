@@ -88,12 +88,18 @@ export class ViewDraws {
   submitted(): void {
     this.culled(this.feed.draws)?.pollCounts();
     this.culled(this.feed.ghosts)?.pollCounts();
+    this.queuedColors()?.pollCounts();
   }
 
   /** Call it in place of `submitted`, to wait until the statistics hold the GPU's counts of this very frame. */
   async counted(): Promise<void> {
+    const rows = this.queuedColors()?.recount();
     await this.culled(this.feed.draws)?.awaitCounts();
     await this.culled(this.feed.ghosts)?.awaitCounts();
+    const off = await rows;
+    const { stats } = this.scene.supplies.gpu;
+    stats.instances += off?.instances ?? 0;
+    stats.triangles += off?.triangles ?? 0;
   }
 
   stateOf(bin: Bin): DrawState {
@@ -115,6 +121,11 @@ export class ViewDraws {
   private culled(list: DrawList | null): CulledDraws | null {
     const draws = list && this.lists.get(list)?.draws;
     return draws instanceof CulledDraws ? draws : null;
+  }
+
+  private queuedColors(): QueuedDraws | undefined {
+    const draws = this.lists.get(this.feed.draws)?.draws;
+    return draws instanceof CulledDraws ? draws.remainder : draws;
   }
 
   private delegate(): RenderFeed {
