@@ -93,7 +93,20 @@ export interface Coloring {
   colorOf(row: number): Readonly<Vec3> | null;
 }
 
+/** Told what each stage of a frame cost. */
+export interface Meter {
+  /** Ends a part of the first stage, which began at the call before. Null starts the first part. */
+  lap(part: 'scriptsMs' | 'animationMs' | 'physicsMs' | 'constraintsMs' | null): void;
+  flushed(transformMs: number, indexMs: number, transforms: number, bounds: number): void;
+  culled(culler: object): void;
+  /** Called with true before a renderer draws a frame, and with false after it. */
+  rendering(starts: boolean): void;
+}
+
 export interface Plugs {
+  meter: Meter | null;
+  /** A debugging tool's colours. They stand in for `highlights`, and give those where they have none. */
+  paint: Pick<SubtreeHighlights, 'colorAt'> | null;
   readonly preloaders: Set<Preloader>;
   /** Null while all is shown. */
   display: DisplayRule | null;
@@ -114,6 +127,8 @@ export const emptyPlugs = (): Plugs => ({
   preloaders: new Set(),
   display: null,
   highlights: null,
+  meter: null,
+  paint: null,
   streams: [],
   animations: null,
   constraints: null,
