@@ -1,5 +1,6 @@
 import type { TextureHandle } from '../base/handles.ts';
 import type { Graph } from '../graph/graph.ts';
+import type { Preloader } from '../graph/plugs.ts';
 import type { BulkFeed } from './bulk-feed.ts';
 import type { InstanceSource, SlotChanges } from './render-feed.ts';
 
@@ -28,13 +29,21 @@ export class SceneInstances implements InstanceSource {
     return colors.inUse ? colors.values.array : null;
   }
 
+  get coloring() {
+    return this.graph.plugs.coloring;
+  }
+
   get highlights(): Float32Array | null {
     const { highlights } = this.graph;
     return highlights.inUse ? highlights.values.array : null;
   }
 
   get subtreeHighlights() {
-    return this.graph.plugs.highlights;
+    return this.graph.plugs.paint ?? this.graph.plugs.highlights;
+  }
+
+  get meter() {
+    return this.graph.plugs.meter;
   }
 
   get poses(): Int32Array | null {
@@ -93,6 +102,12 @@ export class SceneInstances implements InstanceSource {
 
   onRelease(listener: Parameters<InstanceSource['onRelease']>[0]): () => void {
     return this.graph.library.releases.add(listener);
+  }
+
+  addPreloader(preloader: Preloader): () => void {
+    const { preloaders } = this.graph.plugs;
+    preloaders.add(preloader);
+    return () => void preloaders.delete(preloader);
   }
 
   onDispose(listener: () => void): () => void {

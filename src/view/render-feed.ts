@@ -1,7 +1,7 @@
 // All that a renderer may know of a view and its scene. No tree shows through: an instance is a slot.
 import type { GeometryHandle, MaterialHandle, TextureHandle } from '../base/handles.ts';
 import type { Vec3 } from '../base/vectors.ts';
-import type { SubtreeHighlights } from '../graph/plugs.ts';
+import type { Coloring, Meter, Preloader, SubtreeHighlights } from '../graph/plugs.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Release } from '../graph/resources/library.ts';
 import type { Material } from '../graph/resources/material.ts';
@@ -82,10 +82,14 @@ export interface InstanceSource {
   readonly worlds: Float64Array;
   /** Linear r, g, b, a per slot, to multiply the base colour by; null while every node is white. */
   readonly colors: Float32Array | null;
+  /** Colours that take the place of slots' base colours; null while there is none. A scene with them has `colors`. */
+  readonly coloring: Coloring | null;
   /** Linear r, g, b, a per slot, all zero for none; null while no node has had one. */
   readonly highlights: Float32Array | null;
   /** Colours that are drawn in place of some slots' highlights; null while no slot has had one. */
   readonly subtreeHighlights: Pick<SubtreeHighlights, 'colorAt'> | null;
+  /** Null while the scene has no profiler. */
+  readonly meter: Meter | null;
   /** The joint matrices and morph weights of all slots, as kernels/animation/layout.ts draws them; null while none has any. */
   readonly poses: Int32Array | null;
   /** They rise when a colour or a highlight is set, which needs no new cull. */
@@ -109,6 +113,8 @@ export interface InstanceSource {
    * it is replaced or destroyed. Returns the function that ends the calls.
    */
   onRelease(listener: (...release: Release) => void): () => void;
+  /** Has streamed resources offered to `preloader` as they come. Returns the function that ends that. */
+  addPreloader(preloader: Preloader): () => void;
   /** Calls `listener` when the scene is disposed of. Returns the function that ends the calls. */
   onDispose(listener: () => void): () => void;
 }

@@ -23,6 +23,7 @@ export class GpuInstances implements InstanceColumns {
   private readonly changes: SlotChanges;
   private readonly columns: readonly GrowingBuffer[];
   private readonly maxSlots: number;
+  private highlighted = false;
 
   constructor(gpu: GpuContext, uploader: InstanceUploader, scatterWords: ComputeShader, source: InstanceSource) {
     this.source = source;
@@ -47,11 +48,15 @@ export class GpuInstances implements InstanceColumns {
     if (slots > maxSlots) {
       throw new HelioError('LIMIT_EXCEEDED', `this device draws up to ${maxSlots - 1} nodes, not ${slots - 1}`);
     }
-    heads.reserve(slots * HALF_BYTES);
-    tails.reserve(slots * HALF_BYTES);
+    heads.fit(slots * HALF_BYTES);
+    tails.fit(slots * HALF_BYTES);
     // A new tint is zero, which stands for white.
-    if (source.colors) tints.reserve(slots * COLOR_BYTES);
-    if (source.highlights || source.subtreeHighlights) highlights.reserve(slots * COLOR_BYTES);
+    if (source.colors) tints.fit(slots * COLOR_BYTES);
+    const highlighted = source.highlights !== null || source.subtreeHighlights !== null;
+    if (highlighted) highlights.fit(slots * COLOR_BYTES);
+    // Packets have stopped carrying highlights, so none would wipe the last ones.
+    else if (this.highlighted) highlights.reset(COLOR_BYTES);
+    this.highlighted = highlighted;
     if (columns.some(({ buffer }, i) => buffer !== this.buffers[i])) this.buffers = columns.map(({ buffer }) => buffer);
     this.uploader.upload(this.changes, this);
     this.poses.flush(source, tails.buffer);
