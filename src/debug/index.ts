@@ -1,6 +1,8 @@
 export { type CameraState, getCamera } from './camera.ts';
+export { type ComponentKind, getComponentKinds, getFailure } from './components.ts';
 export { getIndexCells, getIndexKinds, getWorldBoxes, type IndexCellOptions, type IndexCells } from './index-cells.ts';
 export { getLevels, type Levels } from './levels.ts';
+export { getLinks, type Links } from './links.ts';
 export { getMemory, type SceneMemory } from './memory.ts';
 export { type Coat, paintNodes } from './paint.ts';
 export { createProfiler, type FrameProfile, type Profiler } from './profiler.ts';

@@ -1,11 +1,11 @@
 import { render } from 'preact';
+import { PANELS, panelStyles } from './built-in-panels.ts';
 import shell from './shell/shell.css?raw';
 import { Shell, type Slots } from './shell/shell.tsx';
 import { InspectorContext } from './state/context.ts';
 import type { InspectorState } from './state/inspector-state.ts';
-import lists from './ui/lists.css?raw';
-import { PANELS, panelStyles } from './built-in-panels.ts';
 import controls from './ui/controls.css?raw';
+import lists from './ui/lists.css?raw';
 import theme from './ui/theme.css?raw';
 import { viewportStyles } from './viewport/index.tsx';
 

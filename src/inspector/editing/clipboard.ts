@@ -6,6 +6,10 @@ export async function copyText(notices: Notices, what: string, text: string): Pr
     await navigator.clipboard.writeText(text);
     notices.info(`Copied the ${what}`);
   } catch {
-    notices.show({ kind: 'warning', text: `The browser keeps this page from the clipboard. The ${what} is below.`, details: [text] });
+    notices.show({
+      kind: 'warning',
+      text: `The browser keeps this page from the clipboard. The ${what} is below.`,
+      details: [text],
+    });
   }
 }

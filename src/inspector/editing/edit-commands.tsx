@@ -75,9 +75,29 @@ function editCommands(state: InspectorState, pickParent: () => void): Command[] 
       keys: ['H'],
       run: () => setShown(state, selection.nodes, activeIsHidden()),
     },
-    { ...onSelection, id: 'edit.isolate', label: 'Isolate', icon: Focus, keys: ['I'], run: () => isolateSelection(state, false) },
-    { ...onSelection, id: 'edit.isolate-ghost', label: 'Isolate among ghosts', keys: ['Shift+H'], run: () => isolateSelection(state, true) },
-    { id: 'edit.show-all', group: 'Edit', label: 'Show all', icon: Eye, keys: ['Alt+H'], run: () => showEverything(state) },
+    {
+      ...onSelection,
+      id: 'edit.isolate',
+      label: 'Isolate',
+      icon: Focus,
+      keys: ['I'],
+      run: () => isolateSelection(state, false),
+    },
+    {
+      ...onSelection,
+      id: 'edit.isolate-ghost',
+      label: 'Isolate among ghosts',
+      keys: ['Shift+H'],
+      run: () => isolateSelection(state, true),
+    },
+    {
+      id: 'edit.show-all',
+      group: 'Edit',
+      label: 'Show all',
+      icon: Eye,
+      keys: ['Alt+H'],
+      run: () => showEverything(state),
+    },
     { ...onSelection, id: 'edit.move', label: 'Move to…', icon: FolderInput, keys: ['M'], run: pickParent },
     ...STEPS.map(([step, label, key]) => ({
       ...onSelection,
@@ -89,7 +109,14 @@ function editCommands(state: InspectorState, pickParent: () => void): Command[] 
         if (place) moveSelection(state, place);
       },
     })),
-    { ...onSelection, id: 'edit.group', label: 'Group', icon: FolderPlus, keys: ['Mod+G'], run: () => makeAndSelect(named('Group'), group) },
+    {
+      ...onSelection,
+      id: 'edit.group',
+      label: 'Group',
+      icon: FolderPlus,
+      keys: ['Mod+G'],
+      run: () => makeAndSelect(named('Group'), group),
+    },
     {
       id: 'edit.add',
       group: 'Edit',
@@ -103,7 +130,10 @@ function editCommands(state: InspectorState, pickParent: () => void): Command[] 
       label: 'Duplicate',
       icon: CopyPlus,
       keys: ['Mod+D'],
-      run: () => makeAndSelect(named('Duplicate'), (scene) => topmost(scene, selection.nodes).map((node) => duplicate(scene, node))),
+      run: () =>
+        makeAndSelect(named('Duplicate'), (scene) =>
+          topmost(scene, selection.nodes).map((node) => duplicate(scene, node)),
+        ),
     },
     {
       ...onSelection,
@@ -123,7 +153,12 @@ function editCommands(state: InspectorState, pickParent: () => void): Command[] 
       label: 'Copy the path',
       icon: Copy,
       keys: ['Alt+C'],
-      run: () => copyText(state.notices, selection.size > 1 ? 'paths' : 'path', selection.nodes.map((node) => state.scene.getPath(node)).join('\n')),
+      run: () =>
+        copyText(
+          state.notices,
+          selection.size > 1 ? 'paths' : 'path',
+          selection.nodes.map((node) => state.scene.getPath(node)).join('\n'),
+        ),
     },
     { ...onSelection, id: 'edit.deselect', label: 'Select nothing', keys: ['Escape'], run: () => selection.clear() },
   ];

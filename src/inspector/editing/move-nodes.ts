@@ -1,7 +1,7 @@
 import type { NodeHandle, Scene } from 'helio-scene';
+import { getLinks } from 'helio-scene/debug';
 import type { InspectorState } from '../state/inspector-state.ts';
 import { labelOf, labelOfAll } from './node-look.tsx';
-import { getLinks } from 'helio-scene/debug';
 import { inTreeOrder, lineage, topmost } from './walk.ts';
 
 /** A place among the children of `parent`: in front of `before`, or last. */

@@ -12,7 +12,15 @@ import { useInspector } from '../state/context.ts';
 import { countOf, shortened } from '../ui/format.ts';
 import { Icon, type IconData } from '../ui/icon.tsx';
 
-const ICONS = { camera: Video, light: Lightbulb, mesh: Box, chunk: Boxes, instance: Component, group: Folder, node: CircleDot };
+const ICONS = {
+  camera: Video,
+  light: Lightbulb,
+  mesh: Box,
+  chunk: Boxes,
+  instance: Component,
+  group: Folder,
+  node: CircleDot,
+};
 
 function kindOf(scene: Scene, node: NodeHandle): keyof typeof ICONS {
   if (scene.cameras.has(node)) return 'camera';

@@ -20,7 +20,8 @@ function testOf(scene: Scene, word: string): Test {
     key.toLowerCase() === name && wanted.test(typeof value === 'string' ? value : JSON.stringify(value));
   return (node) =>
     isNamed(node) ||
-    (scene.metadata.has(node) && Object.values(getProperties(scene, node)).some((set) => Object.entries(set).some(fits)));
+    (scene.metadata.has(node) &&
+      Object.values(getProperties(scene, node)).some((set) => Object.entries(set).some(fits)));
 }
 
 /** Reading the clock costs as much as testing a few names. */

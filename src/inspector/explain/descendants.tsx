@@ -10,7 +10,7 @@ const MOST_MS = 50;
 export interface Tally {
   readonly asked: number;
   readonly isWhole: boolean;
-  readonly reasons: Map<Reason, { count: number; first: NodeHandle }>;
+  readonly reasons: Map<Reason, { count: number; first: NodeHandle; drawn: boolean }>;
 }
 
 /** What becomes of the first mesh nodes in a subtree. */
@@ -20,9 +20,10 @@ export function tallyBelow(scene: Scene, view: View, root: NodeHandle): Tally {
   let asked = 0;
   for (const node of walk(scene, root)) {
     if (!scene.meshRenderers.has(node)) continue;
-    if (asked === MOST_ASKED || (asked >= 10 && performance.now() > deadline)) return { asked, isWhole: false, reasons };
-    const { reason } = view.explain(node);
-    const known = reasons.get(reason) ?? { count: 0, first: node };
+    if (asked === MOST_ASKED || (asked >= 10 && performance.now() > deadline))
+      return { asked, isWhole: false, reasons };
+    const { reason, drawn } = view.explain(node);
+    const known = reasons.get(reason) ?? { count: 0, first: node, drawn };
     reasons.set(reason, known);
     known.count++;
     asked++;
@@ -42,9 +43,9 @@ export function Descendants({ tally: { asked, isWhole, reasons } }: { tally: Tal
           </tr>
         </thead>
         <tbody>
-          {[...reasons].map(([reason, { count, first }]) => (
+          {[...reasons].map(([reason, { count, first, drawn }]) => (
             <tr key={reason}>
-              <td class={reason === 'drawn' ? 'good' : 'danger'}>{reason}</td>
+              <td class={drawn ? 'good' : 'danger'}>{reason}</td>
               <td class="figure">{formatCount(count)}</td>
               <td>
                 <NodeLink node={first} />

@@ -13,7 +13,17 @@ import { countOf, formatNumber, shortened } from '../ui/format.ts';
 const MOST_LISTED = 6;
 
 export function Evidence({ explanation }: { explanation: Explanation }) {
-  const { culprit, resource, chunk, layers, plane, distance = 0, pixels, draws = [], shadows = [] } = explanation.evidence;
+  const {
+    culprit,
+    resource,
+    chunk,
+    layers,
+    plane,
+    distance = 0,
+    pixels,
+    draws = [],
+    shadows = [],
+  } = explanation.evidence;
   const facts: [string, ComponentChildren][] = [];
   if (culprit !== undefined) facts.push(['Culprit', <NodeLink node={culprit} />]);
   if (resource) facts.push(['Waits for', <ResourceLink to={resource} />]);
@@ -66,14 +76,21 @@ export function Remedy({ node, explanation: { reason, evidence } }: { node: Node
       return editButton(`Enable ${name}`, (scene) => scene.setEnabled(culprit, true));
     case 'zero-scale':
     case 'ancestor-zero-scale':
-      return editButton(`Mend the scale of ${name}`, (scene) => scene.setScale(culprit, scene.getScale(culprit).map((factor) => factor || 1)));
+      return editButton(`Mend the scale of ${name}`, (scene) =>
+        scene.setScale(
+          culprit,
+          scene.getScale(culprit).map((factor) => factor || 1),
+        ),
+      );
     case 'chunk-detached':
       return editButton(`Attach ${name}`, (scene) => scene.chunks.update(culprit, { attached: true }));
     case 'outside-frustum':
     case 'chunk-outside-frustum':
     case 'too-small':
       return <CommandButton id="view.frame" look="plain" />;
-    case 'display-hidden':
+    case 'part-hidden':
+    case 'not-isolated':
+    case 'ghosted':
       return <Button label="Show all" onClick={() => showEverything(state)} />;
     default:
       return null;

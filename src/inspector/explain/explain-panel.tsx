@@ -63,7 +63,11 @@ function Explained({ node }: { node: NodeHandle }) {
   const explanation = useExplanation(node, tick);
   const { drawn, stage, reason, steps, stale } = explanation;
   const hasNoMesh = reason === 'no-mesh';
-  const below = useCostly(() => (hasNoMesh && scene.has(node) ? tallyBelow(scene, view, node) : null), [view, hasNoMesh], tick);
+  const below = useCostly(
+    () => (hasNoMesh && scene.has(node) ? tallyBelow(scene, view, node) : null),
+    [view, hasNoMesh],
+    tick,
+  );
   const name = labelOf(scene, node);
 
   if (below && below.asked > 0) {
@@ -86,7 +90,17 @@ function Explained({ node }: { node: NodeHandle }) {
           {name} is {drawn ? 'drawn' : 'not drawn'}
         </h3>
         <p class="muted">
-          {drawn ? 'It passes every stage.' : <>Stopped at {STAGES[stage].toLowerCase()}: <code>{reason}</code></>}
+          {drawn ? (
+            reason === 'ghosted' ? (
+              'It passes every stage, as a ghost.'
+            ) : (
+              'It passes every stage.'
+            )
+          ) : (
+            <>
+              Stopped at {STAGES[stage].toLowerCase()}: <code>{reason}</code>
+            </>
+          )}
         </p>
       </div>
       <ol class="stages" aria-label="Stages">
@@ -109,8 +123,12 @@ function Explained({ node }: { node: NodeHandle }) {
           );
         })}
       </ol>
-      {drawn && !renderer && <p class="footnote">With no renderer, this ends at the queue: what a GPU would do is not known.</p>}
-      {stale && reason === 'changed-since-cull' && <p class="footnote">No frame has been drawn since the last change.</p>}
+      {drawn && !renderer && (
+        <p class="footnote">With no renderer, this ends at the queue: what a GPU would do is not known.</p>
+      )}
+      {stale && reason === 'changed-since-cull' && (
+        <p class="footnote">No frame has been drawn since the last change.</p>
+      )}
     </div>
   );
 }

@@ -32,7 +32,9 @@ export function Form({ value, hints, path = [], ...rest }: FormProps) {
   const fieldOf = (name: string) => {
     const hint = hintOf(name);
     const label = hint.label ?? wordsOf(name);
-    return <Field key={name} {...rest} label={label} value={value[name]} hint={hint} hints={hints} path={[...path, name]} />;
+    return (
+      <Field key={name} {...rest} label={label} value={value[name]} hint={hint} hints={hints} path={[...path, name]} />
+    );
   };
   return <Paged items={names} each={fieldOf} />;
 }
@@ -54,8 +56,7 @@ function Field(props: FieldProps) {
   const { type, choices, blank } = hint;
   const onChange = hint.readOnly ? undefined : props.onChange;
   const set =
-    onChange &&
-    ((to: unknown, continues = false) => onChange({ path, value: to, continues, also: hint.also?.(to) }));
+    onChange && ((to: unknown, continues = false) => onChange({ path, value: to, continues, also: hint.also?.(to) }));
   const toggle = blank !== undefined && (
     <Checkbox label={`Set ${label}`} value={value !== null} onChange={set && ((on) => set(on ? blank : null))} />
   );
@@ -71,39 +72,77 @@ function Field(props: FieldProps) {
   if (ArrayBuffer.isView(value)) {
     return row(`${countOf((value as Uint8Array).length, 'number')}, ${formatBytes(value.byteLength)}`);
   }
-  if (type === 'json' || type === 'code') return row(<LongText label={label} value={value} isJson={type === 'json'} onChange={set} />);
-  if (type === 'color') return row(<ColorField label={label} value={value as number[]} onChange={set} />);
+  if (type === 'json' || type === 'code')
+    return row(<LongText label={label} value={value} isJson={type === 'json'} onChange={set} />);
+  if (type === 'color' && typeof (value as unknown[])[0] === 'number')
+    return row(<ColorField label={label} value={value as number[]} onChange={set} />);
   if (type === 'mask') return row(<LayersField label={label} value={value as number} onChange={set} />);
 
   const nested = () => <Form value={value as Values} hints={hints} path={path} onChange={onChange} />;
   if (type === 'slot') {
     const slot = value as { texture: number } | null;
     const choose = set && ((texture: number | null) => set(texture === null ? null : { ...slot, texture }));
-    const field = <ReferenceField label={label} kind="texture" optional value={slot?.texture ?? null} onChange={choose} />;
+    const field = (
+      <ReferenceField label={label} kind="texture" optional value={slot?.texture ?? null} onChange={choose} />
+    );
     return slot ? <Group label={label} summary={field} content={nested} /> : row(field);
   }
   if (Array.isArray(value)) {
     if (value.length === 0) return null;
     if (!type && !itemNames && isVector(value)) {
-      const setAxis = onChange && ((to: number[], continues: boolean, i: number) => onChange({ path: [...path, i], value: to[i], continues }));
+      const setAxis =
+        onChange &&
+        ((to: number[], continues: boolean, i: number) => onChange({ path: [...path, i], value: to[i], continues }));
       return row(<VectorField label={label} value={value} step={hint.step} onChange={setAxis} />);
     }
     const item = (each: unknown, i: number) => (
-      <Field key={i} label={itemNames?.[i] || `${i}`} value={each} hint={hint} hints={hints} path={[...path, i]} onChange={onChange} />
+      <Field
+        key={i}
+        label={itemNames?.[i] || `${i}`}
+        value={each}
+        hint={hint}
+        hints={hints}
+        path={[...path, i]}
+        onChange={onChange}
+      />
     );
     const content = () => <Paged items={value} each={item} />;
-    return <Group label={label} summary={countOf(value.length, 'item')} open={value.length <= 2 || !!itemNames} content={content} />;
+    return (
+      <Group
+        label={label}
+        summary={countOf(value.length, 'item')}
+        open={value.length <= 2 || !!itemNames}
+        content={content}
+      />
+    );
   }
-  if (type && type !== 'angle') {
-    return row(<ReferenceField label={label} kind={type} optional={hint.optional} value={value as number | null} onChange={set} />);
+  if (type && type !== 'angle' && type !== 'color') {
+    return row(
+      <ReferenceField
+        label={label}
+        kind={type}
+        optional={hint.optional}
+        value={value as number | null}
+        onChange={set}
+      />,
+    );
   }
   if (typeof value === 'object') {
     if (Object.keys(value as Values).length === 0) return null;
     const { name } = value as Values;
-    return <Group label={label} summary={toggle || (typeof name === 'string' && name)} open={!!toggle || path.at(-1) === 0} content={nested} />;
+    return (
+      <Group
+        label={label}
+        summary={toggle || (typeof name === 'string' && name)}
+        open={!!toggle || path.at(-1) === 0}
+        content={nested}
+      />
+    );
   }
   if (choices) {
-    return row(<Select label={label} value={value} options={choices.map((each) => [each, wordsOf(`${each}`)])} onChange={set} />);
+    return row(
+      <Select label={label} value={value} options={choices.map((each) => [each, wordsOf(`${each}`)])} onChange={set} />,
+    );
   }
   if (typeof value === 'boolean') return row(<Checkbox label={label} value={value} onChange={set} />);
   if (typeof value !== 'number') return row(<TextField label={label} value={String(value)} onChange={set} />);
@@ -133,7 +172,13 @@ function Group({ label, summary, open = false, content }: GroupProps) {
   return (
     <>
       <div class="row">
-        <button type="button" class="row-label fold" title={label} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <button
+          type="button"
+          class="row-label fold"
+          title={label}
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
           <span class="clip">{label}</span>
           <Icon of={ChevronRight} />
         </button>

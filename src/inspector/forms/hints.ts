@@ -36,7 +36,9 @@ const RULE: Hint = { blank: { target: null } };
 const WRAP: Hint = { choices: ['repeat', 'mirror-repeat', 'clamp-to-edge'] };
 const FILTER: Hint = { choices: ['linear', 'nearest'] };
 
-const whenIs = (field: string, ...values: unknown[]): Hint => ({ when: (siblings) => values.includes(siblings[field]) });
+const whenIs = (field: string, ...values: unknown[]): Hint => ({
+  when: (siblings) => values.includes(siblings[field]),
+});
 const whenSet = (field: string): Hint => ({ when: (siblings) => siblings[field] !== null });
 const slot = (label: string): Hint => ({ type: 'slot', label });
 
@@ -63,7 +65,16 @@ const SHARED: Hints = {
   uvSet: { label: 'UV set', choices: [0, 1] },
 };
 
-const ROWS: Hints = { count: { ...WHOLE, min: 0 }, filter: JSON_DATA, texts: { readOnly: true } };
+const FIXED: Hint = { readOnly: true };
+const ROWS: Hints = {
+  count: FIXED,
+  texts: FIXED,
+  gpuRows: FIXED,
+  time: { blank: [-Infinity, Infinity] },
+  classes: { type: 'json', optional: true },
+  colorBy: { label: 'Colour by', choices: ['value', 'class', 'none'] },
+  palette: { type: 'color' },
+};
 
 const BY_KIND: Readonly<Record<string, Hints>> = {
   'helio.meshRenderer': { material: { ...MATERIAL, label: 'Override' }, materials: { ...MATERIAL, label: 'Slots' } },
@@ -83,21 +94,25 @@ const BY_KIND: Readonly<Record<string, Hints>> = {
     outerAngle: { type: 'angle', min: 0, max: 90, ...whenIs('type', 'spot') },
   },
   'helio.probe': { resolution: { choices: [16, 32, 64, 128, 256, 512, 1024, 2048] } },
-  'helio.trigger': { shape: { choices: ['box', 'sphere'] }, size: whenIs('shape', 'box'), radius: whenIs('shape', 'sphere') },
+  'helio.trigger': {
+    shape: { choices: ['box', 'sphere'] },
+    size: whenIs('shape', 'box'),
+    radius: whenIs('shape', 'sphere'),
+  },
   'helio.section': {
     shape: { choices: ['plane', 'box'] },
     size: whenIs('shape', 'box'),
-    capColor: { type: 'color', label: 'Cap colour', blank: [0.8, 0.2, 0.1] },
+    capColor: { type: 'color', label: 'Cap colour', blank: [0.8, 0.2, 0.1, 1] },
   },
   'helio.scripts': { run: JSON_DATA },
   'helio.physicsProxy': { leader: { choices: ['body', 'node'] } },
-  'helio.gpuInstance': { index: { readOnly: true } },
+  'helio.gpuInstance': { index: FIXED },
   'helio.animation': { rest: NEVER, fade: NEVER, layer: WHOLE, weight: { ...AMOUNT, step: 0.01 } },
   'helio.morph': { weights: { step: 0.01 } },
   'helio.constraint': { parent: RULE, copyPosition: RULE, copyRotation: RULE, lookAt: RULE, copyScale: RULE },
   'helio.shotList': { camera: NODE, clock: NODE },
   'helio.instanceSet': ROWS,
-  'helio.dataLayer': { ...ROWS, type: { readOnly: true } },
+  'helio.dataLayer': { ...ROWS, type: FIXED },
   mesh: { lods: { label: 'Levels of detail' } },
   material: {
     baseColor: { type: 'color', label: 'Base colour' },
@@ -116,22 +131,36 @@ const BY_KIND: Readonly<Record<string, Hints>> = {
     emissiveTexture: slot('Emissive map'),
     normalScale: whenSet('normalTexture'),
     occlusionStrength: { ...SHARE, ...whenSet('occlusionTexture') },
-    wgsl: { type: 'code', label: 'WGSL' },
+    code: { type: 'code', label: 'WGSL' },
     values: JSON_DATA,
   },
-  texture: { image: NEVER, wrapU: WRAP, wrapV: WRAP, magFilter: FILTER, minFilter: FILTER, mipmapFilter: { choices: ['linear', 'nearest', 'none'] } },
+  texture: {
+    image: NEVER,
+    wrapU: WRAP,
+    wrapV: WRAP,
+    magFilter: FILTER,
+    minFilter: FILTER,
+    mipmapFilter: { choices: ['linear', 'nearest', 'none'] },
+  },
   geometry: {
     joints: {},
-    topology: { readOnly: true },
-    vertexCount: { readOnly: true },
-    bounds: { readOnly: true },
-    morphTargets: { readOnly: true },
+    topology: FIXED,
+    vertexCount: FIXED,
+    bounds: FIXED,
+    morphTargets: FIXED,
     uvs: { label: 'UVs' },
     uvs1: { label: 'UVs 1' },
     colors: { label: 'Colours' },
   },
-  clip: { target: {}, tracks: { readOnly: true }, duration: { readOnly: true } },
+  clip: { target: {}, tracks: FIXED, duration: FIXED },
   prefab: { content: NEVER, ids: NEVER },
+  view: {
+    minPixelSize: { ...AMOUNT, label: 'Least pixels' },
+    lodBias: { label: 'LOD bias' },
+    lodHysteresis: { ...AMOUNT, label: 'LOD hysteresis', step: 0.01 },
+    shadowLodBias: { label: 'Shadow LOD' },
+    shadowDistance: { label: 'Shadow reach', step: 1 },
+  },
 };
 
 /** For a built-in kind of component, by its name, or a kind of resource. */
@@ -146,6 +175,8 @@ export function hintsOfFields(fields: Fields): Hints {
 
 /** `'castShadow'` gives "Cast shadow". */
 export function wordsOf(name: string): string {
-  const words = name.replace(/([a-z])([A-Z])(?=[a-z])/g, (_, a, b) => `${a} ${b.toLowerCase()}`).replace(/([a-z])([A-Z])$/, '$1 $2');
+  const words = name
+    .replace(/([a-z])([A-Z])(?=[a-z])/g, (_, a, b) => `${a} ${b.toLowerCase()}`)
+    .replace(/([a-z])([A-Z])$/, '$1 $2');
   return words.charAt(0).toUpperCase() + words.slice(1);
 }

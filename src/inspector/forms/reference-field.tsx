@@ -22,7 +22,8 @@ export function ReferenceField({ label, kind, value, optional, onChange }: Refer
     <>
       <span class="reference">
         {value === null && <span class="muted">None</span>}
-        {value !== null && (kind === 'node' ? <NodeLink node={value} /> : <ResourceLink to={{ kind, handle: value }} />)}
+        {value !== null &&
+          (kind === 'node' ? <NodeLink node={value} /> : <ResourceLink to={{ kind, handle: value }} />)}
         {onChange && <Button look="icon" icon={Choose} label={`Choose: ${label}`} onClick={() => setChoosing(true)} />}
       </span>
       {picker && kind === 'node' && <NodePicker title="Choose a node" none="None" {...picker} />}

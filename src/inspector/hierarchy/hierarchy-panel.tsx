@@ -64,12 +64,25 @@ export function HierarchyPanel() {
           tree.renaming.value = selection.active;
         },
       },
-      { id: 'tree.search', group: 'Hierarchy', label: 'Search', icon: Search, keys: ['Mod+F', '/'], run() {
-        searchField.current?.focus();
-        searchField.current?.select();
-      } },
+      {
+        id: 'tree.search',
+        group: 'Hierarchy',
+        label: 'Search',
+        icon: Search,
+        keys: ['Mod+F', '/'],
+        run() {
+          searchField.current?.focus();
+          searchField.current?.select();
+        },
+      },
       { id: 'tree.expand', group: 'Hierarchy', label: 'Expand all', run: () => tree.setOpen(null, true) },
-      { id: 'tree.collapse', group: 'Hierarchy', label: 'Collapse all', icon: Collapse, run: () => tree.setOpen(null, false) },
+      {
+        id: 'tree.collapse',
+        group: 'Hierarchy',
+        label: 'Collapse all',
+        icon: Collapse,
+        run: () => tree.setOpen(null, false),
+      },
     ],
     [tree],
   );
@@ -170,9 +183,14 @@ function DragLabel({ drag }: { drag: TreeDrag }) {
   if (!pointer) return null;
   const target = drop && (drop.place.parent === null ? 'the top' : labelOf(scene, drop.place.parent));
   return (
-    <div class={drop?.refusal ? 'drag-label danger' : 'drag-label'} style={{ left: `${pointer.x}px`, top: `${pointer.y}px` }}>
+    <div
+      class={drop?.refusal ? 'drag-label danger' : 'drag-label'}
+      style={{ left: `${pointer.x}px`, top: `${pointer.y}px` }}
+    >
       {drop?.refusal && <Icon of={Ban} />}
-      <span class="clip">{drop?.refusal ?? `Move ${labelOfAll(scene, selection.nodes)}${target ? ` to ${target}` : ''}`}</span>
+      <span class="clip">
+        {drop?.refusal ?? `Move ${labelOfAll(scene, selection.nodes)}${target ? ` to ${target}` : ''}`}
+      </span>
     </div>
   );
 }

@@ -68,7 +68,8 @@ export class TreeDrag {
     this.cancel();
     if (drop?.refusal) this.state.notices.show({ kind: 'warning', text: drop.refusal });
     else if (drop) moveSelection(this.state, drop.place);
-    else if (!wasDragging && press?.selectsOnRelease && tree.rowOf(press.node) >= 0) tree.select(tree.rowOf(press.node));
+    else if (!wasDragging && press?.selectsOnRelease && tree.rowOf(press.node) >= 0)
+      tree.select(tree.rowOf(press.node));
   }
 
   cancel(): void {
@@ -99,7 +100,8 @@ export class TreeDrag {
       this.drop.value = null;
       return;
     }
-    const zone = node === null || tree.isFlat ? 'inside' : at % 1 < EDGE ? 'before' : at % 1 > 1 - EDGE ? 'after' : 'inside';
+    const zone =
+      node === null || tree.isFlat ? 'inside' : at % 1 < EDGE ? 'before' : at % 1 > 1 - EDGE ? 'after' : 'inside';
     const last = this.drop.peek();
     if (last?.node === node && last.zone === zone) return;
     const place = this.placeAt(node, zone);

@@ -159,7 +159,9 @@ export class TreeState {
   private keepingPlace(change: () => void): void {
     const { scroller } = this;
     const { first, end } = scroller;
-    const shown = Array.from({ length: Math.max(Math.min(end, this.count) - first, 0) }, (_, i) => this.nodeAt(first + i));
+    const shown = Array.from({ length: Math.max(Math.min(end, this.count) - first, 0) }, (_, i) =>
+      this.nodeAt(first + i),
+    );
     const cursorAt = shown.indexOf(this.cursor.peek() as NodeHandle);
     change();
     scroller.count = this.count;

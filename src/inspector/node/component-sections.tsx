@@ -7,8 +7,8 @@ import { editSelection } from '../editing/edit-selection.ts';
 import { type Change, fieldsAfter } from '../forms/change.ts';
 import { Form } from '../forms/form.tsx';
 import { hintsOf, hintsOfFields, type Values, wordsOf } from '../forms/hints.ts';
-import { isReady, resourceLabel } from '../resources/resource-kinds.ts';
 import { ResourceForm } from '../resources/resource-form.tsx';
+import { isReady, resourceLabel } from '../resources/resource-kinds.ts';
 import { ResourcePicker } from '../resources/resource-link.tsx';
 import { useInspector, useScene } from '../state/context.ts';
 import { Button } from '../ui/button.tsx';
@@ -17,7 +17,7 @@ import { Paged } from '../ui/paged.tsx';
 import { Section } from '../ui/section.tsx';
 
 /** These have places of their own in the panel. */
-const SHOWN_ELSEWHERE = ['helio.tags', 'helio.metadata', 'helio.instance'];
+const SHOWN_ELSEWHERE = ['helio.tags', 'helio.metadata', 'helio.instance', 'helio.asset'];
 
 /** What a new component starts as, for the built-in kinds that make sense with no more said. */
 const BLANKS: Readonly<Record<string, Values>> = {
@@ -82,7 +82,9 @@ function morphNames(scene: Scene, node: NodeHandle): string[] {
 /** The materials that the node is drawn with, after its overrides. */
 export function materialsOf(scene: Scene, node: NodeHandle): number[] {
   const renderer = scene.meshRenderers.get(node);
-  const drawn = primitivesOf(scene, node).map(({ material }, i) => renderer?.materials[i] ?? renderer?.material ?? material);
+  const drawn = primitivesOf(scene, node).map(
+    ({ material }, i) => renderer?.materials[i] ?? renderer?.material ?? material,
+  );
   return [...new Set(drawn)].filter((material) => material !== null);
 }
 
@@ -102,12 +104,15 @@ export function AddComponent({ node }: { node: NodeHandle }) {
   const [picksMesh, pickMesh] = useState(false);
   const items = () =>
     getComponentKinds(state.scene)
-      .filter(({ name, store, fields }) => !store.has(node) && (fields || name in BLANKS || name === 'helio.meshRenderer'))
+      .filter(
+        ({ name, store, fields }) => !store.has(node) && (fields || name in BLANKS || name === 'helio.meshRenderer'),
+      )
       .map((kind) => ({
         label: titleOf(kind),
         run() {
           if (kind.name === 'helio.meshRenderer') return pickMesh(true);
-          const add = (_: Scene, each: NodeHandle) => kind.store.has(each) || kind.store.set(each, kind.fields ? {} : BLANKS[kind.name]);
+          const add = (_: Scene, each: NodeHandle) =>
+            kind.store.has(each) || kind.store.set(each, kind.fields ? {} : BLANKS[kind.name]);
           editSelection(state, titleOf(kind), add);
         },
       }));

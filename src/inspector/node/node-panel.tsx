@@ -70,7 +70,12 @@ function Heading({ node }: { node: NodeHandle }) {
         <CommandButton id="edit.copy-path" />
       </div>
       <div class="line switches">
-        <Checkbox label="Visible" captioned value={scene.getVisible(node)} onChange={(on) => setShown(state, nodes, on)} />
+        <Checkbox
+          label="Visible"
+          captioned
+          value={scene.getVisible(node)}
+          onChange={(on) => setShown(state, nodes, on)}
+        />
         <Checkbox
           label="Enabled"
           captioned

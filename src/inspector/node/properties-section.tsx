@@ -19,7 +19,8 @@ export function PropertiesSection({ node }: { node: NodeHandle }) {
 
   const write = (text: string) => {
     const value = JSON.parse(text.trim() || 'null');
-    if (typeof value !== 'object' || Array.isArray(value)) throw new Error('Metadata is an object, in braces, or nothing');
+    if (typeof value !== 'object' || Array.isArray(value))
+      throw new Error('Metadata is an object, in braces, or nothing');
     state.edit(`Metadata of ${labelOf(scene, node)}`, () =>
       value === null ? scene.metadata.destroy(node) : scene.metadata.set(node, value),
     );
@@ -50,7 +51,9 @@ function PropertySets({ node }: { node: NodeHandle }) {
   const factOf = ([name, value]: [string, Json]) => (
     <>
       <dt>{shortened(name)}</dt>
-      <dd>{typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(10)) : previewOf(value, 400)}</dd>
+      <dd>
+        {typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(10)) : previewOf(value, 400)}
+      </dd>
     </>
   );
   if (sets.length === 0) return <p class="muted">None</p>;

@@ -20,7 +20,14 @@ interface Part {
 }
 
 /** A change to one axis is made to that axis of every selected node. */
-function PartRow({ label, name = label, node, step, read, write }: Part & { label: string; name?: string; node: NodeHandle; step?: number }) {
+function PartRow({
+  label,
+  name = label,
+  node,
+  step,
+  read,
+  write,
+}: Part & { label: string; name?: string; node: NodeHandle; step?: number }) {
   const state = useInspector();
   const change = (to: number[], continues: boolean, axis: number) =>
     editSelection(state, name, (scene, each) => write(scene, each, read(scene, each).with(axis, to[axis])), continues);
@@ -57,7 +64,10 @@ export function TransformSection({ node }: { node: NodeHandle }) {
   const state = useInspector();
   const reset = () => editSelection(state, 'Transform', (scene, each) => scene.setLocalMatrix(each, IDENTITY));
   return (
-    <Section title="Transform" actions={<Button look="icon" icon={Reset} label="Reset the transform" onClick={reset} />}>
+    <Section
+      title="Transform"
+      actions={<Button look="icon" icon={Reset} label="Reset the transform" onClick={reset} />}
+    >
       <div class="vectors">
         <PartRow label="Position" node={node} {...partOf('Position')} />
         <PartRow label="Rotation" node={node} step={1} {...useAngles(partOf('Quaternion'))} />
@@ -88,12 +98,20 @@ function World({ node }: { node: NodeHandle }) {
     <div class="vectors">
       <PartRow label="Position" name="World position" node={node} {...partOf('WorldPosition')} />
       <PartRow label="Rotation" name="World rotation" node={node} step={1} {...useAngles(partOf('WorldQuaternion'))} />
-      {fixed('Scale', 'World scale', [0, 4, 8].map((at) => Math.hypot(...matrix.subarray(at, at + 3))))}
+      {fixed(
+        'Scale',
+        'World scale',
+        [0, 4, 8].map((at) => Math.hypot(...matrix.subarray(at, at + 3))),
+      )}
       {bounds ? (
         <>
           {fixed('Min', 'Bounds min', bounds.min)}
           {fixed('Max', 'Bounds max', bounds.max)}
-          {fixed('Size', 'Bounds size', bounds.max.map((high, axis) => high - bounds.min[axis]))}
+          {fixed(
+            'Size',
+            'Bounds size',
+            bounds.max.map((high, axis) => high - bounds.min[axis]),
+          )}
         </>
       ) : (
         <Row label="Bounds">None: it holds no mesh</Row>

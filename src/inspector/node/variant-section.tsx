@@ -19,7 +19,9 @@ function findVariants(scene: Scene, node: NodeHandle | null) {
     const renderer = scene.meshRenderers.get(each);
     if (!renderer) continue;
     const variants = variantsOfMesh(scene, renderer.mesh);
-    const slots = variants.flatMap(({ materials }) => materials.flatMap((material, slot) => (material === null ? [] : slot)));
+    const slots = variants.flatMap(({ materials }) =>
+      materials.flatMap((material, slot) => (material === null ? [] : slot)),
+    );
     fitting = fitting.filter((name) => {
       const wanted = variants.find((variant) => variant.name === name)?.materials ?? [];
       return slots.every((slot) => (renderer.materials[slot] ?? null) === (wanted[slot] ?? null));
@@ -31,7 +33,10 @@ function findVariants(scene: Scene, node: NodeHandle | null) {
 /** For the node's subtree, or with null, the whole scene. */
 export function VariantSection({ node }: { node: NodeHandle | null }) {
   const state = useInspector();
-  const { names, fitting } = useCostly(() => findVariants(state.scene, node), [node, state.scene.history.undoLabels.findLast((label) => label.startsWith('Variant'))]);
+  const { names, fitting } = useCostly(
+    () => findVariants(state.scene, node),
+    [node, state.scene.history.undoLabels.findLast((label) => label.startsWith('Variant'))],
+  );
   if (names.length === 0) return null;
   const choose = (name: string | null | undefined) =>
     name !== undefined &&
@@ -41,7 +46,10 @@ export function VariantSection({ node }: { node: NodeHandle | null }) {
         if (own.length > 0) setVariant(scene, top, name !== null && own.includes(name) ? name : null);
       }
     });
-  const options: [string | null | undefined, string][] = [[null, 'Default'], ...names.map((name): [string, string] => [name, shortened(name)])];
+  const options: [string | null | undefined, string][] = [
+    [null, 'Default'],
+    ...names.map((name): [string, string] => [name, shortened(name)]),
+  ];
   if (fitting.length === 0) options.push([undefined, 'Mixed']);
   return (
     <Section title="Material variants">

@@ -13,7 +13,15 @@ import { hasWords } from '../ui/picker.tsx';
 import { SearchField } from '../ui/search-field.tsx';
 import { Empty } from '../ui/section.tsx';
 import { ResourceForm } from './resource-form.tsx';
-import { isReady, RESOURCE_KINDS, type ResourceKind, type ResourceRef, resourceLabel, summaryOf, tableOf } from './resource-kinds.ts';
+import {
+  isReady,
+  RESOURCE_KINDS,
+  type ResourceKind,
+  type ResourceRef,
+  resourceLabel,
+  summaryOf,
+  tableOf,
+} from './resource-kinds.ts';
 import { StateBadge } from './resource-link.tsx';
 
 /** Every resource of a kind, with its state, and below, the one that is chosen. A search for "failed" lists those. */
@@ -23,7 +31,8 @@ export function ResourcesPanel() {
   const [kind, setKind] = useState<ResourceKind>(resource.value?.kind ?? 'material');
   const [text, setText] = useState('');
   const table = tableOf(scene, kind);
-  const fits = (handle: number) => hasWords(`${resourceLabel(scene, { kind, handle })} ${table.getState(handle)}`, text);
+  const fits = (handle: number) =>
+    hasWords(`${resourceLabel(scene, { kind, handle })} ${table.getState(handle)}`, text);
   const handles = useCostly(() => (text ? table.handles().filter(fits) : table.handles()), [kind, text]);
   const chosen = resource.value?.kind === kind && table.has(resource.value.handle) ? resource.value : null;
 

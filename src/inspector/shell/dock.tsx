@@ -38,11 +38,12 @@ export function Dock({ name }: { name: DockName }) {
           aria-label={LABELS[name]}
           onKeyDown={onKeyDown}
         >
-          {panels.in(name).map(({ id, title }) => (
+          {panels.in(name).map(({ id, title, longTitle }) => (
             <button
               key={id}
               type="button"
               role="tab"
+              title={longTitle}
               id={`tab-${id}`}
               aria-selected={id === front.id}
               aria-controls={open && id === front.id ? `panel-${id}` : undefined}

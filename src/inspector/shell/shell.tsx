@@ -47,10 +47,10 @@ export function Shell({ menu, title, stage, overlay }: Slots) {
   ]);
   useCommands(
     () =>
-      panels.map(({ id, title }, i) => ({
+      panels.map(({ id, title, longTitle = title }, i) => ({
         id: `panel.${id}`,
         group: 'Window',
-        label: title,
+        label: longTitle,
         keys: i < 9 ? [`Alt+${i + 1}`] : undefined,
         run() {
           state.panels.show(id);

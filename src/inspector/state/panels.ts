@@ -8,6 +8,8 @@ export type Dock = 'left' | 'right' | 'bottom';
 export interface Panel {
   readonly id: string;
   readonly title: string;
+  /** For menus, where there is room. */
+  readonly longTitle?: string;
   readonly dock: Dock;
   readonly Content: ComponentType;
 }

@@ -111,7 +111,7 @@ export function NumberField({
         inputMode="decimal"
         role="spinbutton"
         aria-label={label}
-        aria-valuenow={value}
+        aria-valuenow={Number.isFinite(value) ? value : undefined}
         title={String(value)}
         {...draft}
         onFocus={({ currentTarget }) => currentTarget.select()}

@@ -5,7 +5,13 @@ import { formatCount } from './format.ts';
 const PAGE = 50;
 
 /** The first items of a list that a file may have made huge, and a button for more. */
-export function Paged<Item>({ items, each }: { items: readonly Item[]; each(item: Item, i: number): ComponentChildren }) {
+export function Paged<Item>({
+  items,
+  each,
+}: {
+  items: readonly Item[];
+  each(item: Item, i: number): ComponentChildren;
+}) {
   const [shown, setShown] = useState(PAGE);
   return (
     <>

@@ -24,7 +24,7 @@ export function Section({ title, note, actions, folded = false, children }: Sect
           <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
             <Icon of={ChevronRight} />
             <span class="clip">{title}</span>
-{note && <span class="note grow clip">{note}</span>}
+            {note && <span class="note grow clip">{note}</span>}
           </button>
         </h3>
         {actions}
