@@ -10,6 +10,8 @@ import {
 } from './browser/comparison.ts';
 import { measureInBrowser } from './browser/measure.ts';
 import { withSite } from './browser/site.ts';
+import { CAD_SETUPS, CAD_WORKER, type CadPlan, compareCad, formatCadSection } from './cad/comparison.ts';
+import type { CadResult } from './cad/measure.ts';
 import { CHARACTERS_WORKER, compareCharacters, formatCharactersSection } from './characters/comparison.ts';
 import type { CrowdResult } from './characters/measure.ts';
 import { SETUPS, type SetupName } from './engines/setups.ts';
@@ -23,7 +25,7 @@ import { compareStreaming, formatStreamingSection, STREAMING_WORKER } from './st
 import type { FlightResult } from './streaming/measure.ts';
 import { SCENES } from './worlds/scenes.ts';
 
-interface Flags extends Omit<Plan, 'comparisons'>, BrowserPlan {
+interface Flags extends Omit<Plan, 'comparisons'>, BrowserPlan, CadPlan {
   characters: number;
   flightFrames: number;
   flightMb: number;
@@ -43,6 +45,7 @@ const comparisonNames = [
   'files',
   'characters',
   'streaming',
+  'cad',
   'browser',
 ];
 const setupNames = Object.keys(SETUPS) as SetupName[];
@@ -79,6 +82,8 @@ const command = new Command('npm run bench --')
   .addOption(someOf('scenes', Object.keys(SCENES)).default(['city']))
   .option('--nodes <counts>', 'nodes in a scene', (text) => text.split(',').map(wholeNumber(MIN_NODES)), [100_000])
   .option('--characters <count>', 'in the animated crowd', wholeNumber(1), 1000)
+  .option('--parts <count>', 'in the CAD assembly', wholeNumber(MIN_NODES), 500_000)
+  .addOption(someOf('cad-engines', CAD_SETUPS).default(CAD_SETUPS, 'all'))
   .option('--flight-frames <count>', 'in each of the two laps of the streamed flight', wholeNumber(1), 1500)
   .option('--flight-mb <megabytes>', 'its memory budget', wholeNumber(16), 512)
   .addOption(someOf('workloads', WORKLOAD_NAMES))
@@ -119,6 +124,10 @@ const animate = (run: JobRunner<CrowdResult>) => [compareCharacters(choices, run
 const crowds = named.includes('characters') ? await withProcesses(animate, profile, CHARACTERS_WORKER) : [];
 const stream = (run: JobRunner<FlightResult>) => [compareStreaming(choices, run)];
 const flights = named.includes('streaming') ? await withProcesses(stream, profile, STREAMING_WORKER) : [];
+const review = (run: JobRunner<CadResult>) => [compareCad(choices, announced(run))];
+const assemblies = named.includes('cad') ? await withProcesses(review, profile, CAD_WORKER) : [];
+if (assemblies.length > 0)
+  Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three', 'three-mesh-bvh'])).versions);
 if (files.length + crowds.length > 0)
   Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three'])).versions);
 const browser = named.includes('browser') ? await withSite(compareAt) : [];
@@ -129,8 +138,12 @@ const text = [
   ...files.map(formatFilesSection),
   ...crowds.map(formatCharactersSection),
   ...flights.map(formatStreamingSection),
+  ...assemblies.map(formatCadSection),
   ...browser.map(formatBrowserSection),
 ].join('\n\n');
-console.log(json ? JSON.stringify({ ...report, files, crowds, flights, browser }, null, 2) : text);
-if (!report.agreed || [...files, ...crowds, ...flights, ...browser].some(({ faults }) => faults.length > 0))
+console.log(json ? JSON.stringify({ ...report, files, crowds, flights, assemblies, browser }, null, 2) : text);
+if (
+  !report.agreed ||
+  [...files, ...crowds, ...flights, ...assemblies, ...browser].some(({ faults }) => faults.length > 0)
+)
   process.exitCode = EXIT_FAULT;

@@ -45,5 +45,7 @@ export function compareCad(plan: CadPlan, run: JobRunner<CadResult>): CadSection
 
 export function formatCadSection({ parts, tables, faults }: CadSection): string {
   const verdict = faults.map((fault) => `- **Fault:** ${fault}`).join('\n') || 'Every answer agrees with the model.';
-  return [`### An assembly of ${parts.toLocaleString('en-US')} parts`, ...tables.map(formatTable), verdict].join('\n\n');
+  return [`### An assembly of ${parts.toLocaleString('en-US')} parts`, ...tables.map(formatTable), verdict].join(
+    '\n\n',
+  );
 }

@@ -6,7 +6,9 @@ import { type Assembly, MATERIALS, SHAPES, type Viewer } from './assembly.ts';
 export function buildScene({ nodes, camera }: Assembly) {
   const scene = new Scene();
   const materials = Array.from({ length: MATERIALS }, () => scene.materials.create({}));
-  const meshes = SHAPES.map((shape) => scene.meshes.create({ primitives: [{ geometry: scene.geometries.create(shape) }] }));
+  const meshes = SHAPES.map((shape) =>
+    scene.meshes.create({ primitives: [{ geometry: scene.geometries.create(shape) }] }),
+  );
   const handles: number[] = [];
   for (const { parent, position, part } of nodes) {
     const look = part && { quaternion: part.quaternion, mesh: meshes[part.shape], material: materials[part.material] };

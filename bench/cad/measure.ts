@@ -18,7 +18,10 @@ const TOLERANCE = 1e-3;
 const MOST_ISOLATED_FOR_PICKS = 1000;
 
 /** `job.nodes` is the number of parts. */
-export function measureCad(job: Pick<Job, 'nodes' | 'seed' | 'sampleMs' | 'check'> & { setup: string }, build: Build): CadResult {
+export function measureCad(
+  job: Pick<Job, 'nodes' | 'seed' | 'sampleMs' | 'check'> & { setup: string },
+  build: Build,
+): CadResult {
   const assembly = makeAssembly(job.nodes, job.seed);
   const { nodes, camera } = assembly;
   const viewer = build(assembly, job.setup.split(':')[1]);
@@ -59,7 +62,9 @@ export function measureCad(job: Pick<Job, 'nodes' | 'seed' | 'sampleMs' | 'check
   // Subassemblies of 10 parts, 100 and so on. Each sample isolates another one, from a frame that shows everything.
   let isolated = 0;
   for (let size = 10; size * 2 <= job.nodes; size *= 10) {
-    const near = nodes.flatMap((node, i) => (!node.part && node.size <= size && nodes[node.parent].size > size ? i : []));
+    const near = nodes.flatMap((node, i) =>
+      !node.part && node.size <= size && nodes[node.parent].size > size ? i : [],
+    );
     const name = `isolate ${nodes[near[0]].size.toLocaleString('en-US')}`;
     let top = 0;
     const prepare = (): void => {

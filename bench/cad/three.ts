@@ -69,7 +69,8 @@ function buildTree(assembly: Assembly, hasBvh: boolean): Viewer {
   const hidden: Object3D[] = [];
   const showOnly = (kept: Object3D): void => {
     for (const object of hidden.splice(0)) object.visible = true;
-    for (let at = kept; at.parent; at = at.parent) for (const each of at.parent.children) if (each !== at) hidden.push(each);
+    for (let at = kept; at.parent; at = at.parent)
+      for (const each of at.parent.children) if (each !== at) hidden.push(each);
     for (const object of hidden) object.visible = false;
     listDraws(assembly.camera);
   };
@@ -110,7 +111,8 @@ function buildBatches(assembly: Assembly): Viewer {
   });
   const bvh = new ObjectBVH(batches.map(({ mesh }) => mesh));
   const ends = Int32Array.from(nodes, (_, node) => node + 1);
-  for (let node = nodes.length - 1; node > 0; node--) ends[nodes[node].parent] = Math.max(ends[nodes[node].parent], ends[node]);
+  for (let node = nodes.length - 1; node > 0; node--)
+    ends[nodes[node].parent] = Math.max(ends[nodes[node].parent], ends[node]);
 
   const showOnly = (top: number): void => {
     const end = ends[top];

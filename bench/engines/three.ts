@@ -29,7 +29,7 @@ interface RenderList extends Pick<WebGLRenderList, 'opaque' | 'init' | 'finish'>
   sort(): void;
 }
 
-export function makeEye({ camera: { fovY, aspect, near, far } }: World) {
+export function makeEye({ camera: { fovY, aspect, near, far } }: Pick<World, 'camera'>) {
   const camera = new PerspectiveCamera((fovY * 180) / Math.PI, aspect, near, far);
   return {
     camera,
@@ -42,7 +42,7 @@ export function makeEye({ camera: { fovY, aspect, near, far } }: World) {
 }
 
 /** Returns the function that culls and sorts as WebGLRenderer does, and counts the draws. */
-export function makeDrawList({ camera, look }: ReturnType<typeof makeEye>, root: Object3D) {
+export function makeDrawList({ camera, look }: ReturnType<typeof makeEye>, root: Object3D, sorts = true) {
   const list = new (WebGLRenderList as unknown as new () => RenderList)();
   const frustum = new Frustum();
   const clipFromWorld = new Matrix4();
@@ -54,23 +54,26 @@ export function makeDrawList({ camera, look }: ReturnType<typeof makeEye>, root:
     const mesh = object as Mesh<BufferGeometry, Material>;
     if (object.layers.test(camera.layers) && mesh.isMesh && (!mesh.frustumCulled || frustum.intersectsObject(mesh))) {
       // Vector4.copy takes a missing w as 1.
-      centre.copy((mesh.geometry.boundingSphere as Sphere).center as unknown as Vector4);
-      centre.applyMatrix4(mesh.matrixWorld).applyMatrix4(clipFromWorld);
+      if (sorts) {
+        centre.copy((mesh.geometry.boundingSphere as Sphere).center as unknown as Vector4);
+        centre.applyMatrix4(mesh.matrixWorld).applyMatrix4(clipFromWorld);
+      }
       if (mesh.material.visible) list.push(mesh, mesh.geometry, mesh.material, 0, centre.z, null, camera);
     }
     const children = object.children;
     for (let i = 0, count = children.length; i < count; i++) project(children[i]);
   }
 
-  return (pose: CameraPose): number => {
+  const listDraws = (pose: CameraPose): number => {
     look(pose);
     frustum.setFromProjectionMatrix(clipFromWorld.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse));
     list.init();
     project(root);
     list.finish();
-    list.sort();
+    if (sorts) list.sort();
     return list.opaque.length;
   };
+  return Object.assign(listDraws, { list });
 }
 
 /** What this adapter shares with that of InstancedMesh2. */

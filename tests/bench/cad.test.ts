@@ -19,7 +19,10 @@ test.each([
 test.each([
   ['show all: other parts are drawn', () => ({ showAll() {} })],
   ['isolate 10: other parts are drawn', ({ isolate }) => ({ isolate: (node) => isolate(node + 1) })],
-  ['pick: another part or distance was found', ({ pick }) => ({ pick: (...ray) => ({ ...pick(...ray), distance: 1 }) })],
+  [
+    'pick: another part or distance was found',
+    ({ pick }) => ({ pick: (...ray) => ({ ...pick(...ray), distance: 1 }) }),
+  ],
 ])('the check tells that: %s', (fault, spoil) => {
   const build = (assembly) => {
     const viewer = helio.build(assembly);
