@@ -6,7 +6,7 @@ const WARM: Triple = [1, 0.62, 0.22];
 const STONE: Triple = [0.5, 0.45, 0.4];
 const PAINT: Triple = [0.62, 0.62, 0.6];
 const NEON: Triple = [1, 0.08, 0.4];
-const FACADES: Triple[] = [
+export const FACADES: Triple[] = [
   [0.14, 0.2, 0.3],
   [0.46, 0.33, 0.22],
   [0.1, 0.22, 0.22],
@@ -15,7 +15,7 @@ const FACADES: Triple[] = [
 ];
 
 /** The same number from 0 to 1 for the same seed, so that every run draws the same city. */
-const noise = (seed: number) => Math.abs(Math.sin(seed * 12.9898) * 43758.5453) % 1;
+export const noise = (seed: number) => Math.abs(Math.sin(seed * 12.9898) * 43758.5453) % 1;
 
 /** A 12 m square house with its foot's centre at `x`, `z`. A window is a bar through it, seen from both sides. */
 function house(x: number, z: number, floors: number, facade: Triple): { lit: Part[]; glowing: Part[] } {

@@ -27,7 +27,7 @@ export const times = <T>(count: number, make: (i: number) => T | T[]): T[] =>
   Array.from({ length: count }, (_, i) => i).flatMap(make);
 
 /** Joins parts into one geometry with vertex colours, so that they are one draw. */
-export function primitive(scene: Scene, parts: Part[], material: MaterialOptions = {}) {
+export function joined(scene: Scene, parts: Part[]) {
   const positions: number[] = [];
   const normals: number[] = [];
   const colors: number[] = [];
@@ -39,10 +39,11 @@ export function primitive(scene: Scene, parts: Part[], material: MaterialOptions
     normals.push(...Array.from(shape.normals ?? []));
     colors.push(...Array.from(shape.positions, (_, i) => color[i % 3]));
   }
-  return {
-    geometry: scene.geometries.create({ positions, normals, colors, indices }),
-    material: scene.materials.create(material),
-  };
+  return scene.geometries.create({ positions, normals, colors, indices });
+}
+
+export function primitive(scene: Scene, parts: Part[], material: MaterialOptions = {}) {
+  return { geometry: joined(scene, parts), material: scene.materials.create(material) };
 }
 
 /** A mesh of lit parts, and of parts that glow. */
