@@ -1,10 +1,7 @@
 // Plays the game on a canvas. `?range=20` loads less of the meadow.
 import { createRenderer } from 'helio-scene/webgpu';
-import { createGame, GOAL } from './beacons.ts';
+import { createGame, GOAL, inputOf, LONGEST_STEP } from './beacons.ts';
 import { DUSK } from './dusk.ts';
-
-/** A longer frame slows the game, so that the knight never leaps over a trigger. */
-const LONGEST_STEP = 0.2;
 
 const canvas = document.getElementsByTagName('canvas')[0];
 const caption = document.getElementsByTagName('output')[0];
@@ -15,17 +12,11 @@ const keys = new Set<string>();
 addEventListener('keydown', ({ code }) => keys.add(code));
 addEventListener('keyup', ({ code }) => keys.delete(code));
 addEventListener('blur', () => keys.clear());
-const held = (...codes: string[]) => Number(codes.some((code) => keys.has(code)));
 
 let last = performance.now();
 requestAnimationFrame(async function frame() {
   const now = performance.now();
-  const input = {
-    east: held('KeyD', 'ArrowRight') - held('KeyA', 'ArrowLeft'),
-    south: held('KeyS', 'ArrowDown') - held('KeyW', 'ArrowUp'),
-    strike: keys.has('Space'),
-  };
-  const { x, z, beacons, sparks, cells } = game.step(input, Math.min((now - last) / 1000, LONGEST_STEP));
+  const { x, z, beacons, sparks, cells } = game.step(inputOf(keys), Math.min((now - last) / 1000, LONGEST_STEP));
   last = now;
   renderer.render(game.view);
   const score = beacons < GOAL ? `${beacons} of ${GOAL} beacons` : 'You have won';

@@ -20,6 +20,19 @@ export interface Input {
   strike: boolean;
 }
 
+/** A longer frame slows the game, so that the knight never leaps over a trigger. */
+export const LONGEST_STEP = 0.2;
+
+/** From the codes of the keys that are down. */
+export function inputOf(keys: ReadonlySet<string>): Input {
+  const held = (...codes: string[]) => Number(codes.some((code) => keys.has(code)));
+  return {
+    east: held('KeyD', 'ArrowRight') - held('KeyA', 'ArrowLeft'),
+    south: held('KeyS', 'ArrowDown') - held('KeyW', 'ArrowUp'),
+    strike: keys.has('Space'),
+  };
+}
+
 /** Sparks fly from a pool, each with its velocity in a component. */
 function createSparks(scene: Scene) {
   const mesh = model(scene, [], [box([0.1, 0.1, 0.1], [0, 0, 0], [1, 0.75, 0.2])]);
@@ -55,6 +68,7 @@ function createSparks(scene: Scene) {
 export function createGame(range = 45) {
   const scene = new Scene();
   const sun = scene.createNode({
+    name: 'Sun',
     position: [-5, 4, 3],
     light: { type: 'directional', intensity: 2, castShadow: true },
   });
@@ -84,21 +98,34 @@ export function createGame(range = 45) {
     view.setCamera({ position: [x, 7, z + 9], target: [x, 0.5, z - 1], fovY: 0.8 });
   }
 
+  /** What comes before the scene's update. */
+  function play(input: Input, dt: number): void {
+    move(input, dt);
+    sparks.update(dt);
+  }
+
+  /** What comes after it. It tells how the game stands. */
+  function settle() {
+    for (const { type, trigger } of triggers.poll()) {
+      if (type !== 'enter') continue;
+      meadow.kindle(trigger);
+      sparks.burst(trigger, 24);
+    }
+    const { shown } = streamer.update(view);
+    return { x, z, beacons: meadow.lit.size, sparks: sparks.pool.count, cells: shown };
+  }
+
   return {
     scene,
     view,
-    /** Plays one frame, and tells how the game stands. */
+    knight,
+    play,
+    settle,
+    /** One whole frame. */
     step(input: Input, dt: number) {
-      move(input, dt);
-      sparks.update(dt);
+      play(input, dt);
       scene.update(dt);
-      for (const { type, trigger } of triggers.poll()) {
-        if (type !== 'enter') continue;
-        meadow.kindle(trigger);
-        sparks.burst(trigger, 24);
-      }
-      const { shown } = streamer.update(view);
-      return { x, z, beacons: meadow.lit.size, sparks: sparks.pool.count, cells: shown };
+      return settle();
     },
   };
 }

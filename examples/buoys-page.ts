@@ -3,16 +3,16 @@
 import { createOrbitControls } from 'helio-scene/controls';
 import { dataLayersOf } from 'helio-scene/layers';
 import { createRenderer, type PixelHit } from 'helio-scene/webgpu';
-import { buildBuoys } from './buoys.ts';
+import { BUOYS_CAMERA, BUOYS_LOOK, buildBuoys } from './buoys.ts';
 
 const canvas = document.getElementsByTagName('canvas')[0];
 const form = document.forms[0];
 const [frameOutput, pickOutput] = document.getElementsByTagName('output');
-const renderer = await createRenderer({ canvas, pixelRatio: 'device', clearColor: [0.004, 0.012, 0.03] });
+const renderer = await createRenderer({ canvas, pixelRatio: 'device', ...BUOYS_LOOK });
 const { scene, show } = buildBuoys(Number(new URLSearchParams(location.search).get('buoys') ?? 20_000));
 const view = scene.createView();
-view.setCamera({ position: [0, 190, 190] });
-const controls = createOrbitControls(view, canvas, { target: [0, 0, 30] });
+view.setCamera(BUOYS_CAMERA);
+const controls = createOrbitControls(view, canvas, { target: BUOYS_CAMERA.target });
 
 let day = 0;
 function followForm(): void {

@@ -4,6 +4,8 @@ import { dataLayersOf } from 'helio-scene/layers';
 
 export const DAYS = 100;
 const REACH = 100;
+export const BUOYS_LOOK = { clearColor: [0.004, 0.012, 0.03] };
+export const BUOYS_CAMERA = { position: [0, 190, 190], target: [0, 0, 30] };
 
 const STATIONS = ['Station', 'Станция', 'Σταθμός', 'محطة', 'תחנה', '観測点', 'Trạm', 'Stöð'];
 

@@ -19,6 +19,7 @@ const TREES = [-14, -6, 14].flatMap((along) => aroundKerb(along, 0));
 const LAMPS = aroundKerb(5, 5);
 /** In metres a second. */
 const SPEED = 12;
+export const METROPOLIS_FOCUS = [5.4 * PITCH, 20, 7 * PITCH];
 
 const turned = (quarters: number) => quaternionFromAxisAngle([0, 1, 0], (quarters * Math.PI) / 2);
 
@@ -141,4 +142,11 @@ function addTraffic(scene: Scene, city: NodeHandle, mesh: MeshHandle, blocks: nu
     },
   });
   scene.scripts.set(traffic, { run: 'traffic' });
+}
+
+/** From above an avenue, towards the towers. What is under two pixels is left out. */
+export function viewMetropolis(scene: Scene) {
+  const view = scene.createView({ shadowDistance: 900, minPixelSize: 2 });
+  view.setCamera({ position: [7 * PITCH + 8, 150, 15 * PITCH], target: METROPOLIS_FOCUS, fovY: 0.8, near: 0.5 });
+  return view;
 }

@@ -80,8 +80,8 @@ export function buildShoal() {
   scene.destroyNode(original);
 
   const hero = fish[FISH - 1];
-  const wide = scene.createNode({ position: [0, 8, 20], camera: { fovY: 0.7 } });
-  const close = scene.createNode({ camera: { fovY: 0.9 } });
+  const wide = scene.createNode({ name: 'Wide', position: [0, 8, 20], camera: { fovY: 0.7 } });
+  const close = scene.createNode({ name: 'Close', camera: { fovY: 0.9 } });
   constraintsOf(scene).set(wide, { lookAt: shoal });
   constraintsOf(scene).set(close, { parent: { target: hero, position: [1.5, 0.9, 0.8] }, lookAt: hero });
   const director = scene.createNode({ name: 'Director' });
