@@ -22,12 +22,13 @@ export default defineConfig({
     tiles: 'src/tiles/index.ts',
     'tiles-worker': 'src/tiles/tiles-worker.ts',
     usd: 'src/formats/usd/index.ts',
+    'view-page': 'src/inspector/app/page.tsx',
     webgpu: 'src/webgpu/index.ts',
     helio: 'src/cli/helio.ts',
   },
   platform: 'neutral',
   target: 'es2022',
-  loader: { '.wgsl': 'text' },
+  loader: { '.wgsl': 'text', '.webp': 'dataurl' },
   plugins: [
     {
       // As in Vite, `?raw` imports a file as text.

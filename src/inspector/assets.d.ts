@@ -7,3 +7,8 @@ declare module '@lucide/icons/icons/*' {
   const icon: import('@lucide/icons').LucideIconData;
   export default icon;
 }
+
+declare module '*.webp' {
+  const url: string;
+  export default url;
+}

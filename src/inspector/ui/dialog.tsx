@@ -5,6 +5,8 @@ interface DialogProps {
   title: string;
   /** Leaves out the heading and the padding. */
   bare?: boolean;
+  /** A click on the backdrop does not close it. */
+  sticky?: boolean;
   /** Buttons, the main one last. */
   actions?: ComponentChildren;
   children: ComponentChildren;
@@ -13,7 +15,7 @@ interface DialogProps {
 }
 
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({ title, bare, actions, children, onClose }: DialogProps) {
+export function Dialog({ title, bare, sticky, actions, children, onClose }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current as HTMLDialogElement;
@@ -27,7 +29,7 @@ export function Dialog({ title, bare, actions, children, onClose }: DialogProps)
       class={bare ? 'dialog dialog-bare' : 'dialog'}
       aria-label={title}
       onCancel={onClose}
-      onPointerDown={(event) => event.target === dialog.current && onClose()}
+      onPointerDown={(event) => event.target === dialog.current && !sticky && onClose()}
     >
       <div>
         {!bare && <h2>{title}</h2>}

@@ -15,7 +15,7 @@ const BY_START: readonly [Format, RegExp][] = [
   ['gltf', /^glTF/],
   ['usd', /^(\s*#usda|PXR-USDC)/],
   ['ifc', /^\s*ISO-10303-21/],
-  ['helio', /^(.HELIO|\s*\{"format":"helio-scene")/],
+  ['helio', /^(.HELIO|\s*\{\s*"format"\s*:\s*"helio-scene")/],
 ];
 const BY_NAME: readonly [Format, RegExp][] = [
   ['gltf', /\.(gltf|glb|json)$/i],
