@@ -1,7 +1,7 @@
 // The few meshes that the metropolis repeats. Those that it has most of are plainer from far away.
 import { cylinderGeometry, type Scene, sphereGeometry } from 'helio-scene';
 import { FACADES, noise } from './city-props.ts';
-import { box, model, joined, type Part, type Triple, times } from './parts.ts';
+import { box, joined, model, type Part, type Triple, times } from './parts.ts';
 
 /** From the middle of one street to that of the next. */
 export const PITCH = 58;
@@ -23,7 +23,9 @@ export function metropolisMeshes(scene: Scene) {
   const lit = scene.materials.create({});
   const glowing = scene.materials.create({ unlit: true });
   const level = (solid: Part[], lights: Part[]) =>
-    [solid, lights].flatMap((parts, i) => (parts.length > 0 ? { geometry: joined(scene, parts), material: i ? glowing : lit } : []));
+    [solid, lights].flatMap((parts, i) =>
+      parts.length > 0 ? { geometry: joined(scene, parts), material: i ? glowing : lit } : [],
+    );
   const withFar = (near: ReturnType<typeof level>, far: ReturnType<typeof level>, error: number) =>
     scene.meshes.create({ primitives: near, lods: [{ primitives: far, error }] });
 
@@ -38,14 +40,21 @@ export function metropolisMeshes(scene: Scene) {
 
   const green: Triple = [0.04, 0.17, 0.06];
   const crown: Part = { shape: sphereGeometry({ radius: 1.7, segments: 10 }), at: [0, 4, 0], color: green };
-  const trunk: Part = { shape: cylinderGeometry({ radius: 0.16, height: 3, segments: 6 }), at: [0, 1.5, 0], color: DARK };
+  const trunk: Part = {
+    shape: cylinderGeometry({ radius: 0.16, height: 3, segments: 6 }),
+    at: [0, 1.5, 0],
+    color: DARK,
+  };
   const dashes = times(7, (i) => [
     box([3, 0.04, 0.2], [(i - 3) * 6.5, 0, PITCH / 2], STONE),
     box([0.2, 0.04, 3], [PITCH / 2, 0, (i - 3) * 6.5], STONE),
   ]);
   const kerb = box([47, 0.3, 47], [0, 0, 0], [0.19, 0.18, 0.2]);
   const car = [box([1.8, 0.7, 4.2], [0, 0.6, 0], [0.9, 0.9, 0.9]), box([1.6, 0.6, 2.1], [0, 1.2, -0.3], DARK)];
-  const beams = [box([1.6, 0.4, 0.4], [0, 0.8, 2], [1, 0.97, 0.85]), box([1.6, 0.4, 0.4], [0, 0.8, -2], [1, 0.04, 0.02])];
+  const beams = [
+    box([1.6, 0.4, 0.4], [0, 0.8, 2], [1, 0.97, 0.85]),
+    box([1.6, 0.4, 0.4], [0, 0.8, -2], [1, 0.04, 0.02]),
+  ];
 
   return {
     facades,

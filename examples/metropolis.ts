@@ -40,7 +40,10 @@ export async function buildMetropolis(across = 10, onProgress?: (share: number) 
     const name = `District ${String.fromCharCode(65 + column)}${row + 1}`;
     return { node: scene.createNode({ name, parent: city, position: [west, 0, north] }), west, north };
   });
-  const places = times(SIDE * SIDE, (b) => ({ x: ((b % SIDE) + 0.5) * PITCH, z: (Math.floor(b / SIDE) + 0.5) * PITCH }));
+  const places = times(SIDE * SIDE, (b) => ({
+    x: ((b % SIDE) + 0.5) * PITCH,
+    z: (Math.floor(b / SIDE) + 0.5) * PITCH,
+  }));
   const wishes = districts.flatMap(({ west, north }) =>
     places.flatMap(({ x, z }) => PLOTS.map(([dx, , dz]) => tallness((west + x + dx) / size, (north + z + dz) / size))),
   );
@@ -106,7 +109,10 @@ function addTraffic(scene: Scene, city: NodeHandle, mesh: MeshHandle, blocks: nu
   const traffic = scene.createNode({ name: 'Traffic', parent: city });
   for (let street = 0; street < blocks * 2; street++) {
     const [isAvenue, middle] = [street & 1, (street >> 1) * PITCH - half];
-    const parent = scene.createNode({ name: `${isAvenue ? 'Avenue' : 'Street'} ${(street >> 1) + 1}`, parent: traffic });
+    const parent = scene.createNode({
+      name: `${isAvenue ? 'Avenue' : 'Street'} ${(street >> 1) + 1}`,
+      parent: traffic,
+    });
     for (let i = 0; i < blocks * 2; i++) {
       const [way, seed] = [i & 1 ? 1 : -1, street * 1000 + i];
       const along = ((i >> 1) + 0.5 + way * (isAvenue / 2 - 0.25) + (noise(seed) - 0.5) * 0.2) * PITCH - half;

@@ -37,7 +37,8 @@ export class Opener {
     const { workspace } = this;
     try {
       if (!(await mayLeave(workspace))) return;
-      if (await workspace.replace(title, async (task) => ({ name: title, ...(await open(task)) }))) this.follow(null, id);
+      if (await workspace.replace(title, async (task) => ({ name: title, ...(await open(task)) })))
+        this.follow(null, id);
     } catch (error) {
       this.fail(error);
     }

@@ -30,7 +30,8 @@ export async function importFile(reading: Reading): Promise<Imported> {
   const bytes = await reading.readMain();
   const name = nameOf(reading.path);
   const { signal, report } = reading.task;
-  const onProgress = ({ stage, loaded, total }: LoadProgress) => stage === 'decode' && report('Decoding', loaded / total);
+  const onProgress = ({ stage, loaded, total }: LoadProgress) =>
+    stage === 'decode' && report('Decoding', loaded / total);
   const options = { name, signal, onProgress };
   const { resolve } = reading;
   const imported = (asset: Asset): Imported => {

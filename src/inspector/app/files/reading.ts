@@ -22,7 +22,7 @@ export class Reading {
   }
 
   async readMain(): Promise<Uint8Array> {
-        const bytes = await this.read(this.path).catch((cause: Error) => {
+    const bytes = await this.read(this.path).catch((cause: Error) => {
       throw new Error(`It ${cause.message}`, { cause });
     });
     if (!bytes?.length) throw new Error(`It ${bytes ? 'is empty' : 'was not found'}`);

@@ -29,7 +29,12 @@ export function showBuoys(): Shown {
       <>
         <label class="day">
           <span>Day {day}</span>
-          <input type="range" max={DAYS - 1} value={day} onInput={(event) => setDay(event.currentTarget.valueAsNumber)} />
+          <input
+            type="range"
+            max={DAYS - 1}
+            value={day}
+            onInput={(event) => setDay(event.currentTarget.valueAsNumber)}
+          />
         </label>
         {FLEETS.map((fleet) => (
           <Checkbox
