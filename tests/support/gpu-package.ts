@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { build } from 'tsdown';
 import { afterAll, beforeAll } from 'vitest';
 
@@ -22,9 +22,12 @@ export function usePackage() {
     const modules = join(project, 'node_modules');
     mkdirSync(modules);
     cpSync(join(folder, 'built'), join(modules, 'helio-scene'), { recursive: true });
-    for (const name of ['commander', ...peers]) symlinkSync(join(ROOT, 'node_modules', name), join(modules, name));
-    /** Runs Node there, as from a user's shell: with no driver in the environment. */
-    const node = (args: string[], variables = {}) => {
+    for (const name of ['commander', ...peers]) {
+      mkdirSync(dirname(join(modules, name)), { recursive: true });
+      symlinkSync(join(ROOT, 'node_modules', name), join(modules, name));
+    }
+    /** As from a user's shell there: with no driver in the environment. */
+    const shell = (variables = {}) => {
       const {
         LD_LIBRARY_PATH: _libraries,
         VK_ICD_FILENAMES: _driver,
@@ -32,13 +35,17 @@ export function usePackage() {
         NODE_PATH: _path,
         ...rest
       } = process.env;
-      const env = { ...rest, ...variables };
-      return spawnSync(process.execPath, args, { cwd: project, env, encoding: 'utf8' });
+      return { cwd: project, env: { ...rest, ...variables } };
     };
+    const node = (args: string[], variables = {}) =>
+      spawnSync(process.execPath, args, { ...shell(variables), encoding: 'utf8' });
+    const command = join(modules, 'helio-scene/dist/helio.js');
     return {
       folder: project,
       node,
-      helio: (...args: string[]) => node([join(modules, 'helio-scene/dist/helio.js'), ...args]),
+      helio: (...args: string[]) => node([command, ...args]),
+      /** For a command that goes on until it is ended. */
+      start: (args: string[], variables = {}) => spawn(process.execPath, [command, ...args], shell(variables)),
     };
   };
 }
