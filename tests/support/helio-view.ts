@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { launchChromium } from '../../scripts/launch-chromium.ts';
 import { folderOf } from './cli-folder.ts';
@@ -11,7 +12,7 @@ export const PEERS = ['@gltf-transform/core', 'web-ifc'];
 /** For the tests of one file: the built package's `helio view`, in a user's project, and its page in Chromium. */
 export function useHelioView() {
   const projectWith = usePackage();
-  let browser;
+  let browser: Browser;
   beforeAll(async () => {
     browser = await launchChromium();
   });
