@@ -1,0 +1,29 @@
+// Draws the pictures on the cards of the inspector's gallery, which are kept beside it: `npm run build:gallery`.
+import { createRenderer } from 'helio-scene/webgpu';
+import sharp from 'sharp';
+import { EXHIBITS } from '../src/inspector/app/gallery/exhibits.ts';
+
+/** Twice a card's size, for dense screens. */
+const [WIDTH, HEIGHT] = [512, 320];
+/** Drawn larger, as the thin things of a far city would else be culled. */
+const OVERSIZE = 2;
+/** Enough for a streamer to fill the picture. */
+const FRAMES = 200;
+
+const wanted = process.argv.slice(2);
+const renderer = await createRenderer();
+for (const { id, open } of EXHIBITS.filter(({ id }) => wanted.length === 0 || wanted.includes(id))) {
+  const { scene, view, look, step } = await open({ signal: new AbortController().signal, report() {} });
+  for (let frame = 0; step && frame < FRAMES; frame++) {
+    step();
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  const size = { width: WIDTH * OVERSIZE, height: HEIGHT * OVERSIZE };
+  const { pixels } = await renderer.renderToImage(view, { ...look, ...size });
+  await sharp(pixels, { raw: { ...size, channels: 4 } })
+    .resize(WIDTH)
+    .webp({ quality: 76, effort: 6 })
+    .toFile(`${import.meta.dirname}/../src/inspector/app/gallery/pictures/${id}.webp`);
+  scene.dispose();
+}
+renderer.dispose();
