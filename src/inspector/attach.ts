@@ -1,7 +1,8 @@
 import X from '@lucide/icons/icons/x';
-import { HelioError, type NodeHandle, type Scene, type View } from 'helio-scene';
+import { HelioError, type NodeHandle, Scene, type View } from 'helio-scene';
 import type { Renderer } from 'helio-scene/webgpu';
-import { mountInspector } from './mount.tsx';
+import { matchesShortcut } from './state/shortcuts.ts';
+import { HOST_TAG, mountInspector } from './mount.tsx';
 import { InspectorState, type Target } from './state/inspector-state.ts';
 
 /** What an inspector looks at. */
@@ -18,6 +19,8 @@ export interface InspectorTarget {
 export interface InspectorOptions extends InspectorTarget {
   /** Default: true. */
   open?: boolean;
+  /** The key that opens and closes it, as `'F9'` (the default) or `'Mod+Shift+E'`; null for none. */
+  shortcut?: string | null;
   /** Default: `'system'`. */
   theme?: 'system' | 'light' | 'dark';
 }
@@ -38,39 +41,86 @@ export interface Inspector {
 
 /** Puts the inspector's panels over the page. The application goes on updating and drawing its scene. */
 export function attachInspector(options: InspectorOptions): Inspector {
-  const { scene, view, renderer = null, canvas = null, open = true, theme = 'system' } = options;
-  const state = new InspectorState({ scene, view, renderer, canvas }, true);
-  state.theme.value = theme;
-  let unmount: (() => void) | null = null;
-  let disposed = false;
+  const target = checkTarget({ renderer: null, canvas: null }, options);
+  const { open = true, shortcut = 'F9', theme = 'system' } = options;
+  check(typeof open === 'boolean', 'open must be true or false');
+  check(shortcut === null || typeof shortcut === 'string', "shortcut must be a key, such as 'F9', or null");
+  check(['system', 'light', 'dark'].includes(theme), "theme must be 'system', 'light' or 'dark'");
+  if (typeof document === 'undefined') throw new HelioError('UNSUPPORTED', 'the inspector needs a page to show in');
 
-  const inspector: Inspector = {
+  const state = new InspectorState(target, true);
+  const life = new AbortController();
+  let unmount: (() => void) | null = null;
+  let focusBefore: Element | null = null;
+
+  const checkLive = () => {
+    if (life.signal.aborted) throw new HelioError('DISPOSED', 'the inspector was disposed of');
+  };
+  const show = (takesFocus: boolean) => {
+    checkLive();
+    if (unmount) return;
+    focusBefore = document.activeElement;
+    unmount = mountInspector(state, { takesFocus });
+  };
+  const close = () => {
+    const hadFocus = document.activeElement?.localName === HOST_TAG;
+    unmount?.();
+    unmount = null;
+    if (hadFocus) (focusBefore as HTMLElement | null)?.focus?.();
+    focusBefore = null;
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (!shortcut || event.repeat || !matchesShortcut(shortcut, event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (unmount) close();
+    else show(true);
+  };
+
+  state.theme.value = theme;
+  const keys = shortcut ? [shortcut] : undefined;
+  state.commands.add({ id: 'window.close', group: 'Window', label: 'Close the inspector', icon: X, keys, run: close });
+  if (open) show(false);
+  addEventListener('keydown', onKeyDown, { capture: true, signal: life.signal });
+
+  return {
     get isOpen() {
       return unmount !== null;
     },
-    open() {
-      if (disposed) throw new HelioError('DISPOSED', 'the inspector was disposed of');
-      unmount ??= mountInspector(state);
+    open: () => show(false),
+    close,
+    getSelection: () => state.selection.nodes.filter((node) => state.scene.has(node)),
+    setSelection(nodes) {
+      checkLive();
+      check(typeof nodes?.[Symbol.iterator] === 'function', 'nodes must be a list of nodes');
+      const list = [...nodes];
+      const stale = list.findIndex((node) => !state.scene.has(node));
+      if (stale >= 0) throw new HelioError('STALE_HANDLE', `nodes[${stale}] is no node of the inspected scene`);
+      state.selection.set(list);
     },
-    close() {
-      unmount?.();
-      unmount = null;
+    setTarget(changes) {
+      checkLive();
+      const { scene, view, renderer, canvas } = state;
+      const target = checkTarget({ scene, view, renderer, canvas }, changes);
+      check(target.scene === scene || target.view !== view, 'another scene needs a view of its own');
+      state.setTarget(target);
     },
-    getSelection: () => [...state.selection.nodes],
-    setSelection: (nodes) => state.selection.set(nodes),
-    setTarget: (changes) => state.setTarget(changes as Partial<Target>),
     dispose() {
-      inspector.close();
-      disposed = true;
+      close();
+      life.abort();
     },
   };
-  state.commands.add({
-    id: 'window.close',
-    group: 'Window',
-    label: 'Close the inspector',
-    icon: X,
-    run: inspector.close,
-  });
-  if (open) inspector.open();
-  return inspector;
+}
+
+function check(holds: boolean, message: string): void {
+  if (!holds) throw new HelioError('INVALID_ARGUMENT', message);
+}
+
+function checkTarget(before: Partial<Target>, given: Partial<InspectorTarget>): Target {
+  const { scene = before.scene, view = before.view, renderer = before.renderer, canvas = before.canvas } = given ?? {};
+  check(scene instanceof Scene, 'the inspector needs { scene, view }, and scene must be a Scene');
+  check(typeof view?.explain === 'function', 'view must be a view from scene.createView()');
+  check(renderer === null || typeof renderer?.render === 'function', 'renderer must come from createRenderer()');
+  check(canvas === null || typeof canvas?.getBoundingClientRect === 'function', 'canvas must be a canvas element');
+  return { scene, view, renderer, canvas } as Target;
 }

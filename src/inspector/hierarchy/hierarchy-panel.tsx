@@ -1,5 +1,5 @@
 import Ban from '@lucide/icons/icons/ban';
-import Collapse from '@lucide/icons/icons/chevrons-down-up';
+import Collapse from '@lucide/icons/icons/copy-minus';
 import Pencil from '@lucide/icons/icons/pencil';
 import Search from '@lucide/icons/icons/search';
 import type { Scene } from 'helio-scene';

@@ -16,7 +16,7 @@ import type { TreeState } from './tree-state.ts';
 const INDENT = 14;
 const LEAST_INDENT = 3;
 /** The share of the width that indents may take. */
-const INDENT_SHARE = 0.45;
+const INDENT_SHARE = 0.36;
 
 interface Parts {
   tree: TreeState;

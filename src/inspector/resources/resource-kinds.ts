@@ -33,12 +33,15 @@ export const tableOf = (scene: Scene, kind: ResourceKind) =>
 export const isReady = (scene: Scene, { kind, handle }: ResourceRef): boolean =>
   tableOf(scene, kind).has(handle) && tableOf(scene, kind).getState(handle) === 'ready';
 
+/** The end of a handle is enough to tell resources with no name apart. */
+const NUMBERED = 2 ** 24;
+
 export function resourceLabel(scene: Scene, resource: ResourceRef): string {
   const { kind, handle } = resource;
   const table = tableOf(scene, kind);
   if (!table.has(handle)) return `Deleted ${kind}`;
   const name = isReady(scene, resource) && (table.get(handle).name as string);
-  return shortened(name || table.getUri(handle) || `${kind[0].toUpperCase()}${kind.slice(1)} ${handle}`);
+  return shortened(name || table.getUri(handle) || `${kind[0].toUpperCase()}${kind.slice(1)} ${handle % NUMBERED}`);
 }
 
 export function elementsOf({ indices, vertexCount, topology }: Geometry): string {

@@ -8,6 +8,7 @@ import { CommandButton, Divider } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { MenuButton } from '../ui/menu.tsx';
 import { Viewport, ViewportToolbar } from '../viewport/index.tsx';
+import { useKeptFocus } from './kept-focus.ts';
 import { Dock } from './dock.tsx';
 import { NoticeList } from './notice-list.tsx';
 import { Palette } from './palette.tsx';
@@ -63,11 +64,25 @@ export function Shell({ menu, title, stage, overlay }: Slots) {
     [panels],
   );
 
+  useKeptFocus(root);
+
   const windowMenu = [
     ...panels.map(({ id }) => `panel.${id}`),
     ...['-', 'dock.left', 'dock.bottom', 'dock.right'],
     ...['-', 'theme.system', 'theme.light', 'theme.dark', '-', 'window.commands'],
   ];
+  if (state.isGone.value) {
+    return (
+      <div ref={root} class="inspector" data-theme={state.theme.value} lang="en">
+        <header class="top-bar">
+          <div class="title grow" role="status">
+            The application has disposed of the scene or the view that was inspected.
+          </div>
+          <CommandButton id="window.close" />
+        </header>
+      </div>
+    );
+  }
   return (
     <div ref={root} class="inspector" data-theme={state.theme.value} lang="en" tabIndex={-1}>
       {/* First, so that a later command of the same key wins while it is enabled. */}

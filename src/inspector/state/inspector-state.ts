@@ -1,5 +1,5 @@
 import { batch, type Signal, signal } from '@preact/signals';
-import type { Changes, ChangeTracker, Scene, TransactionOptions, View } from 'helio-scene';
+import type { Changes, ChangeTracker, HelioError, Scene, TransactionOptions, View } from 'helio-scene';
 import type { Renderer } from 'helio-scene/webgpu';
 import type { ResourceRef } from '../resources/resource-kinds.ts';
 import { Commands } from './commands.ts';
@@ -33,12 +33,14 @@ export class InspectorState {
   readonly notices = new Notices();
   readonly commands = new Commands(this.notices);
   readonly panels = new Panels();
-  readonly frames = new Frames((error) => this.notices.error(error));
+  readonly frames = new Frames((error) => this.fail(error));
   readonly theme = signal<Theme>('system');
   /** Rises when anything in the scene has changed: at once after `edit`, and else within a tenth of a second. */
   readonly revision = signal(0);
   /** Rises with each edit, undo and redo that is made through the inspector. */
   readonly edits = signal(0);
+  /** Whether the application has disposed of the scene or the view, and not yet given another. */
+  readonly isGone = signal(false);
   private readonly target: Signal<Target>;
   private readonly changeListeners = new Set<(changes: Changes) => void>();
   private tracker: ChangeTracker | null = null;
@@ -49,7 +51,7 @@ export class InspectorState {
     this.hosted = hosted;
     this.frames.add('overlay', (seconds) => {
       this.sincePoll += seconds;
-      if (this.sincePoll >= POLL_SECONDS) this.catchUp();
+      if (this.sincePoll >= POLL_SECONDS && !this.isGone.peek()) this.catchUp();
     });
   }
 
@@ -69,12 +71,13 @@ export class InspectorState {
     return this.target.value.canvas;
   }
 
-  /** Changes the parts that are given. Call it before the scene that it replaces is disposed of. */
+  /** Changes the parts that are given. */
   setTarget(changes: Partial<Target>): void {
     const before = this.target.peek();
     const after = { ...before, ...changes };
     batch(() => {
       this.target.value = after;
+      this.isGone.value = false;
       if (after.scene === before.scene) return;
       this.selection.clear();
       this.resource.value = null;
@@ -128,6 +131,11 @@ export class InspectorState {
     this.frames.stop();
     this.tracker?.dispose();
     this.tracker = null;
+  }
+
+  private fail(error: unknown): void {
+    if (this.hosted && (error as HelioError | null)?.code === 'DISPOSED') this.isGone.value = true;
+    else this.notices.error(error);
   }
 
   private attempt(edit: (scene: Scene) => void): boolean {

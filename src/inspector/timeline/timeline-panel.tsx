@@ -107,8 +107,8 @@ function Controls({ transport, children }: { transport: Transport; children: Com
       <div class="panel-bar">
         {children}
         <Divider />
-        <CommandButton id="timeline.play" />
-        <CommandButton id="timeline.stop" />
+        <span class="transport"><CommandButton id="timeline.play" />
+        <CommandButton id="timeline.stop" /></span>
         <Button
           look="icon"
           icon={Repeat}

@@ -1,5 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import Grip from '@lucide/icons/icons/chevrons-left-right';
+import { Icon } from './icon.tsx';
 import { formatNumber } from './format.ts';
 
 interface FieldProps<Value> {
@@ -60,8 +62,10 @@ interface NumberProps extends Omit<FieldProps<number>, 'onChange'> {
   step?: number;
   min?: number;
   max?: number;
-  /** A letter before the number, which can be dragged sideways. */
+  /** A letter before the number, which can be dragged sideways. With `''`, a grip. */
   axis?: string;
+  /** Shown after the number. */
+  unit?: string;
 }
 
 export function NumberField({
@@ -72,6 +76,7 @@ export function NumberField({
   min = -Infinity,
   max = Infinity,
   axis,
+  unit,
 }: NumberProps) {
   const change = (to: number, continues: boolean) => onChange?.(Math.min(Math.max(to, min), max), continues);
   const stepped = (from: number, steps: number, event: MouseEvent | KeyboardEvent) =>
@@ -85,7 +90,7 @@ export function NumberField({
 
   return (
     <span class={onChange ? 'input number' : 'input number read-only'}>
-      {axis && (
+      {(axis || (axis === '' && onChange)) && (
         <span
           class={`axis axis-${axis.toLowerCase()}`}
           aria-hidden="true"
@@ -103,7 +108,7 @@ export function NumberField({
             drag.current = null;
           }}
         >
-          {axis}
+          {axis || <Icon of={Grip} />}
         </span>
       )}
       <input
@@ -122,6 +127,7 @@ export function NumberField({
           change(stepped(value, steps, event), event.repeat);
         }}
       />
+      {unit && <span class="unit">{unit}</span>}
     </span>
   );
 }
