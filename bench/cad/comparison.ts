@@ -6,7 +6,7 @@ import { formatTable, type Table } from '../report/markdown.ts';
 import type { CadResult } from './measure.ts';
 
 export const CAD_WORKER = join(import.meta.dirname, 'worker.ts');
-export const CAD_SETUPS = ['helio', 'three:tuned', 'three:bvh', 'three:batched'];
+export const CAD_SETUPS = ['helio', 'helio:render', 'three:tuned', 'three:bvh', 'three:batched'];
 
 export interface CadPlan extends Pick<Plan, 'rounds' | 'seed' | 'sampleMs'> {
   parts: number;

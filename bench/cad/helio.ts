@@ -1,7 +1,16 @@
-// Each edit is a transaction, so it can be undone, and is followed by an update and a cull on the CPU.
-import { Scene } from 'helio-scene';
+// Each edit is a transaction, so it can be undone.
+//
+// helio         An update and a cull on the CPU follow it.
+// helio:render  A whole `renderer.render` follows it, as in a page: at this size the GPU culls. Dawn's null backend checks
+//               and encodes the commands, and runs none, so the parts that are checked are those of a cull on the CPU.
+import { Scene, type View } from 'helio-scene';
 import { isolate, showAll } from 'helio-scene/cad';
+import { createRenderer } from 'helio-scene/webgpu';
 import { type Assembly, MATERIALS, SHAPES, type Viewer } from './assembly.ts';
+
+const RENDER_ATTACHMENT = 0x10;
+/** Dawn crashes if this is collected. */
+let dawn: GPU | undefined;
 
 export function buildScene({ nodes, camera }: Assembly) {
   const scene = new Scene();
@@ -19,13 +28,22 @@ export function buildScene({ nodes, camera }: Assembly) {
   return { scene, view, handles };
 }
 
-export function build(assembly: Assembly): Viewer {
+async function makeRender(view: View): Promise<() => void> {
+  dawn ??= (await import('webgpu')).create(['backend=null']);
+  const device = await ((await dawn.requestAdapter()) as GPUAdapter).requestDevice();
+  const renderer = await createRenderer({ device });
+  const target = device.createTexture({ size: [320, 180], format: 'rgba8unorm', usage: RENDER_ATTACHMENT });
+  return () => renderer.render(view, { target });
+}
+
+export async function build(assembly: Assembly, variant?: string): Promise<Viewer> {
   const { scene, view, handles } = buildScene(assembly);
   const indices = new Map(handles.map((handle, index) => [handle, index]));
+  const draw = variant === 'render' ? await makeRender(view) : () => view.cull();
   const frameAfter = (edit: () => void): void => {
     scene.transaction(edit);
     scene.update();
-    view.cull();
+    draw();
   };
   frameAfter(() => {});
   return {

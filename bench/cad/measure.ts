@@ -10,7 +10,7 @@ export interface CadResult {
   faults: string[];
 }
 
-export type Build = (assembly: Assembly, variant?: string) => Viewer;
+export type Build = (assembly: Assembly, variant?: string) => Viewer | Promise<Viewer>;
 
 const RAYS = 64;
 /** In metres. A matrix of floats misplaces a part by 8 µm at the far side, and a ray may graze it. */
@@ -18,13 +18,13 @@ const TOLERANCE = 1e-3;
 const MOST_ISOLATED_FOR_PICKS = 1000;
 
 /** `job.nodes` is the number of parts. */
-export function measureCad(
+export async function measureCad(
   job: Pick<Job, 'nodes' | 'seed' | 'sampleMs' | 'check'> & { setup: string },
   build: Build,
-): CadResult {
+): Promise<CadResult> {
   const assembly = makeAssembly(job.nodes, job.seed);
   const { nodes, camera } = assembly;
-  const viewer = build(assembly, job.setup.split(':')[1]);
+  const viewer = await build(assembly, job.setup.split(':')[1]);
   const centres = worldPositions(assembly);
   const next = random(job.seed);
   const result: CadResult = { ms: {}, faults: [] };

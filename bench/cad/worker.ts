@@ -4,4 +4,5 @@ import { measureCad } from './measure.ts';
 
 const job: Job = JSON.parse(process.argv[2]);
 const { build } = await (job.setup.startsWith('helio') ? import('./helio.ts') : import('./three.ts'));
-process.stdout.write(`\n${JSON.stringify(measureCad(job, build))}`);
+// A device would keep the process alive.
+process.stdout.write(`\n${JSON.stringify(await measureCad(job, build))}`, () => process.exit());

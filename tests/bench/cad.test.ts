@@ -11,8 +11,8 @@ test.each([
   ['three:tuned', three],
   ['three:bvh', three],
   ['three:batched', three],
-])('%s draws and picks what the model says', (setup, { build }) => {
-  const { ms, faults } = measureCad({ ...JOB, setup }, build);
+])('%s draws and picks what the model says', async (setup, { build }) => {
+  const { ms, faults } = await measureCad({ ...JOB, setup }, build);
   expect([Object.keys(ms).length, faults]).toEqual([5, []]);
 });
 
@@ -23,12 +23,12 @@ test.each([
     'pick: another part or distance was found',
     ({ pick }) => ({ pick: (...ray) => ({ ...pick(...ray), distance: 1 }) }),
   ],
-])('the check tells that: %s', (fault, spoil) => {
-  const build = (assembly) => {
-    const viewer = helio.build(assembly);
+])('the check tells that: %s', async (fault, spoil) => {
+  const build = async (assembly) => {
+    const viewer = await helio.build(assembly);
     return { ...viewer, ...spoil(viewer) };
   };
-  expect(measureCad({ ...JOB, setup: 'helio' }, build).faults).toContain(fault);
+  expect((await measureCad({ ...JOB, setup: 'helio' }, build)).faults).toContain(fault);
 });
 
 test('the ratios are between the best rounds', () => {

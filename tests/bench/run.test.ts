@@ -30,6 +30,12 @@ test('the built package and three.js pose a crowd as the model does', () => {
   expect(JSON.parse(stdout).crowds[0].table.rows).toHaveLength(4);
 });
 
+test('the built package renders an assembly, and picks in it as three.js does', () => {
+  const { status, stdout, stderr } = bench(`cad ${SMALL} --parts 200 --cad-engines helio:render,three:bvh --json`);
+  expect(status, stdout + stderr).toBe(0);
+  expect(JSON.parse(stdout).assemblies[0].tables[0].rows).toHaveLength(2);
+});
+
 test('a streamed flight stays whole and within its budget', () => {
   const { status, stdout, stderr } = bench(`streaming ${SMALL} --flight-frames 30 --flight-mb 40 --json`);
   expect(status, stdout + stderr).toBe(0);
