@@ -1,9 +1,9 @@
 import X from '@lucide/icons/icons/x';
 import { HelioError, type NodeHandle, Scene, type View } from 'helio-scene';
 import type { Renderer } from 'helio-scene/webgpu';
-import { matchesShortcut } from './state/shortcuts.ts';
 import { HOST_TAG, mountInspector } from './mount.tsx';
 import { InspectorState, type Target } from './state/inspector-state.ts';
+import { matchesShortcut } from './state/shortcuts.ts';
 
 /** What an inspector looks at. */
 export interface InspectorTarget {

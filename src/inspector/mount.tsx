@@ -22,7 +22,10 @@ export interface MountOptions extends Slots {
 }
 
 /** Shows the inspector over the whole window, and starts it. Returns the function that leaves no trace of it. */
-export function mountInspector(state: InspectorState, { styles = [], takesFocus, ...slots }: MountOptions = {}): () => void {
+export function mountInspector(
+  state: InspectorState,
+  { styles = [], takesFocus, ...slots }: MountOptions = {},
+): () => void {
   const host = document.createElement(HOST_TAG);
   const root = host.attachShadow({ mode: 'open' });
   // Unlike a <style>, a constructed sheet needs no 'unsafe-inline' of the page's content security policy.

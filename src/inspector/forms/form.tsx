@@ -145,13 +145,14 @@ function Field(props: FieldProps) {
     );
   }
   if (typeof value === 'boolean') return row(<Checkbox label={label} value={value} onChange={set} />);
-  if (typeof value !== 'number') return row(<TextField label={label} placeholder="None" value={String(value)} onChange={set} />);
+  if (typeof value !== 'number')
+    return row(<TextField label={label} placeholder="None" value={String(value)} onChange={set} />);
   const scale = type === 'angle' ? DEGREES : 1;
   return row(
     <NumberField
       label={label}
       axis=""
- unit={type === 'angle' ? '°' : undefined}
+      unit={type === 'angle' ? '°' : undefined}
       value={value * scale}
       step={type === 'angle' ? 1 : hint.step}
       min={hint.min}

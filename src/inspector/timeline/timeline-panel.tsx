@@ -107,8 +107,10 @@ function Controls({ transport, children }: { transport: Transport; children: Com
       <div class="panel-bar">
         {children}
         <Divider />
-        <span class="transport"><CommandButton id="timeline.play" />
-        <CommandButton id="timeline.stop" /></span>
+        <span class="transport">
+          <CommandButton id="timeline.play" />
+          <CommandButton id="timeline.stop" />
+        </span>
         <Button
           look="icon"
           icon={Repeat}

@@ -1,8 +1,8 @@
+import Grip from '@lucide/icons/icons/chevrons-left-right';
 import type { ComponentChildren } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import Grip from '@lucide/icons/icons/chevrons-left-right';
-import { Icon } from './icon.tsx';
 import { formatNumber } from './format.ts';
+import { Icon } from './icon.tsx';
 
 interface FieldProps<Value> {
   /** Its accessible name. */
