@@ -8,7 +8,7 @@ import Video from '@lucide/icons/icons/video';
 import type { NodeHandle, Scene } from 'helio-scene';
 import { getType } from 'helio-scene/cad';
 import { getLinks } from 'helio-scene/debug';
-import { useInspector } from '../state/context.ts';
+import { useInspector, useScene } from '../state/context.ts';
 import { countOf, shortened } from '../ui/format.ts';
 import { Icon, type IconData } from '../ui/icon.tsx';
 
@@ -54,7 +54,8 @@ export function NodeIcon({ scene, node }: { scene: Scene; node: NodeHandle }) {
 
 /** A node's name, which selects it. */
 export function NodeLink({ node }: { node: NodeHandle }) {
-  const { scene, selection } = useInspector();
+  const { selection } = useInspector();
+  const scene = useScene();
   if (!scene.has(node)) return <span class="muted">Deleted node</span>;
   return (
     <button type="button" class="link clip" title="Select" onClick={() => scene.has(node) && selection.set([node])}>

@@ -123,7 +123,7 @@ export function HierarchyPanel() {
       <VirtualList
         scroller={tree.scroller}
         count={tree.count}
-        rows={(first, end) => <TreeRows tree={tree} drag={drag} first={first} end={end} />}
+        rows={(first, end) => <TreeRows tree={tree} drag={drag} first={first} end={end} width={tree.scroller.width} />}
         role="tree"
         aria-label="Hierarchy"
         aria-multiselectable="true"
@@ -136,7 +136,7 @@ export function HierarchyPanel() {
         // The rows come and go, so the focus stays on the list.
         onFocusIn={({ target }) => (target as Element).matches('input') || focusTree()}
         onPointerMove={(event) => drag.move(event)}
-        onPointerUp={() => drag.up()}
+        onPointerUp={(event) => drag.up(event)}
         onPointerCancel={() => drag.cancel()}
         onContextMenu={(event) => {
           if ((event.target as Element).matches('input')) return;

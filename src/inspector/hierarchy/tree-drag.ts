@@ -62,8 +62,9 @@ export class TreeDrag {
     this.aim(x, y);
   }
 
-  up(): void {
+  up({ clientX, clientY }: PointerEvent): void {
     const { press, tree } = this;
+    if (this.pointer.peek()) this.aim(clientX, clientY);
     const [wasDragging, drop] = [this.pointer.peek() !== null, this.drop.peek()];
     this.cancel();
     if (drop?.refusal) this.state.notices.show({ kind: 'warning', text: drop.refusal });

@@ -24,11 +24,12 @@ interface Parts {
 }
 
 /** In a deep part of the tree, the levels above the screen's highest are not indented, and the others by less. */
-export function TreeRows({ tree, drag, first, end }: Parts & { first: number; end: number }) {
+export function TreeRows({ tree, drag, first, end, width }: Parts & Record<'first' | 'end' | 'width', number>) {
   const scene = useScene();
+  tree.listing.value;
   const rows = Array.from({ length: Math.max(Math.min(end, tree.count) - first, 0) }, (_, i) => first + i);
   const depths = rows.map((row) => (tree.isFlat ? 0 : tree.outline.depthOf(row)));
-  const room = tree.scroller.width * INDENT_SHARE;
+  const room = width * INDENT_SHARE;
   const deepest = Math.max(...depths);
   const base = Math.min(Math.max(deepest - Math.floor(room / INDENT), 0), ...depths);
   const step = Math.max(Math.min(room / (deepest - base), INDENT), LEAST_INDENT) || INDENT;

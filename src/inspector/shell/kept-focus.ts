@@ -9,6 +9,12 @@ export function useKeptFocus(root: RefObject<HTMLElement | null>): void {
     root.current?.addEventListener('focusin', ({ target }) => {
       last.current = { control: target as Element, panel: (target as Element).closest('[role=tabpanel]') };
     });
+    // A press may select another node, so what is typed is committed before it, and not after as a browser would.
+    const commit = ({ target }: Event) => {
+      const control = last.current?.control;
+      if (control !== target && control?.matches('input[type=text]:not(dialog *)')) (control as HTMLElement).blur();
+    };
+    root.current?.addEventListener('pointerdown', commit, { capture: true });
   }, []);
   useFrame('overlay', () => {
     if (!last.current || last.current.control.isConnected) return;

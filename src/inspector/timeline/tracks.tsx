@@ -3,7 +3,7 @@ import type { Animation } from 'helio-scene/animation';
 import { useState } from 'preact/hooks';
 import { labelOf } from '../editing/node-look.tsx';
 import { resourceLabel } from '../resources/resource-kinds.ts';
-import { useInspector } from '../state/context.ts';
+import { useInspector, useScene } from '../state/context.ts';
 import { ChoiceList } from '../ui/choice-list.tsx';
 
 /** Keys that are closer than this share of the clip would run into each other, and are shown as one. */
@@ -24,7 +24,8 @@ function keysOf(track: Track, duration: number): string {
 
 /** What a clip moves, and when. Choosing a track selects its node. */
 export function Tracks({ clip, owner, animation }: { clip: Clip; owner: NodeHandle; animation: Animation }) {
-  const { scene, selection, resource } = useInspector();
+  const { selection, resource } = useInspector();
+  const scene = useScene();
   const [chosen, setChosen] = useState(-1);
   const targetOf = ({ target, property }: Track): { isMaterial: boolean; handle: number | null } => {
     const isMaterial = property.startsWith('material.');

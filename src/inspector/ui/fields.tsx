@@ -1,6 +1,7 @@
 import Grip from '@lucide/icons/icons/chevrons-left-right';
 import type { ComponentChildren } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import { useInspector } from '../state/context.ts';
 import { formatNumber } from './format.ts';
 import { Icon } from './icon.tsx';
 
@@ -27,8 +28,12 @@ export function Row({ label, children }: { label: string; children: ComponentChi
 /** What is typed stands in for the value, which may go on changing, until Enter or leaving commits it. */
 function useDraft(shown: string, commit?: (text: string) => void) {
   const [draft, setDraft] = useState<string | null>(null);
+  const { selection } = useInspector();
+  // The application may select another node meanwhile, for which the text was not meant.
+  const typedFor = useRef<unknown>(null);
   const finish = () => {
-    if (draft !== null && draft !== shown) commit?.(draft);
+    if (draft !== null && draft !== shown && typedFor.current === selection.nodes) commit?.(draft);
+    typedFor.current = null;
     setDraft(null);
   };
   return {
@@ -36,13 +41,17 @@ function useDraft(shown: string, commit?: (text: string) => void) {
     readOnly: !commit,
     spellcheck: false,
     autocomplete: 'off',
-    onInput: ({ currentTarget }: { currentTarget: HTMLInputElement }) => setDraft(currentTarget.value),
+    onInput({ currentTarget }: { currentTarget: HTMLInputElement }) {
+      typedFor.current ??= selection.nodes;
+      setDraft(currentTarget.value);
+    },
     onBlur: finish,
     onKeyDown(event: KeyboardEvent) {
       if (event.isComposing) return;
       if (event.key === 'Enter') finish();
       else if (event.key === 'Escape' && draft !== null) {
         event.preventDefault();
+        typedFor.current = null;
         setDraft(null);
       }
     },
