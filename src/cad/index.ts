@@ -1,3 +1,5 @@
+export type { Section, SectionOptions } from '../scene/sections/section.ts';
+export { sectionsOf } from '../scene/sections/section-store.ts';
 export { type ColorByOptions, colorBy, getLegend, type Legend } from './coloring/color-by.ts';
 export type { LegendEntry } from './coloring/legend.ts';
 export {

@@ -111,6 +111,8 @@ export interface Plugs {
   /** Null while all is shown. */
   display: DisplayRule | null;
   highlights: SubtreeHighlights | null;
+  /** Null while there are none. `cutsOf` of spatial/cuts.ts reads it. */
+  sections: { cuts(): object | null } | null;
   /** What each streamer has to say of a live node. */
   streams: readonly ((node: NodeHandle) => StreamStop | null)[];
   /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
@@ -127,6 +129,7 @@ export const emptyPlugs = (): Plugs => ({
   preloaders: new Set(),
   display: null,
   highlights: null,
+  sections: null,
   meter: null,
   paint: null,
   streams: [],

@@ -4,7 +4,11 @@ import { MAX_PLANES } from '../kernels/layout.ts';
 export class Planes {
   count = 0;
   /** Normal x, y, z and distance of each. */
-  readonly values = new Float64Array(MAX_PLANES * 4);
+  readonly values: Float64Array;
+
+  constructor(capacity = MAX_PLANES) {
+    this.values = new Float64Array(capacity * 4);
+  }
 
   /** Adds a plane whose normal may have any length but zero. */
   add(x: number, y: number, z: number, distance: number): void {

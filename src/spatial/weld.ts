@@ -3,12 +3,12 @@ const NEAR = 2 ** -21;
 /** A cell is this many times as wide as that, so that most vertices need look in no other. */
 const CELL = 16;
 
-/** For each vertex, the first one at its place. Rounding, as at the seam of a sphere, does not keep two apart. */
-export function weldVertices(positions: ArrayLike<number>): Uint32Array {
+/** For each vertex, the first one at its place. Rounding, as at the seam of a sphere, does not keep two apart, nor does a gap of up to `within`. */
+export function weldVertices(positions: ArrayLike<number>, within = 0): Uint32Array {
   const count = positions.length / 3;
   let largest = 0;
   for (let i = 0; i < positions.length; i++) largest = Math.max(largest, Math.abs(positions[i]));
-  const near = largest * NEAR || 1;
+  const near = Math.max(largest * NEAR, within) || 1;
   const perUnit = 1 / (near * CELL);
   const mask = 2 ** Math.ceil(Math.log2(count * 2 + 1)) - 1;
   const heads = new Int32Array(mask + 1).fill(-1);

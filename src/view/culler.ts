@@ -6,6 +6,7 @@ import { rigidPose } from '../graph/world-space.ts';
 import { Planes } from '../spatial/planes.ts';
 import { CameraRig } from './camera-rig.ts';
 import { casterVolume } from './caster-volume.ts';
+import type { CapList } from './cut-feed.ts';
 import { LevelChooser } from './detail.ts';
 import { LightList } from './light-list.ts';
 import { Lighting } from './lighting.ts';
@@ -96,6 +97,7 @@ export class Culler implements RenderFeed {
     workshop.scene.flush(true);
     const differs = this.isStale;
     this.rig.read(eye).frustum(frustum);
+    eye.cuts = workshop.cuts;
 
     const start = performance.now();
     list.gather(frustum, eye.back, eye, settings);
@@ -138,6 +140,10 @@ export class Culler implements RenderFeed {
       this.picking.cullCount = this.cullCount;
     }
     return this.picking.queue;
+  }
+
+  caps(): CapList | null {
+    return this.eye.cuts?.capsOn(this.workshop.scene, this.settings.layers) ?? null;
   }
 
   copyNodesBySlot(): Int32Array {

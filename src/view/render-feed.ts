@@ -7,6 +7,7 @@ import type { Release } from '../graph/resources/library.ts';
 import type { Material } from '../graph/resources/material.ts';
 import type { Texture } from '../graph/resources/texture.ts';
 import type { BulkFeed, Outlook } from './bulk-feed.ts';
+import type { CapList, CutFeed } from './cut-feed.ts';
 import type { LightingFeed } from './lighting-feed.ts';
 
 export type ColorPass = 'opaque' | 'masked' | 'blended';
@@ -63,6 +64,8 @@ export interface Eye {
   /** The viewport, in pixels. */
   readonly width: number;
   readonly height: number;
+  /** The sections, as of the cull; null if none cuts. */
+  readonly cuts: CutFeed | null;
 }
 
 /** The slots that changed since one consumer last asked. At first, every slot has. */
@@ -135,6 +138,8 @@ export interface RenderFeed {
   readonly draws: DrawList;
   /** What is drawn see-through, by state; null while nothing is ghosted. */
   readonly ghosts: DrawList | null;
+  /** Made when first asked for after a change; null if no section cuts. The view must not be stale. */
+  caps(): CapList | null;
   /** All that is pickable, by state. The view must not be stale. */
   pickingQueue(): DrawList;
   /** For naming the node of a slot later, when slots may have changed. */

@@ -31,6 +31,7 @@ export class Viewpoint implements Eye {
   far = Infinity;
   width = 1;
   height = 1;
+  cuts: Eye['cuts'] = null;
 
   constructor() {
     this.setLens(makeCamera(), 1, 1);

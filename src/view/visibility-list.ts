@@ -51,9 +51,11 @@ export class VisibilityList extends FoundList {
     this.tune(settings);
     this.volume.count = volume.count;
     this.volume.values.set(volume.values);
+    eye.cuts?.narrow(this.volume);
     this.count = this.boxesTested = this.chunksEntered = this.proxiesUsed = 0;
     this.isListed = display?.listFew(this, this.workshop) ?? false;
     if (!this.isListed) this.walkIndex(back, eye, settings);
+    eye.cuts?.sift(this, this.workshop.scene);
 
     tally.count(this);
     if (!this.needsSifting(settings)) return;

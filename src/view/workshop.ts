@@ -1,9 +1,11 @@
 import { RadixSort } from '../base/radix-sort.ts';
 import type { Graph } from '../graph/graph.ts';
+import { cutsOf } from '../spatial/cuts.ts';
 import { FoundList, FrustumWalk } from '../spatial/frustum-walk.ts';
 import type { IndexedGraph } from '../spatial/indexed-graph.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
 import { Bins } from './bins.ts';
+import type { CutFeed } from './cut-feed.ts';
 import type { DisplayFeed } from './display-feed.ts';
 import { SceneInstances } from './instance-source.ts';
 import { KeyTally } from './key-tally.ts';
@@ -31,6 +33,10 @@ export class Workshop {
     this.walk = new FrustumWalk(index);
     this.tally = new KeyTally(graph);
     this.found = new FoundList(graph.machine.heap);
+  }
+
+  get cuts(): CutFeed | null {
+    return cutsOf(this.graph) as CutFeed | null;
   }
 
   get display(): DisplayFeed | null {

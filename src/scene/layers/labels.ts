@@ -1,4 +1,4 @@
-import type { Affine } from '../../base/affine.ts';
+import { type Affine, mapPoint } from '../../base/affine.ts';
 import type { IntList } from '../../base/int-list.ts';
 import type { LabelFeed } from '../../view/bulk-feed.ts';
 import type { Eye } from '../../view/render-feed.ts';
@@ -41,6 +41,7 @@ export class Labels implements LabelFeed {
       const x = (measure(right, positions, row * 3) / spread - eye.minX) * across;
       const y = (eye.maxY - measure(up, positions, row * 3) / spread) * down;
       if (x < 0 || y < 0 || x >= eye.width || y >= eye.height || !sieve.passes(row)) continue;
+      if (eye.cuts && !eye.cuts.keeps(boxAt(mapPoint(map, positions.subarray(row * 3))))) continue;
       const top = Math.round(y + offset[1] - height / 2);
       // No label is narrower than it is high, so most are turned away with no text measured.
       if (taken.touches(Math.round(x + offset[0] - height / 2), top, height, height) || texts[row] === '') continue;
@@ -73,3 +74,5 @@ function alongAxis(map: Affine, eye: Float64Array, axis: Float64Array): Float64A
 
 const measure = (factors: Float64Array, positions: Float32Array, at: number): number =>
   factors[0] * positions[at] + factors[1] * positions[at + 1] + factors[2] * positions[at + 2] + factors[3];
+
+const boxAt = (point: number[]): number[] => [...point, ...point];

@@ -4,6 +4,7 @@ import type { Graph } from '../../graph/graph.ts';
 import type { ElementTree, PosedGeometry } from '../../graph/plugs.ts';
 import { CORNERS, elementCount, type Geometry } from '../../graph/resources/geometry.ts';
 import { WORLD } from '../../kernels/layout.ts';
+import type { Cap, Cuts } from '../cuts.ts';
 import { ElementBvh, LEAF_ELEMENTS } from './element-bvh.ts';
 import { isWithin, type Probe } from './search.ts';
 
@@ -14,6 +15,8 @@ export interface Element {
   index: number;
   /** The row of an instance set or a data layer; null for any other node. */
   instance: number | null;
+  /** The cap that the triangle is part of, whose `index` is −1; else null. */
+  cap: Cap | null;
   /** 3, 2 or 1. */
   cornerCount: number;
   /** x, y, z of each corner. */
@@ -34,17 +37,23 @@ const SLACK = 1e-14;
 export class ElementSearch {
   private readonly world = new Float64Array(WORLD);
   private readonly box = new Float64Array(6);
-  private readonly element = { corners: new Float64Array(9) } as Element;
+  private readonly element = { corners: new Float64Array(9), cap: null } as Element;
   private readonly graph: Graph;
   private readonly probe: Probe;
+  private readonly cuts: Cuts | null;
 
-  constructor(graph: Graph, probe: Probe) {
+  constructor(graph: Graph, probe: Probe, cuts: Cuts | null = null) {
+    this.cuts = cuts;
     this.graph = graph;
     this.probe = probe;
   }
 
   /** Visits elements of the node's finest level until `visit` returns true, and returns whether it did. */
   some(row: number, drawable: Drawable, visit: (element: Element) => boolean): boolean {
+    return this.cuts ? this.cuts.some(this, row, drawable, visit) : this.someUncut(row, drawable, visit);
+  }
+
+  someUncut(row: number, drawable: Drawable, visit: (element: Element) => boolean): boolean {
     const { graph, probe, element } = this;
     element.instance = null;
     if (!drawable.bulk) return this.someOfCopy(graph.worlds.values.array, row * WORLD, drawable, visit);

@@ -6,7 +6,7 @@ import type { Drawable } from '../../graph/drawable.ts';
 import type { IndexedGraph } from '../indexed-graph.ts';
 import { closestInBox, closestOnElement, cornerOf, distanceBetween } from './closest-point.ts';
 import { type Element, ElementSearch } from './elements.ts';
-import { exactBox, type Probe, type QueryOptions, search } from './search.ts';
+import { cutsFor, exactBox, type Probe, type QueryOptions, search } from './search.ts';
 import type { Volume } from './volumes.ts';
 
 interface ShapeOptions extends QueryOptions {
@@ -40,13 +40,20 @@ export function findOverlaps(scene: IndexedGraph, volume: Volume, options: Overl
   const inside = checkBoolean('inside', options.inside ?? false);
   const reaching: Probe = { limit: 0, distanceToBox: (box) => (volume.touchesBox(box) ? 0 : Infinity) };
   const leaving: Probe = { limit: 0, distanceToBox: (box) => (volume.holdsBox(box) ? Infinity : 0) };
-  const elements = new ElementSearch(scene.graph, inside ? leaving : reaching);
+  const cuts = cutsFor(scene.graph, options);
+  const elements = new ElementSearch(scene.graph, inside ? leaving : reaching, cuts);
   const sticksOut = ({ corners, cornerCount }: Element): boolean => {
     for (let corner = 0; corner < cornerCount; corner++) if (!volume.holdsPoint(cornerOf(corners, corner))) return true;
     return false;
   };
   const matches = (row: number, drawable: Drawable): boolean => {
     const box = exactBox(scene.graph, row, drawable);
+    if (cuts && !cuts.keeps(box, true)) {
+      if (!cuts.keeps(box)) return false;
+      // The box may reach into what is kept though nothing in it does.
+      if (!boundsOnly && !new ElementSearch(scene.graph, reaching, cuts).some(row, drawable, () => true)) return false;
+      cuts.trim(box);
+    }
     if (volume.holdsBox(box)) return true;
     if (boundsOnly) return !inside && volume.touchesBox(box);
     return inside ? !elements.some(row, drawable, sticksOut) : elements.some(row, drawable, volume.touchesElement);
@@ -68,7 +75,8 @@ export function findNearest(scene: IndexedGraph, from: ArrayLike<number>, option
     limit: maxDistance,
     distanceToBox: (box) => distanceBetween(closestInBox(target, box), target),
   };
-  const elements = new ElementSearch(scene.graph, probe);
+  const cuts = cutsFor(scene.graph, options);
+  const elements = new ElementSearch(scene.graph, probe, cuts);
   let nearest: NearestHit | null = null;
 
   search(scene, probe, options, (node, row, drawable) => {
@@ -80,9 +88,14 @@ export function findNearest(scene: IndexedGraph, from: ArrayLike<number>, option
       }
       return distance === 0;
     };
-    if (boundsOnly) offer(closestInBox(target, exactBox(scene.graph, row, drawable)));
-    else
+    if (boundsOnly) {
+      const box = exactBox(scene.graph, row, drawable);
+      if (cuts?.keeps(box) === false) return;
+      cuts?.trim(box);
+      offer(closestInBox(target, box));
+    } else {
       elements.some(row, drawable, ({ corners, cornerCount }) => offer(closestOnElement(target, corners, cornerCount)));
+    }
   });
   return nearest;
 }

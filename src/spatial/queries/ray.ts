@@ -7,7 +7,7 @@ import { MIRRORED } from '../../kernels/layout.ts';
 import type { IndexedGraph } from '../indexed-graph.ts';
 import { cornerOf } from './closest-point.ts';
 import { type Element, ElementSearch } from './elements.ts';
-import { type Probe, type QueryOptions, search } from './search.ts';
+import { cutsFor, isWithin, type Probe, type QueryOptions, search } from './search.ts';
 
 /** In world space. */
 export interface Ray {
@@ -40,16 +40,21 @@ export interface RayHit {
   normal: Vec3;
   /** The index of the mesh's primitive. */
   primitive: number;
-  /** The index of the triangle, segment or point in its geometry. */
+  /** The index of the triangle, segment or point in its geometry; −1 on a cap. */
   triangle: number;
   /** The row of an instance set or a data layer, or the number of the file's GPU instance that the node is; else 0. */
   instance: number;
+  /** Only on a cap: the section that made it. */
+  section?: NodeHandle;
 }
 
 /** A ray through an edge hits the triangles on both sides, whichever way it rounds. */
 const EDGE_SLACK = 1e-9;
 /** A segment whose squared sine against the ray is less runs along it, but for rounding. */
 const PARALLEL_SQUARED = 1e-24;
+
+/** Caps this near to each other along a ray lie in one plane, so their ranks decide between them. */
+const SAME_CUT = 2e-6;
 
 class RayProbe implements Probe {
   limit: number;
@@ -166,8 +171,14 @@ export function castRay(
 ): RayHit[] {
   const probe = new RayProbe(ray, options);
   const backFaces = checkBoolean('backFaces', options.backFaces ?? false);
-  const elements = new ElementSearch(scene.graph, probe);
+  const cuts = cutsFor(scene.graph, options);
+  const elements = new ElementSearch(scene.graph, probe, cuts);
   const hits: RayHit[] = [];
+  const ranks = new Map<RayHit, number>();
+  const precedence = (distance: number, rank: number, other: RayHit): number => {
+    const ahead = cuts && Math.abs(distance - other.distance) < SAME_CUT ? (ranks.get(other) ?? 0) - rank : 0;
+    return ahead || distance - other.distance;
+  };
 
   search(scene, probe, options, (node, row, drawable) => {
     if (!drawable.renderer.pickable) return;
@@ -176,9 +187,11 @@ export function castRay(
     elements.some(row, drawable, (element) => {
       const isTriangle = element.cornerCount === 3;
       const passing = isTriangle ? null : probe.pass(element);
-      const facing = backFaces || element.part.material?.value?.doubleSided ? 0 : front;
+      const { cap } = element;
+      const facing = backFaces ? 0 : cap ? 1 : element.part.material?.value?.doubleSided ? 0 : front;
       const distance = isTriangle ? probe.distanceToTriangle(element.corners, facing) : (passing?.distance ?? Infinity);
-      if (distance > probe.limit || distance >= (hits[slot]?.distance ?? Infinity)) return false;
+      if (!isWithin(probe, distance) || (hits[slot] && precedence(distance, cap?.rank ?? 0, hits[slot]) >= 0))
+        return false;
       hits[slot] = {
         node,
         distance,
@@ -188,18 +201,19 @@ export function castRay(
         triangle: element.index,
         instance: element.instance ?? scene.graph.gpuInstances.peek(node)?.index ?? 0,
       };
-      probe.limit = wanted === 'any' ? -1 : distance;
+      if (cap) ranks.set(Object.assign(hits[slot], { section: cap.face.section }), cap.rank);
+      probe.limit = wanted === 'any' ? -1 : cuts ? Math.min(distance + SAME_CUT, probe.far) : distance;
       return wanted === 'any';
     });
     if (wanted === 'all') probe.limit = probe.far;
   });
-  return hits.sort((a, b) => a.distance - b.distance);
+  return hits.sort((a, b) => precedence(a.distance, ranks.get(a) ?? 0, b));
 }
 
-function normalTowards({ corners, cornerCount }: Element, direction: Vec3): Vec3 {
+function normalTowards({ corners, cornerCount, cap }: Element, direction: Vec3): Vec3 {
   const a = cornerOf(corners, 0);
-  const axis =
-    cornerCount === 3 ? cross(subtract(cornerOf(corners, 1), a), subtract(cornerOf(corners, 2), a)) : direction;
+  const across = () => cross(subtract(cornerOf(corners, 1), a), subtract(cornerOf(corners, 2), a));
+  const axis = cap?.face.normal ?? (cornerCount === 3 ? across() : direction);
   // Adding to 0 turns −0 into 0.
   return addScaled([0, 0, 0], normalized(scaled(axis, dot(axis, direction) > 0 ? -1 : 1)), 1);
 }

@@ -6,6 +6,7 @@ import { PriorityQueue } from '../../base/priority-queue.ts';
 import { type Drawable, type Part, unreadyResource } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { BOX_LIMIT, COUNT, HIDDEN, KEY_MASK, LEVEL, PAGE_ENTRIES, WORLD } from '../../kernels/layout.ts';
+import { type Cuts, cutsOf } from '../cuts.ts';
 import type { IndexedGraph } from '../indexed-graph.ts';
 import type { Region } from '../region.ts';
 
@@ -30,6 +31,9 @@ export interface Probe {
 export function isWithin({ limit }: Probe, distance: number): boolean {
   return distance <= limit && distance !== Infinity;
 }
+
+/** The sections that a query respects. */
+export const cutsFor = (graph: Graph, { hidden }: QueryOptions): Cuts | null => (hidden ? null : cutsOf(graph));
 
 /** A node's world box in doubles, without the padding that it has in the index. */
 export function exactBox(graph: Graph, row: number, { bounds }: Drawable): number[] {
@@ -62,13 +66,14 @@ export function search(
 
   const { pool, regions, tick } = index;
   const { version } = graph;
+  const cuts = cutsFor(graph, options);
   const entries = new PriorityQueue<number>();
   const box = new Float64Array(6);
   const openPage = (page: number): void => {
     for (let entry = page * PAGE_ENTRIES, end = entry + pool.header(page, COUNT); entry < end; entry++) {
       if (!hidden && (pool.key(entry) & KEY_MASK) === 0) continue;
       const distance = probe.distanceToBox(index.worldBox(entry, box));
-      if (isWithin(probe, distance)) entries.push(entry, distance);
+      if (isWithin(probe, distance) && cuts?.keeps(box) !== false) entries.push(entry, distance);
     }
   };
   const openRegion = ({ trees }: Region): void => {

@@ -72,7 +72,7 @@ function volumeOf(planes: Planes): Volume {
 }
 
 /** Sutherland and Hodgman 1974. A segment or a point is a polygon too. */
-function clip(polygon: Vec3[], planes: Planes, plane: number): Vec3[] {
+export function clip(polygon: Vec3[], planes: Planes, plane: number): Vec3[] {
   const kept: Vec3[] = [];
   polygon.forEach((from, i) => {
     const to = polygon[(i + 1) % polygon.length];

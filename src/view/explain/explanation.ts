@@ -19,6 +19,7 @@ export type Reason =
   | StreamStop['reason']
   | 'chunk-detached'
   | 'no-camera'
+  | 'cut-away'
   | 'hidden'
   | 'ancestor-hidden'
   | 'disabled'

@@ -72,6 +72,8 @@ export const checkVisibility: StageCheck = (subject) => {
     const message = `its layers, ${mask(evidence.layers.node)}, are none of the view's, ${mask(settings.layers)}`;
     return { reason: 'layer-mismatch', message };
   }
+  const cut = workshop.cuts?.explain(subject);
+  if (cut) return cut;
   if (culler.rig.isBroken)
     return { reason: 'no-camera', message: "the view's camera node, or its camera, was destroyed" };
 

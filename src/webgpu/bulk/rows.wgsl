@@ -122,6 +122,7 @@ fn placeVertex(input: VertexInput) -> Placed {
 
   let part = parts[input.draw.y];
   var placement = placementOfRow(placementOf(list[ROWS_SLOT]), start);
+  if SECTIONED_BY_ROW && isCutAway(vertexOfRow(part, placement, vertexOfCorner(part, input.vertex / 6)).fromEye) { return Placed(); }
   if BILLBOARD { placement = turnedToEye(placement, part.localOrigin); }
   var placed: Placed;
   if TRIANGLES {

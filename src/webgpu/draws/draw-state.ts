@@ -22,6 +22,8 @@ export interface DrawState {
   readonly billboard: boolean;
   /** Whether it is of an instance set or a data layer. */
   readonly hasRows: boolean;
+  /** Whether it is of the caps of sections, or of their outlines. */
+  readonly isCap?: true;
   /** The `AttributeBit`s of what the geometries have. */
   readonly attributes: number;
   /** For a frame capture. */

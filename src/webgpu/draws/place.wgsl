@@ -2,6 +2,7 @@
 // has rows.
 
 fn placeVertex(input: VertexInput) -> Placed {
+  if SECTION_CAP { return placeCapVertex(input.vertex); }
   var slot: u32;
   var vertex = input.vertex;
   var part: Part;

@@ -1,6 +1,7 @@
 import { type DelegatingFeed, isRemainder, MANY_MESHES, tagOf } from '../../view/gpu-driven/culling-feed.ts';
 import type { Bin, DrawList, RenderFeed } from '../../view/render-feed.ts';
 import { rowCode } from '../bulk/row-code.ts';
+import { CapDraws } from '../caps/cap-draws.ts';
 import type { Catalog } from '../culling/catalog.ts';
 import { CulledDraws } from '../culling/culled-draws.ts';
 import type { DrawSet, DrawState } from './draw-state.ts';
@@ -29,6 +30,7 @@ export class ViewDraws {
   private readonly view: RenderFeed;
   private feed: RenderFeed;
   private driven: { readonly catalog: Catalog; readonly feed: DelegatingFeed; lastFrame: number } | null = null;
+  private capDraws: CapDraws | null = null;
   private occlusion = false;
   private frame = 0;
   /** Whether a list was prepared since `frame` last rose. A frame that draws nothing ages nothing. */
@@ -84,6 +86,18 @@ export class ViewDraws {
     return draws;
   }
 
+  /** Uploads the caps, if they have changed. Null while no section cuts. */
+  prepareCaps(picks = false): CapDraws | null {
+    const caps = this.feed.caps();
+    if (caps) {
+      this.capDraws ??= new CapDraws(this.scene, picks);
+      return this.capDraws.set(caps);
+    }
+    this.capDraws?.dispose();
+    this.capDraws = null;
+    return null;
+  }
+
   /** Call it once a frame's commands are submitted. */
   submitted(): void {
     this.culled(this.feed.draws)?.pollCounts();
@@ -115,6 +129,7 @@ export class ViewDraws {
   dispose(): void {
     for (const { draws } of this.lists.values()) draws.dispose();
     this.lists.clear();
+    this.capDraws?.dispose();
     this.stopDelegating();
   }
 

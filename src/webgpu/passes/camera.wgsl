@@ -37,7 +37,7 @@ fn fromEyeOf(cell: vec3f, offset: vec3f) -> vec3f {
 
 // Keeps a face that lies in a section's plane whole, however its pixels round.
 fn cutSlack(fromEye: vec3f) -> f32 {
-  return dot(abs(fromEye), vec3f(1e-6));
+  return dot(vec4f(abs(fromEye), 1), vec4f(1e-6));
 }
 
 fn isCutAway(fromEye: vec3f) -> bool {

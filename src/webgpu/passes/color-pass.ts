@@ -1,3 +1,4 @@
+import type { CapDraws } from '../caps/cap-draws.ts';
 import type { DrawSet, Painter } from '../draws/draw-state.ts';
 import type { FrameSettings } from '../settings.ts';
 import type { Supplies } from '../supplies.ts';
@@ -9,15 +10,16 @@ import type { GhostPass } from './ghost-pass.ts';
 export interface ColorWork {
   readonly set: DrawSet;
   readonly painter: Painter;
+  readonly caps: CapDraws | null;
   readonly ghosts: GhostPass | null;
   readonly attachments: Attachments;
   readonly destination: Destination;
   readonly settings: FrameSettings;
 }
 
-/** Opaque and masked, the sky, blended, then ghosts. Occlusion culling splits the first in two, around its test of the depth. */
+/** Opaque and masked, the sky, blended, caps, then ghosts. Occlusion culling splits the first in two, around its test of the depth. */
 export function encodeColor(supplies: Supplies, encoder: GPUCommandEncoder, work: ColorWork): void {
-  const { set, painter, ghosts, attachments, destination, settings } = work;
+  const { set, painter, caps, ghosts, attachments, destination, settings } = work;
   const { depth, samples, inset } = attachments;
   const [r, g, b, a] = settings.clearColor;
   const clearValue = [r * a, g * a, b * a, a];
@@ -60,6 +62,7 @@ export function encodeColor(supplies: Supplies, encoder: GPUCommandEncoder, work
     });
   }
   group('blended', () => set.drawBlended(pass, painter));
+  if (caps) group('caps', () => caps.draw(pass, painter));
   if (ghosts && !ghostsWait) group('ghosts', () => ghosts.draw(pass, painter.passGroup));
   pass.end();
 

@@ -2,7 +2,10 @@
 
 override UNLIT: bool;
 override BLENDED: bool;
-override CUT: bool;
+// Whether sections cut its pixels; or, for the points and labels of rows, each row whole.
+override SECTIONED: bool;
+override SECTIONED_BY_ROW: bool;
+override SECTION_CAP: bool;
 
 @vertex
 fn place(input: VertexInput) -> Varyings {
@@ -40,7 +43,7 @@ fn painted(pixel: Varyings, front: bool) -> vec4f {
 
 @fragment
 fn paint(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-  if CUT && isCutAway(pixel.fromEye) { discard; }
+  if SECTIONED && isCutAway(pixel.fromEye) { discard; }
   return painted(pixel, front);
 }
 
@@ -59,7 +62,7 @@ fn paintSamples(pixel: Varyings, @builtin(front_facing) front: bool) -> Samples 
 // A pale shape under a lamp at the eye, a little denser where it turns away, so that its outline reads.
 @fragment
 fn paintGhost(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-  if CUT && isCutAway(pixel.fromEye) { discard; }
+  if SECTIONED && isCutAway(pixel.fromEye) { discard; }
   let shapeNormal = shapeNormalOf(pixel, front);
   let surface = surfaceOf(pixel, shapeNormal, front);
   let facing = select(0.5, abs(dot(shapeNormal, surface.toEye)), TRIANGLES);
@@ -71,14 +74,14 @@ fn paintGhost(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(
 
 @fragment
 fn cutCaster(pixel: Varyings, @builtin(front_facing) front: bool) {
-  if CUT && isCutAway(pixel.fromEye) { discard; }
+  if SECTIONED && isCutAway(pixel.fromEye) { discard; }
   _ = surfaceOf(pixel, shapeNormalOf(pixel, front), front);
 }
 
 // The slot, where 0 stands for none, and the point.
 @fragment
 fn identify(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4u {
-  if CUT && isCutAway(pixel.fromEye) { discard; }
+  if SECTIONED && isCutAway(pixel.fromEye) { discard; }
   _ = surfaceOf(pixel, shapeNormalOf(pixel, front), front);
   return vec4u(pixel.slot + 1, bitcast<vec3u>(pixel.fromEye));
 }

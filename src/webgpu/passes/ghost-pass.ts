@@ -20,7 +20,7 @@ export class GhostPass {
   request(frame: Frame, set: DrawSet, colors: SurfacePainter): this {
     this.set = set;
     for (const painter of this.painters) {
-      painter.begin(frame, colors.formats, colors.features & Feature.CUT);
+      painter.begin(frame, colors.formats, colors.features & Feature.SECTIONED);
       painter.request(set);
     }
     return this;

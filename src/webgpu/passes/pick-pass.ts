@@ -3,6 +3,7 @@ import { addScaled, length, type Vec3 } from '../../base/vectors.ts';
 import { Planes } from '../../spatial/planes.ts';
 import type { Eye, RenderFeed } from '../../view/render-feed.ts';
 import type { Viewpoint } from '../../view/viewpoint.ts';
+import { FIRST_CAP_ID } from '../caps/cap-draws.ts';
 import { TextureUsage } from '../device/flags.ts';
 import type { Frame } from '../device/frame.ts';
 import { Uniform } from '../device/uniform.ts';
@@ -13,7 +14,7 @@ import type { Supplies } from '../supplies.ts';
 import { DEPTH_FORMAT } from '../view/attachments.ts';
 import { CAMERA_FLOATS, packCamera } from '../view/camera-uniform.ts';
 import { readRows } from '../view/readback.ts';
-import { formatsOf, SurfacePainter } from './surface-painter.ts';
+import { cutFeature, formatsOf, SurfacePainter } from './surface-painter.ts';
 
 /** What is drawn at a pixel. */
 export interface PixelHit {
@@ -25,6 +26,8 @@ export interface PixelHit {
   distance: number;
   /** The row of an instance set or a data layer; else 0. */
   instance: number;
+  /** Only on a cap: the section that made it. */
+  section?: NodeHandle;
 }
 
 const FORMAT = 'rgba32uint';
@@ -62,8 +65,10 @@ export class PickPass {
     const [left, top] = [Math.floor(x), Math.floor(y)];
     const volume = (eye as Viewpoint).frustumOfRect(new Planes(), left, top, left + 1, top + 1);
     set.aimRows({ volume, tolerance: queue.outlook.tolerance }, eye, false);
-    painter.begin(frame, formatsOf(FORMAT, 1), 0);
+    painter.begin(frame, formatsOf(FORMAT, 1), cutFeature(feed));
     painter.request(set);
+    const caps = draws.prepareCaps(true);
+    if (caps) painter.request(caps);
     if (frame.misses > 0) return null;
 
     packCamera(narrowed(eye, left, top), camera.floats);
@@ -78,6 +83,7 @@ export class PickPass {
     });
     set.drawOpaque(pass, painter);
     set.drawBlended(pass, painter);
+    caps?.draw(pass, painter);
     pass.end();
     gpu.device.queue.submit([encoder.finish()]);
     draws.submitted();
@@ -85,13 +91,17 @@ export class PickPass {
     // Slots and the eye may change before the GPU answers.
     const nodes = feed.copyNodesBySlot();
     const nameRow = set.rowNamer();
+    const capList = caps?.caps;
     const origin = eye.position.slice();
     const { buffer } = await readRows(gpu, this.ids, 16);
     const id = new Uint32Array(buffer)[0] - 1;
     if (id < 0) return null;
     const fromEye = new Float32Array(buffer, 4, 3);
+    const place = { point: addScaled(origin, fromEye, 1), distance: length(fromEye) };
+    const cap = capList?.[id - FIRST_CAP_ID]?.cap;
+    if (cap) return { node: cap.node, ...place, instance: cap.instance ?? 0, section: cap.face.section };
     const { slot, row } = nameRow(id) ?? { slot: id, row: 0 };
-    return { node: nodes[slot], point: addScaled(origin, fromEye, 1), distance: length(fromEye), instance: row };
+    return { node: nodes[slot], ...place, instance: row };
   }
 
   dispose(): void {

@@ -1,6 +1,6 @@
 // A pipeline's key holds all that tells it from another of the same program and attachments. Two whose keys differ
 // only in detail draw the same shapes, so one can stand in while the other compiles.
-//    21       20       19       18       17      16       15       14 ... 0
+//    22       21       20       19       18      17       16       15 ... 0
 //  | probes | shadows | lights | finish | bumps | colour | normals |   state   |
 //  |                         detail                               |
 import { drawnSlot, type Material } from '../../graph/resources/material.ts';
@@ -25,21 +25,22 @@ const GHOST = 1 << 12;
 /** Finds the nearest ghost at each pixel, and leaves the colour alone. */
 const GHOST_DEPTH = 1 << 13;
 /** Sections cut it. */
-const CUT = 1 << 14;
-export const STATE_BITS = (1 << 15) - 1;
+const SECTIONED = 1 << 14;
+const SECTION_CAP = 1 << 15;
+export const STATE_BITS = (1 << 16) - 1;
 
-const HAS_NORMALS = 1 << 15;
-const COLOR_MAPPED = 1 << 16;
-const NORMAL_MAPPED = 1 << 17;
-const FINISH_MAPPED = 1 << 18;
-const LIGHTS = 1 << 19;
-const SHADOWS = 1 << 20;
-const PROBES = 1 << 21;
+const HAS_NORMALS = 1 << 16;
+const COLOR_MAPPED = 1 << 17;
+const NORMAL_MAPPED = 1 << 18;
+const FINISH_MAPPED = 1 << 19;
+const LIGHTS = 1 << 20;
+const SHADOWS = 1 << 21;
+const PROBES = 1 << 22;
 
 const KIND_BITS = { color: 0, shadow: SHADOW, picking: PICKING, ghost: GHOST, ghostDepth: GHOST_DEPTH };
 
 /** What a pass adds to the keys of its draws. */
-export const Feature = { LIGHTS, SHADOWS, PROBES, TWO_SIDED, CUT } as const;
+export const Feature = { LIGHTS, SHADOWS, PROBES, TWO_SIDED, SECTIONED } as const;
 
 /** In steps of the depth. Two pipelines need not round a vertex alike, and the nearest ghost must not hide itself. */
 const GHOST_DEPTH_BIAS = -8;
@@ -49,13 +50,15 @@ const BEHIND: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-
 export const OVER: GPUBlendState = { color: BEHIND, alpha: BEHIND };
 
 export const isBare = (kind: PassKind, { alphaMode, shader }: Material, features: number): boolean =>
-  kind === 'shadow' && alphaMode !== 'mask' && !shader && (features & CUT) === 0;
+  kind === 'shadow' && alphaMode !== 'mask' && !shader && (features & SECTIONED) === 0;
 
-export function pipelineKey(kind: PassKind, state: DrawState, features: number): number {
+export function pipelineKey(kind: PassKind, state: DrawState, ofPass: number): number {
+  // A cap is cut to shape already, and nothing is left on its side of the plane to shadow it.
+  const features = state.isCap ? (ofPass & ~(SECTIONED | SHADOWS)) | SECTION_CAP : ofPass;
   const { material, topology, pass } = state;
   const shape =
     KIND_BITS[kind] |
-    (features & CUT) |
+    (features & (SECTIONED | SECTION_CAP)) |
     (topology === 'lines' ? LINES : topology === 'points' ? POINTS : 0) |
     (material.doubleSided ? TWO_SIDED : features & TWO_SIDED) |
     (state.mirrored ? MIRRORED : 0) |
@@ -104,16 +107,19 @@ export function describePipeline(
     COLOR_MAPPED,
     NORMAL_MAPPED,
     FINISH_MAPPED,
-    CUT,
+    SECTIONED,
+    SECTION_CAP,
   };
   const named = Object.entries({ ...flags, LIGHTS, SHADOWS, PROBES }).map(([name, bit]) => [name, has(bit)] as const);
-  const constants = { ...Object.fromEntries(named), TRIANGLES: 1 - has(LINES | POINTS) };
+  const byRow = layouts.forRows ? has(SECTIONED) * has(POINTS) : 0;
+  const cutting = { SECTIONED: has(SECTIONED) - byRow, SECTIONED_BY_ROW: byRow };
+  const constants = { ...Object.fromEntries(named), ...cutting, TRIANGLES: 1 - has(LINES | POINTS) };
   const kind = has(SHADOW) ? 'shadow' : has(PICKING) ? 'picking' : has(GHOST | GHOST_DEPTH) ? 'ghost' : 'colour';
   const quads = layouts.forRows && has(LINES | POINTS);
   const blend = has(BLENDED | GHOST) ? OVER : undefined;
   const writeMask = has(GHOST_DEPTH) ? 0 : undefined;
   const targets = [...formats.colorFormats].map((format) => format && { format, blend, writeMask });
-  const bySample = has(CUT) && !has(LINES | POINTS) && formats.sampleCount === 4;
+  const bySample = has(SECTIONED) && !has(LINES | POINTS) && formats.sampleCount === 4;
   const painter = has(GHOST) ? 'paintGhost' : bySample ? 'paintSamples' : 'paint';
   const entryPoint = has(SHADOW | GHOST_DEPTH) ? 'cutCaster' : has(PICKING) ? 'identify' : painter;
   return {
@@ -128,8 +134,8 @@ export function describePipeline(
     },
     depthStencil: {
       format: formats.depthStencilFormat as GPUTextureFormat,
-      depthCompare: 'greater-equal',
-      depthWriteEnabled: !has(BLENDED | GHOST),
+      depthCompare: has(SECTION_CAP) && !has(SHADOW) ? 'always' : 'greater-equal',
+      depthWriteEnabled: !has(BLENDED | GHOST) && !(has(SECTION_CAP) && has(LINES)),
       depthBias: has(GHOST_DEPTH) && (quads || !has(LINES | POINTS)) ? GHOST_DEPTH_BIAS : 0,
       // Away from the light by a texel's worth of slope, for the facets of a surface whose normals are smooth.
       depthBiasSlopeScale: has(SHADOW) && !has(LINES | POINTS) ? -1 : 0,

@@ -1,10 +1,11 @@
 import type { Stop } from '../../view/explain/explanation.ts';
+import type { RenderFeed } from '../../view/render-feed.ts';
 import { rowCode } from '../bulk/row-code.ts';
 import type { Frame } from '../device/frame.ts';
 import type { DrawSet, DrawState, Painter } from '../draws/draw-state.ts';
 import type { GpuSurfaces } from '../scene/gpu-surfaces.ts';
 import { DEPTH_FORMAT } from '../view/attachments.ts';
-import { isBare, type PassKind, pipelineKey } from './pipeline-key.ts';
+import { Feature, isBare, type PassKind, pipelineKey } from './pipeline-key.ts';
 
 const knownFormats = new Map<string, GPURenderBundleEncoderDescriptor>();
 
@@ -19,6 +20,9 @@ export function formatsOf(color: GPUTextureFormat | null, sampleCount: number): 
   knownFormats.set(name, formats);
   return formats;
 }
+
+/** The `Feature` of every pass while sections cut. Without it, a shader tests no plane. */
+export const cutFeature = ({ eye }: RenderFeed): number => (eye.cuts ? Feature.SECTIONED : 0);
 
 /** Gives the draws of one kind of pass their pipelines and materials. */
 export class SurfacePainter implements Painter {
@@ -44,7 +48,7 @@ export class SurfacePainter implements Painter {
   }
 
   /** Asks for all that the set needs. Returns whether it is there. */
-  request({ states }: DrawSet): boolean {
+  request({ states }: Pick<DrawSet, 'states'>): boolean {
     const { misses } = this.frame;
     for (const state of states) {
       this.materialOf(state);
@@ -73,7 +77,7 @@ export class SurfacePainter implements Painter {
     return { reason: 'pipeline-pending', message: 'its pipeline is still being compiled' };
   }
 
-  materialOf({ material }: DrawState): GPUBindGroup | null {
-    return isBare(this.kind, material, this.features) ? null : this.surfaces.groupOf(this.frame, material);
+  materialOf({ material, isCap }: DrawState): GPUBindGroup | null {
+    return isBare(this.kind, material, isCap ? 0 : this.features) ? null : this.surfaces.groupOf(this.frame, material);
   }
 }

@@ -1,12 +1,13 @@
 import type { Vec3 } from '../../base/vectors.ts';
 import type { Light } from '../../graph/components/light.ts';
 import type { DrawList, RenderFeed } from '../../view/render-feed.ts';
+import type { CapDraws } from '../caps/cap-draws.ts';
 import type { Frame } from '../device/frame.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import type { DrawSet } from '../draws/draw-state.ts';
 import type { ViewDraws } from '../draws/view-draws.ts';
 import { Feature } from '../passes/pipeline-key.ts';
-import { formatsOf, SurfacePainter } from '../passes/surface-painter.ts';
+import { cutFeature, formatsOf, SurfacePainter } from '../passes/surface-painter.ts';
 import type { GpuSurfaces } from '../scene/gpu-surfaces.ts';
 import type { FrameSettings } from '../settings.ts';
 import { LampMaps } from './lamp-maps.ts';
@@ -58,8 +59,9 @@ export class ShadowMaps {
   private readonly surfaces: GpuSurfaces;
   private readonly painter: SurfacePainter;
   private readonly pose = new Float64Array(6);
-  private work: { job: ShadowJob; set: DrawSet; whole: boolean }[] = [];
+  private work: { job: ShadowJob; set: DrawSet; caps: CapDraws | null; features: number; whole: boolean }[] = [];
   private textureRevision = 0;
+  private cuts: object | null = null;
 
   constructor(gpu: GpuContext, cameraLayout: GPUBindGroupLayout, surfaces: GpuSurfaces) {
     this.gpu = gpu;
@@ -73,7 +75,8 @@ export class ShadowMaps {
   plan(frame: Frame, feed: RenderFeed, draws: ViewDraws, settings: FrameSettings): void {
     const { placements, painter, surfaces } = this;
     // A texture can cut holes in a caster, and be replaced while its material stays.
-    if (this.textureRevision !== surfaces.textureRevision) this.lamps.invalidate();
+    if (this.textureRevision !== surfaces.textureRevision || this.cuts !== feed.eye.cuts) this.lamps.invalidate();
+    this.cuts = feed.eye.cuts;
     this.textureRevision = surfaces.textureRevision;
 
     placements.clear();
@@ -91,17 +94,20 @@ export class ShadowMaps {
     painter.begin(frame, formatsOf(null, 1), 0);
     this.work = plan.jobs.map((job) => {
       const set = draws.prepare(job.casters);
-      painter.features = job.twoSided ? Feature.TWO_SIDED : 0;
-      return { job, set, whole: painter.request(set) };
+      const caps = draws.prepareCaps();
+      const features = (job.twoSided ? Feature.TWO_SIDED : 0) | cutFeature(feed);
+      painter.features = features;
+      const hasCaps = !caps || painter.request(caps.casters);
+      return { job, set, caps, features, whole: painter.request(set) && hasCaps };
     });
   }
 
   encode(encoder: GPUCommandEncoder): void {
     const { painter } = this;
-    for (const { job, set, whole } of this.work.splice(0)) {
+    for (const { job, set, caps, features, whole } of this.work.splice(0)) {
       encoder.pushDebugGroup(job.label);
       set.cull(encoder);
-      painter.features = job.twoSided ? Feature.TWO_SIDED : 0;
+      painter.features = features;
       for (const { target, group } of job.maps) {
         const pass = encoder.beginRenderPass({
           label: job.label,
@@ -110,6 +116,7 @@ export class ShadowMaps {
         });
         painter.passGroup = group;
         set.drawOpaque(pass, painter);
+        caps?.draw(pass, painter, true);
         pass.end();
         this.gpu.stats.shadowMapsDrawn++;
       }

@@ -1,7 +1,9 @@
+import { MAX_CUT_PLANES } from '../../view/cut-feed.ts';
 import type { Eye } from '../../view/render-feed.ts';
 import { cellOf } from '../scene/cells.ts';
 
-export const CAMERA_FLOATS = 44 + 24 * 4;
+const CUTS_AT = 44;
+export const CAMERA_FLOATS = CUTS_AT + MAX_CUT_PLANES * 4;
 
 /**
  * Fills `Camera` of camera.wgsl. Its matrix takes points relative to the eye, so it holds no large
@@ -41,4 +43,10 @@ export function packCamera(eye: Eye, out: Float32Array): void {
   out[37] = maxY;
   out[38] = maxX;
   out[39] = minY;
+  const planes = eye.cuts?.planes;
+  out[40] = planes?.count ?? 0;
+  for (let plane = 0; planes && plane < planes.count; plane++) {
+    for (let axis = 0; axis < 3; axis++) out[CUTS_AT + plane * 4 + axis] = planes.values[plane * 4 + axis];
+    out[CUTS_AT + plane * 4 + 3] = planes.pointDepth(plane, position);
+  }
 }

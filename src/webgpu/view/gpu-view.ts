@@ -4,7 +4,7 @@ import { ViewDraws } from '../draws/view-draws.ts';
 import { encodeColor } from '../passes/color-pass.ts';
 import { GhostPass } from '../passes/ghost-pass.ts';
 import { PickPass } from '../passes/pick-pass.ts';
-import { formatsOf, SurfacePainter } from '../passes/surface-painter.ts';
+import { cutFeature, formatsOf, SurfacePainter } from '../passes/surface-painter.ts';
 import type { GpuScene } from '../scene/gpu-scene.ts';
 import type { FrameSettings } from '../settings.ts';
 import type { Supplies } from '../supplies.ts';
@@ -69,12 +69,14 @@ export class GpuView {
     lighting.update(frame, feed, draws, destination, settings);
     const set = draws.prepare(feed.draws);
     const ghostSet = feed.ghosts && draws.prepare(feed.ghosts);
+    const caps = draws.prepareCaps();
     lighting.updateLook(
       settings,
       set.states.some(({ material }) => !material.unlit),
     );
-    painter.begin(frame, formatsOf(destination.format, this.sampleCount), lighting.features);
+    painter.begin(frame, formatsOf(destination.format, this.sampleCount), lighting.features | cutFeature(feed));
     painter.request(set);
+    if (caps) painter.request(caps);
     const ghosts = ghostSet && this.ghosts.request(frame, ghostSet, painter);
     if (frame.isAbandoned) return feed;
 
@@ -85,6 +87,7 @@ export class GpuView {
     encodeColor(supplies, encoder, {
       set,
       painter,
+      caps,
       ghosts,
       attachments: this.attachmentsFor(destination),
       destination,

@@ -11,6 +11,7 @@ import { DISABLED, INVISIBLE, SHEAR } from '../../../kernels/layout.ts';
 import { isUnit } from '../../../kernels/twins/bulk.ts';
 import { ANIMATION_STORES } from '../../../scene/animation/stores.ts';
 import { ROW_STORES } from '../../../scene/layers/stores.ts';
+import { SECTION_STORES } from '../../../scene/sections/section-store.ts';
 import { type ComponentList, DISABLED_BIT, HIDDEN_BIT, type NodeTable } from '../document.ts';
 import { at, invalidFile } from '../faults.ts';
 import { checkList, lengthOf, readColors, readDoubles, readIndices, readIntegers } from './columns.ts';
@@ -180,6 +181,8 @@ function storeFor(graph: Graph, name: string): AnyStore {
   const store = graph.stores.get(name);
   if (store) return store;
   if (name.startsWith(BUILT_IN))
-    return (ANIMATION_STORES[name] ?? ROW_STORES[name])?.(graph) ?? addUnknownStore(graph, name);
+    return (
+      (ANIMATION_STORES[name] ?? ROW_STORES[name] ?? SECTION_STORES[name])?.(graph) ?? addUnknownStore(graph, name)
+    );
   throw invalidFile(`the kind of component ${quote(name)} is not declared`);
 }
