@@ -8,8 +8,7 @@ import type { Graph } from '../graph/graph.ts';
 import { WORLD } from '../kernels/layout.ts';
 import { perGraph } from '../scene/animation/per-graph.ts';
 import type { Scene } from '../scene/scene.ts';
-import { checkIds } from './selection-sets.ts';
-import { idsOf, nodesOf, Shelf } from './shelf.ts';
+import { checkIds, idsOf, nodesOf, Shelf } from './shelf.ts';
 
 export interface ExplodeOptions {
   /** How many levels of assemblies come apart. One that holds a single thing is no level. Default: all. */
@@ -87,7 +86,7 @@ export const checkAmount = (amount: number): number => checkNumber('amount', amo
 
 function checkPlan(plan: Plan): Plan {
   const { root, amount, rest, steps } = checkObject('its value', plan);
-  const ids = checkIds(plan.ids);
+  const ids = checkIds('ids', plan.ids);
   return {
     root: root === null ? null : checkString('root', root),
     amount: checkAmount(amount),

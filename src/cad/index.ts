@@ -28,3 +28,5 @@ export { getProperties, getProperty, getType, type Properties } from './properti
 export { type PropertyTest, type SearchQuery, searchNodes } from './search.ts';
 export { type SelectionSets, selectionSetsOf } from './selection-sets.ts';
 export type { Subtrees } from './subtrees.ts';
+export type { Viewpoint, ViewpointCamera, ViewpointSection } from './viewpoints/viewpoint.ts';
+export { captureViewpoint, restoreViewpoint, type Viewpoints, viewpointsOf } from './viewpoints/viewpoints.ts';

@@ -1,9 +1,9 @@
-import { checkArray, checkObject, checkString } from '../base/arguments.ts';
+import { checkObject } from '../base/arguments.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Graph } from '../graph/graph.ts';
 import { perGraph } from '../scene/animation/per-graph.ts';
 import type { Scene } from '../scene/scene.ts';
-import { idsOf, type Named, nodesOf, Shelf } from './shelf.ts';
+import { checkIds, idsOf, type Named, nodesOf, Shelf } from './shelf.ts';
 
 /** Named lists of nodes. A node that is destroyed is left out, until an undo or a re-import brings its id back. */
 export interface SelectionSets extends Named {
@@ -20,12 +20,9 @@ interface Members {
   readonly ids: readonly string[];
 }
 
-export const checkIds = (ids: readonly string[]): string[] =>
-  checkArray('ids', ids).map((id) => checkString('an id', id));
-
 class Sets extends Shelf<Members> implements SelectionSets {
   constructor(graph: Graph) {
-    super(graph, 'selectionSet', (members) => ({ ids: checkIds(checkObject('its value', members).ids) }));
+    super(graph, 'selectionSet', (members) => ({ ids: checkIds('ids', checkObject('its value', members).ids) }));
   }
 
   get(name: string): Int32Array | null {

@@ -1,6 +1,6 @@
 // Named values that belong to a scene and to no node. Each is a resource, so it is undone, tracked and saved like any
 // other. It is plain data that names nodes by their ids: the reader of saved scenes keeps it without knowing its kind.
-import { checkName } from '../base/arguments.ts';
+import { checkArray, checkName, checkString } from '../base/arguments.ts';
 import { HelioError, quote } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Graph } from '../graph/graph.ts';
@@ -96,6 +96,9 @@ export class Shelf<Value extends object> implements Named {
     });
   }
 }
+
+export const checkIds = (name: string, ids: readonly string[]): string[] =>
+  checkArray(name, ids).map((id) => checkString(`each of ${name}`, id));
 
 const lastFound = new WeakMap<readonly string[], Int32Array>();
 

@@ -1,12 +1,12 @@
 import { type Affine, columnOf } from '../../base/affine.ts';
 import type { NodeHandle } from '../../base/handles.ts';
-import { cross, dot, length, subtract } from '../../base/vectors.ts';
+import { dot, length, subtract } from '../../base/vectors.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Subtrees } from '../subtrees.ts';
 import { type Copy, forEachCopy, forEachTriangle, type MeasureOptions, shapesOf } from './copies.ts';
 import { cutFace } from './cuts.ts';
-import { areaVector } from './polygons.ts';
-import { solidOf } from './solid.ts';
+import { areaVector, type Polygon } from './polygons.ts';
+import { solidOf, volumeFactor, windingOf } from './solid.ts';
 
 export interface AreaMeasure {
   /** Of all the faces that are left, caps included. */
@@ -38,7 +38,7 @@ export function measureArea(scene: Scene, nodes: Subtrees | null, options: Measu
     }
     const left = integrate(copy);
     faces += left.area;
-    if (left.capArea > 0 && solidOf(copy).closed) capArea += left.capArea;
+    capArea += left.capArea;
   };
   forEachCopy(scene.stages, nodes, options, add);
   return { area: faces + capArea, capArea };
@@ -51,32 +51,30 @@ export function measureVolume(scene: Scene, nodes: Subtrees | null, options: Mea
   const add = (copy: Copy): void => {
     const { closed, volume } = solidOf(copy);
     const left = copy.blades.length > 0 ? integrate(copy) : null;
-    if (closed)
-      closedVolume += left?.volume ?? volume * (copy.drawable.deformer ? 1 : volumeFactor(copy.worldFromLocal));
+    if (closed) closedVolume += left?.volume ?? volume * Math.abs(volumeFactor(copy));
     else if (left?.area !== 0) open.add(copy.node);
   };
   forEachCopy(scene.stages, nodes, options, add);
   return { volume: open.size > 0 ? null : closedVolume, closedVolume, open: Int32Array.from(open) };
 }
 
-/** Triangle by triangle, in world space. The volume and the caps are those of a closed mesh. */
-function integrate({ drawable, worldFromLocal, blades, box }: Copy) {
+/** Triangle by triangle, in world space. The volume means nothing for an open mesh. */
+function integrate(copy: Copy) {
+  const { drawable, worldFromLocal, blades, box } = copy;
+  const winding = windingOf(copy);
   const caps = blades.map(() => 0);
   let [area, volume] = [0, 0];
-  const add: Parameters<typeof cutFace>[2] = (polygon, cap) => {
+  const add = (polygon: Polygon, cap: number): void => {
     const vector = areaVector(polygon);
     // From a corner of the part's box, as the products of survey coordinates would drown it.
     volume += dot(vector, subtract(polygon[0], box)) / 3;
     if (cap < 0) area += length(vector);
     else caps[cap] += dot(vector, blades[cap].normal);
   };
-  forEachTriangle(shapesOf(drawable, worldFromLocal), (triangle) => cutFace(triangle, blades, add));
-  const capArea = caps.reduce((sum, cap, i) => sum + (blades[i].capped ? Math.abs(cap) : 0), 0);
+  forEachTriangle(shapesOf(drawable, worldFromLocal), (triangle) => cutFace(triangle, blades, winding, add));
+  const capArea = caps.reduce((sum, cap, i) => sum + (blades[i].capped && winding !== 0 ? Math.abs(cap) : 0), 0);
   return { area, capArea, volume: Math.abs(volume) };
 }
-
-const volumeFactor = (map: Affine): number =>
-  Math.abs(dot(columnOf(map, 0), cross(columnOf(map, 1), columnOf(map, 2))));
 
 /** Null if the map stretches some faces more than others. */
 function areaFactor(map: Affine): number | null {

@@ -5,7 +5,8 @@ import type { ElementTree } from '../../graph/plugs.ts';
 import { Partitioner } from '../../spatial/partition.ts';
 import { LEAF_ELEMENTS } from '../../spatial/queries/element-bvh.ts';
 import { type Copy, polygonOf, type Shape, shapesOf } from './copies.ts';
-import { bladesThrough, clipByAll, type Polygon } from './cuts.ts';
+import { bladesThrough, clipByAll } from './cuts.ts';
+import type { Polygon } from './polygons.ts';
 
 export interface Leaf {
   readonly box: number[];

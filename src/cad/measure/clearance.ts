@@ -28,7 +28,8 @@ export function measureClearance(
   to: Subtrees,
   options: MeasureOptions = {},
 ): Clearance | null {
-  const { graph, hidden } = startMeasuring(scene.stages, options);
+  const sight = startMeasuring(scene.stages, options);
+  const { graph } = sight;
   const sides = [topsOf(graph, from), topsOf(graph, to)];
   for (const row of sides[0]) {
     if (sides[1].has(row)) throw new HelioError('INVALID_ARGUMENT', `${graph.label(row)} is on both sides`);
@@ -36,7 +37,7 @@ export function measureClearance(
   const [first, second] = sides.map((tops, side) => {
     const copies: Copy[] = [];
     const add = (copy: Copy): void => void copies.push(copy);
-    forEachRow(graph, tops, (row) => visitCopies(graph, row, hidden, add), sides[1 - side]);
+    forEachRow(graph, tops, (row) => visitCopies(sight, row, add), sides[1 - side]);
     return copies;
   });
   return first.length > 0 && second.length > 0 ? findNearest(treeOver(first), treeOver(second)) : null;

@@ -4,15 +4,15 @@ import { checkBoolean, checkObject } from '../../base/arguments.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Bounds, Vec3 } from '../../base/vectors.ts';
 import { type Drawable, unreadyResource } from '../../graph/drawable.ts';
-import type { Graph } from '../../graph/graph.ts';
 import type { ElementTree } from '../../graph/plugs.ts';
 import { CORNERS, elementCount } from '../../graph/resources/geometry.ts';
 import { HIDDEN, WORLD } from '../../kernels/layout.ts';
 import type { IndexedGraph } from '../../spatial/indexed-graph.ts';
 import { ElementBvh } from '../../spatial/queries/element-bvh.ts';
 import { forEachRow, type Subtrees, topsOf } from '../subtrees.ts';
-import { type Blade, bladesThrough, type Polygon } from './cuts.ts';
-import { cutsOf, isShown } from './drawn.ts';
+import { type Blade, bladesThrough } from './cuts.ts';
+import { type Sight, sightOf } from './drawn.ts';
+import type { Polygon } from './polygons.ts';
 
 export interface MeasureOptions {
   /** Measures hidden parts too, and what sections cut away. */
@@ -47,10 +47,10 @@ export interface Shape {
 export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
 /** Brings the scene up to date. That may sort the rows, so it comes before any is looked up. */
-export function startMeasuring(scene: IndexedGraph, options: MeasureOptions): { graph: Graph; hidden: boolean } {
+export function startMeasuring(scene: IndexedGraph, options: MeasureOptions): Sight {
   const hidden = checkBoolean('hidden', checkObject('options', options).hidden ?? false);
   scene.flush(false);
-  return { graph: scene.graph, hidden };
+  return sightOf(scene.graph, hidden);
 }
 
 /** Visits what is drawn of some subtrees, or for null, of the scene. */
@@ -60,17 +60,16 @@ export function forEachCopy(
   options: MeasureOptions,
   visit: (copy: Copy) => void,
 ): void {
-  const { graph, hidden } = startMeasuring(scene, options);
-  forEachRow(graph, topsOf(graph, nodes), (row) => visitCopies(graph, row, hidden, visit));
+  const sight = startMeasuring(scene, options);
+  forEachRow(scene.graph, topsOf(scene.graph, nodes), (row) => visitCopies(sight, row, visit));
 }
 
 /** Visits what is drawn of one row. */
-export function visitCopies(graph: Graph, row: number, hidden: boolean, visit: (copy: Copy) => void): void {
+export function visitCopies({ graph, cuts, shows }: Sight, row: number, visit: (copy: Copy) => void): void {
   const drawable = graph.meshRenderers.drawableAt(row);
-  if (!drawable?.bounds || !(hidden || isShown(graph, row))) return;
+  if (!drawable?.bounds || !shows(row)) return;
   if (graph.poses.flags.array[row * 2 + 1] & graph.drawables.stopMask(drawable) & ~HIDDEN) return;
   const node = graph.handles.handleOfRow.array[row];
-  const cuts = hidden ? [] : cutsOf(graph, row);
   const offer = (instance: number | null, worldFromLocal: Affine, bounds: Bounds): boolean => {
     const box = emptyBox();
     widenByMapped(worldFromLocal, 0, bounds, box, 0);

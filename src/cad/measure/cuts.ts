@@ -1,7 +1,9 @@
 // What sections leave of triangles and of solids.
-import { addScaled, dot, length, subtract, type Vec3 } from '../../base/vectors.ts';
+import { addScaled, dot, subtract, type Vec3 } from '../../base/vectors.ts';
+import { IN_PLANE } from '../../scene/sections/clip.ts';
+import { areaVector, type Polygon } from './polygons.ts';
 
-/** Keeps the points `p` with `normal · p + offset > 0`. The normal has length 1. */
+/** Keeps the points `p` with `normal · p + offset ≥ 0`. The normal has length 1. */
 export interface Cut {
   readonly normal: Vec3;
   readonly offset: number;
@@ -10,18 +12,9 @@ export interface Cut {
 
 /** A cut as it meets one part. */
 export interface Blade extends Cut {
-  /** A point this near to the plane lies in it, so that a face which a plane was laid on leaves no sliver. */
-  readonly slack: number;
   /** A point of the plane, near the part. */
   readonly anchor: Vec3;
 }
-
-/** Convex; a segment or a point is one too. */
-export type Polygon = Vec3[];
-
-/** The rounding of a vertex, as a share of its part's size, and that of a plane, as a share of its offset. */
-const VERTEX_ROUNDING = 2 ** -23;
-const PLANE_ROUNDING = 2 ** -48;
 
 const UNCUT: readonly Blade[] = [];
 
@@ -34,26 +27,28 @@ export function bladesThrough(cuts: readonly Cut[], box: ArrayLike<number>): rea
   for (const { normal, offset, capped } of cuts) {
     const depth = dot(normal, centre) + offset;
     const reach = Math.abs(normal[0]) * half[0] + Math.abs(normal[1]) * half[1] + Math.abs(normal[2]) * half[2];
-    const slack = length(half) * VERTEX_ROUNDING + Math.abs(offset) * PLANE_ROUNDING;
-    if (depth - reach >= -slack) continue;
-    if (depth + reach <= slack) return null;
-    blades.push({ normal, offset, capped, slack, anchor: addScaled(centre, normal, -depth) });
+    if (depth - reach >= -IN_PLANE) continue;
+    if (depth + reach <= IN_PLANE) return null;
+    blades.push({ normal, offset, capped, anchor: addScaled(centre, normal, -depth) });
   }
   return blades;
 }
 
 interface Clipped {
   kept: Polygon;
+  /** Whether it lies in the plane. It is then kept whole. */
+  isFlush: boolean;
   /** The side that the blade gave the polygon, in the order of its winding. */
   seam: [Vec3, Vec3] | null;
 }
 
-/** Sutherland and Hodgman 1974. */
-export function clip(polygon: Polygon, { normal, offset, slack }: Blade): Clipped {
+/** Sutherland and Hodgman 1974. One that only touches the plane from behind leaves nothing, not even a seam. */
+export function clip(polygon: Polygon, { normal, offset }: Blade): Clipped {
   const depths = polygon.map((point) => {
     const depth = dot(normal, point) + offset;
-    return Math.abs(depth) <= slack ? 0 : depth;
+    return Math.abs(depth) <= IN_PLANE ? 0 : depth;
   });
+  if (depths.every((depth) => depth === 0)) return { kept: polygon, isFlush: true, seam: null };
   const kept: Polygon = [];
   let leaves: Vec3 | null = null;
   let enters: Vec3 | null = null;
@@ -70,7 +65,7 @@ export function clip(polygon: Polygon, { normal, offset, slack }: Blade): Clippe
     if (isKept) leaves = point;
     else enters = point;
   }
-  return { kept, seam: leaves && enters && [leaves, enters] };
+  return { kept, isFlush: false, seam: leaves && enters && [leaves, enters] };
 }
 
 /** Empty if nothing is left. */
@@ -83,19 +78,24 @@ export function clipByAll(polygon: Polygon, blades: readonly Blade[]): Polygon {
 /**
  * Visits what is left of one face of a solid, with `cap` −1, and that face's share of the caps, with the index of the
  * blade. A cap is a fan from the blade's anchor to every seam. Its triangles overlap and some face backwards, but any
- * integral over them is the cap's, holes and all, so no outline has to be joined up.
+ * integral over them is the cap's, holes and all, so no outline has to be joined up. `winding` is 1 if the solid's
+ * faces wind anticlockwise, −1 if clockwise, and 0 for an open mesh.
  */
 export function cutFace(
   face: Polygon,
   blades: readonly Blade[],
+  winding: number,
   visit: (polygon: Polygon, cap: number) => void,
   cap = -1,
 ): void {
   let polygon = face;
   for (let i = cap + 1; i < blades.length && polygon.length > 0; i++) {
-    const { kept, seam } = clip(polygon, blades[i]);
+    const { kept, isFlush, seam } = clip(polygon, blades[i]);
+    if (isFlush && (cap >= 0 || dot(areaVector(kept), blades[i].normal) * winding > 0)) return;
+    // The seams around a face that lies in the plane make a cap over it, which is taken off again.
+    const piece = isFlush ? kept.toReversed() : seam && [blades[i].anchor, seam[1], seam[0]];
     // The depth of calls is at most the number of blades.
-    if (seam) cutFace([blades[i].anchor, seam[1], seam[0]], blades, visit, i);
+    if (piece) cutFace(piece, blades, winding, visit, i);
     polygon = kept;
   }
   if (polygon.length > 0) visit(polygon, cap);

@@ -1,7 +1,8 @@
 import { columnOf } from '../../base/affine.ts';
 import { checkInteger, checkObject, checkVec3 } from '../../base/arguments.ts';
-import { addScaled, dot, length, normalized, scaled, subtract, type Vec3 } from '../../base/vectors.ts';
+import { addScaled, cross, dot, length, normalized, scaled, subtract, type Vec3 } from '../../base/vectors.ts';
 import type { Scene } from '../../scene/scene.ts';
+import { IN_PLANE } from '../../scene/sections/clip.ts';
 import type { RayHit } from '../../spatial/queries/ray.ts';
 import {
   type Copy,
@@ -12,9 +13,10 @@ import {
   startMeasuring,
   visitCopies,
 } from './copies.ts';
-import { type Blade, clipByAll, cutFace, type Polygon, seamOf } from './cuts.ts';
+import { type Blade, clipByAll, cutFace, seamOf } from './cuts.ts';
+import type { Polygon } from './polygons.ts';
 import { areaVector } from './polygons.ts';
-import { solidOf } from './solid.ts';
+import { windingOf } from './solid.ts';
 
 export interface FaceMeasure {
   area: number;
@@ -36,27 +38,33 @@ const MOST_BEND = 1e-3;
  * the part's cap. Null for a line or a point, for a face that is no longer drawn, and for the cut of an open part.
  */
 export function measureFace(scene: Scene, hit: RayHit, options: MeasureOptions = {}): FaceMeasure | null {
-  const { graph, hidden } = startMeasuring(scene.stages, options);
-  const row = graph.handles.row(checkObject('hit', hit).node);
+  const sight = startMeasuring(scene.stages, options);
+  const row = sight.graph.handles.row(checkObject('hit', hit).node);
   const [point, normal] = [checkVec3('point', hit.point), checkVec3('normal', hit.normal)];
   let face: FaceMeasure | null = null;
-  visitCopies(graph, row, hidden, (copy) => {
+  visitCopies(sight, row, (copy) => {
     if (copy.instance !== null && copy.instance !== hit.instance) return;
-    const cap = copy.blades.find(
-      (blade) => Math.abs(dot(blade.normal, point) + blade.offset) <= blade.slack && dot(blade.normal, normal) < -0.999,
-    );
-    face = cap ? capOf(copy, cap) : faceOf(copy, hit, normal);
+    if (hit.section === undefined) face = faceOf(copy, hit, normal);
+    else
+      face = capOf(
+        copy,
+        copy.blades.find((blade) => isCapAt(blade, point, normal)),
+      );
   });
   return face;
 }
 
-function capOf(copy: Copy, blade: Blade): FaceMeasure | null {
-  if (!solidOf(copy).closed) return null;
+const isCapAt = ({ normal: inward, offset }: Blade, point: Vec3, normal: Vec3): boolean =>
+  Math.abs(dot(inward, point) + offset) <= IN_PLANE && length(cross(inward, normal)) < MOST_BEND;
+
+function capOf(copy: Copy, blade: Blade | undefined): FaceMeasure | null {
+  const winding = windingOf(copy);
+  if (!blade || winding === 0) return null;
   const { blades } = copy;
   const fan: Polygon[] = [];
   const outline: Polygon[] = [];
   forEachTriangle(shapesOf(copy.drawable, copy.worldFromLocal), (triangle) => {
-    cutFace(triangle, blades, (polygon, cap) => blades[cap] === blade && fan.push(polygon));
+    cutFace(triangle, blades, winding, (polygon, cap) => blades[cap] === blade && fan.push(polygon));
     const seam = seamOf(triangle, blades, blade);
     if (seam) outline.push(seam);
   });

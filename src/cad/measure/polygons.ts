@@ -1,6 +1,8 @@
-// Sizes of convex polygons, and the gap between two. A segment or a point is a polygon too.
+// Sizes of convex polygons, and the gap between two.
 import { addScaled, cross, dot, length, scaled, subtract, type Vec3 } from '../../base/vectors.ts';
-import type { Polygon } from './cuts.ts';
+
+/** Convex; a segment or a point is one too. */
+export type Polygon = Vec3[];
 
 /** Along the normal, and as long as the area. */
 export function areaVector(polygon: Polygon): Vec3 {

@@ -12,8 +12,9 @@ import { type Element, ElementSearch } from '../../spatial/queries/elements.ts';
 import { exactBox, type Probe, type QueryOptions, search } from '../../spatial/queries/search.ts';
 import type { View } from '../../view/view.ts';
 import type { Viewpoint } from '../../view/viewpoint.ts';
-import { type Blade, bladesThrough, clipByAll, clipSegment, type Polygon, seamOf } from './cuts.ts';
-import { cutsOf } from './drawn.ts';
+import { type Blade, bladesThrough, clipByAll, clipSegment, seamOf } from './cuts.ts';
+import { sightOf } from './drawn.ts';
+import type { Polygon } from './polygons.ts';
 import { areaVector, share } from './polygons.ts';
 import type { Snap } from './snap.ts';
 
@@ -60,12 +61,13 @@ export function findCandidates(scene: IndexedGraph, view: View, aim: Aim, query:
   });
   probe.limit = Infinity;
 
+  const { cuts } = sightOf(graph, query.hidden ?? false);
   const gatherer = new Gatherer(eye, aim);
   const elements = new ElementSearch(graph, probe);
   for (const node of nodes) {
     const row = graph.handles.rowOfLive(node);
     const drawable = graph.meshRenderers.drawableAt(row) as Drawable;
-    const blades = bladesThrough(query.hidden ? [] : cutsOf(graph, row), exactBox(graph, row, drawable));
+    const blades = bladesThrough(cuts, exactBox(graph, row, drawable));
     if (!blades) continue;
     const front = graph.poses.flags.array[row * 2 + 1] & MIRRORED ? -1 : 1;
     let count = 0;

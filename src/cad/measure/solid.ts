@@ -3,6 +3,7 @@
 // Matching edges would call most meshes from CAD open: they repeat vertices at creases, with seams that differ by a
 // rounding, and have T-junctions. So the test is Stokes's. Around the triangles of a closed surface, the circulations of
 // any field cancel, however its faces are divided. What is left is the flux of the field's curl through the holes.
+import { columnOf } from '../../base/affine.ts';
 import { addScaled, cross, dot, length, scaled, subtract, type Vec3 } from '../../base/vectors.ts';
 import type { Drawable } from '../../graph/drawable.ts';
 import { type Copy, forEachTriangle, IDENTITY, type Shape, shapesOf } from './copies.ts';
@@ -12,6 +13,8 @@ export interface Solid {
   readonly area: number;
   /** Positive whichever way the faces wind. It means nothing unless the mesh is closed. */
   readonly volume: number;
+  /** −1 if they wind clockwise, seen from outside; else 1. */
+  readonly winding: number;
   /** True of a mesh with no triangles, too. */
   readonly closed: boolean;
 }
@@ -41,6 +44,16 @@ export function solidOf({ drawable, worldFromLocal, bounds, box }: Copy): Solid 
   return solid;
 }
 
+/** As `cutFace` takes it. */
+export function windingOf(copy: Copy): number {
+  const { closed, winding } = solidOf(copy);
+  return closed ? winding * Math.sign(volumeFactor(copy)) : 0;
+}
+
+/** What the volume of `solidOf` is multiplied by in the world. It is negative for a mirrored copy. */
+export const volumeFactor = ({ drawable, worldFromLocal: map }: Copy): number =>
+  drawable.deformer ? 1 : dot(columnOf(map, 0), cross(columnOf(map, 1), columnOf(map, 2)));
+
 function survey(shapes: readonly Shape[], min: number[], max: number[]): Solid {
   const size = length(subtract(max, min)) || 1;
   const centre = addScaled(min, subtract(max, min), 0.5);
@@ -64,7 +77,12 @@ function survey(shapes: readonly Shape[], min: number[], max: number[]): Solid {
   // Floats are as coarse as their distance from the geometry's origin makes them.
   const reach = Math.max(0, ...centred.map(({ map }) => length([map[3], map[7], map[11]]))) + 0.5;
   const tolerated = Math.min(CRACK * reach * Math.sqrt(squaredSides), DOUBT * Math.abs(volume));
-  return { area: area * size ** 2, volume: Math.abs(volume) * size ** 3, closed: leak <= tolerated + NOISE };
+  return {
+    area: area * size ** 2,
+    volume: Math.abs(volume) * size ** 3,
+    winding: volume < 0 ? -1 : 1,
+    closed: leak <= tolerated + NOISE,
+  };
 }
 
 /** Adds each field's integral along one side. */
