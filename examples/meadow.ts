@@ -54,7 +54,7 @@ export function addMeadow(scene: Scene, streamer: Streamer, range: number) {
   const bounds = { min: [-REACH, -1, -REACH], max: [REACH, 5, REACH] };
   const content = (x: number, z: number) => [
     { mesh: ground, positions: [x * CELL, 0, z * CELL] },
-    { mesh: tree, positions: scatter(x, z, TREES, 1) },
+    { mesh: tree, positions: scatter(x, z, TREES, 3) },
   ];
   streamer.addCells(gridCells({ bounds, size: CELL, range, content }), { name: 'Meadow', onLoad: furnish });
 

@@ -1,7 +1,7 @@
 // The few meshes that the metropolis repeats. Those that it has most of are plainer from far away.
 import { cylinderGeometry, type Scene, sphereGeometry } from 'helio-scene';
 import { FACADES, noise } from './city-props.ts';
-import { box, joined, model, type Part, type Triple, times } from './parts.ts';
+import { box, joined, model, type Part, primitive, type Triple, times } from './parts.ts';
 
 /** From the middle of one street to that of the next. */
 export const PITCH = 58;
@@ -10,6 +10,8 @@ export const STOREY = 3.2;
 const DARK: Triple = [0.015, 0.025, 0.055];
 const LIT: Triple = [0.95, 0.56, 0.18];
 const STONE: Triple = [0.4, 0.37, 0.34];
+/** The streets glow a little, in place of a light in each of 40,000 lamps. */
+const LAMPLIT = { emissive: [0.075, 0.042, 0.02] };
 
 /** Four bars through a storey each way, whose ends are its windows. `share` of them are lit. */
 const windows = (share: number, seed: number, width: number) =>
@@ -49,7 +51,8 @@ export function metropolisMeshes(scene: Scene) {
     box([3, 0.04, 0.2], [(i - 3) * 6.5, 0, PITCH / 2], STONE),
     box([0.2, 0.04, 3], [PITCH / 2, 0, (i - 3) * 6.5], STONE),
   ]);
-  const kerb = box([47, 0.3, 47], [0, 0, 0], [0.19, 0.18, 0.2]);
+  const asphalt = box([1, 0.2, 1], [0, -0.1, 0], [0.06, 0.06, 0.07]);
+  const kerb = box([47, 0.3, 47], [0, 0, 0], [0.42, 0.36, 0.3]);
   const car = [box([1.8, 0.7, 4.2], [0, 0.6, 0], [0.9, 0.9, 0.9]), box([1.6, 0.6, 2.1], [0, 1.2, -0.3], DARK)];
   const beams = [
     box([1.6, 0.4, 0.4], [0, 0.8, 2], [1, 0.97, 0.85]),
@@ -58,7 +61,7 @@ export function metropolisMeshes(scene: Scene) {
 
   return {
     facades,
-    ground: model(scene, [box([1, 0.2, 1], [0, -0.1, 0], [0.05, 0.052, 0.06])]),
+    ground: scene.meshes.create({ primitives: [primitive(scene, [asphalt], LAMPLIT)] }),
     pavement: withFar(level([kerb, ...dashes], []), level([kerb], []), 0.5),
     shop: model(scene, [box([12.05, STOREY, 12.05], [0, STOREY / 2, 0], [0.04, 0.04, 0.05])], windows(0.8, 3, 2.3)),
     roof: model(scene, [box([12.5, 0.5, 12.5], [0, 0.25, 0], STONE), box([3, 1.8, 4], [-2, 1.4, -1], STONE)]),

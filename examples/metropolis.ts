@@ -19,7 +19,7 @@ const TREES = [-14, -6, 14].flatMap((along) => aroundKerb(along, 0));
 const LAMPS = aroundKerb(5, 5);
 /** In metres a second. */
 const SPEED = 12;
-export const METROPOLIS_FOCUS = [5.4 * PITCH, 20, 7 * PITCH];
+export const METROPOLIS_FOCUS = [2.7 * PITCH, 22, 17 * PITCH];
 
 const turned = (quarters: number) => quaternionFromAxisAngle([0, 1, 0], (quarters * Math.PI) / 2);
 
@@ -29,7 +29,7 @@ export async function buildMetropolis(across = 10, onProgress?: (share: number) 
   const meshes = metropolisMeshes(scene);
   const size = across * SIDE * PITCH;
   const city = scene.createNode({ name: 'City' });
-  scene.createNode({ name: 'Ground', parent: city, mesh: meshes.ground, scale: [size * 3, 1, size * 3] });
+  scene.createNode({ name: 'Ground', parent: city, mesh: meshes.ground, scale: [size + PITCH, 1, size + PITCH] });
   const light = { type: 'directional', color: [1, 0.52, 0.25], intensity: 3, castShadow: true } as const;
   scene.lookAt(scene.createNode({ name: 'Sun', parent: city, position: SUN, light }), [0, 0, 0]);
   addTraffic(scene, city, meshes.car, across * SIDE);
@@ -69,7 +69,7 @@ export async function buildMetropolis(across = 10, onProgress?: (share: number) 
 function tallness(x: number, z: number): number {
   const downtown = Math.exp(-(x * x + z * z) * 110);
   const luck = noise(x * 917 + z * 131);
-  return 2 + 3 * luck + (4 + 46 * downtown) * luck ** 9 + 3 * downtown;
+  return 2 + 3 * luck + (2 + 34 * downtown) * luck ** 14 + 4 * downtown;
 }
 
 /** Whole numbers in the proportions of `wishes`, which sum to `total`. */
@@ -123,7 +123,7 @@ function addTraffic(scene: Scene, city: NodeHandle, mesh: MeshHandle, blocks: nu
         mobility: 'dynamic',
         position: isAvenue ? [middle - way * 2.2, 0, along] : [along, 0, middle + way * 2.2],
         quaternion: turned(isAvenue ? 1 - way : way),
-        color: [0.3, 0.7, 1.1].map((step) => 0.55 + 0.45 * noise(seed + step)),
+        color: [0.3, 0.7, 1.1].map((step) => 0.6 + 0.4 * noise(seed + step)),
       });
       drives.set(car, { velocity: isAvenue ? [0, 0, way * SPEED] : [way * SPEED, 0, 0] });
     }
@@ -153,6 +153,6 @@ function addTraffic(scene: Scene, city: NodeHandle, mesh: MeshHandle, blocks: nu
 /** From above an avenue, towards the towers. What is under two pixels is left out. */
 export function viewMetropolis(scene: Scene) {
   const view = scene.createView({ shadowDistance: 900, minPixelSize: 2 });
-  view.setCamera({ position: [7 * PITCH + 8, 150, 15 * PITCH], target: METROPOLIS_FOCUS, fovY: 0.8, near: 0.5 });
+  view.setCamera({ position: [3 * PITCH + 1, 46, 20 * PITCH], target: METROPOLIS_FOCUS, fovY: 0.8, near: 0.5 });
   return view;
 }

@@ -1,4 +1,5 @@
 // Draws the pictures on the cards of the inspector's gallery, which are kept beside it: `npm run build:gallery`.
+import { dataLayersOf } from 'helio-scene/layers';
 import { createRenderer } from 'helio-scene/webgpu';
 import sharp from 'sharp';
 import { EXHIBITS } from '../src/inspector/app/gallery/exhibits.ts';
@@ -14,10 +15,13 @@ const wanted = process.argv.slice(2);
 const renderer = await createRenderer();
 for (const { id, open } of EXHIBITS.filter(({ id }) => wanted.length === 0 || wanted.includes(id))) {
   const { scene, view, look, step } = await open({ signal: new AbortController().signal, report() {} });
+  // Node has no canvas to paint labels on.
+  for (const node of dataLayersOf(scene).nodes()) scene.setVisible(node, dataLayersOf(scene).get(node)?.type !== 'labels');
   for (let frame = 0; step && frame < FRAMES; frame++) {
     step();
     await new Promise((resolve) => setTimeout(resolve));
   }
+  scene.update(1);
   const size = { width: WIDTH * OVERSIZE, height: HEIGHT * OVERSIZE };
   const { pixels } = await renderer.renderToImage(view, { ...look, ...size });
   await sharp(pixels, { raw: { ...size, channels: 4 } })

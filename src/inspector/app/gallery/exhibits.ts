@@ -78,7 +78,7 @@ export const EXHIBITS: readonly Exhibit[] = [
       const scene = buildIsland();
       const view = scene.createView();
       const target = [-0.8, -0.3, 0];
-      view.setCamera({ position: [1.6, 4.4, 4.6], target, fovY: 0.75 });
+      view.setCamera({ position: [2, 5.2, 5.6], target, fovY: 0.75 });
       return { scene, view, look: { clearColor: ISLAND_SEA }, start: { target } };
     },
   },
