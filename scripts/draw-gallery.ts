@@ -16,7 +16,8 @@ const renderer = await createRenderer();
 for (const { id, open } of EXHIBITS.filter(({ id }) => wanted.length === 0 || wanted.includes(id))) {
   const { scene, view, look, step } = await open({ signal: new AbortController().signal, report() {} });
   // Node has no canvas to paint labels on.
-  for (const node of dataLayersOf(scene).nodes()) scene.setVisible(node, dataLayersOf(scene).get(node)?.type !== 'labels');
+  for (const node of dataLayersOf(scene).nodes())
+    scene.setVisible(node, dataLayersOf(scene).get(node)?.type !== 'labels');
   for (let frame = 0; step && frame < FRAMES; frame++) {
     step();
     await new Promise((resolve) => setTimeout(resolve));
