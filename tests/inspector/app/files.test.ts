@@ -94,7 +94,9 @@ test('what cannot be opened is told in plain words, and leaves the scene as it w
     'cut.glb': new GltfBuilder().show().glb().subarray(0, 60),
   });
   const { ask, opened, notice, page, drop, fromMenu } = await helioView([join(top, 'here/car.gltf')], { peers: [] });
-  await notice(/car.gltf could not be opened\..*outside its folder\. Open a folder that holds them all/).waitFor();
+  await notice(
+    /car.gltf could not be opened\..*outside its folder\. Give "helio view" a folder that holds them all/,
+  ).waitFor();
 
   const pick = async (...names) => {
     const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press('Control+o')]);

@@ -42,7 +42,8 @@ export class Reading {
     });
     if (bytes) return bytes;
     if (path === null) {
-      this.advice.add('It refers to files outside its folder. Open a folder that holds them all.');
+      const how = this.folder.urlOf ? 'Give "helio view"' : 'Open';
+      this.advice.add(`It refers to files outside its folder. ${how} a folder that holds them all.`);
     } else if (!this.folder.urlOf) {
       this.advice.add('Open it together with the files that it refers to, or open their folder.');
     }
