@@ -134,6 +134,7 @@ test('a peer is served once it is installed, and imports of it lead there', asyn
   const { ask, top } = await serve(undefined, { 'node_modules/web-ifc/web-ifc-api.js': 'ifc' });
   const { text } = await ask('/app/view-page.js');
   expect(text).toBe('import("/peers/web-ifc/web-ifc-api.js"); import("./gltf.js"); import("node:fs"); say("web-ifc");');
+  expect((await ask('/peers/web-ifc/web-ifc-api.js')).text).toContain('ERR_MODULE_NOT_FOUND');
   writeFileSync(join(top, 'node_modules/web-ifc/package.json'), '{}');
   expect(await ask('/peers/web-ifc/web-ifc-api.js')).toMatchObject({ status: 200, text: 'ifc' });
 });

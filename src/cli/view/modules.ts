@@ -19,24 +19,26 @@ const PEERS = new Map<string, Peer>([
   ['property-graph', { files: ['dist/index.mjs'], via: '@gltf-transform/core' }],
 ]);
 
+const SCRIPT = 'text/javascript; charset=utf-8';
+/** Stands for a peer that is not installed. It fails as in Node, so the library gives the line that installs it. */
+const MISSING = "throw Object.assign(new Error('not installed'), { code: 'ERR_MODULE_NOT_FOUND' });";
+
+const moduleUrlOf = (peer: string): string => `/peers/${peer}/${PEERS.get(peer)?.files[0]}`;
+
 /** What is at `/app/…` or `/peers/…`, or null. `built` is the package's `dist`. */
 export async function readModule(built: string, url: string): Promise<{ type: string; body: string | Buffer } | null> {
   const path = /^\/app\/\w[\w.-]*\.js$/.test(url) ? join(built, url.slice('/app/'.length)) : findPeerFile(built, url);
   const bytes = path && (await readFile(path).catch(() => null));
-  if (!bytes) return null;
+  if (!bytes)
+    return [...PEERS.keys()].some((name) => url === moduleUrlOf(name)) ? { type: SCRIPT, body: MISSING } : null;
   if (url.endsWith('.wasm')) return { type: 'application/wasm', body: bytes };
-  return { type: 'text/javascript; charset=utf-8', body: withPeerUrls(bytes.toString()) };
+  return { type: SCRIPT, body: withPeerUrls(bytes.toString()) };
 }
 
 /** An import map would do this for the page, but not for its workers. */
 function withPeerUrls(code: string): string {
-  return code.replace(
-    /(\bimport\(\s*(?:\/\*.*?\*\/\s*)*|\bfrom )"([@\w/-]+)"/g,
-    (whole, lead: string, name: string) => {
-      const peer = PEERS.get(name);
-      return peer ? `${lead}"/peers/${name}/${peer.files[0]}"` : whole;
-    },
-  );
+  const imports = /(\bimport\(\s*(?:\/\*.*?\*\/\s*)*|\bfrom )"([@\w/-]+)"/g;
+  return code.replace(imports, (whole, lead, name) => (PEERS.has(name) ? `${lead}"${moduleUrlOf(name)}"` : whole));
 }
 
 function findPeerFile(built: string, url: string): string | null {

@@ -3,6 +3,8 @@
 /** Where the page learns what to open. It is `null` there for the gallery. */
 export const SESSION_URL = '/session.json';
 
+export const IFC_WASM_URL = '/peers/web-ifc/web-ifc.wasm';
+
 export interface Session {
   /** The folder's name. */
   readonly name: string;
@@ -15,7 +17,18 @@ export interface Session {
 /** The stamp of a file that cannot be had. Any other stamp changes whenever its file does. */
 export const ABSENT = '';
 
-export const SCENE_EXTENSIONS = ['.gltf', '.glb', '.usd', '.usda', '.usdc', '.usdz', '.ifc', '.helio', '.helio.jsonl'];
+const SCENE_EXTENSIONS = [
+  '.gltf',
+  '.glb',
+  '.usd',
+  '.usda',
+  '.usdc',
+  '.usdz',
+  '.ifc',
+  '.ifczip',
+  '.helio',
+  '.helio.jsonl',
+];
 
 /** Whether a file among others is one to open, and not one that those refer to. */
 export function isSceneFile(path: string): boolean {

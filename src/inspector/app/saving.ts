@@ -31,7 +31,11 @@ export async function exportAsGlb(workspace: Workspace): Promise<void> {
   const details: string[] = [];
   const bytes = await workspace.run(`Exporting ${file}`, async () => {
     const { exportGlb } = await import('helio-scene/export');
-    return exportGlb(scene, { onWarning: (warning) => details.push(warning) });
+    return exportGlb(scene, { onWarning: (warning) => details.push(warning) }).catch((error: Error) => {
+      // A page remembers that a module failed.
+      if (error.message.includes('npm install')) error.message += '. Then save your edits, and reload this page.';
+      throw error;
+    });
   });
   if (!bytes) return;
   download(file, bytes);

@@ -1,6 +1,7 @@
 // Each importer is fetched when a file first needs it.
 import type { Asset, Scene } from 'helio-scene';
 import type { LoadProgress } from 'helio-scene/gltf';
+import { IFC_WASM_URL } from '../protocol.ts';
 import { nameOf } from './folder.ts';
 import type { Reading } from './reading.ts';
 
@@ -20,7 +21,7 @@ const BY_START: readonly [Format, RegExp][] = [
 const BY_NAME: readonly [Format, RegExp][] = [
   ['gltf', /\.(gltf|glb|json)$/i],
   ['usd', /\.usd[acz]?$/i],
-  ['ifc', /\.ifc$/i],
+  ['ifc', /\.ifc(zip)?$/i],
   ['helio', /\.helio(\.jsonl)?$/i],
 ];
 
@@ -45,7 +46,7 @@ export async function importFile(reading: Reading): Promise<Imported> {
     case 'usd':
       return imported(await (await import('helio-scene/usd')).loadUsd(bytes, { ...options, resolve }));
     case 'ifc':
-      throw new Error('IFC');
+      return imported(await (await import('helio-scene/ifc')).loadIfc(bytes, { ...options, wasmUrl: IFC_WASM_URL }));
     case 'helio': {
       const warnings: string[] = [];
       const { loadScene } = await import('helio-scene/file');
