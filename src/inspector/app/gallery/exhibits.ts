@@ -48,6 +48,20 @@ export const EXHIBITS: readonly Exhibit[] = [
     },
   },
   {
+    id: 'gearbox',
+    title: 'Gearbox',
+    text: 'A CAD assembly with properties on each part. Isolate, cut and measure it.',
+    async open() {
+      const { buildGearbox, GEARBOX_DIRECTION, GEARBOX_LOOK } = await import('../../../../examples/gearbox.ts');
+      const { fitView } = await import('helio-scene/cad');
+      const scene = buildGearbox();
+      const view = scene.createView();
+      view.setCamera({ near: 0.01, fovY: 0.5 });
+      const target = fitView(view, null, { direction: GEARBOX_DIRECTION }) ?? undefined;
+      return { scene, view, look: GEARBOX_LOOK, start: { target } };
+    },
+  },
+  {
     id: 'beacons',
     title: 'Beacons',
     text: 'A game to play: a streamed meadow, a skinned knight, triggers and a pool of sparks.',
