@@ -44,6 +44,9 @@ export function mapPoint(m: Affine, point: ArrayLike<number>): Vec3 {
   return [x + m[3], y + m[7], z + m[11]];
 }
 
+/** Whether the map turns a right hand into a left one. */
+export const mirrors = (m: Affine): boolean => dot(columnOf(m, 0), cross(columnOf(m, 1), columnOf(m, 2))) < 0;
+
 /** The inverse of the map's linear part, with no translation; null if the map flattens space. */
 export function invertBasis(m: Affine): number[] | null {
   const [x, y, z] = [columnOf(m, 0), columnOf(m, 1), columnOf(m, 2)];

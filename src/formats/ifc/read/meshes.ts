@@ -1,7 +1,7 @@
 // A product's items become one mesh, with a primitive for each colour, so that it is one node and few draws.
-import { type Affine, columnOf, invertAffine, multiplyAffines } from '../../../base/affine.ts';
+import { type Affine, invertAffine, mirrors, multiplyAffines } from '../../../base/affine.ts';
 import { linearFromSrgb } from '../../../base/srgb.ts';
-import { type Color, cross, dot } from '../../../base/vectors.ts';
+import type { Color } from '../../../base/vectors.ts';
 import { type Geometry, makeGeometry } from '../../../graph/resources/geometry.ts';
 import { type Material, makeMaterial } from '../../../graph/resources/material.ts';
 import { type Mesh, makeMesh } from '../../../graph/resources/mesh.ts';
@@ -9,6 +9,10 @@ import type { Item, Shape } from './tessellator.ts';
 
 /** A shape that would be copied into meshes is given nodes of its own once the copies pass this many triangles. */
 const MAX_COPIED = 4096;
+
+/** How finely two items must lie alike: within 8 µm in metres, and in millimetres above the rounding of survey coordinates. */
+const STEPS_A_UNIT = 2 ** 17;
+const STEPS_AN_AXIS = 2 ** 26;
 
 /** A mesh, and where the node that has it must be. */
 export interface Body {
@@ -25,11 +29,10 @@ export function relativeTo(a: Affine, b: Affine): number[] {
   return multiplyAffines(inverse(basis), moved);
 }
 
-/** Equal for lists of the same shapes that lie alike among themselves, to a micrometre, wherever they are. */
+/** Equal for lists of the same shapes that lie alike among themselves, wherever they are. */
 function layoutOf(items: readonly Item[]): string {
   const first = items[0].worldFromShape;
-  const metres = Math.hypot(...columnOf(first, 0));
-  const steps = (value: number, i: number): number => Math.round(i % 4 === 3 ? value * metres * 1e6 : value * 1e8);
+  const steps = (value: number, i: number): number => Math.round(value * (i % 4 === 3 ? STEPS_A_UNIT : STEPS_AN_AXIS));
   return items
     .map(({ shape, worldFromShape }, i) => [shape.number, i > 0 ? relativeTo(first, worldFromShape).map(steps) : ''])
     .join(';');
@@ -117,7 +120,7 @@ function joined(parts: readonly { shape: Shape; meshFromShape: Affine }[]): Geom
       for (let row = 0; row < 12; row += 4)
         positions[to++] = m[row] * from[i] + m[row + 1] * from[i + 1] + m[row + 2] * from[i + 2] + m[row + 3];
     }
-    const turn = dot(cross(columnOf(m, 0), columnOf(m, 1)), columnOf(m, 2)) < 0 ? 1 : 0;
+    const turn = mirrors(m) ? 1 : 0;
     for (let i = 0; i < shape.indices.length; i += 3) {
       indices[corner++] = base + shape.indices[i];
       indices[corner++] = base + shape.indices[i + 1 + turn];

@@ -1,6 +1,6 @@
 // Shapes and placements from web-ifc, in metres with Y up.
-import type { IfcAPI, PlacedGeometry } from 'web-ifc';
-import { type Affine, invertBasis } from '../../../base/affine.ts';
+import type { IfcAPI } from 'web-ifc';
+import { type Affine, invertBasis, mirrors } from '../../../base/affine.ts';
 import { HelioError, quote } from '../../../base/errors.ts';
 import type { Color } from '../../../base/vectors.ts';
 import { weldVertices } from '../../../spatial/weld.ts';
@@ -43,13 +43,13 @@ export class Tessellator {
     if (this.model < 0) throw new HelioError('INVALID_FILE', 'web-ifc could not open it');
   }
 
-  mend({ IFCDIRECTION, REAL, REF }: Library, mends: readonly Mend[]): void {
+  mend({ IFCDIRECTION, NumberHandle, REF }: Library, mends: readonly Mend[]): void {
     const { api, model } = this;
     let last = api.GetMaxExpressID(model);
     for (const { id, axes } of mends) {
       const line = api.GetRawLineData(model, id);
       for (const [place, axis] of axes) {
-        const ratios = axis.map((value) => ({ type: REAL, value }));
+        const ratios = axis.map((value) => new NumberHandle(value));
         api.WriteRawLineData(model, { ID: ++last, type: IFCDIRECTION, arguments: [ratios] });
         line.arguments[place] = { type: REF, value: last };
       }
@@ -68,28 +68,36 @@ export class Tessellator {
   items(product: number, lose: () => void): Item[] {
     const items: Item[] = [];
     this.api.StreamMeshes(this.model, [product], ({ geometries }) => {
-      for (let i = 0; i < geometries.size(); i++) {
-        const placed = geometries.get(i);
-        const { flatTransformation: m, color, hasColor } = placed;
-        const shape = this.shapeOf(placed);
-        const worldFromShape = usable([m[0], m[4], m[8], m[12], m[1], m[5], m[9], m[13], m[2], m[6], m[10], m[14]]);
-        if (shape?.indices.length === 0) continue;
+      const all = Array.from({ length: geometries.size() }, (_, i) => geometries.get(i));
+      const maps = all.map(({ flatTransformation: m }) =>
+        [0, 1, 2].flatMap((i) => [m[i], m[4 + i], m[8 + i], m[12 + i]]),
+      );
+      // web-ifc turns a product's one copy of a shape inside out for each mirrored use of it.
+      const reversed = new Set<number>();
+      all.forEach(({ geometryExpressID: id }, i) => {
+        if (mirrors(maps[i]) && !reversed.delete(id)) reversed.add(id);
+      });
+      all.forEach(({ geometryExpressID: id, color, hasColor }, i) => {
+        const [shape, worldFromShape] = [this.shapeOf(id, reversed.has(id)), usable(maps[i])];
+        if (shape?.indices.length === 0) return;
         if (!shape || !worldFromShape) lose();
         else items.push({ shape, worldFromShape, color: hasColor ? [color.x, color.y, color.z, color.w] : null });
-      }
+      });
       (geometries as { delete?(): void }).delete?.();
     });
     return items;
   }
 
   /** An item that an opening has cut may keep its number, so its content tells it apart too. */
-  private shapeOf({ geometryExpressID }: PlacedGeometry): Shape | null {
+  private shapeOf(id: number, isReversed: boolean): Shape | null {
     const { api, shapes } = this;
-    const geometry = api.GetGeometry(this.model, geometryExpressID);
+    const geometry = api.GetGeometry(this.model, id);
     const vertices = api.GetVertexArray(geometry.GetVertexData(), geometry.GetVertexDataSize());
     const indices = api.GetIndexArray(geometry.GetIndexData(), geometry.GetIndexDataSize());
     geometry.delete();
-    const key = `${geometryExpressID} ${vertices.length} ${hashOf(new Uint32Array(vertices.buffer))} ${hashOf(indices)}`;
+    for (let i = 0; isReversed && i < indices.length; i += 3)
+      [indices[i], indices[i + 2]] = [indices[i + 2], indices[i]];
+    const key = `${id} ${vertices.length} ${hashOf(new Uint32Array(vertices.buffer))} ${hashOf(indices)}`;
     const shape = shapes.get(key) ?? welded(shapes.size, vertices, indices);
     if (shape) shapes.set(key, shape);
     return shape;
