@@ -11,6 +11,7 @@ export default defineConfig({
     animation: 'src/scene/animation/index.ts',
     cad: 'src/cad/index.ts',
     controls: 'src/controls/index.ts',
+    debug: 'src/debug/index.ts',
     ecs: 'src/ecs/index.ts',
     export: 'src/formats/gltf/export/index.ts',
     file: 'src/formats/helio/index.ts',

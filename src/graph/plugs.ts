@@ -88,7 +88,25 @@ export interface SubtreeHighlights extends Pick<DisplayRule, 'linked'> {
   colorAt(row: number): Readonly<Color> | null;
 }
 
+/** What `colorBy` puts in place of the rows' base colours. */
+export interface Coloring {
+  colorOf(row: number): Readonly<Vec3> | null;
+}
+
+/** Told what each stage of a frame cost. */
+export interface Meter {
+  /** Ends a part of the first stage, which began at the call before. Null starts the first part. */
+  lap(part: 'scriptsMs' | 'animationMs' | 'physicsMs' | 'constraintsMs' | null): void;
+  flushed(transformMs: number, indexMs: number, transforms: number, bounds: number): void;
+  culled(culler: object): void;
+  /** Called with true before a renderer draws a frame, and with false after it. */
+  rendering(starts: boolean): void;
+}
+
 export interface Plugs {
+  meter: Meter | null;
+  /** A debugging tool's colours. They stand in for `highlights`, and give those where they have none. */
+  paint: Pick<SubtreeHighlights, 'colorAt'> | null;
   readonly preloaders: Set<Preloader>;
   /** Null while all is shown. */
   display: DisplayRule | null;
@@ -100,6 +118,7 @@ export interface Plugs {
   /** `checkMove` throws if a row must not get that parent. */
   constraints: (Driver & { checkMove(row: number, parent: number): void }) | null;
   shots: Driver | null;
+  coloring: Coloring | null;
   deformers: DeformStage | null;
   bulks: (Pick<DeformStage, 'meshChanged'> & { readonly byNode: ReadonlyMap<NodeHandle, Bulk> }) | null;
 }
@@ -108,10 +127,13 @@ export const emptyPlugs = (): Plugs => ({
   preloaders: new Set(),
   display: null,
   highlights: null,
+  meter: null,
+  paint: null,
   streams: [],
   animations: null,
   constraints: null,
   shots: null,
+  coloring: null,
   deformers: null,
   bulks: null,
 });

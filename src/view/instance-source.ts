@@ -29,13 +29,21 @@ export class SceneInstances implements InstanceSource {
     return colors.inUse ? colors.values.array : null;
   }
 
+  get coloring() {
+    return this.graph.plugs.coloring;
+  }
+
   get highlights(): Float32Array | null {
     const { highlights } = this.graph;
     return highlights.inUse ? highlights.values.array : null;
   }
 
   get subtreeHighlights() {
-    return this.graph.plugs.highlights;
+    return this.graph.plugs.paint ?? this.graph.plugs.highlights;
+  }
+
+  get meter() {
+    return this.graph.plugs.meter;
   }
 
   get poses(): Int32Array | null {
