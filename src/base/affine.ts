@@ -53,7 +53,8 @@ export function invertBasis(m: Affine): number[] | null {
   const yz = cross(y, z);
   const volume = dot(x, yz);
   if (!(Math.abs(volume) > FLAT_VOLUME * length(x) * length(y) * length(z))) return null;
-  return [yz, cross(z, x), cross(x, y)].flatMap((row) => [...scaled(row, 1 / volume), 0]);
+  const [a, b, c] = [yz, cross(z, x), cross(x, y)].map((row) => scaled(row, 1 / volume));
+  return [a[0], a[1], a[2], 0, b[0], b[1], b[2], 0, c[0], c[1], c[2], 0];
 }
 
 /** The map that applies `b`, then `a`. */

@@ -7,6 +7,7 @@ import { animationsOf } from '../scene/animation/stores.ts';
 import { Asset } from '../scene/asset.ts';
 import { Scene } from '../scene/scene.ts';
 import { type OpenOptions, readFile } from './readers.ts';
+import { showProgress } from './terminal.ts';
 
 export type { OpenOptions };
 
@@ -37,9 +38,14 @@ export const MAIN_CAMERA = 'main-camera';
 
 /** Loads a file into a scene of its own, and prints its warnings to stderr. */
 export async function openFile(path: string, options: OpenOptions = {}): Promise<OpenedFile> {
-  const loaded = await readFile(path, options).catch((error) => {
-    throw error instanceof HelioError ? new HelioError(error.code, withFlags(error.detail), { cause: error }) : error;
-  });
+  const { onProgress, end } = showProgress(process.stderr);
+  const loaded = await readFile(path, { ...options, onProgress })
+    .catch((error) => {
+      throw error instanceof HelioError ? new HelioError(error.code, withFlags(error.detail), { cause: error }) : error;
+    })
+    .finally(end);
+  if (options.findRepeats && !(loaded instanceof Asset))
+    loaded.warnings.push('--find-repeats does nothing for a saved scene or a tileset; convert it to .glb first');
   const opened = loaded instanceof Asset ? openAsset(loaded) : openScene(loaded.scene, loaded.warnings);
   for (const warning of opened.warnings) process.stderr.write(`warning: ${withFlags(warning)}\n`);
   return opened;

@@ -104,6 +104,7 @@ function declareCommands(): Command {
     command
       .option('--allow-outside-folder', 'let the file refer to files outside its folder')
       .option('--allow-network', 'let the file refer to files on any HTTP server')
+      .option('--find-repeats', 'let parts of one shape share a geometry, also if their transforms are baked')
       .option('--accept-edits', 'take lines of a .helio.jsonl file whose checksums do not match');
   }
   return program;

@@ -11,7 +11,7 @@ import { NOT_A_TILESET } from '../tiles/tileset/tileset.ts';
 import { readTileset, type TilesetReadOptions } from './read-tileset.ts';
 
 /** What the command line says about reading a file. */
-export type OpenOptions = Pick<LoadGltfOptions, 'allowOutsideFolder' | 'allowNetwork'> &
+export type OpenOptions = Pick<LoadGltfOptions, 'allowOutsideFolder' | 'allowNetwork' | 'findRepeats' | 'onProgress'> &
   Pick<LoadSceneOptions, 'acceptEdits'> &
   Pick<TilesetReadOptions, 'size'>;
 
@@ -25,21 +25,29 @@ interface Reader {
   read(path: string, options: OpenOptions): Promise<Loaded>;
 }
 
+/** A command's other flags may have the names of an importer's options. */
+const importOptions = ({ allowOutsideFolder, allowNetwork, findRepeats, onProgress }: OpenOptions) => ({
+  allowOutsideFolder,
+  allowNetwork,
+  findRepeats,
+  onProgress,
+});
+
 /** The first also takes what no other claims. */
 const READERS: readonly Reader[] = [
   {
     extensions: ['.gltf', '.glb'],
-    read: (path, { allowOutsideFolder, allowNetwork }) => loadGltf(path, { allowOutsideFolder, allowNetwork }),
+    read: (path, options) => loadGltf(path, importOptions(options)),
   },
   {
     extensions: ['.usd', '.usda', '.usdc', '.usdz'],
     recognises: (start) => /^(\s*#usda|PXR-USDC)/.test(new TextDecoder().decode(start)),
-    read: (path, { allowOutsideFolder, allowNetwork }) => loadUsd(path, { allowOutsideFolder, allowNetwork }),
+    read: (path, options) => loadUsd(path, importOptions(options)),
   },
   {
     extensions: ['.ifc', '.ifczip'],
     recognises: isStep,
-    read: (path) => loadIfc(path),
+    read: (path, options) => loadIfc(path, importOptions(options)),
   },
   {
     extensions: ['.helio', '.helio.jsonl'],

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { LoadProgress } from '../formats/source/progress.ts';
 
 /** Control characters, which terminals obey, and the marks that break or reorder a line. */
 const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
@@ -21,4 +22,22 @@ export async function printLines(lines: Iterable<string>): Promise<void> {
     chunk = '';
   }
   process.stdout.write(chunk);
+}
+
+/** A load that ends sooner shows nothing. */
+const QUIET_MS = 500;
+
+/** Keeps one line of a terminal up to date with a load, until `end` clears it. A pipe or a file gets nothing. */
+export function showProgress(stream: NodeJS.WriteStream): { onProgress?(progress: LoadProgress): void; end(): void } {
+  const start = performance.now();
+  let shown = '';
+  const show = (line: string): void => {
+    if (line !== shown) stream.write(`\r\x1b[K${line}`);
+    shown = line;
+  };
+  const onProgress = ({ stage, loaded, total }: LoadProgress): void => {
+    if (performance.now() - start < QUIET_MS) return;
+    show(`${stage === 'read' ? 'Reading' : 'Decoding'}: ${Math.floor((100 * loaded) / (total || 1))}%`);
+  };
+  return { onProgress: stream.isTTY ? onProgress : undefined, end: () => show('') };
 }

@@ -1,7 +1,8 @@
-import { type Affine, writeMatrix } from '../base/affine.ts';
+import { type Affine, affineFromMatrix, writeMatrix } from '../base/affine.ts';
 import { decompose } from '../base/decompose.ts';
 import { HelioError } from '../base/errors.ts';
 import { MAX_NODES } from '../base/limits.ts';
+import { frameFromQuaternion } from '../base/rotation.ts';
 import type { AssetNodes } from '../scene/asset.ts';
 
 /** A node of the asset, while it is being made. */
@@ -38,14 +39,10 @@ export class DraftNodes {
   columns(): AssetNodes {
     const { list } = this;
     const poses = new Float64Array(list.length * 10);
-    const matrices = new Map<number, number[]>();
+    const matrices = new Map<number, ArrayLike<number>>();
     const colors = new Map<number, ArrayLike<number>>();
     list.forEach(({ local, color }, i) => {
-      const { position, quaternion, scale, shear } = decompose(local);
-      poses.set(position, i * 10);
-      poses.set(quaternion, i * 10 + 3);
-      poses.set(scale, i * 10 + 7);
-      if (shear) writeMatrix(local, 0, matrices.set(i, []).get(i) as number[], 0);
+      setLocal({ poses, matrices }, i, local);
       if (color) colors.set(i, color);
     });
     let own = 0;
@@ -62,4 +59,25 @@ export class DraftNodes {
       colors,
     };
   }
+}
+
+export function setLocal(
+  { poses, matrices }: { poses: Float64Array; matrices: Map<number, ArrayLike<number>> },
+  node: number,
+  local: Affine,
+): void {
+  const { position, quaternion, scale, shear } = decompose(local);
+  poses.set(position, node * 10);
+  poses.set(quaternion, node * 10 + 3);
+  poses.set(scale, node * 10 + 7);
+  if (shear) writeMatrix(local, 0, matrices.set(node, []).get(node) as number[], 0);
+  else matrices.delete(node);
+}
+
+export function localOf({ poses, matrices }: AssetNodes, node: number): Affine {
+  const matrix = matrices.get(node);
+  if (matrix) return affineFromMatrix('matrix', matrix);
+  const pose = poses.subarray(node * 10, node * 10 + 10);
+  const [x, y, z] = frameFromQuaternion([pose[3], pose[4], pose[5], pose[6]]);
+  return [0, 1, 2].flatMap((row) => [x[row] * pose[7], y[row] * pose[8], z[row] * pose[9], pose[row]]);
 }

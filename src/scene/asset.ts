@@ -42,6 +42,8 @@ export interface AssetComponents {
   readonly values: ReadonlyMap<number, object>;
 }
 
+export const metadataStore: AssetComponents['store'] = (graph) => graph.metadata as AnyStore;
+
 /**
  * What an importer read, checked and in the form that scenes keep, so that they share it without
  * a copy. Where a resource would hold a handle, it holds an index into these lists.

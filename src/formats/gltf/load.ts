@@ -6,6 +6,7 @@
 import { checkInteger, checkObject } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import { Asset } from '../../scene/asset.ts';
+import { checkRepeats, type RepeatOptions, withRepeatsShared } from '../repeats/options.ts';
 import { Report } from '../report.ts';
 import { Progress } from '../source/progress.ts';
 import { type FileInput, openSource, type Source, type SourceOptions } from '../source/source.ts';
@@ -27,7 +28,7 @@ import { readNodes } from './nodes.ts';
 import { Textures } from './textures.ts';
 import { Variants } from './variants.ts';
 
-export interface LoadGltfOptions extends SourceOptions {
+export interface LoadGltfOptions extends SourceOptions, RepeatOptions {
   /** The index or name of the scene to take. Default: the file's own choice, else its first. */
   scene?: number | string;
 }
@@ -38,11 +39,17 @@ export async function loadGltf(file: FileInput, options: LoadGltfOptions = {}): 
   if (typeof scene === 'number') checkInteger('scene', scene, 0);
   else if (scene !== undefined && typeof scene !== 'string') throw invalid('scene', 'an index or a name', scene);
 
+  const repeats = checkRepeats(options);
   const progress = new Progress(options);
-  return progress.watch(async () => readGltf(await openSource(file, options, progress), scene, progress));
+  return progress.watch(async () => readGltf(await openSource(file, options, progress), scene, repeats, progress));
 }
 
-async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progress: Progress): Promise<Asset> {
+async function readGltf(
+  source: Source,
+  scene: LoadGltfOptions['scene'],
+  repeats: number | null,
+  progress: Progress,
+): Promise<Asset> {
   const report = new Report(source.label);
   const { json, binary } = readContainer(source.bytes, report);
   const document = new Document(json, report);
@@ -87,6 +94,7 @@ async function readGltf(source: Source, scene: LoadGltfOptions['scene'], progres
     components: [...nodeComponents(read.metadata, instanceSets, proxies), ...components],
     hidden: read.hidden,
   };
+  const shared = await withRepeatsShared(content, repeats, progress);
   progress.finish();
-  return new Asset(source.stem, content, report.warnings());
+  return new Asset(source.stem, shared, report.warnings());
 }

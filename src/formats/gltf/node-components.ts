@@ -3,11 +3,10 @@ import type { Chunk } from '../../graph/components/chunk-store.ts';
 import type { GpuInstance } from '../../graph/components/gpu-instance.ts';
 import { makeMeshRenderer } from '../../graph/components/mesh-renderer.ts';
 import type { AnyStore } from '../../graph/components/store.ts';
-import type { AssetComponents } from '../../scene/asset.ts';
+import { type AssetComponents, metadataStore } from '../../scene/asset.ts';
 import type { InstanceSet } from './instancing.ts';
 import type { PlannedProxy } from './lods.ts';
 
-const metadataStore: AssetComponents['store'] = (graph) => graph.metadata as AnyStore;
 const instanceStore: AssetComponents['store'] = (graph) => graph.gpuInstances as AnyStore;
 const chunkStore: AssetComponents['store'] = (graph) => graph.chunks as AnyStore;
 

@@ -1,7 +1,7 @@
 import { checkBoolean, checkInteger, checkObject } from '../../base/arguments.ts';
 import { checkJsonObject, type JsonObject } from '../../base/json.ts';
-import type { AnyStore } from '../../graph/components/store.ts';
-import { ASSET_ROOT, Asset, type AssetComponents } from '../../scene/asset.ts';
+import { ASSET_ROOT, Asset, type AssetComponents, metadataStore } from '../../scene/asset.ts';
+import { checkRepeats, type RepeatOptions } from '../repeats/options.ts';
 import { hasDisk } from '../source/disk.ts';
 import { Progress, type ProgressOptions } from '../source/progress.ts';
 import { type FileInput, openSource, type SourceOptions, toUrl } from '../source/source.ts';
@@ -9,7 +9,7 @@ import { PropertyReader } from './properties.ts';
 import type { Job, Model } from './read/read.ts';
 import { readInWorker } from './thread.ts';
 
-export interface LoadIfcOptions extends ProgressOptions, Pick<SourceOptions, 'name'> {
+export interface LoadIfcOptions extends ProgressOptions, RepeatOptions, Pick<SourceOptions, 'name'> {
   /** Draws rooms and zones, as clear volumes. Default: false, which leaves their nodes with nothing to draw. */
   spaces?: boolean;
   /** Keeps attributes and property sets, to be read on demand. Default: true. */
@@ -37,6 +37,7 @@ export async function loadIfc(file: FileInput, options: LoadIfcOptions = {}): Pr
     properties: checkBoolean('properties', properties),
     mapConversion: checkBoolean('mapConversion', mapConversion),
     circleSegments: checkInteger('circleSegments', circleSegments, 4, 256),
+    repeatTolerance: checkRepeats(options),
     urls: { script: mappedLibrary(), wasm: urlOf('wasmUrl')?.href },
   };
   const workerUrl = urlOf('workerUrl');
@@ -71,8 +72,6 @@ async function readHere(job: Job, progress: Progress): Promise<Model> {
     return progress.pause();
   });
 }
-
-const metadataStore: AssetComponents['store'] = (graph) => graph.metadata as AnyStore;
 
 async function metadataOf(
   { entities, types, metadata, descriptions }: Model,

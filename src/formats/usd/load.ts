@@ -1,6 +1,7 @@
 // A load reads layers (`layer`), composes them into a stage (`compose`), and makes an asset of that (`convert`).
 import { checkArray, checkChoice, checkObject, checkString } from '../../base/arguments.ts';
 import { HelioError, invalid, quote } from '../../base/errors.ts';
+import { checkRepeats, type RepeatOptions, withRepeatsShared } from '../repeats/options.ts';
 import { Report } from '../report.ts';
 import { Progress } from '../source/progress.ts';
 import { ReadFailure } from '../source/read-failure.ts';
@@ -15,7 +16,7 @@ import { LayerFault } from './layer/layer.ts';
 /** What a part of a stage is meant for. */
 export type UsdPurpose = 'default' | 'render' | 'proxy' | 'guide';
 
-export interface LoadUsdOptions extends SourceOptions {
+export interface LoadUsdOptions extends SourceOptions, RepeatOptions {
   /** Variants to take in place of the stage's own choice, as in `{ '/Car': { paint: 'red' } }`. */
   variants?: Readonly<Record<string, Readonly<Record<string, string>>>>;
   /** Whether to load payloads: all (default), none, or those of the prims whose paths a function accepts. */
@@ -30,6 +31,7 @@ export async function loadUsd(file: FileInput, options: LoadUsdOptions = {}): Pr
   const purposes = checkArray('purposes', options.purposes ?? ['default', 'render']).map((purpose, i) =>
     checkChoice(`purposes[${i}]`, purpose, ['default', 'render', 'proxy', 'guide']),
   );
+  const repeats = checkRepeats(options);
   const progress = new Progress(options);
   return progress.watch(async () => {
     const source = await openSource(file, options, progress);
@@ -37,7 +39,8 @@ export async function loadUsd(file: FileInput, options: LoadUsdOptions = {}): Pr
     try {
       const stage = await openStage(source, report, choices);
       checkVariants(stage.root, choices);
-      const content = await convertStage(stage, source.stem, purposes, progress);
+      const converted = await convertStage(stage, source.stem, purposes, progress);
+      const content = await withRepeatsShared(converted, repeats, progress);
       progress.finish();
       return new UsdAsset(source.stem, content, report.warnings(), listChoices(stage.root));
     } catch (error) {

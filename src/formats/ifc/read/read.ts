@@ -5,6 +5,7 @@ import type { JsonObject } from '../../../base/json.ts';
 import type { Color } from '../../../base/vectors.ts';
 import type { AssetContent } from '../../../scene/asset.ts';
 import { DraftNodes } from '../../draft-nodes.ts';
+import { shareRepeats } from '../../repeats/share-repeats.ts';
 import { Report } from '../../report.ts';
 import type { Descriptions } from '../properties.ts';
 import { scanStep } from '../step/scan.ts';
@@ -24,6 +25,8 @@ export interface Job {
   readonly properties: boolean;
   readonly mapConversion: boolean;
   readonly circleSegments: number;
+  /** Null if repeats are not looked for. */
+  readonly repeatTolerance: number | null;
 }
 
 export interface Model {
@@ -120,8 +123,11 @@ async function read(job: Job, report: Report, step: StepListener): Promise<Model
 
   const { geometries, materials, list } = meshes;
   const empty = { textures: [], skeletons: [], clips: [], cameras: [], lights: new Map(), components: [], hidden: [] };
+  const content = { nodes: nodes.columns(), geometries, materials, meshes: list, ...empty };
+  const tolerance = job.repeatTolerance;
+  const pause = () => step(total, total);
   return {
-    content: { nodes: nodes.columns(), geometries, materials, meshes: list, ...empty },
+    content: tolerance === null ? content : await shareRepeats(content, { tolerance, wasFloats: false, pause }),
     entities: Uint32Array.from(described),
     types,
     metadata: project.metadata,

@@ -43,11 +43,13 @@ export class Tessellator {
     if (this.model < 0) throw new HelioError('INVALID_FILE', 'web-ifc could not open it');
   }
 
-  mend({ IFCDIRECTION, NumberHandle, REF }: Library, mends: readonly Mend[]): void {
+  mend({ IFCDIRECTION, NumberHandle, REAL, REF }: Library, mends: readonly Mend[]): void {
     const { api, model } = this;
     let last = api.GetMaxExpressID(model);
     for (const { id, axes } of mends) {
       const line = api.GetRawLineData(model, id);
+      // A scale is read in one form, and written from another.
+      line.arguments = line.arguments.map((each) => (each?.type === REAL ? new NumberHandle(each.value) : each));
       for (const [place, axis] of axes) {
         const ratios = axis.map((value) => new NumberHandle(value));
         api.WriteRawLineData(model, { ID: ++last, type: IFCDIRECTION, arguments: [ratios] });

@@ -1,9 +1,7 @@
-import type { AnyStore } from '../../../graph/components/store.ts';
-import type { Graph } from '../../../graph/graph.ts';
 import { makeClip } from '../../../graph/resources/clip.ts';
 import { makeAnimation } from '../../../scene/animation/animation.ts';
 import { ANIMATION_STORES } from '../../../scene/animation/stores.ts';
-import { ASSET_ROOT, type AssetContent } from '../../../scene/asset.ts';
+import { ASSET_ROOT, type AssetContent, metadataStore } from '../../../scene/asset.ts';
 import type { Progress } from '../../source/progress.ts';
 import type { Stage } from '../compose/open-stage.ts';
 import { Materials } from './materials.ts';
@@ -13,8 +11,6 @@ import { nodePrims, Walker } from './walker.ts';
 
 /** Between two looks at the clock and at the caller's signal. */
 const PRIMS_A_STEP = 16;
-
-const metadataStore = (graph: Graph): AnyStore => graph.metadata as AnyStore;
 
 /** What a stage draws, in metres with Y up. Its animation is one clip, of this name. */
 export async function convertStage(

@@ -1,0 +1,53 @@
+import type { Affine } from '../../base/affine.ts';
+import type { Body } from './body.ts';
+import { matchBodies } from './match.ts';
+
+/** What keeps the cost linear where very many bodies differ by little: the originals looked at, and those fitted. */
+const MAX_LOOKS = 256;
+const MAX_FITS = 8;
+
+/** The first body of each shape of one kind. Bodies must come in the order of their noise, so an original is the best copy. */
+export class Originals {
+  private readonly tolerance: number;
+  private readonly all: Body[] = [];
+  /** By the first spread, in cells that are at least as wide as a search. */
+  private readonly cells = new Map<number, Body[]>();
+  private width = 0;
+
+  /** `tolerance` is allowed beyond the bodies' own noise. */
+  constructor(tolerance: number) {
+    this.tolerance = tolerance;
+  }
+
+  /** The original that `body` is a copy of. If there is none, it becomes one. */
+  meet(body: Body): { original: Body; copyFromOriginal: Affine } | null {
+    const reach = 2 * body.noise + this.tolerance;
+    if (2 * reach >= this.width) {
+      this.width = 4 * reach || Number.MIN_VALUE;
+      this.cells.clear();
+      for (const each of this.all) this.file(each);
+    }
+    const [low, high] = [-reach, reach].map((by) => Math.floor((body.spreads[0] + by) / this.width));
+    let fits = 0;
+    for (const cell of low === high ? [low] : [low, high]) {
+      const originals = this.cells.get(cell) ?? [];
+      for (let i = originals.length - 1; i >= Math.max(originals.length - MAX_LOOKS, 0) && fits < MAX_FITS; i--) {
+        const original = originals[i];
+        const tolerance = original.noise + body.noise + this.tolerance;
+        if (original.spreads.some((spread, k) => Math.abs(spread - body.spreads[k]) > tolerance)) continue;
+        if (Math.abs(original.radius - body.radius) > tolerance) continue;
+        fits++;
+        const copyFromOriginal = matchBodies(original, body, tolerance);
+        if (copyFromOriginal) return { original, copyFromOriginal };
+      }
+    }
+    this.all.push(body);
+    this.file(body);
+    return null;
+  }
+
+  private file(body: Body): void {
+    const cell = Math.floor(body.spreads[0] / this.width);
+    if (!this.cells.get(cell)?.push(body)) this.cells.set(cell, [body]);
+  }
+}
