@@ -4,12 +4,14 @@ import { format } from 'node:util';
 import * as bitecs from 'bitecs';
 import * as core from 'helio-scene';
 import * as animation from 'helio-scene/animation';
+import * as cad from 'helio-scene/cad';
 import * as debug from 'helio-scene/debug';
 import * as ecs from 'helio-scene/ecs';
 import * as exporting from 'helio-scene/export';
 import * as file from 'helio-scene/file';
 import * as game from 'helio-scene/game';
 import * as gltf from 'helio-scene/gltf';
+import * as ifc from 'helio-scene/ifc';
 import * as layers from 'helio-scene/layers';
 import * as lod from 'helio-scene/lod';
 import * as tiles from 'helio-scene/tiles';
@@ -22,11 +24,13 @@ const MODULES = {
   'helio-scene': core,
   'helio-scene/animation': animation,
   'helio-scene/debug': debug,
+  'helio-scene/cad': cad,
   'helio-scene/ecs': ecs,
   'helio-scene/export': exporting,
   'helio-scene/gltf': gltf,
   'helio-scene/file': file,
   'helio-scene/game': game,
+  'helio-scene/ifc': ifc,
   'helio-scene/layers': layers,
   'helio-scene/lod': lod,
   'helio-scene/tiles': tiles,
@@ -47,6 +51,7 @@ const PAGES = [
   'export',
   'game-objects',
   'gpu-culling',
+  'ifc',
   'lighting',
   'materials',
   'physics',

@@ -28,18 +28,18 @@ export class Originals {
       for (const each of this.all) this.file(each);
     }
     const [low, high] = [-reach, reach].map((by) => Math.floor((body.spreads[0] + by) / this.width));
-    let fits = 0;
+    const near: { original: Body; gap: number; tolerance: number }[] = [];
     for (const cell of low === high ? [low] : [low, high]) {
-      const originals = this.cells.get(cell) ?? [];
-      for (let i = originals.length - 1; i >= Math.max(originals.length - MAX_LOOKS, 0) && fits < MAX_FITS; i--) {
-        const original = originals[i];
+      for (const original of this.cells.get(cell)?.slice(-MAX_LOOKS) ?? []) {
         const tolerance = original.noise + body.noise + this.tolerance;
-        if (original.spreads.some((spread, k) => Math.abs(spread - body.spreads[k]) > tolerance)) continue;
-        if (Math.abs(original.radius - body.radius) > tolerance) continue;
-        fits++;
-        const copyFromOriginal = matchBodies(original, body, tolerance);
-        if (copyFromOriginal) return { original, copyFromOriginal };
+        const gap = original.spreads.reduce((most, spread, i) => Math.max(most, Math.abs(spread - body.spreads[i])), 0);
+        if (Math.max(gap, Math.abs(original.radius - body.radius)) <= tolerance)
+          near.push({ original, gap, tolerance });
       }
+    }
+    for (const { original, tolerance } of near.sort((a, b) => a.gap - b.gap).slice(0, MAX_FITS)) {
+      const copyFromOriginal = matchBodies(original, body, tolerance);
+      if (copyFromOriginal) return { original, copyFromOriginal };
     }
     this.all.push(body);
     this.file(body);

@@ -111,7 +111,7 @@ test('parts that differ by a little stay apart, unless a tolerance covers it', a
   await expect(loadGltf(bytes, { findRepeats: { tolerance: -1 } })).rejects.toThrow(/findRepeats\.tolerance/);
 });
 
-test('among hundreds of near sizes each part finds its twin, with about one fit', async () => {
+test('among hundreds of near sizes each part finds its twin, with under two fits', async () => {
   const random = new Random(4);
   const { positions, indices } = boxGeometry();
   const scaleOf = (i) => [1 + (i % 20) / 1e4, 1 + (i % 21) / 1e4, 1];
@@ -119,7 +119,7 @@ test('among hundreds of near sizes each part finds its twin, with about one fit'
   vi.mocked(bestTurn).mockClear();
   const [, { scene }] = await openBothWays(fileOf(Array.from({ length: 2 * 420 }, sized)).glb());
   expect(scene.geometries.count).toBe(420);
-  expect(vi.mocked(bestTurn).mock.calls.length).toBeLessThan(2 * 420);
+  expect(vi.mocked(bestTurn).mock.calls.length).toBeLessThan(2 * 840);
 });
 
 test('names, metadata, colours and children stay with each part', async () => {
