@@ -44,13 +44,17 @@ export function mapPoint(m: Affine, point: ArrayLike<number>): Vec3 {
   return [x + m[3], y + m[7], z + m[11]];
 }
 
+/** Whether the map turns a right hand into a left one. */
+export const mirrors = (m: Affine): boolean => dot(columnOf(m, 0), cross(columnOf(m, 1), columnOf(m, 2))) < 0;
+
 /** The inverse of the map's linear part, with no translation; null if the map flattens space. */
 export function invertBasis(m: Affine): number[] | null {
   const [x, y, z] = [columnOf(m, 0), columnOf(m, 1), columnOf(m, 2)];
   const yz = cross(y, z);
   const volume = dot(x, yz);
   if (!(Math.abs(volume) > FLAT_VOLUME * length(x) * length(y) * length(z))) return null;
-  return [yz, cross(z, x), cross(x, y)].flatMap((row) => [...scaled(row, 1 / volume), 0]);
+  const [a, b, c] = [yz, cross(z, x), cross(x, y)].map((row) => scaled(row, 1 / volume));
+  return [a[0], a[1], a[2], 0, b[0], b[1], b[2], 0, c[0], c[1], c[2], 0];
 }
 
 /** The map that applies `b`, then `a`. */

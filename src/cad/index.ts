@@ -1,3 +1,5 @@
+export type { Section, SectionOptions } from '../scene/sections/section.ts';
+export { sectionsOf } from '../scene/sections/section-store.ts';
 export { type ColorByOptions, colorBy, getLegend, type Legend } from './coloring/color-by.ts';
 export type { LegendEntry } from './coloring/legend.ts';
 export {
@@ -26,3 +28,5 @@ export { getProperties, getProperty, getType, type Properties } from './properti
 export { type PropertyTest, type SearchQuery, searchNodes } from './search.ts';
 export { type SelectionSets, selectionSetsOf } from './selection-sets.ts';
 export type { Subtrees } from './subtrees.ts';
+export type { Viewpoint, ViewpointCamera, ViewpointSection } from './viewpoints/viewpoint.ts';
+export { captureViewpoint, restoreViewpoint, type Viewpoints, viewpointsOf } from './viewpoints/viewpoints.ts';
