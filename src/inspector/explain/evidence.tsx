@@ -88,6 +88,8 @@ export function Remedy({ node, explanation: { reason, evidence } }: { node: Node
     case 'chunk-outside-frustum':
     case 'too-small':
       return <CommandButton id="view.frame" look="plain" />;
+    case 'cut-away':
+      return <Button label={`Switch off ${name}`} onClick={() => setShown(state, [culprit], false)} />;
     case 'part-hidden':
     case 'not-isolated':
     case 'ghosted':
