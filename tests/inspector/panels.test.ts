@@ -374,7 +374,10 @@ describe('a million nodes', () => {
   test('once it is closed, a frame runs none of its code, and the scene keeps nothing for it', async () => {
     const isInspectors = (name) => /^src\/(inspector|debug|cad)\/|preact/.test(name);
     const hooks = () =>
-      inApp(({ scene }) => [scene.stages.graph.changes.inUse, ['meter', 'paint', 'display', 'highlights', 'animations'].some((name) => scene.stages.graph.plugs[name])]);
+      inApp(({ scene }) => [
+        scene.stages.graph.changes.inUse,
+        ['meter', 'paint', 'display', 'highlights', 'animations'].some((name) => scene.stages.graph.plugs[name]),
+      ]);
     await inApp(({ inspector }) => inspector.open());
     for (const tab of ['Timeline', 'Frame']) await role('tab', tab).click();
     expect((await callsInFrames()).filter(isInspectors)).not.toEqual([]);
