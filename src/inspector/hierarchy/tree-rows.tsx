@@ -35,9 +35,10 @@ export function TreeRows({ tree, drag, first, end, width }: Parts & Record<'firs
   const step = Math.max(Math.min(room / (deepest - base), INDENT), LEAST_INDENT) || INDENT;
   return rows.map((row, i) => {
     const node = tree.nodeAt(row);
-    if (!scene.has(node)) return <div key={node} class="list-row" role="none" />;
+    const key = node === tree.renaming.value ? 'renaming' : tree.scroller.slotOf(row);
+    if (!scene.has(node)) return <div key={key} class="list-row" role="none" />;
     const indent = Math.round(Math.min((depths[i] - base) * step, room));
-    return <TreeRow key={node} tree={tree} drag={drag} row={row} node={node} indent={indent} />;
+    return <TreeRow key={key} tree={tree} drag={drag} row={row} node={node} indent={indent} />;
   });
 }
 

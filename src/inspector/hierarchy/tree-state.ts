@@ -65,7 +65,7 @@ export class TreeState {
   /** Once a frame; and with `atOnce`, after the user's own edit. */
   catchUp(atOnce = false): void {
     if (this.search) this.goOnSearching(this.search);
-    else if (this.isBehind && (atOnce || this.pace.wait === 0)) this.relist();
+    else if (this.isBehind && (atOnce || this.pace.wait() === 0)) this.relist();
   }
 
   relist(): void {

@@ -17,7 +17,7 @@ import { TransformSection, WorldSection } from './transform-sections.tsx';
 import { VariantSection } from './variant-section.tsx';
 
 /** More ancestors than this leave no room for their names. */
-const CRUMBS = 3;
+const CRUMBS = 2;
 
 /** The node that was selected last. An edit is made to all that are selected. */
 export function NodePanel() {

@@ -12,7 +12,7 @@ const variantsOfMesh = (scene: Scene, mesh: number) =>
 /** A scene does not remember the choice, so it is the one that explains the materials: null for the meshes' own. */
 function findVariants(scene: Scene, node: NodeHandle | null) {
   const hasAny = scene.meshes.handles().some((mesh) => variantsOfMesh(scene, mesh).length > 0);
-  const tops = !hasAny ? [] : node === null ? scene.getRoots() : [node];
+  const tops = !hasAny || (node !== null && !scene.has(node)) ? [] : node === null ? scene.getRoots() : [node];
   const names = [...new Set(tops.flatMap((top) => listVariants(scene, top)))];
   let fitting = [null, ...names];
   for (const each of names.length > 0 ? walk(scene, node) : []) {
@@ -33,10 +33,7 @@ function findVariants(scene: Scene, node: NodeHandle | null) {
 /** For the node's subtree, or with null, the whole scene. */
 export function VariantSection({ node }: { node: NodeHandle | null }) {
   const state = useInspector();
-  const { names, fitting } = useCostly(
-    () => findVariants(state.scene, node),
-    [node, state.scene.history.undoLabels.findLast((label) => label.startsWith('Variant'))],
-  );
+  const { names, fitting } = useCostly(() => findVariants(state.scene, node), [node]);
   if (names.length === 0) return null;
   const choose = (name: string | null | undefined) =>
     name !== undefined &&

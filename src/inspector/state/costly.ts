@@ -8,11 +8,13 @@ const FREE_MS = 1;
 
 /** Tells when work that is done again and again may next be done. */
 export class Pace {
-  private restsUntil = 0;
+  private endedAt = 0;
+  private took = 0;
 
-  /** In milliseconds; 0 if it may be done now. */
-  get wait(): number {
-    return Math.max(this.restsUntil - performance.now(), 0);
+  /** In milliseconds; 0 if it may be done now. Work that the user waits for rests only as long as it took. */
+  wait(isAwaited = false): number {
+    if (this.took < FREE_MS) return 0;
+    return Math.max(this.endedAt + this.took * (isAwaited ? 1 : REST) - performance.now(), 0);
   }
 
   run<T>(work: () => T): T {
@@ -23,7 +25,8 @@ export class Pace {
   }
 
   spent(ms: number): void {
-    this.restsUntil = ms < FREE_MS ? 0 : performance.now() + ms * REST;
+    this.endedAt = performance.now();
+    this.took = ms;
   }
 }
 
@@ -36,19 +39,20 @@ export function useRedraw(): () => void {
  * `tick` changes; so it may be out of date, and hold handles that have gone stale.
  */
 export function useCostly<T>(compute: () => T, inputs: unknown[], tick = 0): T {
-  const { scene, revision } = useInspector();
+  const { scene, revision, edits } = useInspector();
   const redraw = useRedraw();
   const pace = useRef(new Pace()).current;
-  const kept = useRef<{ value: T; inputs: unknown[]; stamp: number } | null>(null);
+  const kept = useRef<{ value: T; inputs: unknown[]; stamp: number; edits: number } | null>(null);
   const all = [scene, ...inputs];
   const stamp = revision.value + tick;
+  const wait = () => pace.wait(kept.current?.edits !== edits.peek());
   const isNew = !kept.current || all.some((input, i) => input !== kept.current?.inputs[i]);
-  if (!kept.current || isNew || (kept.current.stamp !== stamp && pace.wait === 0)) {
-    kept.current = { value: pace.run(compute), inputs: all, stamp };
+  if (!kept.current || isNew || (kept.current.stamp !== stamp && wait() === 0)) {
+    kept.current = { value: pace.run(compute), inputs: all, stamp, edits: edits.peek() };
   }
   const isBehind = kept.current.stamp !== stamp;
   useEffect(() => {
-    const timer = isBehind ? setTimeout(redraw, pace.wait + 1) : undefined;
+    const timer = isBehind ? setTimeout(redraw, wait() + 1) : undefined;
     return () => clearTimeout(timer);
   });
   return kept.current.value;

@@ -20,7 +20,7 @@ export function ChoiceList({ label, count, chosen, row, onChoose }: ChoiceListPr
   }, [chosen]);
   const optionOf = (i: number) => (
     <div
-      key={i}
+      key={scroller.slotOf(i)}
       id={`${id}-${i}`}
       class="list-row"
       role="option"

@@ -32,6 +32,11 @@ export class Scroller {
     return Math.max(Math.floor(this.height / ROW_HEIGHT) - 1, 1);
   }
 
+  /** A key by which a row that scrolls in takes over the elements of one that has left. */
+  slotOf(row: number): number {
+    return row % (Math.ceil(this.height / ROW_HEIGHT) + 1);
+  }
+
   get isScaled(): boolean {
     return this.count * ROW_HEIGHT > TALLEST;
   }
