@@ -24,8 +24,8 @@ export class VisibilityList extends FoundList {
   proxiesUsed = 0;
   /** Whether it was filled from the few nodes that are isolated or ghosted, and not from the index. */
   isListed = false;
-  /** It never is from more than these. */
-  mostListed = Infinity;
+  /** Listing one of those costs as much as this many nodes do otherwise: 20 ns against 7, at 500,000. */
+  listingCost = 3;
   readonly castersOnly: boolean;
   readonly ghostsOnly: boolean;
   private readonly waiting = new IntList();

@@ -36,21 +36,22 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     const steps = [
       [() => hide(scene, rows[3]), range(0, 64).filter((y) => y !== 3)],
       [() => isolate(scene, rows[40]), [40]],
+      [() => isolate(scene, scene.getChildren(rows[9]).slice(0, 16)), [9], 16],
       [() => isolate(scene, halves[0]), range(0, 32)],
       [() => show(scene, rows[63]), [...range(0, 32), 63]],
       [() => showAll(scene), range(0, 64)],
     ];
     const bundles = vi.spyOn(device, 'createRenderBundleEncoder');
-    for (const [act, expected] of steps) {
+    for (const [act, expected, instances = expected.length * 64] of steps) {
       scene.transaction(act);
       expect(rowsOf(await draw(view))).toEqual(expected);
-      expect(stats).toMatchObject({ instancesUploaded: 0, instances: expected.length * 64 });
+      expect(stats).toMatchObject({ instancesUploaded: 0, instances });
       expect(stats.draws).toBeLessThanOrEqual(draws);
       // The CPU sends the list of what it sees, and the GPU's cull needs a bit for each node.
       expect(stats.bytesUploaded).toBeLessThan((culling === 'cpu' ? expected.length * 64 * 4 : 4162 / 8) + 300);
     }
     scene.undo();
-    expect(rowsOf(await draw(view))).toEqual(steps[3][1]);
+    expect(rowsOf(await draw(view))).toEqual(steps.at(-2)[1]);
     expect(bundles).not.toHaveBeenCalled();
     bundles.mockRestore();
   });
@@ -59,9 +60,9 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     const { scene, view, rows } = grid();
     const options = { target: createTarget(gpu.renderer.device, 64), culling };
     gpu.renderer.render(view, options);
-    isolate(scene, rows[0]);
+    isolate(scene, scene.getChildren(rows[0]).slice(0, 16));
     expect(gpu.renderer.needsRender(view, options)).toBe(true);
-    for (let frame = 0; frame < 12; frame++) expect(gpu.renderer.render(view, options).instances).toBe(64);
+    for (let frame = 0; frame < 12; frame++) expect(gpu.renderer.render(view, options).instances).toBe(16);
     showAll(scene);
     expect(gpu.renderer.render(view, options).bytesUploaded).toBeLessThan(culling === 'cpu' ? 4097 * 4 : 100);
   });
@@ -84,7 +85,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     expectPixel(image, 1, 5, RED);
   });
 
-  test.each([0, 2000])('ghosts are one layer, however many, and picks pass through (%i more nodes)', async (more) => {
+  test.each([0, 4000])('ghosts are one layer, however many, and picks pass through (%i more nodes)', async (more) => {
     const { scene, view, add, meshOf } = stage();
     for (let i = 0; i < more; i++) scene.createNode();
     const solid = add(square(0.5), flat([1, 0, 0]));

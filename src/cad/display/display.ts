@@ -1,7 +1,6 @@
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Graph } from '../../graph/graph.ts';
-import { INDEX_MASK } from '../../kernels/layout.ts';
-import type { BitColumn } from '../../memory/bit-column.ts';
+import { FIRST_CHILD, INDEX_MASK, LINKS, NEXT, PARENT } from '../../kernels/layout.ts';
 import { perGraph } from '../../scene/animation/per-graph.ts';
 import type { DisplayFeed, SlotMask } from '../../view/display-feed.ts';
 import type { Stop } from '../../view/explain/explanation.ts';
@@ -9,7 +8,8 @@ import type { Subject } from '../../view/explain/scene-stages.ts';
 import type { VisibilityList } from '../../view/visibility-list.ts';
 import type { Workshop } from '../../view/workshop.ts';
 import { explainDisplay } from './explain-display.ts';
-import { FewRows } from './few-rows.ts';
+import { Flips } from './flips.ts';
+import { listRows } from './list-rows.ts';
 
 /** How a node shows. Whatever it is, the node is not drawn while `setVisible` or `setEnabled` hides it. */
 export type DisplayMode = 'shown' | 'ghosted' | 'hidden';
@@ -27,32 +27,32 @@ export class Display implements DisplayFeed {
   /** Rises whenever a node may have come to show in another way. */
   revision = 0;
   readonly graph: Graph;
-  private ghostMarks = 0;
-  /** Set where a row is shown and the rest is not, or the other way round. */
-  private readonly shownFlips: BitColumn;
-  private readonly ghostFlips: BitColumn;
-  private readonly fewShown = new FewRows(this, 'shown');
-  private readonly fewGhosts = new FewRows(this, 'ghosted');
+  /** The rows that are shown while the rest is not, or the other way round. */
+  private readonly shownFlips: Flips;
+  private readonly ghostFlips: Flips;
+  /** The rows of the live nodes in `marks`. */
+  private readonly marked: Flips;
   private readonly mask = { bits: new Int32Array(0) as Int32Array, leftOut: 0 as 0 | 1 };
   private mixedChunks = { roots: new Set<NodeHandle>(), revision: -1 };
 
   constructor(graph: Graph) {
     this.graph = graph;
-    this.shownFlips = graph.rows.attachBits();
-    this.ghostFlips = graph.rows.attachBits();
+    this.shownFlips = new Flips(graph);
+    this.ghostFlips = new Flips(graph);
+    this.marked = new Flips(graph);
   }
 
   get hasGhosts(): boolean {
-    return this.rest === 'ghosted' || this.ghostMarks > 0;
+    return this.rest === 'ghosted' || this.ghostFlips.count > 0;
   }
 
   isShown(row: number): boolean {
-    return this.shownFlips.has(row) !== (this.rest === 'shown');
+    return this.shownFlips.bits.has(row) !== (this.rest === 'shown');
   }
 
   modeOf(row: number): DisplayMode {
     if (this.isShown(row)) return 'shown';
-    return this.ghostFlips.has(row) !== (this.rest === 'ghosted') ? 'ghosted' : 'hidden';
+    return this.ghostFlips.bits.has(row) !== (this.rest === 'ghosted') ? 'ghosted' : 'hidden';
   }
 
   /** Has whole subtrees show in one way, whatever marks they had. The nodes must be live. */
@@ -60,13 +60,14 @@ export class Display implements DisplayFeed {
     const { handles, hierarchy } = this.graph;
     const changes = new Map<NodeHandle, DisplayMode | undefined>();
     const nested = new Set<NodeHandle>();
-    for (const node of this.marks.size > 0 ? nodes : []) {
+    for (const node of this.marked.count > 0 ? nodes : []) {
       const top = handles.rowOfLive(node);
       for (let row = hierarchy.next(top, top); row !== 0; ) {
         const below = handles.handleOfRow.array[row];
-        if (this.marks.has(below)) changes.set(below, undefined);
-        if (nodes.has(below)) nested.add(below);
-        row = nodes.has(below) ? hierarchy.skip(row, top) : hierarchy.next(row, top);
+        const isNested = nodes.size > 1 && nodes.has(below);
+        if (this.marked.bits.has(row)) changes.set(below, undefined);
+        if (isNested) nested.add(below);
+        row = isNested ? hierarchy.skip(row, top) : hierarchy.next(row, top);
       }
     }
     for (const node of nodes) {
@@ -85,9 +86,7 @@ export class Display implements DisplayFeed {
     this.graph.journal.record({ undo: () => this.reset(old.rest, old.marks) });
     this.rest = rest;
     this.marks = marks;
-    this.ghostMarks = 0;
-    for (const mode of marks.values()) if (mode === 'ghosted') this.ghostMarks++;
-    this.clearFlips();
+    for (const flips of [this.shownFlips, this.ghostFlips, this.marked]) flips.clear();
     this.follow(marks);
   }
 
@@ -96,8 +95,9 @@ export class Display implements DisplayFeed {
   }
 
   destroyed(row: number): void {
-    this.shownFlips.delete(row);
-    this.ghostFlips.delete(row);
+    this.shownFlips.write(row >> 5, 1 << row, false);
+    this.ghostFlips.write(row >> 5, 1 << row, false);
+    this.marked.write(row >> 5, 1 << row, false);
   }
 
   isUniform(root: NodeHandle): boolean {
@@ -116,7 +116,9 @@ export class Display implements DisplayFeed {
   }
 
   listFew(list: VisibilityList, workshop: Workshop): boolean {
-    return (list.ghostsOnly ? this.fewGhosts : this.fewShown).fill(list, workshop);
+    const rows = list.ghostsOnly ? this.ghostFlips : this.shownFlips;
+    if (this.rest === (list.ghostsOnly ? 'ghosted' : 'shown')) return false;
+    return rows.count * list.listingCost <= this.graph.rows.count && listRows(rows, list, workshop);
   }
 
   sift(list: VisibilityList): void {
@@ -139,9 +141,9 @@ export class Display implements DisplayFeed {
   maskOf(ghosts: boolean): SlotMask | null {
     const { mask } = this;
     const flips = ghosts ? this.ghostFlips : this.shownFlips;
-    mask.bits = flips.array;
+    mask.bits = flips.bits.array;
     mask.leftOut = this.rest === (ghosts ? 'ghosted' : 'shown') ? 1 : 0;
-    return mask.leftOut === 1 && !flips.touched ? null : mask;
+    return mask.leftOut === 1 && flips.count === 0 ? null : mask;
   }
 
   explain(subject: Subject): Stop {
@@ -156,7 +158,6 @@ export class Display implements DisplayFeed {
       const old = marks.get(node);
       if (old === mode) continue;
       inverse.set(node, old);
-      this.ghostMarks += +(mode === 'ghosted') - +(old === 'ghosted');
       if (mode) marks.set(node, mode);
       else marks.delete(node);
     }
@@ -168,42 +169,53 @@ export class Display implements DisplayFeed {
   /** Brings the rows in line below the nodes whose marks have changed. */
   private follow(changed: ReadonlyMap<NodeHandle, unknown>): void {
     const { graph } = this;
-    const isIdle = this.rest === 'shown' && this.marks.size === 0;
-    if (isIdle) this.clearFlips();
+    const rows = Int32Array.from(changed.keys(), (node) => graph.handles.find(node));
     // Any order gives the same result. With parents first, no row is written twice.
-    else
-      for (const row of Int32Array.from(changed.keys(), (node) => graph.handles.find(node)).sort()) this.inherit(row);
+    for (const row of rows.sort()) if (row !== 0) this.note(row);
+    for (const row of rows) if (row !== 0) this.inherit(row);
     this.revision++;
     graph.version++;
-    graph.plugs.display = isIdle ? null : this;
+    graph.plugs.display = this.rest === 'shown' && this.marks.size === 0 ? null : this;
   }
 
-  /** Brings a subtree in line with its root's mark or parent. Returns whether that changed the root. */
+  /** Returns the row's mark. */
+  private note(row: number): DisplayMode | undefined {
+    const mark = this.marks.get(this.graph.handles.handleOfRow.array[row]);
+    this.marked.write(row >> 5, 1 << row, mark !== undefined);
+    return mark;
+  }
+
+  /** Brings a subtree, down to the marks within it, in line with its root's mark or parent. Returns whether it was not. */
   private inherit(top: number): boolean {
-    const { marks, rest, shownFlips, ghostFlips } = this;
-    const { hierarchy, handles } = this.graph;
-    let differed = false;
-    for (let row = top; row !== 0; ) {
-      const mode = marks.get(handles.handleOfRow.array[row]) ?? this.modeOf(hierarchy.parent(row));
-      if (mode === this.modeOf(row)) {
-        row = hierarchy.skip(row, top);
+    const mode = this.note(top) ?? this.modeOf(this.graph.hierarchy.parent(top));
+    if (mode === this.modeOf(top)) return false;
+    const links = this.graph.hierarchy.links.array;
+    const marked = this.marked.bits.array;
+    // The rows of a subtree are mostly neighbours, so they are written a word at a time.
+    let [word, mask] = [top >> 5, 0];
+    for (let row = top; ; ) {
+      const isOwn = row === top || (marked[row >> 5] & (1 << row)) === 0;
+      if (isOwn && row >> 5 !== word) {
+        this.write(word, mask, mode);
+        word = row >> 5;
+        mask = 0;
+      }
+      if (isOwn) mask |= 1 << row;
+      if (isOwn && links[row * LINKS + FIRST_CHILD] !== 0) {
+        row = links[row * LINKS + FIRST_CHILD];
         continue;
       }
-      differed = true;
-      if ((mode === 'shown') !== (rest === 'shown')) shownFlips.add(row);
-      else shownFlips.delete(row);
-      if ((mode === 'ghosted') !== (rest === 'ghosted')) ghostFlips.add(row);
-      else ghostFlips.delete(row);
-      row = hierarchy.next(row, top);
+      while (row !== top && links[row * LINKS + NEXT] === 0) row = links[row * LINKS + PARENT];
+      if (row === top) break;
+      row = links[row * LINKS + NEXT];
     }
-    return differed;
+    this.write(word, mask, mode);
+    return true;
   }
 
-  private clearFlips(): void {
-    for (const flips of [this.shownFlips, this.ghostFlips]) {
-      if (flips.touched) flips.array.fill(0);
-      flips.touched = false;
-    }
+  private write(word: number, mask: number, mode: DisplayMode): void {
+    this.shownFlips.write(word, mask, (mode === 'shown') !== (this.rest === 'shown'));
+    this.ghostFlips.write(word, mask, (mode === 'ghosted') !== (this.rest === 'ghosted'));
   }
 }
 

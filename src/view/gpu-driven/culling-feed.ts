@@ -8,9 +8,6 @@ import { INDEX_BITS } from '../../kernels/layout.ts';
 import type { SlotMask } from '../display-feed.ts';
 import type { Bin, DrawList, RenderFeed } from '../render-feed.ts';
 
-/** From this many mesh nodes on, the CPU's cull and uploads cost more than the GPU's extra passes. */
-export const MANY_MESHES = 16_384;
-
 /** What the slots of one key draw. */
 export interface Kind {
   /** Around every level, in local space. */

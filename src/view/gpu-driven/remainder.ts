@@ -9,11 +9,13 @@ import type { ViewSettings } from '../view-options.ts';
 import type { Viewpoint } from '../viewpoint.ts';
 import { VisibilityList } from '../visibility-list.ts';
 import type { Workshop } from '../workshop.ts';
-import { MANY_MESHES, type Orders, type Remainder } from './culling-feed.ts';
+import type { Orders, Remainder } from './culling-feed.ts';
 import type { SceneRoster } from './scene-roster.ts';
 
 /** Testing one box by itself costs about as much as this many entries of a walk that sees a fifth of them. */
 const LONE_TEST_COST = 32;
+/** Listing, queueing and sending a node takes the CPU about as long as a GPU takes to pass this many slots by. */
+const LISTING_COST = 128;
 
 export class RemainderList extends VisibilityList implements Orders {
   readonly chunks = new IntList();
@@ -24,7 +26,7 @@ export class RemainderList extends VisibilityList implements Orders {
 
   constructor(workshop: Workshop, kind: QueueKind, owner: RemainderList['owner']) {
     super(workshop, kind);
-    this.mostListed = MANY_MESHES;
+    this.listingCost = LISTING_COST;
     this.owner = owner;
   }
 

@@ -1,4 +1,4 @@
-import { type DelegatingFeed, isRemainder, MANY_MESHES, tagOf } from '../../view/gpu-driven/culling-feed.ts';
+import { type DelegatingFeed, isRemainder, tagOf } from '../../view/gpu-driven/culling-feed.ts';
 import type { Bin, DrawList, RenderFeed } from '../../view/render-feed.ts';
 import { rowCode } from '../bulk/row-code.ts';
 import { CapDraws } from '../caps/cap-draws.ts';
@@ -10,6 +10,9 @@ import type { SceneDraws } from './scene-draws.ts';
 
 /** Who finds what a view sees. `'auto'` leaves it to the GPU in a large scene. */
 export type Culling = 'auto' | 'cpu' | 'gpu';
+
+/** From this many mesh nodes on, the CPU's cull and uploads cost more than the GPU's extra passes. */
+const MANY_MESHES = 16_384;
 
 /** A list that was not drawn for this many frames gives up its memory. */
 const IDLE_FRAMES = 8;
