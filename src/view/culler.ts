@@ -142,8 +142,8 @@ export class Culler implements RenderFeed {
     return this.picking.queue;
   }
 
-  caps(): CapList | null {
-    return this.eye.cuts?.capsOn(this.workshop.scene, this.settings.layers) ?? null;
+  caps(mayLeaveSome = false): CapList | null {
+    return this.eye.cuts?.capsOn(this.workshop.scene, this.settings.layers, mayLeaveSome) ?? null;
   }
 
   copyNodesBySlot(): Int32Array {

@@ -139,7 +139,7 @@ export interface RenderFeed {
   /** What is drawn see-through, by state; null while nothing is ghosted. */
   readonly ghosts: DrawList | null;
   /** Made when first asked for after a change; null if no section cuts. The view must not be stale. */
-  caps(): CapList | null;
+  caps(mayLeaveSome?: boolean): CapList | null;
   /** All that is pickable, by state. The view must not be stale. */
   pickingQueue(): DrawList;
   /** For naming the node of a slot later, when slots may have changed. */

@@ -5,7 +5,7 @@ import { dataLayersOf } from 'helio-scene/layers';
 import { describe, expect, test, vi } from 'vitest';
 import { turn } from '../support/cube-scene.ts';
 import { cutBlocks, SURVEY } from '../support/cut-blocks.ts';
-import { createTarget, flat, square, stage, useRenderer } from '../support/gpu.ts';
+import { createTarget, flat, readTarget, square, stage, useRenderer } from '../support/gpu.ts';
 import { DOWN, RAW, yard } from '../support/gpu-light.ts';
 import { BLACK, BLUE, boxAround, expectPixel, findPixels, GREEN, pixelAt, RED } from '../support/gpu-pixels.ts';
 import { mustBeNear, plus, Random, times } from '../support/model-math.ts';
@@ -157,4 +157,24 @@ test('a camera that moves sends no cap again, and a section that does asks for a
   expect(gpu.renderer.needsRender(view, options)).toBe(false);
   scene.setPosition(section, [0, 0, 0.1]);
   expect(gpu.renderer.needsRender(view, options)).toBe(true);
+});
+
+test('a live frame caps the largest parts first, and the next frames cap the others', async () => {
+  const { scene, view, add, meshOf } = stage(32);
+  const mesh = meshOf(boxGeometry(), flat([1, 0, 0]));
+  for (let i = 0; i < 64 * 56; i++) scene.createNode({ mesh, position: [(i % 64) - 31.5, (i >> 6) - 31.5, 0] });
+  add(boxGeometry(), flat([0, 1, 0]), { position: [0, 28, 0], scale: [64, 8, 1] });
+  const section = addSection(scene);
+  const { renderer } = gpu;
+  const target = createTarget(renderer.device, 64);
+  const frame = async (compileInBackground) => {
+    renderer.render(view, { target, compileInBackground });
+    const image = await readTarget(renderer.device, target);
+    expectPixel(image, 32, 4, GREEN);
+    return [findPixels(image).length === 64 * 64, renderer.needsRender(view, { target })];
+  };
+  expect(await frame(false)).toEqual([true, false]);
+  scene.setPosition(section, [0, 0, 0.1]);
+  expect(await frame(true)).toEqual([false, true]);
+  expect(await frame(true)).toEqual([true, false]);
 });

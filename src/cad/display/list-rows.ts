@@ -1,6 +1,7 @@
 import { lowestBit } from '../../base/bits.ts';
 import { HAS_COMPONENT, KEY_MASK, KEY_OFFSET, MAX_OFFSET, MAX_PLANES } from '../../kernels/layout.ts';
 import { entryWord } from '../../kernels/twins/pages.ts';
+import type { Planes } from '../../spatial/planes.ts';
 import type { VisibilityList } from '../../view/visibility-list.ts';
 import type { Workshop } from '../../view/workshop.ts';
 import type { Flips } from './flips.ts';
@@ -16,9 +17,7 @@ export function listRows(rows: Flips, list: VisibilityList, { graph, index }: Wo
   const { volume } = list;
   const { chunks } = graph;
   list.reserve(rows.count);
-  planes.set(volume.values);
-  for (let plane = 0; plane < volume.count; plane++)
-    planes[plane * 4 + 3] = volume.pointDepth(plane, index.origin.array);
+  const planeCount = aim(volume, index);
   const { i32, f32 } = graph.machine.heap;
   const [refs, keys, bits, entries] = [list.refs.array, list.keys.array, rows.bits.array, index.entries.array];
   const nodes = graph.handles.handleOfRow.array;
@@ -34,7 +33,7 @@ export function listRows(rows: Flips, list: VisibilityList, { graph, index }: Wo
       const key = i32[at + KEY_OFFSET] & KEY_MASK;
       if (key === 0) continue;
       tested++;
-      if (!isInside(f32, at, volume.count)) continue;
+      if (!isInside(f32, at, planeCount)) continue;
       refs[count] = nodes[row];
       keys[count++] = key;
     }
@@ -42,6 +41,19 @@ export function listRows(rows: Flips, list: VisibilityList, { graph, index }: Wo
   list.count = count;
   list.boxesTested = tested;
   return true;
+}
+
+/** Fills `planes` with those that pass through the scene, and returns how many. */
+function aim(volume: Planes, { regions, origin }: Workshop['index']): number {
+  const { floats } = regions.summarise(regions.outermost, origin.array);
+  let count = 0;
+  for (let plane = 0; plane < volume.count; plane++) {
+    const distance = volume.pointDepth(plane, origin.array);
+    if (volume.boxDepth(plane, floats, true) - volume.values[plane * 4 + 3] + distance >= 0) continue;
+    for (let axis = 0; axis < 3; axis++) planes[count * 4 + axis] = volume.values[plane * 4 + axis];
+    planes[count++ * 4 + 3] = distance;
+  }
+  return count;
 }
 
 function isInside(f32: Float32Array, at: number, planeCount: number): boolean {

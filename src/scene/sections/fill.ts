@@ -1,7 +1,7 @@
 // Cuts what closed loops enclose into trapezoids, by a sweep upwards and the non-zero winding rule. Unlike ear clipping,
 // it needs to know neither which loop is a hole in which, nor that they do not touch or cross, as the shells of one
 // mesh often do.
-import { SEGMENT } from './loops.ts';
+import type { Loop } from './loops.ts';
 
 /** Two edges cross if they change sides by more than this share of the size of the whole. */
 const CROSSING = 1e-12;
@@ -33,21 +33,51 @@ interface Span {
 }
 
 /** `outline` is x and y of the corners of a convex polygon, anticlockwise. `tag` is that of the innermost loop around it. */
-export type Trapezoids = (tag: number, outline: readonly number[], area: number) => void;
+export type Pieces = (tag: number, outline: readonly number[], area: number) => void;
 
 function xAt({ x0, y0, x1, y1 }: Edge, y: number): number {
   return y >= y1 ? x1 : x0 + ((x1 - x0) * (y - y0)) / (y1 - y0);
 }
 
-export function fillLoops(segments: readonly number[], visit: Trapezoids): void {
+/** Visits convex pieces that cover what the loops enclose, once. */
+export function fillLoops(loops: readonly Loop[], visit: Pieces): void {
+  if (loops.length !== 1 || !fillIfConvex(loops[0], visit)) sweep(loops, visit);
+}
+
+/** Most slices of most parts are one convex loop. */
+function fillIfConvex(loop: Loop, visit: Pieces): boolean {
+  const { length } = loop;
+  let [lefts, rights, peaks, area] = [0, 0, 0, 0];
+  for (let a = length - 6, b = length - 3, c = 0; c < length; a = b, b = c, c += 3) {
+    const turn = (loop[b] - loop[a]) * (loop[c + 1] - loop[b + 1]) - (loop[b + 1] - loop[a + 1]) * (loop[c] - loop[b]);
+    if (turn === 0 || loop[c + 2] !== loop[2]) return false;
+    if (turn > 0) lefts++;
+    else rights++;
+    if (loop[b + 1] > loop[a + 1] && loop[b + 1] >= loop[c + 1]) peaks++;
+    area += (loop[b] * loop[c + 1] - loop[b + 1] * loop[c]) / 2;
+  }
+  // A star turns one way too, but goes round more than once.
+  if ((lefts > 0 && rights > 0) || peaks !== 1) return false;
+  const outline: number[] = [];
+  for (let i = 0; i < length; i += 3) {
+    const at = lefts > 0 ? i : length - 3 - i;
+    outline.push(loop[at], loop[at + 1]);
+  }
+  visit(loop[2], outline, Math.abs(area));
+  return true;
+}
+
+function sweep(loops: readonly Loop[], visit: Pieces): void {
   const edges: Edge[] = [];
   let size = 0;
-  for (let at = 0; at < segments.length; at += SEGMENT) {
-    const winding = Math.sign(segments[at + 3] - segments[at + 1]);
-    const [low, high] = winding > 0 ? [at, at + 2] : [at + 2, at];
-    const [x0, y0, x1, y1] = [segments[low], segments[low + 1], segments[high], segments[high + 1]];
-    if (winding !== 0) edges.push({ x0, y0, x1, y1, winding, tag: segments[at + 4], foot: 0, top: 0, span: null });
-    size = Math.max(size, Math.abs(x0), Math.abs(y0));
+  for (const loop of loops) {
+    for (let from = loop.length - 3, to = 0; to < loop.length; from = to, to += 3) {
+      const winding = Math.sign(loop[to + 1] - loop[from + 1]);
+      const [low, high] = winding > 0 ? [from, to] : [to, from];
+      const [x0, y0, x1, y1] = [loop[low], loop[low + 1], loop[high], loop[high + 1]];
+      if (winding !== 0) edges.push({ x0, y0, x1, y1, winding, tag: loop[from + 2], foot: 0, top: 0, span: null });
+      size = Math.max(size, Math.abs(x0), Math.abs(y0));
+    }
   }
   edges.sort((a, b) => a.y0 - b.y0);
 
@@ -121,7 +151,7 @@ function findSpans(edges: readonly Edge[], y: number, strip: number): Span[] {
  * Gives their tops to the trapezoids that end at `y`, and their feet to those that start there. Each gets a corner
  * wherever another has one, since a corner in the middle of a side would be drawn with a crack.
  */
-function finishRow(ending: readonly Span[], starting: readonly Span[], y: number, visit: Trapezoids): void {
+function finishRow(ending: readonly Span[], starting: readonly Span[], y: number, visit: Pieces): void {
   const xs: number[] = [];
   for (const spans of [ending, starting]) for (const { left, right } of spans) xs.push(xAt(left, y), xAt(right, y));
   xs.sort((a, b) => a - b);

@@ -84,8 +84,8 @@ export class SceneCuts implements CutFeed {
     list.count = kept;
   }
 
-  capsOn(scene: IndexedGraph, layers: number): CapList {
-    return this.caps.on(scene, layers);
+  capsOn(scene: IndexedGraph, layers: number, mayLeaveSome: boolean): CapList {
+    return this.caps.on(scene, layers, mayLeaveSome);
   }
 
   explain(subject: Subject): Stop | null {

@@ -12,7 +12,16 @@ import type { Probe } from '../../spatial/queries/search.ts';
 import { capColorOf } from './cap-color.ts';
 import { IN_PLANE, keptOf } from './clip.ts';
 import { fillLoops } from './fill.ts';
-import { closedLoopsOf, SEGMENT } from './loops.ts';
+import { Segments } from './loops.ts';
+
+const NO_PLANES = /* @__PURE__ */ new Planes(0);
+
+interface Shape {
+  readonly triangles: number[];
+  readonly edges: number[];
+  /** Before other planes cut it, so that they do not change which cap wins. */
+  area: number;
+}
 
 /** Whether a box has some of itself well on either side of a plane. */
 export const straddles = (planes: Planes, plane: number, box: ArrayLike<number>): boolean =>
@@ -48,9 +57,11 @@ class Slice {
   // Of the copy.
   private instance: number | null = null;
   private origin: Vec3 = [0, 0, 0];
-  private segments: number[] = [];
+  /** As `Segments` takes them; a segment's tag is its primitive. */
+  private ends: number[] = [];
+  private tags: number[] = [];
   /** By primitive, one of its triangles that the plane cuts. */
-  private samples = new Map<number, number>();
+  private readonly samples = new Map<number, number>();
   /** Whether it reaches from the plane into what is kept, and does not just stand on it. */
   private isKept = false;
 
@@ -80,27 +91,29 @@ class Slice {
     // The corner that is alone on its side.
     const isBeyond = (beyond & (beyond - 1)) === 0;
     const alone = (isBeyond ? beyond : 7 - beyond) >> 1;
-    for (const step of isBeyond ? [1, 2] : [2, 1]) {
-      const other = (alone + step) % 3;
-      this.addCrossing(corners, isBeyond ? other : alone, isBeyond ? alone : other);
-    }
-    this.segments.push(primitive);
+    const first = (alone + (isBeyond ? 1 : 2)) % 3;
+    const second = 3 - alone - first;
+    this.addCrossing(corners, isBeyond ? first : alone, isBeyond ? alone : first);
+    this.addCrossing(corners, isBeyond ? second : alone, isBeyond ? alone : second);
+    this.tags.push(primitive);
     if (!this.samples.has(primitive)) this.samples.set(primitive, index);
     return false;
   };
 
   finish(): void {
-    if (this.isKept && this.segments.length > 0) this.addCaps();
-    this.segments = [];
-    this.samples = new Map();
+    if (this.isKept && this.tags.length > 0) this.addCaps();
     this.isKept = false;
+    if (this.tags.length === 0) return;
+    this.ends = [];
+    this.tags = [];
+    this.samples.clear();
   }
 
   /** Always from the kept end, so that the triangles on both sides of an edge give the very same point. */
   private addCrossing(corners: Float64Array, kept: number, beyond: number): void {
-    const { depths, segments, u, v } = this;
+    const { depths, ends, u, v } = this;
     const share = Math.max(depths[kept] / (depths[kept] - depths[beyond]), 0);
-    if (segments.length === 0) {
+    if (ends.length === 0) {
       const corner = corners.subarray(kept * 3);
       this.origin = addScaled(corner, this.cuts.faces[this.plane].normal, depths[kept]);
     }
@@ -111,28 +124,37 @@ class Slice {
       x += offset * u[axis];
       y += offset * v[axis];
     }
-    segments.push(x, y);
+    ends.push(x, y, 0);
   }
 
   private addCaps(): void {
-    const { node, instance, origin, drawable, segments, u, v } = this;
+    const { node, instance, origin, drawable, u, v } = this;
     const face = this.cuts.faces[this.plane];
     const others = this.otherPlanes();
-    const pointAt = (x: number, y: number): Vec3 => [u[0] * x + v[0] * y, u[1] * x + v[1] * y, u[2] * x + v[2] * y];
-    const shapes = new Map<number, { triangles: number[]; edges: number[]; area: number }>();
+    if (!others) return;
+    const shapes = new Map<number, Shape>();
     for (const primitive of this.samples.keys()) shapes.set(primitive, { triangles: [], edges: [], area: 0 });
+    const add = (to: number[], flat: readonly number[], at: number): void => {
+      const [x, y] = [flat[at], flat[at + 1]];
+      to.push(u[0] * x + v[0] * y, u[1] * x + v[1] * y, u[2] * x + v[2] * y);
+    };
 
-    fillLoops(closedLoopsOf(segments), (primitive, outline, area) => {
-      const shape = shapes.get(primitive) as { triangles: number[]; area: number };
-      const polygon: Vec3[] = [];
-      for (let at = 0; at < outline.length; at += 2) polygon.push(pointAt(outline[at], outline[at + 1]));
-      const kept = keptOf(polygon, others);
-      for (let i = 2; i < kept.length; i++) shape.triangles.push(...kept[0], ...kept[i - 1], ...kept[i]);
+    const segments = new Segments(this.ends, this.tags);
+    fillLoops(segments.loops, (primitive, outline, area) => {
+      const shape = shapes.get(primitive) as Shape;
+      const kept = keptOfFlat(outline, others);
+      for (let at = 4; at < kept.length; at += 2) {
+        add(shape.triangles, kept, 0);
+        add(shape.triangles, kept, at - 2);
+        add(shape.triangles, kept, at);
+      }
       shape.area += area;
     });
-    for (let at = 0; face.outline && at < segments.length; at += SEGMENT) {
-      const ends = [pointAt(segments[at], segments[at + 1]), pointAt(segments[at + 2], segments[at + 3])];
-      for (const end of keptOf(ends, others)) shapes.get(segments[at + 4])?.edges.push(...end);
+    if (face.outline) {
+      segments.forEachSide((x0, y0, x1, y1, primitive) => {
+        const kept = keptOfFlat([x0, y0, x1, y1], others);
+        for (let at = 0; at < kept.length; at += 2) add((shapes.get(primitive) as Shape).edges, kept, at);
+      });
     }
 
     for (const [primitive, { triangles, edges, area }] of shapes) {
@@ -148,19 +170,38 @@ class Slice {
     }
   }
 
-  /** Relative to the origin. Of planes that coincide, the first makes the cap. */
-  private otherPlanes(): Planes {
+  /** Those that pass through the slice, in its coordinates; null if one takes all of it away. */
+  private otherPlanes(): Planes | null {
     const { planes, faces } = this.cuts;
-    const others = new Planes(planes.count);
+    const { ends, u, v } = this;
+    let others = NO_PLANES;
     for (let plane = 0; plane < planes.count; plane++) {
       if (plane === this.plane) continue;
-      const [x, y, z] = faces[plane].normal;
-      const depth = planes.pointDepth(plane, this.origin);
-      const coincides = Math.abs(depth) <= IN_PLANE && dot(faces[plane].normal, faces[this.plane].normal) > 1 - 1e-15;
-      others.add(-x, -y, -z, coincides && plane < this.plane && faces[plane].cap ? -1 : depth);
+      const { normal, cap } = faces[plane];
+      const [x, y, depth] = [-dot(normal, u), -dot(normal, v), planes.pointDepth(plane, this.origin)];
+      let [least, most] = [Infinity, -Infinity];
+      for (let at = 0; at < ends.length; at += 3) {
+        least = Math.min(least, x * ends[at] + y * ends[at + 1] + depth);
+        most = Math.max(most, x * ends[at] + y * ends[at + 1] + depth);
+      }
+      // Of planes that coincide, the first makes the cap.
+      const isFirst = cap && plane < this.plane && dot(normal, faces[this.plane].normal) > 0;
+      if (most <= IN_PLANE && (least < -IN_PLANE || isFirst)) return null;
+      if (least >= -IN_PLANE) continue;
+      if (others === NO_PLANES) others = new Planes(planes.count);
+      others.add(x, y, 0, depth);
     }
     return others;
   }
+}
+
+/** `keptOf` for x and y of each corner. */
+function keptOfFlat(corners: readonly number[], planes: Planes): readonly number[] {
+  if (planes.count === 0) return corners;
+  const shape: Vec3[] = [];
+  for (let at = 0; at < corners.length; at += 2) shape.push([corners[at], corners[at + 1], 0]);
+  const kept = keptOf(shape, planes);
+  return kept === shape ? corners : kept.flatMap((corner) => corner.slice(0, 2));
 }
 
 /**

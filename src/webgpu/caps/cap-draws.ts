@@ -64,7 +64,7 @@ function stateOf({ isBlended, part }: Cap, isOutline: boolean): DrawState {
 
 /** The caps of one view's colour and shadow passes, or of its picking pass. */
 export class CapDraws {
-  caps: CapList = [];
+  caps: CapList = { entries: [], isWhole: true };
   states: readonly DrawState[] = [];
   /** Those of `states` that a shadow pass draws. */
   casters: Pick<CapDraws, 'states'> = { states: [] };
@@ -80,16 +80,17 @@ export class CapDraws {
   }
 
   /** Uploads the caps, unless they are those that it has. */
-  set(caps: CapList): this {
-    if (caps === this.caps) return this;
-    const shapeOf = ({ cap, pickable }: CapList[number], isOutline: boolean) =>
+  set(list: CapList): this {
+    if (list === this.caps) return this;
+    const caps = list.entries;
+    const shapeOf = ({ cap, pickable }: CapList['entries'][number], isOutline: boolean) =>
       this.picks && (isOutline || !pickable) ? [] : isOutline ? cap.edges : cap.triangles;
     const vertexCount =
       caps.reduce((sum, each) => sum + shapeOf(each, false).length + shapeOf(each, true).length, 0) / 3;
     const floats = this.allocate(vertexCount * VERTEX_WORDS + caps.length * CAP_WORDS);
     const words = new Int32Array(floats.buffer);
     const capAt = (index: number) => vertexCount * VERTEX_WORDS + index * CAP_WORDS;
-    this.caps = caps;
+    this.caps = list;
     this.runs = [];
     let vertex = 0;
     for (const isOutline of [false, true]) {

@@ -4,6 +4,7 @@ import { rowCode } from '../bulk/row-code.ts';
 import { CapDraws } from '../caps/cap-draws.ts';
 import type { Catalog } from '../culling/catalog.ts';
 import { CulledDraws } from '../culling/culled-draws.ts';
+import type { Frame } from '../device/frame.ts';
 import type { DrawSet, DrawState } from './draw-state.ts';
 import { QueuedDraws } from './queued-draws.ts';
 import type { SceneDraws } from './scene-draws.ts';
@@ -29,11 +30,12 @@ interface Prepared {
 
 /** The draws of one view's lists, on either path. */
 export class ViewDraws {
+  /** As `prepareCaps` left them. */
+  caps: CapDraws | null = null;
   private readonly scene: SceneDraws;
   private readonly view: RenderFeed;
   private feed: RenderFeed;
   private driven: { readonly catalog: Catalog; readonly feed: DelegatingFeed; lastFrame: number } | null = null;
-  private capDraws: CapDraws | null = null;
   private occlusion = false;
   private frame = 0;
   /** Whether a list was prepared since `frame` last rose. A frame that draws nothing ages nothing. */
@@ -89,15 +91,17 @@ export class ViewDraws {
     return draws;
   }
 
-  /** Uploads the caps, if they have changed. Null while no section cuts. */
-  prepareCaps(picks = false): CapDraws | null {
-    const caps = this.feed.caps();
+  /** Once a frame: uploads the caps, if they have changed. Null while no section cuts. */
+  prepareCaps(frame: Frame, picks = false): CapDraws | null {
+    // A section that is dragged through a large model would else stall every frame.
+    const caps = this.feed.caps(frame.mode === 'live');
+    if (caps?.isWhole === false) frame.miss(Promise.resolve());
     if (caps) {
-      this.capDraws ??= new CapDraws(this.scene, picks);
-      return this.capDraws.set(caps);
+      this.caps ??= new CapDraws(this.scene, picks);
+      return this.caps.set(caps);
     }
-    this.capDraws?.dispose();
-    this.capDraws = null;
+    this.caps?.dispose();
+    this.caps = null;
     return null;
   }
 
@@ -132,7 +136,7 @@ export class ViewDraws {
   dispose(): void {
     for (const { draws } of this.lists.values()) draws.dispose();
     this.lists.clear();
-    this.capDraws?.dispose();
+    this.caps?.dispose();
     this.stopDelegating();
   }
 

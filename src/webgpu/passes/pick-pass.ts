@@ -67,7 +67,7 @@ export class PickPass {
     set.aimRows({ volume, tolerance: queue.outlook.tolerance }, eye, false);
     painter.begin(frame, formatsOf(FORMAT, 1), cutFeature(feed));
     painter.request(set);
-    const caps = draws.prepareCaps(true);
+    const caps = draws.prepareCaps(frame, true);
     if (caps) painter.request(caps);
     if (frame.misses > 0) return null;
 
@@ -91,7 +91,7 @@ export class PickPass {
     // Slots and the eye may change before the GPU answers.
     const nodes = feed.copyNodesBySlot();
     const nameRow = set.rowNamer();
-    const capList = caps?.caps;
+    const capList = caps?.caps.entries;
     const origin = eye.position.slice();
     const { buffer } = await readRows(gpu, this.ids, 16);
     const id = new Uint32Array(buffer)[0] - 1;

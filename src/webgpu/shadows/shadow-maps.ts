@@ -94,10 +94,10 @@ export class ShadowMaps {
     painter.begin(frame, formatsOf(null, 1), 0);
     this.work = plan.jobs.map((job) => {
       const set = draws.prepare(job.casters);
-      const caps = draws.prepareCaps();
+      const { caps } = draws;
       const features = (job.twoSided ? Feature.TWO_SIDED : 0) | cutFeature(feed);
       painter.features = features;
-      const hasCaps = !caps || painter.request(caps.casters);
+      const hasCaps = !caps || (painter.request(caps.casters) && caps.caps.isWhole);
       return { job, set, caps, features, whole: painter.request(set) && hasCaps };
     });
   }

@@ -66,10 +66,10 @@ export class GpuView {
     const feed = this.refresh(destination, settings);
     if (frame.compilesInBackground) supplies.warmUp();
     if (!this.isProbe) lighting.probes.update(frame, feed, settings);
+    const caps = draws.prepareCaps(frame);
     lighting.update(frame, feed, draws, destination, settings);
     const set = draws.prepare(feed.draws);
     const ghostSet = feed.ghosts && draws.prepare(feed.ghosts);
-    const caps = draws.prepareCaps();
     lighting.updateLook(
       settings,
       set.states.some(({ material }) => !material.unlit),

@@ -29,7 +29,7 @@ function cut(geometries, z = 0.3) {
   const view = scene.createView();
   const caps = () => {
     view.cull();
-    return view.feed.caps().map(({ cap }) => cap);
+    return view.feed.caps().entries.map(({ cap }) => cap);
   };
   const area = () => {
     let sum = 0;
@@ -114,15 +114,18 @@ test.each([
 ])('loops with corners %s are filled once wherever they wind', (_, coordinate) => {
   const random = new Random(7);
   for (let round = 0; round < 150; round++) {
-    const segments = Array.from({ length: 1 + random.below(3) }, (_, tag) => {
-      const corners = Array.from({ length: 3 + random.below(6) }, () => [coordinate(random), coordinate(random)]);
-      return corners.map((corner, i) => [...corner, ...corners[(i + 1) % corners.length], tag]);
-    }).flat();
+    const loops = Array.from({ length: 1 + random.below(3) }, (_, tag) =>
+      Array.from({ length: 3 + random.below(6) }, () => [coordinate(random), coordinate(random), tag]),
+    );
+    const segments = loops.flatMap((loop) => loop.map(([x, y], i) => [x, y, ...loop[(i + 1) % loop.length]]));
     const pieces = [];
-    fillLoops(segments.flat(), (_, outline) => {
-      const corners = Array.from({ length: outline.length / 2 }, (_, i) => outline.slice(i * 2, i * 2 + 2));
-      pieces.push(corners.map((corner, i) => [...corner, ...corners[(i + 1) % corners.length]]));
-    });
+    fillLoops(
+      loops.map((loop) => loop.flat()),
+      (_, outline) => {
+        const corners = Array.from({ length: outline.length / 2 }, (_, i) => outline.slice(i * 2, i * 2 + 2));
+        pieces.push(corners.map((corner, i) => [...corner, ...corners[(i + 1) % corners.length]]));
+      },
+    );
     for (let i = 0; i < 40; i++) {
       const [x, y] = [random.between(0, 6), random.between(0, 6)];
       const angleOf = ([ax, ay, bx, by]) =>
