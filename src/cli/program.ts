@@ -53,6 +53,7 @@ function declareCommands(): Command {
       parseTime,
     )
     .option('--animation <name>', 'the one to play, by its name or number (default: each that no earlier one overlaps)')
+    .option('--edges', 'outline the creases and borders of each part')
     .option('--environment <file.hdr>', 'a panorama to light the scene with, and to show behind it')
     .option(
       '--exposure <factor>',

@@ -17,6 +17,7 @@ export interface RenderCommandOptions extends OpenOptions, PoseOptions {
   /** The path of an `.hdr` file. */
   environment?: string;
   exposure?: number;
+  edges?: boolean;
 }
 
 /** A slate grey, against which both white and black models show. */
@@ -30,7 +31,7 @@ export async function runRender(file: string, options: RenderCommandOptions): Pr
     process.exit(await runWithDriver(driver, [process.execPath, ...process.execArgv, ...process.argv.slice(1)]));
   }
 
-  const { output, size = DEFAULT_SIZE, camera, time, animation, exposure } = options;
+  const { output, size = DEFAULT_SIZE, camera, time, animation, exposure, edges } = options;
   const environment = options.environment === undefined ? undefined : await readEnvironment(options.environment);
   const opened = await openFile(file, { ...options, size });
   const view = opened.scene.createView();
@@ -41,7 +42,7 @@ export async function runRender(file: string, options: RenderCommandOptions): Pr
   // Whoever chooses an exposure wants the file's lights as they are.
   const fill = exposure === undefined ? balanceLights(opened) : 1;
   const surroundings = environment ? { environment, sky: true } : { environmentIntensity: fill };
-  const renderer = await createRenderer({ clearColor: BACKGROUND, exposure, ...surroundings });
+  const renderer = await createRenderer({ clearColor: BACKGROUND, exposure, edges, ...surroundings });
   try {
     await writeWhole(output, await encodePng(await renderer.renderToImage(view, size)));
   } finally {

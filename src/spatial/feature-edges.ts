@@ -1,9 +1,7 @@
 // A side is one of a triangle's three edges: side `s` runs from corner `s` to the next corner of its triangle.
 import type { Geometry } from '../graph/resources/geometry.ts';
+import { CREASE_ANGLE } from './crease-angle.ts';
 import { weldVertices } from './weld.ts';
-
-/** 40°: below a chamfer's 45°, and above the 30° to 36° between the facets of a coarse pipe. */
-export const CREASE_ANGLE = (40 * Math.PI) / 180;
 
 /** A triangle lower than this share of its longest side has no normal that floats could tell. */
 const SLIVER = 1e-5;

@@ -1,6 +1,15 @@
-import { checkBoolean, checkChoice, checkColor, checkInteger, checkNumber, checkObject } from '../base/arguments.ts';
+import {
+  checkBoolean,
+  checkChoice,
+  checkColor,
+  checkInteger,
+  checkNumber,
+  checkObject,
+  checkRgb,
+} from '../base/arguments.ts';
 import { invalid } from '../base/errors.ts';
-import type { Color } from '../base/vectors.ts';
+import type { Color, Vec3 } from '../base/vectors.ts';
+import { CREASE_ANGLE } from '../spatial/crease-angle.ts';
 import { checkHdrImage, type HdrImage } from './environment/hdr.ts';
 
 /** How a frame is drawn. `createRenderer` takes the defaults, and each call that draws can override them. */
@@ -29,10 +38,19 @@ export interface FrameOptions {
   occlusion?: boolean;
   /** How much a ghosted part covers what is behind it, from 0 to 1. Default: 0.2. */
   ghostOpacity?: number;
+  /** Draws a line wherever a part's surface ends or has a crease. Default: false. */
+  edges?: boolean;
+  /** Linear r, g, b. It is neither exposed nor tone mapped. Default: nearly black. */
+  edgeColor?: ArrayLike<number>;
+  /** In the picture's pixels, from 0.25 to 16. Default: 1. */
+  edgeWidth?: number;
+  /** Faces that meet at more than this, in radians, have an edge between them. Default: 40°. */
+  creaseAngle?: number;
 }
 
 export interface FrameSettings extends Readonly<Required<FrameOptions>> {
   readonly clearColor: Readonly<Color>;
+  readonly edgeColor: Readonly<Vec3>;
 }
 
 export const TONE_MAPPINGS = ['none', 'neutral', 'aces'] as const;
@@ -50,6 +68,10 @@ export const DEFAULT_SETTINGS: FrameSettings = {
   culling: 'auto',
   occlusion: true,
   ghostOpacity: 0.2,
+  edges: false,
+  edgeColor: [0.01, 0.01, 0.01],
+  edgeWidth: 1,
+  creaseAngle: CREASE_ANGLE,
 };
 
 type Checks = {
@@ -73,6 +95,10 @@ const CHECKS: Checks = {
   culling: (name, value) => checkChoice(name, value, ['auto', 'cpu', 'gpu']),
   occlusion: checkBoolean,
   ghostOpacity: (name, value) => checkNumber(name, value, 0, 1),
+  edges: checkBoolean,
+  edgeColor: checkRgb,
+  edgeWidth: (name, value) => checkNumber(name, value, 0.25, 16),
+  creaseAngle: (name, value) => checkNumber(name, value, 0, Math.PI),
 };
 
 const NAMES = Object.keys(CHECKS) as (keyof FrameSettings)[];
@@ -89,6 +115,8 @@ export function overridden(base: FrameSettings, options: FrameOptions): FrameSet
 }
 
 export function areAlike(a: FrameSettings, b: FrameSettings): boolean {
-  const sameColor = a.clearColor.every((channel, i) => channel === b.clearColor[i]);
-  return sameColor && NAMES.every((name) => name === 'clearColor' || a[name] === b[name]);
+  return NAMES.every((name) => {
+    const [mine, theirs] = [a[name], b[name]];
+    return Array.isArray(mine) ? mine.every((channel, i) => channel === (theirs as Color)[i]) : mine === theirs;
+  });
 }

@@ -34,17 +34,17 @@ export class CulledDraws implements DrawSet {
   private readonly shownWords = new IntList();
   private readonly slotStates: GrowingBuffer;
   private readonly counters: GrowingBuffer;
-  private readonly list: GrowingBuffer;
-  private readonly draws: GrowingBuffer;
+  readonly list: GrowingBuffer;
+  readonly draws: GrowingBuffer;
   private readonly steps: Record<'choose' | 'reveal' | 'layOut' | 'fill', ComputeStep>;
   private readonly bundles: IndirectBundles;
   private readonly counts: GpuCounts;
   /** What `counts` held when this frame added them to its statistics; null if it did not. */
   private added: { instances: number; triangles: number } | null = null;
   private pyramid: DepthPyramid | null = null;
-  private lineup: Lineup = NO_BATCHES;
+  lineup: Lineup = NO_BATCHES;
   private slotCount = 0;
-  private batchCount = 0;
+  batchCount = 0;
 
   constructor(scene: SceneDraws, catalog: Catalog) {
     const { gpu, culling } = scene.supplies;

@@ -5,7 +5,7 @@ import type { Lineup } from './batches.ts';
 
 /** `Draw` of cull.wgsl, and where its head is. */
 export const DRAW_BYTES = 32;
-const HEAD_OFFSET = 24;
+export const HEAD_OFFSET = 24;
 
 interface Recording {
   /** All that the bundle refers to. */

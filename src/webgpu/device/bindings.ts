@@ -19,8 +19,10 @@ export class Bindings {
   /** By binding number; null for a number that the layout lacks. */
   of(resources: readonly (Resource | null)[]): GPUBindGroup {
     if (this.group && resources.every((each, i) => each === this.resources[i])) return this.group;
+    // The page of a very large geometry may have its indices past what one binding holds.
+    const limit = this.gpu.device.limits.maxStorageBufferBindingSize;
     const entries = resources.flatMap((each, binding) =>
-      each ? { binding, resource: 'size' in each ? { buffer: each } : each } : [],
+      each ? { binding, resource: 'size' in each ? { buffer: each, size: Math.min(each.size, limit) } : each } : [],
     );
     this.resources = resources;
     this.group = this.gpu.device.createBindGroup({ label: this.label, layout: this.layout, entries });

@@ -16,7 +16,7 @@ import type { GpuBin, Lane, SceneDraws } from './scene-draws.ts';
 /** Fewer draws than this stay apart: they cost less than the compute pass that would merge them. */
 const MIN_MERGED_DRAWS = 8;
 const CLUSTER_BYTES = CLUSTER_WORDS * 4;
-const HEAD_BYTES = 8;
+export const HEAD_BYTES = 8;
 const RUN_WORDS = 4;
 /** The picking pass tells a row from a slot by the top bit. The rest counts the rows that its list draws. */
 const FIRST_ROW_ID = 2 ** 31;
@@ -45,7 +45,7 @@ export class QueuedDraws implements DrawSet {
   readonly occludes = false;
   states: readonly DrawState[] = [];
   private readonly scene: SceneDraws;
-  private readonly batches: Batch[] = [];
+  readonly batches: Batch[] = [];
   private opaqueCount = 0;
   private clusterCount = 0;
   /** By draw of the queue. */
@@ -56,10 +56,10 @@ export class QueuedDraws implements DrawSet {
   private readonly heads = new IntList();
   /** `Runs` of expand-runs.wgsl. */
   private readonly runs = new IntList();
-  private readonly headBuffer: MirroredBuffer;
+  readonly headBuffer: MirroredBuffer;
   private readonly runBuffer: MirroredBuffer;
-  private readonly slots: MirroredBuffer;
-  private readonly clusters: GrowingBuffer;
+  readonly slots: MirroredBuffer;
+  readonly clusters: GrowingBuffer;
   private readonly expand: ComputeStep;
 
   constructor(scene: SceneDraws) {

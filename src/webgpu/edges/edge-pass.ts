@@ -84,8 +84,9 @@ export class EdgePass {
     pass.end();
   }
 
-  /** Those of what the CPU queued, blended parts too. */
-  drawQueued(pass: GPURenderPassEncoder): void {
+  /** Those of all that is in sight so far, blended parts too. */
+  draw(pass: GPURenderPassEncoder): void {
+    this.drawCulled(pass);
     const { table, queued } = this;
     const bind = this.binder(pass);
     queued.batches.forEach(({ lane, geometry, instances, clusters }, index) => {

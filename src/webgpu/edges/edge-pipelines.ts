@@ -35,7 +35,9 @@ export class EdgePipelines {
     const code = [cameraSource, vertexSource, deformSource, edgesSource].join('\n');
     this.supplies = supplies;
     this.module = gpu.device.createShaderModule({ label: 'edges', code });
-    this.layout = gpu.device.createPipelineLayout({ bindGroupLayouts: [draws.layout, layouts.lighting, layouts.camera] });
+    this.layout = gpu.device.createPipelineLayout({
+      bindGroupLayouts: [draws.layout, layouts.lighting, layouts.camera],
+    });
     this.countEdges = new ComputeShader(gpu, 'count edges', countSource, 'countEdges');
   }
 

@@ -12,7 +12,7 @@ import { WordTable } from '../tables/word-table.ts';
 const EDGE_BYTES = 8;
 /** `EdgeRange` of edges.wgsl. */
 const RANGE_WORDS = 3;
-/** What a frame of an animation spends on finding edges: a quarter of one at 60 Hz. */
+/** How long edges are looked for at a stretch, beside an animation: a quarter of a frame at 60 Hz. */
 const BUDGET_MS = 4;
 
 interface Range {
@@ -32,6 +32,9 @@ export class EdgeTable {
   private readonly found = new Map<GpuGeometry, Range>();
   private readonly stale: Set<GpuGeometry>;
   private readonly stopListening: () => void;
+  /** Those for which there was no room. */
+  private readonly leftOut = new Set<GpuGeometry>();
+  private working: Promise<void> | null = null;
   private fault: Fault | null = null;
 
   constructor(scene: SceneDraws, creaseAngle: number) {
@@ -52,15 +55,20 @@ export class EdgeTable {
     return this.found.get(geometry)?.count ?? 0;
   }
 
-  /** A frame that may go without leaves what passes its budget to the next. */
+  /** A frame that may go without leaves what passes its budget to be found between frames. */
   update(frame: Frame): void {
     const { stale, ranges } = this;
-    const deadline = stale.size > 0 && frame.mode === 'live' ? performance.now() + BUDGET_MS : Infinity;
-    for (const geometry of stale) {
-      this.find(geometry, frame);
-      if (performance.now() > deadline) break;
+    if (stale.size > 0) this.work(frame.mode === 'live' ? BUDGET_MS : Infinity);
+    if (stale.size > 0) {
+      this.working ??= this.workInTurns();
+      frame.miss(this.working);
     }
-    if (stale.size > 0) frame.miss(Promise.resolve());
+    if (this.leftOut.size > 0) {
+      const remedy = 'give createRenderer a device with a higher maxStorageBufferBindingSize';
+      const error = new HelioError('LIMIT_EXCEEDED', `the scene's feature edges do not fit one buffer; ${remedy}`);
+      this.fault ??= { error, reported: false };
+      frame.fail(this.fault);
+    }
     // A part whose turn has not come must read as having none.
     ranges.reserve(1 + this.scene.geometries.partLimit * RANGE_WORDS);
     ranges.set(0, this.perCluster);
@@ -69,11 +77,28 @@ export class EdgeTable {
 
   dispose(): void {
     this.stopListening();
+    this.stale.clear();
     this.edges.dispose();
     this.ranges.dispose();
   }
 
-  private find(geometry: GpuGeometry, frame: Frame): void {
+  private work(milliseconds: number): void {
+    const deadline = performance.now() + milliseconds;
+    for (const geometry of this.stale) {
+      this.find(geometry);
+      if (performance.now() > deadline) break;
+    }
+  }
+
+  private async workInTurns(): Promise<void> {
+    while (this.stale.size > 0) {
+      await new Promise((resolve) => setTimeout(resolve));
+      this.work(BUDGET_MS);
+    }
+    this.working = null;
+  }
+
+  private find(geometry: GpuGeometry): void {
     const { ranges, room } = this;
     this.forget(geometry);
     const { edges } = featuresOf(geometry.value, this.creaseAngle);
@@ -82,10 +107,7 @@ export class EdgeTable {
     if (count === 0 || !bounds) return;
     const first = room.allocate(count);
     if (first < 0) {
-      const remedy = 'give createRenderer a device with a higher maxStorageBufferBindingSize';
-      const error = new HelioError('LIMIT_EXCEEDED', `the scene's feature edges do not fit one buffer; ${remedy}`);
-      this.fault ??= { error, reported: false };
-      frame.fail(this.fault);
+      this.leftOut.add(geometry);
       return;
     }
     this.found.set(geometry, { first, count });
@@ -102,6 +124,7 @@ export class EdgeTable {
 
   private forget(geometry: GpuGeometry): void {
     this.stale.delete(geometry);
+    this.leftOut.delete(geometry);
     const range = this.found.get(geometry);
     if (!range) return;
     this.found.delete(geometry);

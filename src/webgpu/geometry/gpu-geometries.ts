@@ -1,5 +1,6 @@
 import { HelioError, quote } from '../../base/errors.ts';
 import type { GeometryHandle } from '../../base/handles.ts';
+import { Listeners } from '../../base/listeners.ts';
 import type { Vec3 } from '../../base/vectors.ts';
 import { CORNERS, type Geometry } from '../../graph/resources/geometry.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
@@ -51,13 +52,16 @@ export class GpuGeometries {
   /** Rises whenever one is freed. */
   revision = 0;
   readonly parts: WordTable;
+  /** One more than the highest index in `parts`. */
+  partLimit = 0;
+  /** Told of one that gains a part, is edited, or is freed. */
+  readonly changes = new Listeners<[GpuGeometry]>();
   private readonly gpu: GpuContext;
   private readonly pages = new Set<GeometryPage>();
   private readonly resident = new Map<object, GpuGeometry>();
   /** Those that were edited since the last `flush`, each with the value that its page still holds. */
   private readonly edited = new Map<GpuGeometry, Geometry>();
   private readonly freeParts: number[] = [];
-  private partLimit = 0;
 
   constructor(gpu: GpuContext, scatter: ComputeShader) {
     this.gpu = gpu;
@@ -90,7 +94,12 @@ export class GpuGeometries {
     parts.set(at + 10, attributesOf(value));
     parts.set(at + 11, (CORNERS[value.topology] << 8) | (value.indices?.BYTES_PER_ELEMENT ?? 0));
     geometry.parts.push({ id, anchor });
+    this.changes.call(geometry);
     return id;
+  }
+
+  all(): Iterable<GpuGeometry> {
+    return this.resident.values();
   }
 
   flush(): void {
@@ -112,6 +121,7 @@ export class GpuGeometries {
       resident.delete(value);
       resident.set(next, geometry);
       geometry.value = next;
+      this.changes.call(geometry);
     } else {
       geometry.released = true;
       this.drop(geometry);
@@ -132,6 +142,7 @@ export class GpuGeometries {
     page.remove(geometry.firstWord, geometry.words);
     if (page.isEmpty && this.pages.delete(page)) page.dispose();
     this.revision++;
+    this.changes.call(geometry);
   }
 
   dispose(): void {

@@ -1,5 +1,6 @@
 import type { CapDraws } from '../caps/cap-draws.ts';
 import type { DrawSet, Painter } from '../draws/draw-state.ts';
+import type { EdgePass } from '../edges/edge-pass.ts';
 import type { FrameSettings } from '../settings.ts';
 import type { Supplies } from '../supplies.ts';
 import type { Attachments } from '../view/attachments.ts';
@@ -12,14 +13,15 @@ export interface ColorWork {
   readonly painter: Painter;
   readonly caps: CapDraws | null;
   readonly ghosts: GhostPass | null;
+  readonly edges: EdgePass | null;
   readonly attachments: Attachments;
   readonly destination: Destination;
   readonly settings: FrameSettings;
 }
 
-/** Opaque and masked, the sky, blended, caps, then ghosts. Occlusion culling splits the first in two, around its test of the depth. */
+/** Opaque and masked, edges, the sky, blended, caps, then ghosts. Occlusion culling splits the first in two, around its test of the depth. */
 export function encodeColor(supplies: Supplies, encoder: GPUCommandEncoder, work: ColorWork): void {
-  const { set, painter, caps, ghosts, attachments, destination, settings } = work;
+  const { set, painter, caps, ghosts, edges, attachments, destination, settings } = work;
   const { depth, samples, inset } = attachments;
   const [r, g, b, a] = settings.clearColor;
   const clearValue = [r * a, g * a, b * a, a];
@@ -39,6 +41,7 @@ export function encodeColor(supplies: Supplies, encoder: GPUCommandEncoder, work
   // The caller's depth is that of solid things, so ghosts wait until it is copied.
   const ghostsWait = ghosts !== null && Boolean(destination.depth);
   set.cull(encoder);
+  edges?.follow(encoder);
   ghosts?.cull(encoder);
   let pass = begin('colour', 'clear', !set.occludes && !ghostsWait);
   const group = (label: string, draw: () => void) => {
@@ -47,11 +50,14 @@ export function encodeColor(supplies: Supplies, encoder: GPUCommandEncoder, work
     pass.popDebugGroup();
   };
   group('opaque and masked', () => set.drawOpaque(pass, painter));
+  if (edges) group('edges', () => edges.draw(pass));
   if (set.occludes) {
     pass.end();
     set.cullOccluded(encoder, attachments.depthTexture);
+    edges?.follow(encoder);
     pass = begin('colour, after occlusion culling', 'load', !ghostsWait);
     group('newly in sight', () => set.drawRevealed(pass, painter));
+    if (edges) group('their edges', () => edges.drawCulled(pass));
   }
   if (settings.sky) {
     group('sky', () => {

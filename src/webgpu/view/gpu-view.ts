@@ -1,6 +1,7 @@
 import type { RenderFeed } from '../../view/render-feed.ts';
 import type { Frame } from '../device/frame.ts';
 import { ViewDraws } from '../draws/view-draws.ts';
+import { ViewEdges } from '../edges/view-edges.ts';
 import { encodeColor } from '../passes/color-pass.ts';
 import { GhostPass } from '../passes/ghost-pass.ts';
 import { PickPass } from '../passes/pick-pass.ts';
@@ -23,6 +24,7 @@ export class GpuView {
   private readonly sampleCount: number;
   /** A probe's view sees no probes, and is left out of the statistics. */
   private readonly isProbe: boolean;
+  private readonly edges = new ViewEdges();
   private attachments: Attachments | null = null;
   private ghostPass: GhostPass | null = null;
   private pickPass: PickPass | null = null;
@@ -78,6 +80,8 @@ export class GpuView {
     painter.request(set);
     if (caps) painter.request(caps);
     const ghosts = ghostSet && this.ghosts.request(frame, ghostSet, painter);
+    const edges = this.isProbe ? null : this.edges.passFor(frame, supplies, this.scene.draws, settings);
+    edges?.request(frame, set, painter, destination, settings);
     if (frame.isAbandoned) return feed;
 
     const { device } = supplies.gpu;
@@ -89,6 +93,7 @@ export class GpuView {
       painter,
       caps,
       ghosts,
+      edges,
       attachments: this.attachmentsFor(destination),
       destination,
       settings,
@@ -99,7 +104,7 @@ export class GpuView {
   }
 
   dispose(): void {
-    for (const part of [this.lighting, this.draws, this.attachments, this.pickPass]) part?.dispose();
+    for (const part of [this.lighting, this.draws, this.attachments, this.edges, this.pickPass]) part?.dispose();
   }
 
   private get ghosts(): GhostPass {
