@@ -21,8 +21,9 @@ test.each([[[]], [['webgpu', 'sharp']]])(
       build: { write: false, rolldownOptions: { input } },
     });
     expect(warnings).toEqual([]);
-    // The KTX2 transcoder and the code that draws rows are fetched when a scene needs them.
-    expect(output.filter(({ isDynamicEntry }) => isDynamicEntry)).toHaveLength(2);
+    // The KTX2 transcoder, and the code that draws rows or edges, are fetched when a scene needs them.
+    expect(output.filter(({ isDynamicEntry }) => isDynamicEntry)).toHaveLength(3);
+    expect(output.filter(({ code }) => code.includes('placeEdge'))).toMatchObject([{ isDynamicEntry: true }]);
     expect(output.filter(({ code }) => code.includes('labelAtlas'))).toMatchObject([{ isDynamicEntry: true }]);
     expect(output[0].code).toContain('@vertex');
     expect(output.map(({ code }) => code).join()).not.toMatch(/dawn\.node|libvips|["'`]node:/);
