@@ -1,4 +1,5 @@
 export { type CameraState, getCamera } from './camera.ts';
+export { type GroupBoxes, getGroupBoxes } from './group-boxes.ts';
 export { getIndexCells, getIndexKinds, getWorldBoxes, type IndexCellOptions, type IndexCells } from './index-cells.ts';
 export { getLevels, type Levels } from './levels.ts';
 export { getMemory, type SceneMemory } from './memory.ts';

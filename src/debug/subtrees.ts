@@ -7,7 +7,11 @@ import { stagesOf } from './insides.ts';
 export function getSubtrees(scene: Scene, roots?: ArrayLike<NodeHandle>): Int32Array {
   const { handles, hierarchy, rows } = stagesOf(scene).graph;
   const nodeOfRow = handles.handleOfRow.array;
-  if (roots === undefined) return nodeOfRow.subarray(0, rows.limit).filter((node) => node !== 0);
+  if (roots === undefined) {
+    const all = new Int32Array(rows.count);
+    for (let row = 1, count = 0; row < rows.limit; row++) if (nodeOfRow[row] !== 0) all[count++] = nodeOfRow[row];
+    return all;
+  }
   handles.checkAll(roots);
   const found = new IntList();
   // A parent's row is below its children's, so a root inside another is met there first.

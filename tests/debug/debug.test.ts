@@ -2,6 +2,7 @@ import { boxGeometry, Scene } from 'helio-scene';
 import {
   createProfiler,
   getCamera,
+  getGroupBoxes,
   getIndexCells,
   getIndexKinds,
   getLevels,
@@ -37,6 +38,22 @@ test('boxes and kinds are those of now, far from the origin too', () => {
   expectNear(boxes[0], [6e6 - 1, -2, -3, 6e6 + 1, 2, 3]);
   expect(boxes[2][0]).toBe(Infinity);
   expect([...getIndexKinds(scene, nodes)]).toEqual([1, 2, 0]);
+});
+
+test('the box of a group is what getWorldBounds gives', () => {
+  const { scene, cube } = cubeScene();
+  const nodes = [cube()];
+  for (let i = 1; i < 60; i++) {
+    const options = { parent: nodes[(i * i) % 13 % i], position: [i % 5, -i % 3, 1], quaternion: turn([1, 1, 0], i) };
+    nodes.push(i % 3 ? cube(undefined, options) : scene.createNode(options));
+  }
+  scene.destroyNode(nodes[40]);
+  const groups = getGroupBoxes(scene);
+  expect(sorted(groups.nodes)).toEqual(nodes.filter((node) => scene.has(node) && scene.getChildren(node).length > 0));
+  for (const [i, box] of boxesOf(groups.boxes).entries()) {
+    const { min, max } = scene.getWorldBounds(groups.nodes[i]);
+    expectNear(box, [...min, ...max], 1e-4);
+  }
 });
 
 test('the cells of each level hold those below, and a frustum leaves out only what is outside it', () => {

@@ -2,13 +2,11 @@
 import type { Vec3 } from 'helio-scene';
 import type { Lens } from '../lens.ts';
 import { addScaled, cross, dot, inverted, length, mapped, normalized, scaled, subtract, type Vec2 } from '../space.ts';
-import { GIZMO_PIXELS, type GizmoMode, type GizmoPose, type Handle } from './handles.ts';
+import { GIZMO_PIXELS, type GizmoMode, type GizmoPose, type Grip } from './handles.ts';
 import type { Motion } from './motion.ts';
 
 /** The motion from where the drag began, in whole steps unless `step` is 0. Null while the pointer is past a horizon. */
 export type Drag = (pointer: Vec2, lens: Lens, step: number) => Motion | null;
-
-type Grip = Pick<Handle, 'kind' | 'axis'>;
 
 /** Seen flatter than 15°, a ring's plane turns a pixel into a wild angle, so the ring is rolled like a wheel. */
 const LEAST_RING_COSINE = 0.25;
@@ -58,22 +56,21 @@ function startRotate({ kind, axis }: Grip, { pivot, axes }: GizmoPose, from: Vec
     const way = screenDirection(pivot, normalized(cross(about, toEye)), startLens);
     return (pointer, _, step) => {
       const rolled = (pointer[0] - from[0]) * way[0] + (pointer[1] - from[1]) * way[1];
-      return { mode: 'rotate', about, angle: snapped(rolled / GIZMO_PIXELS, step) };
+      return { mode: 'rotate', about, angle: snapped(rolled / GIZMO_PIXELS, step), from: toEye };
     };
   }
-  let last = onPlane(pivot, about, from, startLens);
+  const first = onPlane(pivot, about, from, startLens);
+  if (!first) return null;
+  let last = first;
   let angle = 0;
-  return (
-    last &&
-    ((pointer, lens, step) => {
-      const now = onPlane(pivot, about, pointer, lens);
-      if (!now || !last || length(now) === 0) return null;
-      // Summed, so that a drag can go round more than half a turn.
-      angle += Math.atan2(dot(cross(last, now), about), dot(last, now));
-      last = now;
-      return { mode: 'rotate', about, angle: snapped(angle, step) };
-    })
-  );
+  return (pointer, lens, step) => {
+    const now = onPlane(pivot, about, pointer, lens);
+    if (!now || length(now) === 0) return null;
+    // Summed, so that a drag can go round more than half a turn.
+    angle += Math.atan2(dot(cross(last, now), about), dot(last, now));
+    last = now;
+    return { mode: 'rotate', about, angle: snapped(angle, step), from: first };
+  };
 }
 
 /** The point of the handle's line or plane that is under the pointer, from the pivot. */

@@ -11,10 +11,13 @@ export interface GizmoPose {
   axes: Axes;
 }
 
-export interface Handle {
+export interface Grip {
   /** `axis` acts along or about one axis, `plane` along the other two, and `free` in the picture's plane or on all. */
   kind: 'axis' | 'plane' | 'free';
   axis: number;
+}
+
+export interface Handle extends Grip {
   /** A line through the points, or the area inside them. */
   points: Vec2[];
   filled: boolean;
@@ -25,7 +28,7 @@ export const GIZMO_PIXELS = 96;
 const SHAFT_START = 0.16;
 const PLANE_SPAN = [0.3, 0.52];
 const CENTRE_RADIUS = 0.085;
-const RING_RADIUS = 0.85;
+export const RING_RADIUS = 0.85;
 const VIEW_RING_RADIUS = 1.02;
 const RING_STEPS = 64;
 /** An axis within 10° of the line of sight, or a plane within 12° of it, is too short or thin to drag. */

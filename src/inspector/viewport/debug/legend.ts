@@ -1,0 +1,40 @@
+import type { Color } from 'helio-scene';
+
+/** The key to one debug view. */
+export interface Legend {
+  readonly title: string;
+  readonly entries: readonly LegendEntry[];
+  /** What is left out, or how to read it. */
+  readonly note?: string;
+}
+
+export interface LegendEntry {
+  readonly label: string;
+  readonly color: string;
+  /** Whether it stands for lines over the picture, and not for a colour of surfaces. */
+  readonly outline?: boolean;
+  readonly count?: number;
+}
+
+/** Neighbours in a legend differ in lightness too, for those who tell few hues apart. */
+export const HUES = {
+  grey: '#7c828e',
+  blue: '#3d8bff',
+  cyan: '#19c3dc',
+  green: '#35c77b',
+  yellow: '#f7d038',
+  amber: '#f5a700',
+  orange: '#ff7a1a',
+  red: '#e5484d',
+  wine: '#8c4452',
+  pink: '#ee5fd0',
+  violet: '#9b6bff',
+} as const;
+
+/** From `#rrggbb`, or from `rgb(r, g, b)` as a computed style gives it. */
+export function linearColor(css: string, alpha = 1): Color {
+  const hex = css.startsWith('#');
+  const channels = (css.match(hex ? /\w\w/g : /[\d.]+/g) ?? []).map((text) => Number.parseInt(text, hex ? 16 : 10) / 255);
+  const [r = 0, g = 0, b = 0] = channels.map((c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4));
+  return [r, g, b, alpha];
+}

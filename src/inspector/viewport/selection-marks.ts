@@ -1,0 +1,106 @@
+import type { Bounds, NodeHandle, Scene, Vec3 } from 'helio-scene';
+import { type Coat, getSubtrees } from 'helio-scene/debug';
+import type { InspectorState } from '../state/inspector-state.ts';
+import { cameraOfNode } from './camera/shot.ts';
+import { linearColor } from './debug/legend.ts';
+import { topNodes } from './gizmo/transformer.ts';
+import { Lens } from './lens.ts';
+import { Pacer } from './pacer.ts';
+import { shapeBetween, shapeOfLight, windowAt } from './shapes.ts';
+import { INK, type Sketch } from './sketch.ts';
+
+/** More boxes than this would hide what they are around, so they become one. */
+const MOST_BOXES = 24;
+/** The size of the sign for a camera, or for a light with no range. */
+export const SIGN_PIXELS = 70;
+const TINT = linearColor(INK.selection, 0.35);
+
+/** Shows the selection in the picture: a tint over its subtrees, the corners of their boxes, and signs for the rest. */
+export class SelectionMarks {
+  /** The selected nodes that have no selected ancestor. A new list only when it differs. */
+  tops: readonly NodeHandle[] = [];
+  coat: Coat = { nodes: [], color: TINT };
+  private readonly state: InspectorState;
+  private readonly scene: Scene;
+  private readonly members = new Pacer();
+  private readonly extent = new Pacer();
+  private readonly stopListening: () => void;
+  private selected: readonly NodeHandle[] = [];
+  private restructured = false;
+  private boxes: number[] = [];
+
+  constructor(state: InspectorState) {
+    this.state = state;
+    this.scene = state.scene;
+    this.stopListening = state.onChanges(({ created, changed, destroyed }) => {
+      this.restructured ||= created.length + changed.length + destroyed.length > 0;
+    });
+  }
+
+  /** Returns whether the marks have changed. */
+  update(sceneChanged: boolean): boolean {
+    const { scene, members, extent } = this;
+    const { nodes } = this.state.selection;
+    if (nodes !== this.selected) for (const pacer of [members, extent]) pacer.hurry();
+    else if (nodes.length === 0) return false;
+    this.selected = nodes;
+    members.run(this.restructured, () => {
+      const tops = topNodes(scene, nodes);
+      if (!areSame(tops, this.tops)) this.tops = tops;
+      const all = tops.length > 0 ? getSubtrees(scene, tops) : [];
+      if (!areSame(all, this.coat.nodes)) this.coat = { nodes: all, color: TINT };
+    });
+    this.restructured = false;
+    return extent.run(sceneChanged, () => {
+      const groups = this.tops.length > MOST_BOXES ? [this.tops] : this.tops.map((node) => [node]);
+      const boxes = groups.map((group) => boundsOf(scene, group, false));
+      this.boxes = boxes.flatMap((box) => (box ? [...box.min, ...box.max] : []));
+    });
+  }
+
+  /** `camera` is the node that the picture is seen through, which gets no sign. */
+  draw(sketch: Sketch, camera: NodeHandle | null): void {
+    const { scene } = this;
+    const { lens } = sketch;
+    const pen = { color: INK.selection, width: 1.5, halo: true };
+    sketch.boxes(this.boxes, pen, 0.18);
+    for (const node of this.selected.slice(-MOST_BOXES)) {
+      if (!scene.has(node) || node === camera) continue;
+      const origin = scene.getWorldPosition(node);
+      const size = Math.abs(lens.unitsPerPixel(origin)) * SIGN_PIXELS;
+      sketch.segments(shapeOfLight(scene, node, size), pen);
+      const own = cameraOfNode(scene, node, [(scene.cameras.get(node)?.aspect ?? lens.camera.aspect) * 100, 100]);
+      const seen = own && new Lens(own, 1, 1);
+      if (seen) sketch.segments(shapeBetween(windowAt(seen, 0), windowAt(seen, size)), pen);
+      const pixel = scene.meshRenderers.has(node) ? null : lens.project(origin);
+      if (pixel) sketch.dot(pixel, 2.5, INK.selection);
+    }
+  }
+
+  dispose(): void {
+    this.stopListening();
+  }
+}
+
+/** Around some subtrees. With `origins`, one that has no mesh counts as a point. */
+export function boundsOf(scene: Scene, nodes: readonly NodeHandle[], origins: boolean): Bounds | null {
+  const min: Vec3 = [Infinity, Infinity, Infinity];
+  const max: Vec3 = [-Infinity, -Infinity, -Infinity];
+  for (const node of nodes) {
+    if (!scene.has(node)) continue;
+    const bounds = scene.getWorldBounds(node);
+    for (const point of bounds ? [bounds.min, bounds.max] : origins ? [scene.getWorldPosition(node)] : []) {
+      for (let axis = 0; axis < 3; axis++) {
+        min[axis] = Math.min(min[axis], point[axis]);
+        max[axis] = Math.max(max[axis], point[axis]);
+      }
+    }
+  }
+  return [...min, ...max].every(Number.isFinite) ? { min, max } : null;
+}
+
+function areSame(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}

@@ -1,0 +1,206 @@
+import { effect, signal } from '@preact/signals';
+import { HelioError, type Scene } from 'helio-scene';
+import { type Coat, createProfiler, getCamera, type Profiler, paintNodes } from 'helio-scene/debug';
+import type { InspectorState } from '../state/inspector-state.ts';
+import { Cameras } from './camera/cameras.ts';
+import { areAlike } from './camera/shot.ts';
+import { DebugViews } from './debug/debug-views.ts';
+import { Manipulator } from './gizmo/manipulator.ts';
+import { drawCompass, drawCrosshair, drawGate } from './guides.ts';
+import { listenForInput } from './input.ts';
+import { Lens } from './lens.ts';
+import { drawMarquee, type Marquee } from './picking.ts';
+import type { Picture } from './picture.ts';
+import { SelectionMarks } from './selection-marks.ts';
+import { type ViewportSettings, viewportOf } from './settings.ts';
+import { Sketch } from './sketch.ts';
+import type { Vec2 } from './space.ts';
+import { Measuring } from './tools/measuring.ts';
+import { drawSections } from './tools/sections.ts';
+
+/** After a stall, an animation goes on from where it was. */
+const LONGEST_STEP = 0.1;
+
+/** The viewport's work on one scene and view, for as long as the inspector is open. It leaves nothing behind in them. */
+export class Session {
+  readonly state: InspectorState;
+  readonly settings: ViewportSettings;
+  readonly surface: HTMLElement;
+  readonly cameras: Cameras;
+  readonly manipulator: Manipulator;
+  readonly marks: SelectionMarks;
+  readonly measuring: Measuring;
+  readonly debug: DebugViews;
+  /** As of the last frame; null while there is no picture. */
+  lens: Lens | null = null;
+  marquee: Marquee | null = null;
+  /** Whether the keys were used last, which aim with the middle of the picture. */
+  aimsByKeys = false;
+  private readonly scene: Scene;
+  private readonly picture: Picture;
+  private readonly overlay: HTMLCanvasElement;
+  private readonly profiler: Profiler;
+  private readonly stops: (() => void)[];
+  private rect = new DOMRect();
+  private layout = '';
+  private pointer: Vec2 | null = null;
+  private revision = -1;
+  private coats: readonly Coat[] = [];
+  private stale = true;
+
+  constructor(state: InspectorState, picture: Picture, surface: HTMLElement, overlay: HTMLCanvasElement) {
+    const settings = viewportOf(state);
+    this.state = state;
+    this.scene = state.scene;
+    this.settings = settings;
+    this.picture = picture;
+    this.surface = surface;
+    this.overlay = overlay;
+    this.profiler = createProfiler(this.scene);
+    this.cameras = new Cameras(state, settings, surface);
+    this.manipulator = new Manipulator(state, settings);
+    this.marks = new SelectionMarks(state);
+    this.measuring = new Measuring(state);
+    this.debug = new DebugViews(state, settings, this.cameras);
+    this.stops = [
+      listenForInput(this),
+      state.frames.add('input', (seconds) => this.steer(seconds)),
+      state.frames.add('draw', (seconds) => this.draw(seconds)),
+      effect(() => {
+        const { measuring, manipulator, cameras } = this;
+        for (const each of [settings.tool, measuring.kind, measuring.all, manipulator.readout, cameras.following]) each.value;
+        this.redraw();
+      }),
+    ];
+  }
+
+  /** Has the overlay drawn again in the next frame. */
+  redraw(): void {
+    this.stale = true;
+  }
+
+  pixelOf({ clientX, clientY }: MouseEvent): Vec2 {
+    return [clientX - this.rect.left, clientY - this.rect.top];
+  }
+
+  /** Null when the pointer is off the picture. */
+  hover(pointer: Vec2 | null): void {
+    const { lens, manipulator } = this;
+    if (!lens || (!pointer && !this.pointer)) return;
+    this.pointer = pointer;
+    const wasOnHandle = this.surface.classList.contains('on-handle');
+    const isOnHandle = this.surface.classList.toggle('on-handle', manipulator.hover(pointer, lens));
+    if (wasOnHandle || isOnHandle || this.settings.tool.value === 'measure') this.redraw();
+  }
+
+  dispose(): void {
+    for (const stop of this.stops) stop();
+    for (const part of [this.marks, this.profiler, this.debug, this.cameras]) part.dispose();
+    this.picture.rest();
+    this.manipulator.cancel();
+    try {
+      paintNodes(this.scene, []);
+    } catch (error) {
+      // An application may let go of its scene first.
+      if (!(error instanceof HelioError && error.code === 'DISPOSED')) throw error;
+    }
+  }
+
+  /** Whether the picture is the inspector's own, and not an application's canvas. */
+  private get drawsItself(): boolean {
+    return !this.state.hosted || this.cameras.outside.value !== null;
+  }
+
+  private steer(seconds: number): void {
+    const { cameras, surface } = this;
+    const size = [surface.clientWidth, surface.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+    if (size.includes(0)) return;
+    const isResized = () => getCamera(cameras.shown).viewport.some((side, i) => side !== size[i]);
+    if (this.drawsItself && isResized()) cameras.shown.setViewport(size[0], size[1]);
+    cameras.step(seconds);
+  }
+
+  private draw(seconds: number): void {
+    const { state, scene, cameras, marks, debug, picture } = this;
+    if (!state.hosted) scene.update(Math.min(seconds, LONGEST_STEP));
+    cameras.follow();
+    const cameraMoved = this.measure();
+    const { lens } = this;
+    const revision = state.revision.peek();
+    const sceneChanged = this.profiler.take().boundsUpdated + this.profiler.take().transformsUpdated > 0 || revision !== this.revision;
+    this.revision = revision;
+
+    const isBlind = this.drawsItself && picture.fault.value !== null;
+    const changes = [
+      marks.update(sceneChanged),
+      this.manipulator.follow(marks.tops, sceneChanged),
+      debug.update(lens, sceneChanged, cameraMoved, isBlind),
+    ];
+    this.stale ||= sceneChanged || changes.includes(true);
+    // A tint over a debug view's colours would make them lie.
+    const coats = debug.coats ?? [marks.coat];
+    if (coats.length !== this.coats.length || coats.some((coat, i) => coat !== this.coats[i])) debug.paint(coats);
+    this.coats = coats;
+
+    if (!this.drawsItself) picture.rest();
+    else if (lens) picture.draw(cameras.shown, this.settings.look.value);
+    // Explain and the statistics read the inspected view's last cull.
+    const isUndrawn = !state.hosted && (!state.renderer || cameras.outside.value);
+    if (isUndrawn && (sceneChanged || cameraMoved)) state.view.cull();
+    if (this.stale) this.drawOverlay();
+    this.stale = false;
+  }
+
+  /** Finds where the picture is on the page. Returns whether the lens has changed. */
+  private measure(): boolean {
+    const { overlay, surface, lens: last } = this;
+    const rect = (this.drawsItself ? surface : this.state.canvas)?.getBoundingClientRect() ?? new DOMRect();
+    const camera = getCamera(this.cameras.shown);
+    const aims = this.aimsByKeys && surface.matches(':focus');
+    const layout = JSON.stringify([rect, overlay.getBoundingClientRect(), devicePixelRatio, aims]);
+    if (layout === this.layout && (!last || areAlike(last.camera, camera))) return false;
+    this.layout = layout;
+    this.rect = rect;
+    this.lens = rect.width * rect.height > 0 ? new Lens(camera, rect.width, rect.height) : null;
+    this.stale = true;
+    return true;
+  }
+
+  private drawOverlay(): void {
+    const { overlay, lens, rect, cameras, measuring } = this;
+    const stage = overlay.getBoundingClientRect();
+    const ratio = devicePixelRatio;
+    const context = overlay.getContext('2d') as CanvasRenderingContext2D;
+    const [width, height] = [stage.width, stage.height].map((side) => Math.round(side * ratio));
+    if (overlay.width !== width || overlay.height !== height) Object.assign(overlay, { width, height });
+    context.reset();
+    if (!lens) return;
+    context.scale(ratio, ratio);
+    context.translate(rect.left - stage.left, rect.top - stage.top);
+    context.rect(0, 0, lens.width, lens.height);
+    context.clip();
+
+    const sketch = new Sketch(context, lens);
+    const following = cameras.following.value;
+    const middle: Vec2 | null = this.aimsByKeys && this.surface.matches(':focus') ? [lens.width / 2, lens.height / 2] : null;
+    if (following !== null) drawGate(sketch, this.scene.cameras.get(following)?.aspect ?? null);
+    this.debug.draw(sketch);
+    drawSections(sketch, this.state);
+    this.marks.draw(sketch, following);
+    measuring.hover(cameras.shown, lens, this.settings.tool.value === 'measure' ? (middle ?? this.pointer) : null);
+    measuring.draw(sketch);
+    this.manipulator.draw(sketch);
+    if (this.marquee) drawMarquee(sketch, this.marquee);
+    if (middle) drawCrosshair(sketch, middle);
+    drawCompass(sketch, [Math.min(stage.right, rect.right) - rect.left, Math.max(stage.top - rect.top, 0)]);
+  }
+}
+
+const sessions = new WeakMap<InspectorState, ReturnType<typeof signal<Session | null>>>();
+
+/** The session of an inspector that is open, for the toolbar and the panels. */
+export function sessionOf(state: InspectorState) {
+  const known = sessions.get(state) ?? signal<Session | null>(null);
+  sessions.set(state, known);
+  return known;
+}
