@@ -1,4 +1,4 @@
-import { effect, signal } from '@preact/signals';
+import { effect, type Signal, signal } from '@preact/signals';
 import { HelioError, type Scene } from 'helio-scene';
 import { type Coat, createProfiler, getCamera, type Profiler, paintNodes } from 'helio-scene/debug';
 import type { InspectorState } from '../state/inspector-state.ts';
@@ -16,7 +16,6 @@ import { type ViewportSettings, viewportOf } from './settings.ts';
 import { Sketch } from './sketch.ts';
 import type { Vec2 } from './space.ts';
 import { Measuring } from './tools/measuring.ts';
-import { drawSections } from './tools/sections.ts';
 
 /** After a stall, an animation goes on from where it was. */
 const LONGEST_STEP = 0.1;
@@ -45,7 +44,7 @@ export class Session {
   private layout = '';
   private pointer: Vec2 | null = null;
   private revision = -1;
-  private coats: readonly Coat[] = [];
+  private tint: Coat | null = null;
   private stale = true;
 
   constructor(state: InspectorState, picture: Picture, surface: HTMLElement, overlay: HTMLCanvasElement) {
@@ -68,7 +67,7 @@ export class Session {
       state.frames.add('draw', (seconds) => this.draw(seconds)),
       effect(() => {
         const { measuring, manipulator, cameras } = this;
-        for (const each of [settings.tool, measuring.kind, measuring.all, manipulator.readout, cameras.following]) each.value;
+        for (const each of [settings.tool, measuring.kind, measuring.picked, measuring.all, manipulator.readout, cameras.following]) each.value;
         this.redraw();
       }),
     ];
@@ -107,7 +106,7 @@ export class Session {
   }
 
   /** Whether the picture is the inspector's own, and not an application's canvas. */
-  private get drawsItself(): boolean {
+  get drawsItself(): boolean {
     return !this.state.hosted || this.cameras.outside.value !== null;
   }
 
@@ -127,7 +126,8 @@ export class Session {
     const cameraMoved = this.measure();
     const { lens } = this;
     const revision = state.revision.peek();
-    const sceneChanged = this.profiler.take().boundsUpdated + this.profiler.take().transformsUpdated > 0 || revision !== this.revision;
+    const { transformsUpdated, boundsUpdated } = this.profiler.take();
+    const sceneChanged = transformsUpdated + boundsUpdated > 0 || revision !== this.revision;
     this.revision = revision;
 
     const isBlind = this.drawsItself && picture.fault.value !== null;
@@ -138,9 +138,9 @@ export class Session {
     ];
     this.stale ||= sceneChanged || changes.includes(true);
     // A tint over a debug view's colours would make them lie.
-    const coats = debug.coats ?? [marks.coat];
-    if (coats.length !== this.coats.length || coats.some((coat, i) => coat !== this.coats[i])) debug.paint(coats);
-    this.coats = coats;
+    const tint = debug.paints ? null : marks.coat;
+    if (tint && tint !== this.tint) paintNodes(scene, [tint]);
+    this.tint = tint;
 
     if (!this.drawsItself) picture.rest();
     else if (lens) picture.draw(cameras.shown, this.settings.look.value);
@@ -156,7 +156,7 @@ export class Session {
     const { overlay, surface, lens: last } = this;
     const rect = (this.drawsItself ? surface : this.state.canvas)?.getBoundingClientRect() ?? new DOMRect();
     const camera = getCamera(this.cameras.shown);
-    const aims = this.aimsByKeys && surface.matches(':focus');
+    const aims = surface.classList.toggle('aiming', this.aimsByKeys && surface.matches(':focus'));
     const layout = JSON.stringify([rect, overlay.getBoundingClientRect(), devicePixelRatio, aims]);
     if (layout === this.layout && (!last || areAlike(last.camera, camera))) return false;
     this.layout = layout;
@@ -182,10 +182,9 @@ export class Session {
 
     const sketch = new Sketch(context, lens);
     const following = cameras.following.value;
-    const middle: Vec2 | null = this.aimsByKeys && this.surface.matches(':focus') ? [lens.width / 2, lens.height / 2] : null;
+    const middle: Vec2 | null = this.surface.classList.contains('aiming') ? [lens.width / 2, lens.height / 2] : null;
     if (following !== null) drawGate(sketch, this.scene.cameras.get(following)?.aspect ?? null);
     this.debug.draw(sketch);
-    drawSections(sketch, this.state);
     this.marks.draw(sketch, following);
     measuring.hover(cameras.shown, lens, this.settings.tool.value === 'measure' ? (middle ?? this.pointer) : null);
     measuring.draw(sketch);
@@ -196,7 +195,7 @@ export class Session {
   }
 }
 
-const sessions = new WeakMap<InspectorState, ReturnType<typeof signal<Session | null>>>();
+const sessions = new WeakMap<InspectorState, Signal<Session | null>>();
 
 /** The session of an inspector that is open, for the toolbar and the panels. */
 export function sessionOf(state: InspectorState) {

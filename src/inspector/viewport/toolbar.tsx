@@ -1,5 +1,4 @@
 import Bug from '@lucide/icons/icons/bug';
-import Slice from '@lucide/icons/icons/slice';
 import Video from '@lucide/icons/icons/video';
 import { useInspector } from '../state/context.ts';
 import { CommandButton, Divider } from '../ui/button.tsx';
@@ -9,7 +8,6 @@ import { SIDES, TOOLS } from './commands.ts';
 import { COLORINGS } from './debug/colorings.ts';
 import { OUTLINES } from './debug/outlines.ts';
 import { type Session, sessionOf } from './session.ts';
-import { SECTION_MENU } from './tools/sections.ts';
 
 /** A longer menu is of no use. Any camera can be looked through by selecting it. */
 const MOST_CAMERAS = 30;
@@ -26,7 +24,6 @@ export function ViewportToolbar() {
       {TOOLS.map(([tool]) => (
         <CommandButton id={`tool.${tool}`} />
       ))}
-      <MenuButton label="Add a section" icon={Slice} look="icon" items={SECTION_MENU} />
       <Divider />
       <CommandButton id="gizmo.local" />
       <CommandButton id="gizmo.centre" />

@@ -16,13 +16,14 @@ import { findOutline, type Outline } from './outlines.ts';
 const COVER = 0.8;
 /** How often a colouring that changes by itself is looked at again, in milliseconds. */
 const FADE_MS = 200;
-const LAG_NOTE = 'The scene is large, so this is refreshed less often than the picture.';
 
 /** The debug views that are on. Each is worked out again when what it shows has changed, as often as time allows. */
 export class DebugViews {
   readonly legends = signal<readonly Legend[]>([]);
   /** How many levels the spatial index has, while its cells show. */
   readonly cellLevels = signal(1);
+  /** Whether they are refreshed less often than the picture. */
+  readonly lags = signal(false);
   /** Whether a view colours the surfaces. */
   paints = false;
   private readonly scene: Scene;
@@ -61,6 +62,7 @@ export class DebugViews {
     this.colorsWanted ||= rechosen || ((coloring || frozen) !== null && (sceneChanged || faded || turned));
     const names = isBlind && !chosen.includes('bounds') ? (['bounds', ...chosen] as const) : chosen;
 
+    this.lags.value = pacer.lags;
     return pacer.run(this.colorsWanted || (names.length > 0 && (sceneChanged || cameraMoved)), () => {
       if (this.colorsWanted) this.color(frozen);
       this.outlines = lens ? names.map((each) => findOutline(each, { scene, view: cameras.culling, lens, cellLevel })) : [];

@@ -6,7 +6,7 @@ const RANKS = 1024;
 
 /**
  * Of some boxes (min, max), the indices of up to `most` that look largest in the picture, and how many are in it at
- * all. One whose bounding ball only comes near the picture counts as in it.
+ * all. One that only comes near a corner of the picture may count as in it.
  */
 export function largestInSight(boxes: ArrayLike<number>, lens: Lens, most: number): { chosen: number[]; count: number } {
   const { width, height, camera, orthographic } = lens;
