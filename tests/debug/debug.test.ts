@@ -44,7 +44,7 @@ test('the box of a group is what getWorldBounds gives', () => {
   const { scene, cube } = cubeScene();
   const nodes = [cube()];
   for (let i = 1; i < 60; i++) {
-    const options = { parent: nodes[(i * i) % 13 % i], position: [i % 5, -i % 3, 1], quaternion: turn([1, 1, 0], i) };
+    const options = { parent: nodes[((i * i) % 13) % i], position: [i % 5, -i % 3, 1], quaternion: turn([1, 1, 0], i) };
     nodes.push(i % 3 ? cube(undefined, options) : scene.createNode(options));
   }
   scene.destroyNode(nodes[40]);

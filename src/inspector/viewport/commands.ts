@@ -70,8 +70,22 @@ function toolCommands(session: Session): Command[] {
         if (tool === 'measure') state.panels.show('tools');
       },
     })),
-    { id: 'gizmo.local', group, label: 'Local axes', icon: Axis, keys: ['L'], ...toggling(settings.space, 'world', 'local') },
-    { id: 'gizmo.centre', group, label: 'Pivot at the centre of the bounds', icon: Crosshair, keys: ['P'], ...toggling(settings.pivot, 'origin', 'centre') },
+    {
+      id: 'gizmo.local',
+      group,
+      label: 'Local axes',
+      icon: Axis,
+      keys: ['L'],
+      ...toggling(settings.space, 'world', 'local'),
+    },
+    {
+      id: 'gizmo.centre',
+      group,
+      label: 'Pivot at the centre of the bounds',
+      icon: Crosshair,
+      keys: ['P'],
+      ...toggling(settings.pivot, 'origin', 'centre'),
+    },
     { id: 'gizmo.snap', group, label: 'Snap', icon: Magnet, keys: ['N'], ...toggling(settings.snaps, false, true) },
     ...['X', 'Y', 'Z'].map((name, axis) => ({
       id: `gizmo.${name}`,

@@ -18,7 +18,12 @@ export function drawCompass(sketch: Sketch, corner: Vec2): void {
 }
 
 export function drawCrosshair(sketch: Sketch, [x, y]: Vec2): void {
-  for (const [across, down] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+  for (const [across, down] of [
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+  ]) {
     const ends = [4, 10].map((reach): Vec2 => [x + across * reach, y + down * reach]);
     sketch.line(ends, { color: INK.plain, width: 1.5, halo: true });
   }

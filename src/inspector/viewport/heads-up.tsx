@@ -71,7 +71,10 @@ function LegendList({ legend: { title, entries, note }, session }: { legend: Leg
           <Select
             label="Level of the cells"
             value={cellLevel.value}
-            options={Array.from({ length: levels }, (_, level) => [level, level === 0 ? 'Leaves' : `Level ${level}`] as const)}
+            options={Array.from(
+              { length: levels },
+              (_, level) => [level, level === 0 ? 'Leaves' : `Level ${level}`] as const,
+            )}
             onChange={(level) => {
               cellLevel.value = level;
             }}

@@ -34,7 +34,9 @@ export function Viewport() {
     const stop = effect(() => {
       scene.value;
       view.value;
-      const begun = untracked(() => new Session(state, made, surface.current as HTMLElement, overlay.current as HTMLCanvasElement));
+      const begun = untracked(
+        () => new Session(state, made, surface.current as HTMLElement, overlay.current as HTMLCanvasElement),
+      );
       current.value = begun;
       return () => {
         current.value = null;
@@ -55,8 +57,15 @@ export function Viewport() {
     <div class={drawsItself ? 'viewport own' : 'viewport'} data-tool={settings.tool.value}>
       <canvas ref={canvas} class="viewport-picture" />
       <canvas ref={overlay} />
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keys steer the camera and aim the tools */}
-      <div ref={surface} class="viewport-surface" role="application" aria-label="Picture" aria-description={KEYS} tabIndex={0} />
+      <div
+        ref={surface}
+        class="viewport-surface"
+        role="application"
+        aria-label="Picture"
+        aria-description={KEYS}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keys steer the camera and aim the tools
+        tabIndex={0}
+      />
       {session && <HeadsUp session={session} fault={drawsItself ? (picture?.fault.value ?? null) : null} />}
     </div>
   );

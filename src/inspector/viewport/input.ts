@@ -1,5 +1,5 @@
-import type { Session } from './session.ts';
 import { pickAt, pickWithin } from './picking.ts';
+import type { Session } from './session.ts';
 import type { Vec2 } from './space.ts';
 
 /** A press that strays no further than this, in pixels, is a click. */

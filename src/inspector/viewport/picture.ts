@@ -52,7 +52,11 @@ export class Picture {
     const { state, canvas } = this;
     this.asked = true;
     try {
-      const renderer = await createRenderer({ canvas, pixelRatio: 'device', onError: (error) => state.notices.error(error) });
+      const renderer = await createRenderer({
+        canvas,
+        pixelRatio: 'device',
+        onError: (error) => state.notices.error(error),
+      });
       if (this.disposed) return renderer.dispose();
       this.own = renderer;
       if (!state.hosted) state.setTarget({ renderer, canvas });

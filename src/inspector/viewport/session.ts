@@ -67,7 +67,15 @@ export class Session {
       state.frames.add('draw', (seconds) => this.draw(seconds)),
       effect(() => {
         const { measuring, manipulator, cameras } = this;
-        for (const each of [settings.tool, measuring.kind, measuring.picked, measuring.all, manipulator.readout, cameras.following]) each.value;
+        for (const each of [
+          settings.tool,
+          measuring.kind,
+          measuring.picked,
+          measuring.all,
+          manipulator.readout,
+          cameras.following,
+        ])
+          each.value;
         this.redraw();
       }),
     ];

@@ -27,7 +27,10 @@ export function shapeOfLight(scene: Scene, node: NodeHandle, size: number): numb
   if (light.type === 'directional') {
     const tip = addScaled(origin, z, -reach);
     const barbs = circleOf(addScaled(tip, z, reach / 5), x, y, reach / 14, 4);
-    return [...loopThrough(circleOf(origin, x, y, reach / 6)), ...[origin, ...barbs].flatMap((end) => [...end, ...tip])];
+    return [
+      ...loopThrough(circleOf(origin, x, y, reach / 6)),
+      ...[origin, ...barbs].flatMap((end) => [...end, ...tip]),
+    ];
   }
   if (light.type === 'spot') {
     const middle = addScaled(origin, z, -reach * Math.cos(light.outerAngle));

@@ -54,10 +54,15 @@ export class Sketch {
     const corners: Vec3[] = [];
     for (let at = 0; at < boxes.length; at += 6) {
       for (let i = 0; i < 8; i++) {
-        corners[i] = this.homogeneous([boxes[at + (i & 1 ? 3 : 0)], boxes[at + (i & 2 ? 4 : 1)], boxes[at + (i & 4 ? 5 : 2)]]);
+        corners[i] = this.homogeneous([
+          boxes[at + (i & 1 ? 3 : 0)],
+          boxes[at + (i & 2 ? 4 : 1)],
+          boxes[at + (i & 4 ? 5 : 2)],
+        ]);
       }
       for (let i = 0; i < 8; i++) {
-        for (let bit = 1; bit < 8; bit *= 2) if (share < 1 || i & bit) this.addSegment(corners[i], corners[i ^ bit], share);
+        for (let bit = 1; bit < 8; bit *= 2)
+          if (share < 1 || i & bit) this.addSegment(corners[i], corners[i ^ bit], share);
       }
     }
     this.stroke(pen);

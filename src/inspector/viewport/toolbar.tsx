@@ -43,16 +43,26 @@ function cameraMenu({ state: { scene, selection }, cameras }: Session): MenuItem
   const selected = all.slice(MOST_CAMERAS).filter((node) => node === selection.active);
   const { ownsView, following } = cameras;
   const rest = all.length - MOST_CAMERAS - selected.length;
-  const application = { label: 'The application’s camera', checked: () => !cameras.isSteered, run: () => cameras.stepInside() };
+  const application = {
+    label: 'The application’s camera',
+    checked: () => !cameras.isSteered,
+    run: () => cameras.stepInside(),
+  };
   return [
     ...(ownsView.value ? [] : [application]),
-    { label: 'Free camera', checked: () => cameras.isSteered && following.value === null, run: () => cameras.takeOver() },
+    {
+      label: 'Free camera',
+      checked: () => cameras.isSteered && following.value === null,
+      run: () => cameras.takeOver(),
+    },
     ...[...all.slice(0, MOST_CAMERAS), ...selected].map((node, i) => ({
       label: scene.getName(node) || `Camera ${i + 1}`,
       checked: () => following.value === node,
       run: () => cameras.lookThrough(node),
     })),
-    ...(rest > 0 ? [{ label: `${formatCount(rest)} more: select one to list it`, enabled: () => false, run() {} }] : []),
+    ...(rest > 0
+      ? [{ label: `${formatCount(rest)} more: select one to list it`, enabled: () => false, run() {} }]
+      : []),
     ...['-', 'view.frame', 'view.frame-all', 'view.orthographic', '-'],
     ...SIDES.map(([name]) => `view.${name}`),
   ];

@@ -36,7 +36,8 @@ export class Pilot {
   /** Where the camera is. After another hand has moved it, the target is what the middle of the picture shows. */
   get shot(): Shot {
     const camera = getCamera(this.view);
-    const moved = (known: CameraState) => !areAlike(known, { ...known, position: camera.position, quaternion: camera.quaternion });
+    const moved = (known: CameraState) =>
+      !areAlike(known, { ...known, position: camera.position, quaternion: camera.quaternion });
     if (!this.known || moved(this.known)) {
       const [width, height] = camera.viewport;
       const ahead = (this.view.pick(width / 2, height / 2) ?? this.view.pick(width / 2, height * 0.75))?.point;

@@ -36,7 +36,8 @@ function shotOf(like: CameraState, target: Vector, quaternion: Quat, height: num
 /** Clipping planes that suit the distance, so that a bolt and a city both show. */
 export function withDepthRange({ camera, distance }: Shot): Shot {
   const reach = camera.projection === 'orthographic' ? Math.max(camera.height * ORTHOGRAPHIC_DEPTH, 2 * distance) : 0;
-  const range = reach > 0 ? { near: -reach, far: reach } : { near: distance * NEAR_SHARE, far: Math.max(camera.far, 3 * distance) };
+  const range =
+    reach > 0 ? { near: -reach, far: reach } : { near: distance * NEAR_SHARE, far: Math.max(camera.far, 3 * distance) };
   return { camera: { ...camera, ...range }, distance };
 }
 
@@ -52,7 +53,12 @@ export function framing(shot: Shot, { min, max }: Bounds): Shot {
     const across = Math.max(Math.abs(dot(corner, right)) / camera.aspect, Math.abs(dot(corner, up)));
     height = Math.max(height, (2 * across) / FILL + dot(corner, back) * spread, length(half) * spread * 1.05);
   }
-  return shotOf(camera, middleOf(min, max), camera.quaternion, height > 0 && height < Infinity ? height : heightOf(shot));
+  return shotOf(
+    camera,
+    middleOf(min, max),
+    camera.quaternion,
+    height > 0 && height < Infinity ? height : heightOf(shot),
+  );
 }
 
 /** The same target, with the camera in the direction `side` from it, and `zoom` times as much in the picture. */
@@ -65,7 +71,10 @@ export function seenFrom(shot: Shot, side: Vector, zoom = 1): Shot {
 export function withProjection(shot: Shot, projection: CameraState['projection']): Shot {
   const { aspect, shift, near, position, quaternion, viewport } = shot.camera;
   const common = { aspect, shift, near, far: Infinity, position, quaternion, viewport };
-  const like: CameraState = projection === 'orthographic' ? { ...common, projection, height: 1 } : { ...common, projection, fovY: PORTRAIT_FOV };
+  const like: CameraState =
+    projection === 'orthographic'
+      ? { ...common, projection, height: 1 }
+      : { ...common, projection, fovY: PORTRAIT_FOV };
   return shotOf(like, targetOf(shot), quaternion, heightOf(shot));
 }
 
@@ -86,11 +95,19 @@ export function cameraOfNode(scene: Scene, node: NodeHandle, viewport: CameraSta
   const aspect = viewport[0] / viewport[1];
   const ratio = (lens.aspect ?? aspect) / aspect;
   const taller = Math.max(ratio, 1);
-  const widened = lens.projection === 'orthographic'
-    ? { ...lens, height: lens.height * taller }
-    : { ...lens, fovY: 2 * Math.atan(Math.tan(lens.fovY / 2) * taller) };
+  const widened =
+    lens.projection === 'orthographic'
+      ? { ...lens, height: lens.height * taller }
+      : { ...lens, fovY: 2 * Math.atan(Math.tan(lens.fovY / 2) * taller) };
   const shift = [(lens.shift[0] * ratio) / taller, lens.shift[1] / taller] as const;
-  return { ...widened, shift, aspect, viewport, position: scene.getWorldPosition(node), quaternion: scene.getWorldQuaternion(node) };
+  return {
+    ...widened,
+    shift,
+    aspect,
+    viewport,
+    position: scene.getWorldPosition(node),
+    quaternion: scene.getWorldQuaternion(node),
+  };
 }
 
 /** But for the rounding of a way through a view and back. */

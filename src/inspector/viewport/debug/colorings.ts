@@ -51,7 +51,12 @@ function split(nodes: Int32Array, count: number, keyAt: (i: number) => number): 
   return lists;
 }
 
-export const counted = (label: string, color: string, nodes: ArrayLike<number>): Group => ({ label, color, nodes, count: nodes.length });
+export const counted = (label: string, color: string, nodes: ArrayLike<number>): Group => ({
+  label,
+  color,
+  nodes,
+  count: nodes.length,
+});
 
 const mobility = (scene: Scene): Coloring => ({
   followsCamera: false,
@@ -74,8 +79,12 @@ const lod = (): Coloring => ({
     const { nodes, levels } = getLevels(view);
     const last = LEVEL_HUES.length - 1;
     const [proxies, ...lists] = split(nodes, last + 2, (i) => Math.min(levels[i], last) + 1);
-    const labelOf = (level: number) => (level === 0 ? 'Full mesh' : `Level ${level}${level === last ? ' or more' : ''}`);
-    const groups = [...lists.map((list, level) => counted(labelOf(level), LEVEL_HUES[level], list)), counted('Chunk proxy', HUES.violet, proxies)];
+    const labelOf = (level: number) =>
+      level === 0 ? 'Full mesh' : `Level ${level}${level === last ? ' or more' : ''}`;
+    const groups = [
+      ...lists.map((list, level) => counted(labelOf(level), LEVEL_HUES[level], list)),
+      counted('Chunk proxy', HUES.violet, proxies),
+    ];
     const { lodCount, proxiesUsed } = view.stats;
     return {
       groups: groups.filter(({ count }, i) => count || i === 0),
@@ -88,7 +97,10 @@ function draw(scene: Scene): Coloring {
   /** A draw keeps its colour while its place in the queue changes. */
   const colors = new Map<string, string>();
   const nameOf = ({ geometry, material, nodes }: Draw) =>
-    (material !== null && scene.materials.get(material).name) || scene.geometries.get(geometry).name || scene.getName(nodes[0]) || 'Unnamed';
+    (material !== null && scene.materials.get(material).name) ||
+    scene.geometries.get(geometry).name ||
+    scene.getName(nodes[0]) ||
+    'Unnamed';
   return {
     followsCamera: true,
     fades: false,
@@ -103,9 +115,14 @@ function draw(scene: Scene): Coloring {
         return { each, color };
       });
       draws.sort((a, b) => b.each.nodes.length - a.each.nodes.length);
-      const groups = draws.map(({ each, color }, i) => (i < MOST_DRAWS_LISTED ? counted(nameOf(each), color, each.nodes) : { color, nodes: each.nodes }));
+      const groups = draws.map(({ each, color }, i) =>
+        i < MOST_DRAWS_LISTED ? counted(nameOf(each), color, each.nodes) : { color, nodes: each.nodes },
+      );
       const listed = draws.length > MOST_DRAWS_LISTED ? `; the ${MOST_DRAWS_LISTED} largest are listed` : '';
-      return { groups, note: `${countOf(draws.length, 'draw')}${listed}. A node that is in several has the colour of the smallest.` };
+      return {
+        groups,
+        note: `${countOf(draws.length, 'draw')}${listed}. A node that is in several has the colour of the smallest.`,
+      };
     },
   };
 }
@@ -113,10 +130,16 @@ function draw(scene: Scene): Coloring {
 /** Hues a golden angle apart, at three lightnesses. */
 function distinctColor(index: number): string {
   const hue = (0.58 + index * 0.381966) % 1;
-  const [low, high] = [[0.2, 0.95], [0.5, 1], [0.12, 0.65]][index % 3];
+  const [low, high] = [
+    [0.2, 0.95],
+    [0.5, 1],
+    [0.12, 0.65],
+  ][index % 3];
   const channel = (shift: number) => {
     const share = Math.min(Math.max(Math.abs(((hue + shift) % 1) * 6 - 3) - 1, 0), 1);
-    return Math.round((low + (high - low) * share) * 255).toString(16).padStart(2, '0');
+    return Math.round((low + (high - low) * share) * 255)
+      .toString(16)
+      .padStart(2, '0');
   };
   return `#${[0, 2 / 3, 1 / 3].map(channel).join('')}`;
 }

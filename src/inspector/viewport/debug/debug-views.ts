@@ -65,7 +65,9 @@ export class DebugViews {
     this.lags.value = pacer.lags;
     return pacer.run(this.colorsWanted || (names.length > 0 && (sceneChanged || cameraMoved)), () => {
       if (this.colorsWanted) this.color(frozen);
-      this.outlines = lens ? names.map((each) => findOutline(each, { scene, view: cameras.culling, lens, cellLevel })) : [];
+      this.outlines = lens
+        ? names.map((each) => findOutline(each, { scene, view: cameras.culling, lens, cellLevel }))
+        : [];
       const levels = this.outlines.find((outline) => outline.levels)?.levels;
       if (levels) this.cellLevels.value = levels;
       const legends = [...this.colorLegends, ...this.outlines.map(({ legend }) => legend)];
@@ -98,7 +100,11 @@ export class DebugViews {
       const culled = { label: 'Culled', color: HUES.wine, nodes: getSubtrees(scene), count };
       add('Frozen camera', { groups: coloring ? [culled] : [culled, counted('Kept', HUES.green, kept)] });
     }
-    if (coloring) add(COLORINGS[coloring.name], coloring.groups(this.cameras.culling, () => kept ?? getSubtrees(scene)));
+    if (coloring)
+      add(
+        COLORINGS[coloring.name],
+        coloring.groups(this.cameras.culling, () => kept ?? getSubtrees(scene)),
+      );
     const coats = groups.map(({ nodes, color }): Coat => ({ nodes, color: linearColor(color, COVER) }));
     if (this.paints || legends.length > 0) paintNodes(scene, coats);
     this.paints = legends.length > 0;
@@ -116,7 +122,10 @@ function drawFrustum(sketch: Sketch, { view, distance }: Frozen): void {
   const [near, ahead] = [Math.max(camera.near, 0), depth].map((at) => windowAt(lens, at));
   const beyond = windowAt(lens, Math.min(camera.far, depth * 1000));
   const pen = { color: INK.plain, width: 1.5, halo: true };
-  const rest = [...ahead.flatMap((corner, i) => [...corner, ...beyond[i]]), ...(camera.far < Infinity ? loopThrough(beyond) : [])];
+  const rest = [
+    ...ahead.flatMap((corner, i) => [...corner, ...beyond[i]]),
+    ...(camera.far < Infinity ? loopThrough(beyond) : []),
+  ];
   sketch.segments(rest, { ...pen, width: 1, dashed: true });
   sketch.segments(shapeBetween(near, ahead), pen);
   const eye = sketch.lens.project(camera.position);

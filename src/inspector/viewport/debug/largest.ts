@@ -8,12 +8,26 @@ const RANKS = 1024;
  * Of some boxes (min, max), the indices of up to `most` that look largest in the picture, and how many are in it at
  * all. One that only comes near a corner of the picture may count as in it.
  */
-export function largestInSight(boxes: ArrayLike<number>, lens: Lens, most: number): { chosen: number[]; count: number } {
+export function largestInSight(
+  boxes: ArrayLike<number>,
+  lens: Lens,
+  most: number,
+): { chosen: number[]; count: number } {
   const { width, height, camera, orthographic } = lens;
   const [eyeX, eyeY, eyeZ] = camera.position;
   // The four sides as planes about the eye, from how pixels follow each axis.
-  const columns = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]].map((unit) => lens.homogeneous(unit, unit[3]));
-  const sides = [[1, 0, 0], [-1, 0, width], [0, 1, 0], [0, -1, height]].flatMap((side) => columns.map((column) => dot(side, column)));
+  const columns = [
+    [1, 0, 0, 0],
+    [0, 1, 0, 0],
+    [0, 0, 1, 0],
+    [0, 0, 0, 1],
+  ].map((unit) => lens.homogeneous(unit, unit[3]));
+  const sides = [
+    [1, 0, 0],
+    [-1, 0, width],
+    [0, 1, 0],
+    [0, -1, height],
+  ].flatMap((side) => columns.map((column) => dot(side, column)));
 
   const ranks = new Uint16Array(boxes.length / 6);
   const tally = new Int32Array(RANKS);
@@ -26,7 +40,8 @@ export function largestInSight(boxes: ArrayLike<number>, lens: Lens, most: numbe
     const z = boxes[at + 2] + halfZ - eyeZ;
     let inside = halfX >= 0;
     for (let side = 0; inside && side < 16; side += 4) {
-      const reach = Math.abs(sides[side]) * halfX + Math.abs(sides[side + 1]) * halfY + Math.abs(sides[side + 2]) * halfZ;
+      const reach =
+        Math.abs(sides[side]) * halfX + Math.abs(sides[side + 1]) * halfY + Math.abs(sides[side + 2]) * halfZ;
       inside = sides[side] * x + sides[side + 1] * y + sides[side + 2] * z + sides[side + 3] + reach >= 0;
     }
     if (!inside) continue;

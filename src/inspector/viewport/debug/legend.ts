@@ -34,7 +34,9 @@ export const HUES = {
 /** From `#rrggbb`, or from `rgb(r, g, b)` as a computed style gives it. */
 export function linearColor(css: string, alpha = 1): Color {
   const hex = css.startsWith('#');
-  const channels = (css.match(hex ? /\w\w/g : /[\d.]+/g) ?? []).map((text) => Number.parseInt(text, hex ? 16 : 10) / 255);
+  const channels = (css.match(hex ? /\w\w/g : /[\d.]+/g) ?? []).map(
+    (text) => Number.parseInt(text, hex ? 16 : 10) / 255,
+  );
   const [r = 0, g = 0, b = 0] = channels.map((c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4));
   return [r, g, b, alpha];
 }

@@ -46,7 +46,10 @@ export function findOutline(name: OutlineName, subject: Subject): Outline {
   if (name === 'groups') return boxOutline(name, lens, getGroupBoxes(scene).boxes, [['Subtrees', HUES.pink]]);
   const within = view.frustumFromPixels(0, 0, ...getCamera(view).viewport);
   const { boxes, kinds, levels } = getIndexCells(scene, { level: subject.cellLevel, within });
-  const classes = [['Static', HUES.blue], ['Dynamic', HUES.orange]] as const;
+  const classes = [
+    ['Static', HUES.blue],
+    ['Dynamic', HUES.orange],
+  ] as const;
   return { ...boxOutline(name, lens, boxes, classes, (i) => kinds[i] - 1), levels };
 }
 
@@ -61,8 +64,15 @@ function boxOutline(
   classOf: (i: number) => number = () => 0,
 ): Outline {
   const { chosen, count } = largestInSight(boxes, lens, MOST[name]);
-  const lists = classes.map((_, kind) => chosen.flatMap((i) => (classOf(i) === kind ? [...boxes.subarray(i * 6, i * 6 + 6)] : [])));
-  const entries = classes.map(([label, color], kind) => ({ label, color, outline: true, count: lists[kind].length / 6 }));
+  const lists = classes.map((_, kind) =>
+    chosen.flatMap((i) => (classOf(i) === kind ? [...boxes.subarray(i * 6, i * 6 + 6)] : [])),
+  );
+  const entries = classes.map(([label, color], kind) => ({
+    label,
+    color,
+    outline: true,
+    count: lists[kind].length / 6,
+  }));
   const alpha = chosen.length > 100 ? 0.65 : 1;
   return {
     legend: { title: OUTLINES[name], entries, note: capNote(chosen.length, count) },
@@ -84,20 +94,31 @@ function lightRanges({ scene, view, lens }: Subject): Outline {
   nodes.forEach((node, i) => {
     const origin = scene.getWorldPosition(node);
     const reach = isEndless(node) ? signSize(origin) : (scene.lights.get(node)?.range ?? 0);
-    boxes.set([-reach, reach].flatMap((side) => origin.map((value) => value + side)), i * 6);
+    boxes.set(
+      [-reach, reach].flatMap((side) => origin.map((value) => value + side)),
+      i * 6,
+    );
   });
   const { chosen, count } = largestInSight(boxes, lens, MOST.lights);
-  const classes = [['With a range', HUES.amber], ['Reaching everywhere', HUES.violet]];
+  const classes = [
+    ['With a range', HUES.amber],
+    ['Reaching everywhere', HUES.violet],
+  ];
   const lists = classes.map((_, kind) => chosen.map((i) => nodes[i]).filter((node) => +isEndless(node) === kind));
   const origins = lists.map((list) => list.map((node) => scene.getWorldPosition(node)));
-  const shapes = lists.map((list, kind) => list.flatMap((node, i) => shapeOfLight(scene, node, signSize(origins[kind][i]))));
-  const entries = classes.map(([label, color], kind): LegendEntry => ({ label, color, outline: true, count: lists[kind].length }));
+  const shapes = lists.map((list, kind) =>
+    list.flatMap((node, i) => shapeOfLight(scene, node, signSize(origins[kind][i]))),
+  );
+  const entries = classes.map(
+    ([label, color], kind): LegendEntry => ({ label, color, outline: true, count: lists[kind].length }),
+  );
   return {
     legend: { title: OUTLINES.lights, entries, note: capNote(chosen.length, count) },
     draw(sketch) {
       classes.forEach(([, color], kind) => {
         sketch.segments(shapes[kind], { color, alpha: lists[kind].length > 12 ? 0.5 : 1 });
-        for (const pixel of origins[kind].map((origin) => sketch.lens.project(origin))) if (pixel) sketch.dot(pixel, 2, color);
+        for (const pixel of origins[kind].map((origin) => sketch.lens.project(origin)))
+          if (pixel) sketch.dot(pixel, 2, color);
       });
     },
   };

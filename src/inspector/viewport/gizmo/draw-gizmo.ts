@@ -5,14 +5,29 @@ import type { Motion } from './motion.ts';
 
 /** Outlines of the tips, in pixels along the shaft and across it. */
 const TIPS: Record<string, Vec2[]> = {
-  move: [[4, 0], [-10, 4.5], [-10, -4.5]],
-  scale: [[3, 4], [-5, 4], [-5, -4], [3, -4]],
+  move: [
+    [4, 0],
+    [-10, 4.5],
+    [-10, -4.5],
+  ],
+  scale: [
+    [3, 4],
+    [-5, 4],
+    [-5, -4],
+    [3, -4],
+  ],
 };
 /** A guide reaches this many sizes of the gizmo each way, which is out of any picture. */
 const GUIDE_SIZES = 1000;
 
 /** With `alone`, only the active handle shows. */
-export function drawHandles(sketch: Sketch, mode: GizmoMode, pose: GizmoPose, active: Grip | null, alone: boolean): void {
+export function drawHandles(
+  sketch: Sketch,
+  mode: GizmoMode,
+  pose: GizmoPose,
+  active: Grip | null,
+  alone: boolean,
+): void {
   for (const { kind, axis, points, filled } of layOutHandles(mode, pose, sketch.lens)) {
     const isActive = kind === active?.kind && axis === active.axis;
     if (alone && !isActive) continue;
@@ -25,7 +40,9 @@ export function drawHandles(sketch: Sketch, mode: GizmoMode, pose: GizmoPose, ac
     if (mode === 'rotate') continue;
     const [[fromX, fromY], [x, y]] = points;
     const [cos, sin] = normalized([x - fromX, y - fromY, 0]);
-    const tip = TIPS[mode].map(([along, across]): Vec2 => [x + cos * along - sin * across, y + sin * along + cos * across]);
+    const tip = TIPS[mode].map(
+      ([along, across]): Vec2 => [x + cos * along - sin * across, y + sin * along + cos * across],
+    );
     sketch.area(tip, { color, halo: true });
   }
 }

@@ -87,7 +87,11 @@ export class Manipulator {
   /** `otherwise` turns snapping on if it is off, and off if it is on. */
   dragTo(pointer: Vec2, lens: Lens, otherwise: boolean): void {
     const { edit, settings } = this;
-    const motion = edit?.drag?.(pointer, lens, settings.snaps.value !== otherwise ? settings.steps.value[edit.mode] : 0);
+    const motion = edit?.drag?.(
+      pointer,
+      lens,
+      settings.snaps.value !== otherwise ? settings.steps.value[edit.mode] : 0,
+    );
     if (edit && motion) this.show(edit, motion);
   }
 
@@ -176,7 +180,9 @@ export class Manipulator {
   private show(edit: Edit, motion: Motion): void {
     edit.motion = motion;
     edit.transformer.apply(motion);
-    const hint = edit.drag ? 'Ctrl switches snapping · Esc cancels' : 'Type an amount or use the arrows · Enter applies · Esc cancels';
+    const hint = edit.drag
+      ? 'Ctrl switches snapping · Esc cancels'
+      : 'Type an amount or use the arrows · Enter applies · Esc cancels';
     this.readout.value = { text: `${LABELS[edit.mode]} ${describe(motion, edit)}`, hint };
   }
 }

@@ -3,7 +3,9 @@ import { type Axes, axesOfTurn, composed, inverted, mapped, scaled } from '../sp
 
 /** What one drag does to the selection, along the gizmo's axes and about its pivot. `from` is where a ring was gripped. */
 export type Motion =
-  { mode: 'move'; along: Vec3 } | { mode: 'rotate'; about: Vec3; angle: number; from?: Vec3 } | { mode: 'scale'; factors: Vec3 };
+  | { mode: 'move'; along: Vec3 }
+  | { mode: 'rotate'; about: Vec3; angle: number; from?: Vec3 }
+  | { mode: 'scale'; factors: Vec3 };
 
 export function isStill(motion: Motion): boolean {
   if (motion.mode === 'rotate') return motion.angle === 0;

@@ -98,8 +98,18 @@ export class Measuring {
     }
     const { volume, open } = measureVolume(scene, nodes);
     const name = nodes.length === 1 ? this.nameOf(nodes[0]) : countOf(nodes.length, 'node');
-    const inside = volume === null ? `No volume: ${countOf(open.length, 'part is', 'parts are')} not closed` : `Volume ${this.format(volume, 'volume', nodes[0])}`;
-    this.add({ name: `Area of ${name}`, value: this.format(area, 'area', nodes[0]), details: [inside], segments: [], points: [], at: null });
+    const inside =
+      volume === null
+        ? `No volume: ${countOf(open.length, 'part is', 'parts are')} not closed`
+        : `Volume ${this.format(volume, 'volume', nodes[0])}`;
+    this.add({
+      name: `Area of ${name}`,
+      value: this.format(area, 'area', nodes[0]),
+      details: [inside],
+      segments: [],
+      points: [],
+      at: null,
+    });
   }
 
   measureClearance(): void {

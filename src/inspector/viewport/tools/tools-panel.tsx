@@ -40,7 +40,11 @@ function Measurements({ measuring }: { measuring: Measuring }) {
         <CommandButton id="measure.selection" label="Area and volume" title="Of the selection" />
         <CommandButton id="measure.clearance" label="Clearance" title="Between two selected nodes" />
       </div>
-      {all.length === 0 && <p class="muted tool-hint">Pick points in the picture, or measure what is selected. Clearance takes two nodes.</p>}
+      {all.length === 0 && (
+        <p class="muted tool-hint">
+          Pick points in the picture, or measure what is selected. Clearance takes two nodes.
+        </p>
+      )}
       <ul class="measurements" aria-label="Measurements" aria-live="polite">
         {all.map((each) => (
           <li key={each}>
