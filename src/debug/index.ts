@@ -1,6 +1,6 @@
 export { type CameraState, getCamera } from './camera.ts';
-export { type GroupBoxes, getGroupBoxes } from './group-boxes.ts';
 export { type ComponentKind, getComponentKinds, getFailure } from './components.ts';
+export { type GroupBoxes, getGroupBoxes } from './group-boxes.ts';
 export { getIndexCells, getIndexKinds, getWorldBoxes, type IndexCellOptions, type IndexCells } from './index-cells.ts';
 export { getLevels, type Levels } from './levels.ts';
 export { getLinks, type Links } from './links.ts';
