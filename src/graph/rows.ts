@@ -6,6 +6,10 @@ import { BitColumn } from '../memory/bit-column.ts';
 import { Column, nextCapacity, resizeAll } from '../memory/column.ts';
 import { OrderedBitSet } from '../memory/ordered-bit-set.ts';
 
+/** So that the first few nodes after a build do not move every column. */
+const SPARE_AFTER_BUILD = 1 + 1 / 64;
+const FEW_ROWS = 256;
+
 /** Hands out the rows of the node columns, and keeps those columns in step. Row 0 is no node. */
 export class Rows {
   /** Rows in use. */
@@ -21,6 +25,7 @@ export class Rows {
   private readonly columns = new Set<Column>();
   /** Columns that move with their rows, but that their owner grows. */
   private readonly followers: Column[] = [];
+  private hasDoubled = false;
   private free = new OrderedBitSet();
 
   constructor(machine: Machine) {
@@ -69,6 +74,15 @@ export class Rows {
     if (this.limit + count > this.capacity) this.grow(this.limit + count);
   }
 
+  /** Ends a build: gives back most of the room that doubling left. */
+  tighten(): void {
+    if (!this.hasDoubled) return;
+    this.hasDoubled = false;
+    const capacity = nextCapacity(0, this.limit * SPARE_AFTER_BUILD + FEW_ROWS);
+    if (capacity < this.capacity) this.resize(capacity);
+    for (const column of this.followers) if (column.capacity < this.limit) column.resize(this.capacity);
+  }
+
   /** The nearest free row after `row`. */
   takeAfter(row: number): number {
     const hole = this.limit - 1 > this.count ? this.free.next(row + 1) : -1;
@@ -112,10 +126,16 @@ export class Rows {
     if (needed > INDEX_MASK) {
       throw new HelioError('LIMIT_EXCEEDED', 'too many nodes were created and destroyed with no update in between');
     }
-    const capacity = Math.min(nextCapacity(this.capacity, needed), INDEX_MASK + 1);
-    this.machine.expect(capacity);
-    resizeAll(this.machine.heap, this.columns, capacity);
-    this.capacity = capacity;
+    // While a scene is being built, the columns double: the matrices and the index will take the room that is left.
+    this.hasDoubled = this.followers.every(({ capacity }) => capacity * 2 < needed);
+    const wanted = this.hasDoubled ? Math.max(needed, this.capacity * 2) : needed;
+    this.machine.expect(wanted);
+    this.resize(nextCapacity(this.capacity, wanted));
+  }
+
+  private resize(capacity: number): void {
+    resizeAll(this.machine.heap, this.columns, Math.min(capacity, INDEX_MASK + 1));
+    this.capacity = Math.min(capacity, INDEX_MASK + 1);
   }
 }
 

@@ -81,6 +81,7 @@ export class Stages implements IndexedGraph {
     const { order, worlds, changeSets, restyled, drawables, meshRenderers, chunks } = this.graph;
     this.graph.writer.forgetLast();
     if (order.restore()) changeSets.publishSorted();
+    this.graph.rows.tighten();
     worlds.reserve();
     worlds.spread();
     if (drawables.reshaped.size > 0) {

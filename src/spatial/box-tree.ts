@@ -50,6 +50,12 @@ export class BoxTree {
     this.size++;
   }
 
+  /** Hangs the leaf that entry `i` of the list stands for in the tree. The caller counts its entries. */
+  insertLeaf(list: EntryList, i: number): void {
+    this.insertAt(1, list, i * LOOSE_WORDS);
+    this.shorten();
+  }
+
   /** Gives an entry the box and key of the list's first. */
   replace(entry: number, list: EntryList): void {
     this.pool.write(entry, list.words, 0, 1);
@@ -78,9 +84,8 @@ export class BoxTree {
     this.unhook(page);
     this.size -= count;
     pool.setTree(page, target);
-    target.insertAt(1, moving, 0);
+    target.insertLeaf(moving, 0);
     target.size += count;
-    target.shorten();
   }
 
   /** Frees a page that is not the root, and inserts its entries afresh. */

@@ -1,10 +1,13 @@
-import { LOOSE_WORDS, PAGE_ENTRIES } from '../kernels/layout.ts';
+import { COUNT, LOOSE_WORDS, PAGE_ENTRIES } from '../kernels/layout.ts';
 import type { BoxTree } from './box-tree.ts';
 import { EntryList, LOOSE_REF } from './entry-list.ts';
 import { Partitioner } from './partition.ts';
+import { findCrowded } from './row-leaves.ts';
 
 /** Entries per page when loading. The two spare lanes let a scene churn without splitting every page at once. */
 const FILL = 14;
+/** With a larger share of crowded leaves, sorting all entries is quicker than inserting theirs, and gives a better tree. */
+const MOST_CROWDED = 1 / 8;
 
 /**
  * Adds many entries. If they at least double the tree, it is laid out anew, top down, which gives
@@ -18,10 +21,43 @@ export function addAll(tree: BoxTree, list: EntryList): void {
   // Splitting the leaves evenly, level by level, makes less than one upper page for every 6 below.
   tree.pool.reserve(Math.ceil((list.length / FILL) * 1.17) + 8);
   tree.drain(list);
-  new Loader(tree, list).load();
+  new Loader(tree, list, 0).load();
+  tree.size = list.length;
 }
 
+/**
+ * Adds leaves that hang from nothing, and whose boxes are written. Those that overlap many others are freed, and
+ * their entries go to `loose`, as do those of a tree that is smaller than what comes.
+ */
+export function addLeaves(tree: BoxTree, pages: readonly number[], loose: EntryList): void {
+  const { pool } = tree;
+  const leaves = new EntryList(pages.length);
+  pool.summariseAll(pages, leaves);
+  const crowded = findCrowded(leaves);
+  if (crowded.reduce((sum, each) => sum + each, 0) > pages.length * MOST_CROWDED) crowded.fill(1);
+  let size = 0;
+  leaves.length = 0;
+  for (let i = 0; i < pages.length; i++) {
+    if (crowded[i]) {
+      pool.readAll(pages[i], loose);
+      pool.free(pages[i]);
+    } else {
+      size += pool.header(pages[i], COUNT);
+      leaves.addCopy(leaves.words, i * LOOSE_WORDS, 1);
+    }
+  }
+  if (size > tree.size) {
+    tree.drain(loose);
+    new Loader(tree, leaves, 1).load();
+  } else {
+    for (let i = 0; i < leaves.length; i++) tree.insertLeaf(leaves, i);
+  }
+  tree.size += size;
+}
+
+/** Lays out a tree over a list of entries, which go into pages of the level `base`. It calls those its leaves. */
 class Loader {
+  private readonly base: number;
   private readonly tree: BoxTree;
   private readonly list: EntryList;
   private readonly partitioner: Partitioner;
@@ -29,7 +65,8 @@ class Loader {
   /** A page's box is not known until its own entries are in. The refit writes it. */
   private readonly placeholder = new EntryList();
 
-  constructor(tree: BoxTree, list: EntryList) {
+  constructor(tree: BoxTree, list: EntryList, base: number) {
+    this.base = base;
     this.tree = tree;
     this.list = list;
     this.partitioner = new Partitioner(list.length);
@@ -41,7 +78,6 @@ class Loader {
     let level = 0;
     while (FILL ** level < this.leafCount) level++;
     this.tree.root = this.page(level, 0, this.leafCount);
-    this.tree.size = this.list.length;
     this.tree.pool.refit();
   }
 
@@ -52,7 +88,7 @@ class Loader {
   /** Makes the page that spans the leaves from `from` up to `to`. Its depth of calls is the logarithm of their number. */
   private page(level: number, from: number, to: number): number {
     const { tree, list } = this;
-    const page = tree.pool.allocate(tree, level);
+    const page = tree.pool.allocate(tree, this.base + level);
     if (level > 0) {
       this.fill(page, level, from, to, Math.ceil((to - from) / FILL ** (level - 1)));
       return page;

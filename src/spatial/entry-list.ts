@@ -28,6 +28,14 @@ export class EntryList {
     for (let i = 0; i < LOOSE_WORDS; i++) own[to + i] = words[from + i * step];
   }
 
+  /** Adds copies of the first `count` entries of `words`. */
+  addAll(words: Int32Array, count: number): void {
+    if ((this.length + count) * LOOSE_WORDS > this.words.length)
+      this.reserve(Math.max(this.length * 2, this.length + count));
+    this.words.set(words.subarray(0, count * LOOSE_WORDS), this.length * LOOSE_WORDS);
+    this.length += count;
+  }
+
   /** Adds a box of doubles in world space, padded as the kernels pad theirs. Returns false if it is not finite. */
   addBox(box: ArrayLike<number>, origin: ArrayLike<number>, ref: number, key: number): boolean {
     const at = this.add();

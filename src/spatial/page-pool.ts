@@ -118,6 +118,8 @@ export class PagePool {
     if (needed <= capacity) return;
     if (this.loose.bytes === 0) this.loose.resize(1);
     resizeAll(this.machine.heap, this.columns, Math.ceil(Math.max(needed, capacity * 1.25) + 8));
+    // Page 0 is no page, and serves as the pattern of an empty one.
+    for (let lane = 0; lane < PAGE_ENTRIES; lane++) this.clear(lane);
   }
 
   allocate(tree: BoxTree, level: number): number {
@@ -156,7 +158,7 @@ export class PagePool {
   }
 
   empty(page: number): void {
-    for (let lane = 0; lane < PAGE_ENTRIES; lane++) this.clear(page * PAGE_ENTRIES + lane);
+    this.pages.array.copyWithin(page * PAGE_WORDS, 0, PAGE_WORDS);
     this.setHeader(page, COUNT, 0);
     this.setHeader(page, FORMED_SIZE, 0);
     this.setHeader(page, CROWDING, 0);
@@ -190,6 +192,20 @@ export class PagePool {
     fitToPage(this.machine.heap, this.pages.address >> 2, page, this.loose.address >> 2, 1);
     this.loose.array[LOOSE_REF] = page;
     into.addCopy(this.loose.array, 0, 1);
+  }
+
+  /** `summarise` for many queued pages that hang from nothing, by the kernel: for one refit they hang from spare pages. */
+  summariseAll(pages: readonly number[], into: EntryList): void {
+    const spare = Math.ceil(pages.length / PAGE_ENTRIES);
+    this.reserve(spare + this.freePages.length);
+    const first = this.limit * PAGE_ENTRIES;
+    for (let i = 0; i < pages.length; i++) this.setHeader(pages[i], ABOVE, first + i);
+    this.refit();
+    for (let i = 0; i < pages.length; i++) {
+      this.setHeader(pages[i], ABOVE, 0);
+      this.read(first + i, into);
+      into.words[i * LOOSE_WORDS + LOOSE_REF] = pages[i];
+    }
   }
 
   /** The page `steps` levels below `page` that suits an entry best. The entries on the way are widened to hold it. */

@@ -4,17 +4,22 @@ import type { Graph, RowObserver } from '../graph/graph.ts';
 import { BATCH, BOX_LIMIT, LOOSE_WORDS, MAX_OFFSET } from '../kernels/layout.ts';
 import { Column } from '../memory/column.ts';
 import type { BoxTree } from './box-tree.ts';
-import { addAll } from './bulk-load.ts';
+import { addAll, addLeaves } from './bulk-load.ts';
 import { EntryList, LOOSE_REF } from './entry-list.ts';
 import { LightIndex } from './light-index.ts';
 import { PagePool } from './page-pool.ts';
 import { Regions } from './regions.ts';
+import { cutIntoLeaves, makeLeaf } from './row-leaves.ts';
 import { Upkeep } from './upkeep.ts';
 
 /** Within this distance of the index's origin, a box is padded by 2 mm at most. */
 const NEAR_ENOUGH = 4096;
 /** The origin follows a scene that is this many of its own sizes away, where the padding is 0.01% of that size. */
 const FAR_SIZES = 256;
+/** Fewer new rows are too few leaves to tell whether those overlap. */
+const MANY_ROWS = 512;
+/** New rows that lie further apart than this have filled holes, and have nothing to do with each other. */
+const MOST_ROWS_AN_ENTRY = 8;
 
 /** The world box of every node with a mesh, in trees that follow the graph's changes. */
 export class SpatialIndex implements RowObserver {
@@ -84,18 +89,13 @@ export class SpatialIndex implements RowObserver {
 
   /** Before the matrices: takes out the entries that no longer belong, and notes the rows that need a new box. */
   takeRestyled(): void {
-    const { rows, restyled, worlds } = this.graph;
+    const { rows, restyled, meshRenderers } = this.graph;
     for (let count = rows.takeBatch(restyled, 0); count > 0; count = rows.takeBatch(restyled, count)) {
+      const batch = rows.batch.array;
+      const [entries, ids] = [this.entries.array, meshRenderers.ids.array];
       for (let i = 0; i < count; i++) {
-        const row = rows.batch.array[i];
-        const current = this.treeOf(row);
-        const wanted = this.treeFor(row, current);
-        if (wanted !== current) {
-          this.rowDestroyed(row);
-          if (wanted) this.newcomers.push(row);
-        } else if (current && !worlds.dirty.has(row)) {
-          this.restyled.push(row);
-        }
+        if (entries[batch[i]] !== 0) this.restyle(batch[i]);
+        else if (ids[batch[i]] !== 0) this.newcomers.push(batch[i]);
       }
     }
   }
@@ -129,6 +129,17 @@ export class SpatialIndex implements RowObserver {
     this.regions.settle(origin);
   }
 
+  private restyle(row: number): void {
+    const current = this.treeOf(row);
+    const wanted = this.treeFor(row, current);
+    if (wanted !== current) {
+      this.rowDestroyed(row);
+      if (wanted) this.newcomers.push(row);
+    } else if (!this.graph.worlds.dirty.has(row)) {
+      this.restyled.push(row);
+    }
+  }
+
   /** The tree that a row should be in, which is `current` unless its mesh, chunk or hint says otherwise. */
   private treeFor(row: number, current: BoxTree | null): BoxTree | null {
     const drawable = this.graph.meshRenderers.drawableAt(row);
@@ -157,40 +168,65 @@ export class SpatialIndex implements RowObserver {
     return written;
   }
 
-  /** Copies the next rows of a list into the batch, and returns how many. */
-  private loadBatch(list: IntList, from: number): number {
-    const count = Math.min(BATCH, list.length - from);
-    const batch = this.graph.rows.batch.array;
-    for (let i = 0; i < count; i++) batch[i] = list.array[from + i];
+  /** Copies the next of some rows into the batch, and returns how many. */
+  private loadBatch(rows: Int32Array, from: number, to: number): number {
+    const count = Math.min(BATCH, to - from);
+    this.graph.rows.batch.array.set(rows.subarray(from, from + count));
     return count;
   }
 
   /** Recomputes boxes that changed without moving, and empties the list. */
   private rewrite(rows: IntList): void {
-    for (let from = 0; from < rows.length; from += BATCH) this.writeBoxes(this.loadBatch(rows, from), 0);
+    const { array, length } = rows;
+    for (let from = 0; from < length; from += BATCH) this.writeBoxes(this.loadBatch(array, from, length), 0);
     const before = this.staticChanges;
-    for (let i = 0; i < rows.length; i++) if (this.treeOf(rows.array[i])?.kind === 'static') this.staticChanges++;
+    for (let i = 0; i < length; i++) if (this.treeOf(array[i])?.kind === 'static') this.staticChanges++;
     if (this.staticChanges > before) this.upkeep.watchStatic();
     rows.trim();
   }
 
   private admitNewcomers(): void {
-    const { newcomers } = this;
-    if (newcomers.length === 0) return;
-    if (newcomers.length === this.graph.meshRenderers.count) this.startNear(newcomers.array[0]);
-    this.looseBatch.reserve(Math.min(newcomers.length, BATCH));
+    const { array: rows, length } = this.newcomers;
+    if (length === 0) return;
+    if (length === this.graph.meshRenderers.count) this.startNear(rows[0]);
     const lists = new Map<BoxTree, EntryList>();
-    for (let from = 0; from < newcomers.length; from += BATCH) this.sortBatch(this.loadBatch(newcomers, from), lists);
-    this.boundsUpdated += newcomers.length;
-    newcomers.trim();
-    for (const [tree, list] of lists) {
-      if (tree.kind === 'static') this.staticChanges += list.length;
-      addAll(tree, list);
+    for (let from = 0, to = 0; from < length; from = to) {
+      const tree = this.treeFor(rows[from], null) as BoxTree;
+      to = this.endOfStretch(tree, from);
+      const list = lists.get(tree) ?? new EntryList();
+      lists.set(tree, list);
+      if (tree.kind === 'static') this.staticChanges += to - from;
+      if (to - from >= MANY_ROWS && rows[to - 1] - rows[from] < (to - from) * MOST_ROWS_AN_ENTRY) {
+        addLeaves(tree, this.makeLeaves(tree, rows.subarray(from, to)), list);
+      } else {
+        for (let at = from; at < to; at += BATCH) this.addLoose(this.loadBatch(rows, at, to), list);
+      }
     }
+    this.newcomers.trim();
+    for (const [tree, list] of lists) addAll(tree, list);
   }
 
-  /** Computes the entries of the batch's rows, and adds each to the list for its tree. */
-  private sortBatch(count: number, lists: Map<BoxTree, EntryList>): void {
+  /** The first of the newcomers after `from` that goes to another tree. */
+  private endOfStretch(tree: BoxTree, from: number): number {
+    const { array, length } = this.newcomers;
+    let to = from + 1;
+    while (to < length && this.treeFor(array[to], null) === tree) to++;
+    return to;
+  }
+
+  private makeLeaves(tree: BoxTree, rows: Int32Array): number[] {
+    const ends = cutIntoLeaves(rows, this.graph.hierarchy.links.array);
+    // A sixth more for the pages above them.
+    this.pool.reserve(Math.ceil(ends.length * 1.17) + 8);
+    const columns = { entries: this.entries, handles: this.graph.handles.handleOfRow };
+    const pages = ends.map((end, i) => makeLeaf(tree, rows, i > 0 ? ends[i - 1] : 0, end, columns));
+    for (let from = 0; from < rows.length; from += BATCH) this.writeBoxes(this.loadBatch(rows, from, rows.length), 0);
+    return pages;
+  }
+
+  /** Computes the entries of the batch's rows, and adds them to the list. */
+  private addLoose(count: number, list: EntryList): void {
+    this.looseBatch.reserve(count);
     const { machine, rows, worlds, poses, meshRenderers, drawables, handles } = this.graph;
     machine.kernels.looseBounds(
       rows.batch.address,
@@ -203,20 +239,10 @@ export class SpatialIndex implements RowObserver {
       this.looseBatch.address,
     );
     const loose = this.looseBatch.array;
-    let list: EntryList | undefined;
-    let listed: BoxTree | undefined;
-    for (let i = 0; i < count; i++) {
-      const row = rows.batch.array[i];
-      const tree = this.treeFor(row, null) as BoxTree;
-      if (tree !== listed || !list) {
-        // Usually all go to one tree.
-        list = lists.get(tree) ?? new EntryList(lists.size === 0 ? this.newcomers.length : 1);
-        lists.set(tree, list);
-        listed = tree;
-      }
-      loose[i * LOOSE_WORDS + LOOSE_REF] = handles.handleOfRow.array[row];
-      list.addCopy(loose, i * LOOSE_WORDS, 1);
-    }
+    const batch = rows.batch.array;
+    for (let i = 0; i < count; i++) loose[i * LOOSE_WORDS + LOOSE_REF] = handles.handleOfRow.array[batch[i]];
+    list.addAll(loose, count);
+    this.boundsUpdated += count;
   }
 
   /** With no entry yet, the origin can go wherever the first one is. */

@@ -20,6 +20,8 @@ import { crowdingOf, regroup } from './regroup.ts';
 const TICKS = 255;
 /** A mover that has stood still for this many frames goes back to the static index. */
 export const REST_FRAMES = 120;
+/** A leaf with this many movers goes to the dynamic index whole, and stays whole: that is one move, and keeps its order. */
+const MOVERS_OF_A_LEAF = 4;
 /** The patrol visits each page once in this many frames, or as many as its cap allows. */
 const PATROL_FRAMES = 32;
 const PATROL_CAP = 2048;
@@ -104,6 +106,7 @@ export class Upkeep {
     const { pool } = this;
     const first = page * PAGE_ENTRIES;
     let stamped = 0;
+    let moving = 0;
     let lanes = 0;
     for (let lane = 0; lane < pool.header(page, COUNT); lane++) {
       const key = pool.key(first + lane);
@@ -111,27 +114,26 @@ export class Upkeep {
       stamped++;
       if (this.budget > 0 && this.mobilityOf(first + lane) !== 'static') {
         lanes |= 1 << lane;
+        moving++;
       } else {
         pool.setKey(first + lane, key & KEY_MASK);
         this.watchStatic();
       }
     }
     const region = pool.treeOf(page)?.owner as Region;
+    if (moving >= MOVERS_OF_A_LEAF && !this.holdsPinned(page)) lanes = (1 << pool.header(page, COUNT)) - 1;
     this.transfer(page, lanes, region.still, region.moving);
     return stamped;
   }
 
   private inspect(tree: BoxTree, page: number): number {
     const { pool } = this;
-    const holdsMovers = tree.kind === 'dynamic' && pool.header(page, LEVEL) === 0;
+    const mayRest = tree.kind === 'dynamic' && pool.header(page, LEVEL) === 0 && !this.isLively(page);
     let rested = 0;
     let lanes = 0;
-    for (let lane = 0; holdsMovers && lane < pool.header(page, COUNT); lane++) {
+    for (let lane = 0; mayRest && lane < pool.header(page, COUNT); lane++) {
       const entry = page * PAGE_ENTRIES + lane;
-      const stamp = pool.key(entry) >>> TICK_SHIFT;
-      if (stamp !== 0 && (this.tick - stamp + TICKS) % TICKS < REST_FRAMES) continue;
-      if (this.mobilityOf(entry) === 'dynamic') continue;
-      pool.setKey(entry, pool.key(entry) & KEY_MASK);
+      if (this.hasMoved(entry) || this.mobilityOf(entry) === 'dynamic') continue;
       lanes |= 1 << lane;
       rested++;
     }
@@ -139,6 +141,29 @@ export class Upkeep {
     else if (this.isBloated(page)) this.dissolve(page);
     else this.untangle(tree, page);
     return rested;
+  }
+
+  private hasMoved(entry: number): boolean {
+    const stamp = this.pool.key(entry) >>> TICK_SHIFT;
+    return stamp !== 0 && (this.tick - stamp + TICKS) % TICKS < REST_FRAMES;
+  }
+
+  /** Whether enough of a leaf moves to keep the rest with it. Old stamps are wiped, before the ticks come round. */
+  private isLively(page: number): boolean {
+    const { pool } = this;
+    let moving = 0;
+    for (let entry = page * PAGE_ENTRIES, end = entry + pool.header(page, COUNT); entry < end; entry++) {
+      if (this.hasMoved(entry)) moving++;
+      else pool.setKey(entry, pool.key(entry) & KEY_MASK);
+    }
+    return moving >= MOVERS_OF_A_LEAF;
+  }
+
+  private holdsPinned(page: number): boolean {
+    for (let lane = 0; lane < this.pool.header(page, COUNT); lane++) {
+      if (this.mobilityOf(page * PAGE_ENTRIES + lane) === 'static') return true;
+    }
+    return false;
   }
 
   private untangle(tree: BoxTree, page: number): void {

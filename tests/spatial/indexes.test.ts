@@ -105,7 +105,7 @@ describe.each(KERNELS)('%s', (kernels) => {
       scene.update();
       return written();
     });
-    expect(Math.max(...writes)).toBeLessThan(nodes.length / 10);
+    expect(Math.max(...writes)).toBeLessThan(nodes.length / 8);
     const view = lookDown(scene);
     expect(movers.filter((node, i) => i % 50 === 0 && indexOf(view, node) !== 'static')).toEqual([]);
     validateUpdated(scene);
