@@ -37,7 +37,7 @@ export function attachToCity() {
     const node = scene.createNode({ name: `Plot ${i}`, parent, mesh: i < 1000 ? mesh : null });
     if (i < 1000) cars.push(node);
   }
-  attach(scene, { open: false });
+  attach(scene, { open: false, canvas: document.body.appendChild(document.createElement('canvas')) });
   const { onFrame } = app;
   const places = new Float64Array(cars.length * 3);
   app.onFrame = () => {

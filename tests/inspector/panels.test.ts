@@ -77,6 +77,22 @@ describe('a small scene', () => {
     await eventually(rows).toEqual(['Garage', 'Car', 'Body', 'Wheel_L', 'Wheel_R', 'Him', 'Shed']);
   });
 
+  test('menus open by pointer and by key, run their items, and give the focus back', async () => {
+    const menus = () => page.getByRole('menu').count();
+    await role('button', 'Edit').click();
+    await role('button', 'Edit').click();
+    expect(await menus()).toBe(0);
+    await role('button', 'Edit').click();
+    await role('button', 'Window').click();
+    expect([await menus(), await role('menu', 'Window').count()]).toEqual([1, 1]);
+    await row('Shed').click({ button: 'right', position: { x: 20, y: 12 } });
+    await role('menuitem', 'Hide').waitFor();
+    await press('Escape', 'ArrowUp', 'Shift+F10', 'd', 'd', 'Enter');
+    await eventually(undoLabels).toEqual(['Delete Lamp']);
+    await press('ArrowUp');
+    expect([await menus(), await selected()]).toEqual([0, ['Garage/Car/Wheel_R']]);
+  });
+
   test('a drag keeps the world transform, and a cycle is visibly refused', async () => {
     await drag('Car', 'Body');
     await page.getByText('Car cannot go inside its own descendant').waitFor();
@@ -379,6 +395,7 @@ describe('a million nodes', () => {
         ['meter', 'paint', 'display', 'highlights', 'animations'].some((name) => scene.stages.graph.plugs[name]),
       ]);
     await inApp(({ inspector }) => inspector.open());
+    await select('City/Plots/Plot 1');
     for (const tab of ['Timeline', 'Frame']) await role('tab', tab).click();
     expect((await callsInFrames()).filter(isInspectors)).not.toEqual([]);
     expect(await hooks()).toEqual([true, true]);
@@ -389,6 +406,6 @@ describe('a million nodes', () => {
     expect(calls.filter((name) => name.startsWith('src/scene/'))).not.toEqual([]);
     expect(calls.filter(isInspectors)).toEqual([]);
     expect(await hooks()).toEqual([false, false]);
-    expect(await page.evaluate('document.body.children.length')).toBe(0);
+    expect(await page.evaluate('document.body.innerHTML.trim()')).toBe('<canvas></canvas>');
   });
 });

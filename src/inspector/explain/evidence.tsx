@@ -31,7 +31,7 @@ export function Evidence({ explanation }: { explanation: Explanation }) {
   if (chunk !== undefined && chunk !== culprit) facts.push(['Chunk', <NodeLink node={chunk} />]);
   if (layers) facts.push(['Its layers', formatLayers(layers.node)], ["The view's", formatLayers(layers.view)]);
   if (plane) facts.push(['Outside', `${formatNumber(distance)} m past the ${plane} plane`]);
-  if (pixels !== undefined) facts.push(['Size', `${formatNumber(pixels)} px`]);
+  if (pixels !== undefined && explanation.reason === 'too-small') facts.push(['Size', `${formatNumber(pixels)} px`]);
   for (const { index, material, instanceCount, apartFrom } of draws.slice(0, MOST_LISTED)) {
     facts.push([
       `Draw ${index}`,
@@ -39,7 +39,9 @@ export function Evidence({ explanation }: { explanation: Explanation }) {
         {material === null ? 'Default material' : <ResourceLink to={{ kind: 'material', handle: material }} />}
         <p>
           {countOf(instanceCount, 'instance')}
-          {apartFrom && `; apart from draw ${apartFrom.index} by ${BREAKS[apartFrom.by].label.toLowerCase()}`}
+          {apartFrom &&
+            draws.length > 1 &&
+            `; apart from draw ${apartFrom.index} by ${BREAKS[apartFrom.by].label.toLowerCase()}`}
         </p>
       </>,
     ]);

@@ -70,7 +70,7 @@ export function Dock({ name }: { name: DockName }) {
 }
 
 /** A panel that fails says so, leaves the others working, and tries again when the scene or the selection changes. */
-function TabPanel({ panel: { id, Content } }: { panel: Panel }) {
+function TabPanel({ panel: { id, title, Content } }: { panel: Panel }) {
   const state = useInspector();
   const [error, retry] = useErrorBoundary();
   const inputs = error ? [state.revision.value, state.selection.nodes] : null;
@@ -82,6 +82,7 @@ function TabPanel({ panel: { id, Content } }: { panel: Panel }) {
   });
   return (
     <div class="tab-panel" role="tabpanel" id={`panel-${id}`} aria-labelledby={`tab-${id}`} tabIndex={-1}>
+      <h2 class="unseen">{title}</h2>
       {error ? (
         <Empty icon={TriangleAlert} title="This panel cannot be shown">
           {plainWords(error)}

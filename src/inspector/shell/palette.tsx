@@ -4,13 +4,22 @@ import { describeShortcut } from '../state/shortcuts.ts';
 import { Icon } from '../ui/icon.tsx';
 import { hasWords, Picker } from '../ui/picker.tsx';
 
+const FIRST_GROUPS = ['File', 'Edit', 'View'];
+
+const rankOf = (group: string) => (FIRST_GROUPS.includes(group) ? FIRST_GROUPS.indexOf(group) : FIRST_GROUPS.length);
+
 /** Every command, with its shortcut. */
 export function Palette({ onClose }: { onClose(): void }) {
   const { commands } = useInspector();
   const search = (typed: string) =>
     commands.all
       .filter(({ group, label }) => hasWords(`${group} ${label}`, typed))
-      .sort((a, b) => Number(isEnabled(b)) - Number(isEnabled(a)) || a.group.localeCompare(b.group))
+      .sort(
+        (a, b) =>
+          Number(isEnabled(b)) - Number(isEnabled(a)) ||
+          rankOf(a.group) - rankOf(b.group) ||
+          a.group.localeCompare(b.group),
+      )
       .map((command) => ({
         disabled: !isEnabled(command),
         choose: () => commands.run(command.id),

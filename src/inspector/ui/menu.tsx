@@ -18,7 +18,8 @@ interface MenuProps {
   items: readonly MenuItem[];
   /** Its top left corner, in the window. */
   at: { x: number; y: number };
-  onClose(): void;
+  /** With the press outside it, if that was the cause. */
+  onClose(press?: Event): void;
 }
 
 const MARGIN = 6;
@@ -27,19 +28,34 @@ const MARGIN = 6;
 export function Menu({ label, items, at, onClose }: MenuProps) {
   const { commands, notices } = useInspector();
   const menu = useRef<HTMLDivElement>(null);
+  const opener = useRef<HTMLElement | null>(null);
+  const close = (press?: Event) => {
+    opener.current?.focus({ preventScroll: true });
+    onClose(press);
+  };
   const buttons = () => [...(menu.current as HTMLElement).querySelectorAll('button')];
 
   useLayoutEffect(() => {
     const element = menu.current as HTMLElement;
-    element.showPopover();
+    opener.current ??= (element.getRootNode() as ShadowRoot).activeElement as HTMLElement | null;
+    element.togglePopover(true);
     element.style.left = `${Math.max(Math.min(at.x, innerWidth - element.offsetWidth - MARGIN), MARGIN)}px`;
     element.style.top = `${Math.max(Math.min(at.y, innerHeight - element.offsetHeight - MARGIN), MARGIN)}px`;
     element.focus();
   }, [at]);
+  // The browser's own dismissal would take the release of the right button, which opened the menu, for a click outside.
+  useLayoutEffect(() => {
+    const element = menu.current as HTMLElement;
+    const listening = new AbortController();
+    const onPress = (event: Event) => event.composedPath().includes(element) || close(event);
+    addEventListener('pointerdown', onPress, { capture: true, signal: listening.signal });
+    for (const type of ['blur', 'resize']) addEventListener(type, () => close(), { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
 
   const choose = async (action: Action) => {
     if (!isEnabled(action as Command)) return;
-    menu.current?.hidePopover();
+    close();
     try {
       await action.run();
     } catch (error) {
@@ -48,7 +64,7 @@ export function Menu({ label, items, at, onClose }: MenuProps) {
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key === 'Tab') menu.current?.hidePopover();
+    if (event.key === 'Tab' || event.key === 'Escape') close();
     else if (!moveFocus(event, buttons(), 'y') && event.key.length === 1) {
       const all = buttons();
       const next = all.indexOf(event.target as HTMLButtonElement) + 1;
@@ -64,10 +80,10 @@ export function Menu({ label, items, at, onClose }: MenuProps) {
       class="menu"
       role="menu"
       aria-label={label}
-      popover="auto"
+      popover="manual"
       tabIndex={-1}
       onKeyDown={onKeyDown}
-      onToggle={(event) => event.newState === 'closed' && onClose()}
+      onContextMenu={(event) => event.preventDefault()}
     >
       {items.map((item) => {
         if (item === '-') return <hr />;
@@ -89,7 +105,6 @@ function Item({ action, onChoose }: { action: Action; onChoose(): void }) {
     <button
       type="button"
       {...role}
-      aria-label={action.label}
       aria-keyshortcuts={action.keys && ariaShortcut(action.keys[0])}
       tabIndex={-1}
       aria-disabled={!isEnabled(action as Command)}
@@ -98,7 +113,7 @@ function Item({ action, onChoose }: { action: Action; onChoose(): void }) {
     >
       {icon ? <Icon of={icon} /> : <span class="icon" />}
       <span class="grow clip">{action.label}</span>
-      {action.keys && <kbd>{describeShortcut(action.keys[0])}</kbd>}
+      {action.keys && <kbd data-keys={describeShortcut(action.keys[0])} />}
     </button>
   );
 }
@@ -107,7 +122,7 @@ function Item({ action, onChoose }: { action: Action; onChoose(): void }) {
 export function MenuButton({ items, ...button }: ButtonProps & { items: readonly MenuItem[] | (() => MenuItem[]) }) {
   const [at, setAt] = useState<MenuProps['at'] | null>(null);
   // A press on the button closes the open menu before the click arrives, which must not open it again.
-  const wasOpen = useRef(false);
+  const closedByPress = useRef(false);
   const open = (element: HTMLElement) => {
     const { left, bottom } = element.getBoundingClientRect();
     element.focus();
@@ -119,10 +134,13 @@ export function MenuButton({ items, ...button }: ButtonProps & { items: readonly
         look="quiet"
         aria-haspopup="menu"
         aria-expanded={at !== null}
-        onPointerDown={() => {
-          wasOpen.current = at !== null;
+        onPointerLeave={() => {
+          closedByPress.current = false;
         }}
-        onClick={({ currentTarget, detail }) => (detail === 0 || !wasOpen.current) && open(currentTarget)}
+        onClick={({ currentTarget, detail }) => {
+          if (detail === 0 || !closedByPress.current) open(currentTarget);
+          closedByPress.current = false;
+        }}
         onKeyDown={(event) => {
           if (event.key !== 'ArrowDown') return;
           event.preventDefault();
@@ -137,7 +155,10 @@ export function MenuButton({ items, ...button }: ButtonProps & { items: readonly
           label={button.label}
           items={typeof items === 'function' ? items() : items}
           at={at}
-          onClose={() => setAt(null)}
+          onClose={(press) => {
+            closedByPress.current = !!press?.composedPath().some((each) => (each as Element).ariaExpanded === 'true');
+            setAt(null);
+          }}
         />
       )}
     </>
