@@ -62,7 +62,7 @@ test('the log of frames keeps six seconds, and its chart the slowest frame of ea
   for (let i = 1; i <= 32; i++)
     log.add(0.25, { ...idle, updates: 1, indexMs: 1, queueMs: { 4: 99, 20: 24 }[i] ?? 0 }, null);
   expect(log.measure(totalMs)).toEqual({ mean: 2, worst: 25 });
-  expect(log.rate('updates')).toBe(4);
+  expect([log.pace('updates'), log.pace('renders')]).toEqual(['4 updates/s', 'Idle']);
   expect(log.slowest(6).map(totalMs)).toEqual([1, 1, 25, 1, 1, 1]);
   log.add(6, idle, null);
   expect(log.samples).toEqual([]);

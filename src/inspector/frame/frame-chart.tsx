@@ -1,6 +1,7 @@
-import { LOG_SECONDS, type Sample, STAGES, totalMs } from './frame-log.ts';
+import { LOG_SECONDS, type Sample, type FrameStage, totalMs } from './frame-log.ts';
 
 interface ChartProps {
+  stages: readonly FrameStage[];
   columns: readonly (Sample | null)[];
   /** The column that is being looked at, or −1. */
   chosen: number;
@@ -14,10 +15,10 @@ export function roundUp(value: number): number {
 }
 
 /** A bar for each column, of its stages one upon another. */
-export function FrameChart({ columns, chosen, onChoose }: ChartProps) {
+export function FrameChart({ stages, columns, chosen, onChoose }: ChartProps) {
   const top = roundUp(Math.max(0.5, ...columns.map((sample) => (sample ? totalMs(sample) : 0))));
   const floors = columns.map(() => 0);
-  const paths = STAGES.map(({ field }) =>
+  const paths = stages.map(({ field }) =>
     columns.map((sample, x) => {
       const height = (100 * (sample?.profile[field] ?? 0)) / top;
       floors[x] += height;
@@ -58,7 +59,7 @@ export function FrameChart({ columns, chosen, onChoose }: ChartProps) {
     >
       <svg viewBox={`0 0 ${columns.length} 100`} preserveAspectRatio="none" aria-hidden="true">
         {chosen >= 0 && <rect class="chosen" x={chosen - 0.1} width="1" height="100" />}
-        {STAGES.map(({ field }, i) => (
+        {stages.map(({ field }, i) => (
           <path class={`stage-${field}`} d={paths[i].join('')} />
         ))}
       </svg>

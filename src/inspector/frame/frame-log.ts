@@ -15,17 +15,17 @@ export interface Sample {
 export interface FrameStage {
   readonly title: string;
   readonly field: Extract<keyof FrameProfile, `${string}Ms`>;
-  /** Left out of the table while it takes no time. */
-  readonly optional?: boolean;
+  /** The kinds of component that it runs. A scene that has none of them does not have the stage. */
+  readonly runs?: readonly string[];
   work?(sample: Sample): string;
 }
 
 /** In the order in which they run. */
 export const STAGES: readonly FrameStage[] = [
-  { title: 'Scripts', field: 'scriptsMs', optional: true },
-  { title: 'Animation', field: 'animationMs', optional: true },
-  { title: 'Physics', field: 'physicsMs', optional: true },
-  { title: 'Constraints', field: 'constraintsMs', optional: true },
+  { title: 'Scripts', field: 'scriptsMs', runs: ['helio.scripts'] },
+  { title: 'Animation', field: 'animationMs', runs: ['helio.animation'] },
+  { title: 'Physics', field: 'physicsMs', runs: ['helio.physicsProxy'] },
+  { title: 'Constraints', field: 'constraintsMs', runs: ['helio.constraint', 'helio.shotList'] },
   { title: 'Transforms', field: 'transformMs', work: ({ profile }) => countOf(profile.transformsUpdated, 'node') },
   { title: 'Index', field: 'indexMs', work: ({ profile }) => countOf(profile.boundsUpdated, 'box', 'boxes') },
   {
@@ -60,9 +60,13 @@ export class FrameLog {
     return { mean: times.reduce((sum, time) => sum + time, 0) / (times.length || 1), worst: Math.max(0, ...times) };
   }
 
-  /** How many a second there were of something. */
-  rate(field: 'renders' | 'updates'): number {
-    return this.samples.reduce((sum, { profile }) => sum + profile[field], 0) / (Math.min(this.now, LOG_SECONDS) || 1);
+  /** The rate of frames; or for a picture that is drawn only when it changes, their number. */
+  pace(field: 'renders' | 'updates'): string {
+    const [name, seconds] = [field === 'renders' ? 'frame' : 'update', Math.min(this.now, LOG_SECONDS)];
+    const count = this.samples.reduce((sum, { profile }) => sum + profile[field], 0);
+    if (count === 0) return 'Idle';
+    if (count < this.samples.length / 2 || count < seconds) return `${countOf(count, name)} in ${Math.ceil(seconds)} s`;
+    return `${Math.round(count / (seconds || 1))} ${name}s/s`;
   }
 
   /** The slowest frame of each equal span of time, oldest first. The spans are fixed on the clock, so a spike keeps its shape. */

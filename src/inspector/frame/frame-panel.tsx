@@ -1,5 +1,5 @@
 import Pause from '@lucide/icons/icons/pause';
-import { createProfiler, type Profiler } from 'helio-scene/debug';
+import { createProfiler, getComponentKinds, type Profiler } from 'helio-scene/debug';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { useFrame, useInspector } from '../state/context.ts';
 import { useTick } from '../state/costly.ts';
@@ -10,8 +10,6 @@ import { FrameLog, LOG_SECONDS, type Sample, STAGES, totalMs } from './frame-log
 
 const COLUMNS = 90;
 const REDRAW_SECONDS = 0.2;
-/** A stage with nothing to do still shows a tick of the browser's coarse clock now and then. */
-const IDLE_MS = 0.02;
 
 /** The CPU's time and work in each stage. It measures only while it shows, and holds still while a frame is looked at. */
 export function FramePanel() {
@@ -43,10 +41,8 @@ export function FramePanel() {
       </>
     );
   };
-  const stages = STAGES.filter(
-    ({ field, optional }) => !optional || log.measure(({ profile }) => profile[field]).mean > IDLE_MS,
-  );
-  const rate = log.rate(renderer ? 'renders' : 'updates');
+  const kinds = getComponentKinds(scene).flatMap(({ name, store }) => (store.count > 0 ? name : []));
+  const stages = STAGES.filter(({ runs }) => runs?.some((name) => kinds.includes(name)) ?? true);
 
   return (
     <div class="scroll frame">
@@ -81,9 +77,7 @@ export function FramePanel() {
       </table>
       <div class="chart-side">
         <div class="line">
-          <strong>
-            {rate > 0 ? `${rate.toFixed(rate < 10 ? 1 : 0)} ${renderer ? 'frames' : 'updates'}/s` : 'Idle'}
-          </strong>
+          <strong>{log.pace(renderer ? 'renders' : 'updates')}</strong>
           <span class="muted grow clip">
             {shown?.gpu &&
               `${countOf(shown.gpu.triangles, 'triangle')} · ${formatBytes(shown.gpu.bytesUploaded)} uploaded`}
@@ -97,7 +91,7 @@ export function FramePanel() {
             onClick={() => setPaused(!isPaused)}
           />
         </div>
-        <FrameChart columns={columns} chosen={chosen} onChoose={setChosen} />
+        <FrameChart stages={stages} columns={columns} chosen={chosen} onChoose={setChosen} />
         <div class="line aside">
           <span class="grow">{LOG_SECONDS} s ago</span>
           <span>now</span>

@@ -51,9 +51,7 @@ function PropertySets({ node }: { node: NodeHandle }) {
   const factOf = ([name, value]: [string, Json]) => (
     <>
       <dt>{shortened(name)}</dt>
-      <dd>
-        {typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(10)) : previewOf(value, 400)}
-      </dd>
+      <dd>{textOf(value)}</dd>
     </>
   );
   if (sets.length === 0) return <p class="muted">None</p>;
@@ -72,4 +70,10 @@ function PropertySets({ node }: { node: NodeHandle }) {
       />
     </div>
   );
+}
+
+function textOf(value: Json): string {
+  if (typeof value === 'number' && !Number.isInteger(value)) return String(Number(value.toPrecision(10)));
+  const text = previewOf(value, 400);
+  return Array.isArray(value) ? text.slice(1, -1) : text;
 }

@@ -88,7 +88,8 @@ export function Shell({ menu, title, stage, overlay }: Slots) {
       {/* First, so that a later command of the same key wins while it is enabled. */}
       <EditCommands />
       <header class="top-bar">
-        <h1 class="brand">
+<div class="bar-side">
+<h1 class="brand">
           <Icon of={Sun} />
           Helio
         </h1>
@@ -98,9 +99,9 @@ export function Shell({ menu, title, stage, overlay }: Slots) {
         <Divider />
         <CommandButton id="edit.undo" />
         <CommandButton id="edit.redo" />
-        <div class="title grow">{title}</div>
+</div><div class="title">{title}</div><div class="bar-side bar-end">
         <CommandButton id="window.commands" />
-        <CommandButton id="window.close" />
+        <CommandButton id="window.close" /></div>
       </header>
       <Dock name="left" />
       <section class="centre" aria-label="Viewport">
