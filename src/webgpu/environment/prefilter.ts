@@ -15,6 +15,7 @@ type Entry = 'wrap' | 'halve' | 'convolve' | 'tabulate';
 /** Blurs cube maps, level by level, as ever rougher surfaces see them. Its work is submitted at once. */
 export class Prefilter {
   readonly sampler: GPUSampler;
+  private readonly bilinear: GPUSampler;
   private readonly gpu: GpuContext;
   private module: GPUShaderModule | undefined;
   private readonly pipelines: Partial<Record<Entry, GPUComputePipeline>> = {};
@@ -22,6 +23,7 @@ export class Prefilter {
   constructor(gpu: GpuContext) {
     this.gpu = gpu;
     this.sampler = gpu.device.createSampler({ minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' });
+    this.bilinear = gpu.device.createSampler({ minFilter: 'linear', magFilter: 'linear' });
   }
 
   /** What `blur` reads, once its level 0 is filled. `size` is a power of 2. */
@@ -47,11 +49,11 @@ export class Prefilter {
     this.submit(blurred.label, (pass) => {
       for (let level = 1; level < sharp.mipLevelCount; level++) {
         const finer = sharp.createView({ dimension: 'cube', baseMipLevel: level - 1, mipLevelCount: 1 });
-        this.fill(pass, 'halve', sharp, level, 0, [finer, this.sampler]);
+        this.fill(pass, 'halve', sharp, level, 0, [finer, this.bilinear]);
       }
       const whole = sharp.createView({ dimension: 'cube' });
       for (let level = 0; level < blurred.mipLevelCount; level++) {
-        this.fill(pass, 'convolve', blurred, level, cube, [whole, this.sampler]);
+        this.fill(pass, 'convolve', blurred, level, cube, [whole, this.bilinear]);
       }
     });
   }

@@ -5,7 +5,7 @@ const PI = 3.14159265;
 @group(0) @binding(0) var faces: texture_storage_2d_array<rgba16float, write>;
 @group(0) @binding(1) var panorama: texture_2d<f32>;
 @group(0) @binding(1) var sharp: texture_cube<f32>;
-@group(0) @binding(2) var trilinear: sampler;
+@group(0) @binding(2) var bilinear: sampler;
 @group(0) @binding(0) var lobeTable: texture_storage_2d<rgba16float, write>;
 
 // The roughest level, which also serves as the irradiance. prefilter.ts has the same number.
@@ -34,15 +34,21 @@ fn directionOf(texel: vec2f, face: u32) -> vec3f {
 }
 
 // Stays within one face. In a compute pass, SwiftShader filters across an edge with whatever the memory held before.
-fn sharpAt(direction: vec3f, wanted: f32) -> vec4f {
-  let size = f32(textureDimensions(sharp).x);
-  let level = min(wanted, log2(size) - 1);
-  let limit = 1 - 1.02 * exp2(ceil(level)) / size;
+fn levelAt(direction: vec3f, level: f32) -> vec4f {
+  let limit = 1 - 1.02 * exp2(level) / f32(textureDimensions(sharp).x);
   let reach = abs(direction);
   let alongX = reach.x >= max(reach.y, reach.z);
   let major = vec3(alongX, !alongX && reach.y >= reach.z, !alongX && reach.y < reach.z);
   let onFace = direction / max(reach.x, max(reach.y, reach.z));
-  return textureSampleLevel(sharp, trilinear, select(clamp(onFace, vec3(-limit), vec3(limit)), onFace, major), level);
+  return textureSampleLevel(sharp, bilinear, select(clamp(onFace, vec3(-limit), vec3(limit)), onFace, major), level);
+}
+
+// Mixed by hand. A trilinear sampler also reads the next level when that has no weight, across its edge, and NaN times 0 is NaN.
+fn sharpAt(direction: vec3f, wanted: f32) -> vec4f {
+  let level = min(wanted, log2(f32(textureDimensions(sharp).x)) - 1);
+  let finer = levelAt(direction, floor(level));
+  if fract(level) == 0 { return finer; }
+  return mix(finer, levelAt(direction, ceil(level)), fract(level));
 }
 
 // Filtered by hand: no device has to filter 32-bit floats. +X is in the middle, and −Z a quarter from the left.
