@@ -16,7 +16,7 @@ import { isToggling } from './tree.ts';
 import type { Viewer } from './viewer.ts';
 
 const HINTS: Record<string, string> = {
-  select: 'Drag to circle, and scroll to zoom. Drop an IFC or glTF file here to open it.',
+  select: 'Drag to circle. Drop an IFC or glTF file to open it.',
   distance: 'Click on two points. They snap to corners and edges. Escape clears.',
   angle: 'Click on one arm, on the corner, and on the other arm.',
   face: 'Click on a flat face or a cut, for its area.',

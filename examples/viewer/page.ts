@@ -66,19 +66,31 @@ command(
 );
 
 openSample(viewer);
+// For the browser's console.
 Object.assign(window, { viewer });
 new ResizeObserver(() => viewer.sizeView()).observe(canvas);
 
 const renderer = await createRenderer({ canvas, pixelRatio: 'device', ...GEARBOX_LOOK, clearColor: [0, 0, 0, 0] });
 
+const edges = byId('edges');
+edges.onchange = () => renderer.setOptions({ edges: edges.checked });
+renderer.setOptions({ edges: edges.checked });
+
+// A frame waits for the one before it, so that a slow GPU does not fall behind the hand.
 let last = performance.now();
-requestAnimationFrame(function frame() {
+requestAnimationFrame(async function frame() {
   const { view, controls } = viewer.model;
   const now = performance.now();
-  requestAnimationFrame(frame);
   controls.update((now - last) / 1000);
   last = now;
-  if (!renderer.needsRender(view)) return;
-  renderer.render(view);
-  viewer.dispatchEvent(new Event('draw'));
+  try {
+    canvas.ariaBusy = String(renderer.needsRender(view));
+    if (canvas.ariaBusy === 'false') return;
+    const before = renderer.device.queue.onSubmittedWorkDone();
+    renderer.render(view);
+    viewer.dispatchEvent(new Event('draw'));
+    await before;
+  } finally {
+    requestAnimationFrame(frame);
+  }
 });
