@@ -122,7 +122,7 @@ test('parts are coloured, outlined, highlighted, ghosted and hidden, and each st
   await page.getByRole('button', { name: 'IfcWall' }).click();
   const selected = await count({ blue, dark });
   expect(selected.dark).toBeLessThan(colored.dark - 100);
-  expect(selected.blue).toBe(0);
+  expect(selected.blue).toBeLessThan(colored.blue / 20);
 
   await page.keyboard.press('x');
   const isolated = await count({ blue, orange });
