@@ -1,4 +1,4 @@
-import { LOG_SECONDS, type Sample, type FrameStage, totalMs } from './frame-log.ts';
+import { type FrameStage, LOG_SECONDS, type Sample, totalMs } from './frame-log.ts';
 
 interface ChartProps {
   stages: readonly FrameStage[];

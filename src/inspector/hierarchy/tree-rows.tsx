@@ -96,12 +96,12 @@ function TreeRow({ tree, drag, row, node, indent }: Parts & { row: number; node:
         <NameEditor tree={tree} node={node} />
       ) : (
         <>
-<span class="tree-text">
-<span class={scene.getName(node) ? 'tree-name clip' : 'tree-name clip unnamed'} title={label}>
-            {label}
+          <span class="tree-text">
+            <span class={scene.getName(node) ? 'tree-name clip' : 'tree-name clip unnamed'} title={label}>
+              {label}
+            </span>
+            {hint && hint !== label && <span class="tree-hint">{hint}</span>}
           </span>
-          {hint && hint !== label && <span class="tree-hint">{hint}</span>}
-</span>
           <Button
             look="icon"
             icon={isHidden ? EyeOff : Eye}

@@ -88,20 +88,23 @@ export function Shell({ menu, title, stage, overlay }: Slots) {
       {/* First, so that a later command of the same key wins while it is enabled. */}
       <EditCommands />
       <header class="top-bar">
-<div class="bar-side">
-<h1 class="brand">
-          <Icon of={Sun} />
-          Helio
-        </h1>
-        {menu}
-        <MenuButton label="Edit" items={EDIT_MENU} />
-        <MenuButton label="Window" items={windowMenu} />
-        <Divider />
-        <CommandButton id="edit.undo" />
-        <CommandButton id="edit.redo" />
-</div><div class="title">{title}</div><div class="bar-side bar-end">
-        <CommandButton id="window.commands" />
-        <CommandButton id="window.close" /></div>
+        <div class="bar-side">
+          <h1 class="brand">
+            <Icon of={Sun} />
+            Helio
+          </h1>
+          {menu}
+          <MenuButton label="Edit" items={EDIT_MENU} />
+          <MenuButton label="Window" items={windowMenu} />
+          <Divider />
+          <CommandButton id="edit.undo" />
+          <CommandButton id="edit.redo" />
+        </div>
+        <div class="title">{title}</div>
+        <div class="bar-side bar-end">
+          <CommandButton id="window.commands" />
+          <CommandButton id="window.close" />
+        </div>
       </header>
       <Dock name="left" />
       <section class="centre" aria-label="Viewport">
