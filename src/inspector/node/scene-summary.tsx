@@ -12,7 +12,8 @@ import { VariantSection } from './variant-section.tsx';
 /** What the Node panel shows while nothing is selected. */
 export function SceneSummary() {
   const scene = useScene();
-  const bounds = useCostly(() => scene.getWorldBounds(null), []);
+  // Not for each move: in a large scene, measuring takes longer than a frame.
+  const bounds = useCostly(() => scene.getWorldBounds(null), [], scene.meshRenderers.count);
   const counts = Object.entries({
     Nodes: scene.nodeCount,
     'Mesh nodes': scene.meshRenderers.count,

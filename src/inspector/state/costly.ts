@@ -35,22 +35,20 @@ export function useRedraw(): () => void {
 }
 
 /**
- * A value whose cost grows with the scene. It is computed at once for new `inputs`, and at its pace when the scene or
- * `tick` changes; so it may be out of date, and hold handles that have gone stale.
+ * A value whose cost grows with the scene. It is computed at once for new `inputs`, and at its pace after an edit or a
+ * change of `trigger`, which by default is any change to the scene. So it may be out of date, and hold stale handles.
  */
-export function useCostly<T>(compute: () => T, inputs: unknown[], tick = 0): T {
-  const { scene, revision, edits } = useInspector();
+export function useCostly<T>(compute: () => T, inputs: unknown[], trigger?: number): T {
+  const state = useInspector();
   const redraw = useRedraw();
   const pace = useRef(new Pace()).current;
-  const kept = useRef<{ value: T; inputs: unknown[]; stamp: number; edits: number } | null>(null);
-  const all = [scene, ...inputs];
-  const stamp = revision.value + tick;
-  const wait = () => pace.wait(kept.current?.edits !== edits.peek());
-  const isNew = !kept.current || all.some((input, i) => input !== kept.current?.inputs[i]);
-  if (!kept.current || isNew || (kept.current.stamp !== stamp && wait() === 0)) {
-    kept.current = { value: pace.run(compute), inputs: all, stamp, edits: edits.peek() };
-  }
-  const isBehind = kept.current.stamp !== stamp;
+  const now = { inputs: [state.scene, ...inputs], trigger: trigger ?? state.revision.value, edits: state.edits.value };
+  const kept = useRef<(typeof now & { value: T }) | null>(null);
+  const wait = () => pace.wait(kept.current?.edits !== now.edits);
+  const isStale = () => kept.current?.trigger !== now.trigger || kept.current.edits !== now.edits;
+  const isNew = now.inputs.some((input, i) => input !== kept.current?.inputs[i]);
+  if (!kept.current || isNew || (isStale() && wait() === 0)) kept.current = { ...now, value: pace.run(compute) };
+  const isBehind = isStale();
   useEffect(() => {
     const timer = isBehind ? setTimeout(redraw, wait() + 1) : undefined;
     return () => clearTimeout(timer);
