@@ -12,6 +12,7 @@ export default defineConfig({
     gltf: 'src/formats/gltf/index.ts',
     layers: 'src/scene/layers/index.ts',
     lod: 'src/lod/index.ts',
+    three: 'src/three/index.ts',
     tiles: 'src/tiles/index.ts',
     'tiles-worker': 'src/tiles/tiles-worker.ts',
     usd: 'src/formats/usd/index.ts',

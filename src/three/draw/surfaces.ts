@@ -1,0 +1,97 @@
+import { type Material, MeshBasicMaterial, type Object3D } from 'three';
+import type { Color } from '../../base/vectors.ts';
+import { type Drawable, unreadyResource } from '../../graph/drawable.ts';
+import type { Graph } from '../../graph/graph.ts';
+import type { Mesh } from '../../graph/resources/mesh.ts';
+import { ThreeGeometries } from '../convert/geometries.ts';
+import { ThreeMaterials } from '../convert/materials.ts';
+import { PLAIN_TRAITS, type Shape, sourceMaterials, sourceShapes, sourceTraits, type Traits } from '../sources.ts';
+
+/** One primitive of a drawable, in three.js's terms. */
+export interface Surface extends Shape {
+  readonly material: Material;
+  readonly traits: Traits;
+  readonly layers: number;
+  readonly renderOrder: number;
+  readonly castShadow: boolean;
+  /** A coat of flat colour over another surface, which the node's own colour leaves alone. */
+  readonly isCoat: boolean;
+}
+
+/** Finds the three.js geometries and materials of a scene's drawables, and makes those that were not adopted. */
+export class Surfaces {
+  readonly geometries: ThreeGeometries;
+  readonly materials: ThreeMaterials;
+  private readonly graph: Graph;
+
+  constructor(graph: Graph) {
+    this.graph = graph;
+    this.geometries = new ThreeGeometries(graph.library);
+    this.materials = new ThreeMaterials(graph.library);
+  }
+
+  of({ parts, renderer, anchor, bulk }: Drawable): Surface[] {
+    if (bulk) return [];
+    const traits = sourceTraits.get(this.graph.library.meshes.resource(renderer.mesh).value as Mesh) ?? PLAIN_TRAITS;
+    return parts.flatMap((part) => {
+      const [geometry, value] = [part.geometry.value, part.material?.value];
+      if (!geometry?.bounds || unreadyResource(part)) return [];
+      const isAdopted = sourceShapes.has(geometry) && anchor.every((offset) => offset === 0);
+      const shape = isAdopted ? (sourceShapes.get(geometry) as Shape) : this.geometries.get(geometry, anchor);
+      const source = value && sourceMaterials.get(value);
+      // In three.js everything can cast a shadow; in helio, only triangles that do not blend.
+      const canCast = source !== undefined || (shape.kind === 'Mesh' && value?.alphaMode !== 'blend');
+      return {
+        ...shape,
+        material: source ?? this.materials.get(part.material, shape),
+        traits,
+        layers: renderer.layers | 0,
+        renderOrder: renderer.renderOrder + traits.extraOrder,
+        castShadow: renderer.castShadow && canCast,
+        isCoat: false,
+      };
+    });
+  }
+
+  dispose(): void {
+    this.geometries.dispose();
+    this.materials.dispose();
+  }
+}
+
+/** The caller disposes of its material. */
+export function coatOf(surface: Surface, [r, g, b, opacity]: Color): Surface {
+  const { side } = surface.material;
+  // Two programs need not round a vertex alike, so the coat is drawn a step nearer.
+  const offset = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -1 };
+  const material = new MeshBasicMaterial({ ...offset, side, opacity, transparent: true, depthWrite: false });
+  material.color.setRGB(r, g, b);
+  material.forceSinglePass = true;
+  return { ...surface, material, castShadow: false, isCoat: true };
+}
+
+export function sameSurface(a: Surface, b: Surface): boolean {
+  return (Object.keys(a) as (keyof Surface)[]).every((name) => a[name] === b[name]);
+}
+
+/** With a list of materials, three.js draws the groups whose material is in it. */
+export function materialsFor({ materialIndex }: Shape, material: Material): Material | Material[] {
+  return materialIndex === null ? material : Object.assign([], { [materialIndex]: material });
+}
+
+const ignoreRay = (): void => {};
+
+/** Makes an object draw as the surface says, wherever its `matrixWorld` is put. */
+export function outfit<T extends Object3D>(object: T, surface: Surface, onBeforeRender: Object3D['onBeforeRender']): T {
+  const { traits } = surface;
+  object.matrixAutoUpdate = object.matrixWorldAutoUpdate = object.frustumCulled = false;
+  object.layers.mask = surface.layers;
+  object.renderOrder = surface.renderOrder;
+  object.castShadow = surface.castShadow;
+  object.receiveShadow = traits.receiveShadow;
+  object.customDepthMaterial = traits.customDepthMaterial;
+  object.customDistanceMaterial = traits.customDistanceMaterial;
+  object.onBeforeRender = onBeforeRender;
+  object.raycast = ignoreRay;
+  return object;
+}
