@@ -51,7 +51,7 @@ const EDGE_SLACK = 1e-9;
 /** A segment whose squared sine against the ray is less runs along it, but for rounding. */
 const PARALLEL_SQUARED = 1e-24;
 
-class RayProbe implements Probe {
+export class RayProbe implements Probe {
   limit: number;
   readonly origin: Vec3;
   readonly direction: Vec3;
