@@ -1,11 +1,11 @@
-import { type Intersection, type Mesh, Matrix4, type Object3D, Ray, type Raycaster, Vector3 } from 'three';
+import { type Intersection, Matrix4, type Mesh, type Object3D, Ray, type Raycaster, Vector3 } from 'three';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Drawable } from '../graph/drawable.ts';
 import { CORNERS, type Geometry } from '../graph/resources/geometry.ts';
+import type { Scene } from '../scene/scene.ts';
 import { castRay, type RayHit, RayProbe } from '../spatial/queries/ray.ts';
 import { search } from '../spatial/queries/search.ts';
-import type { Scene } from '../scene/scene.ts';
-import { CLASSES } from './draw/singles.ts';
+import { makeSingle } from './draw/singles.ts';
 import { materialsFor } from './draw/surfaces.ts';
 import { type Shape, sourceMaterials, sourceShapes } from './sources.ts';
 
@@ -50,7 +50,7 @@ export function raycastNodes(target: Target, raycaster: Raycaster, hits: Interse
     for (const part of parts) {
       const shape = sourceShapes.get(part.geometry.value as Geometry) as Shape;
       const material = sourceMaterials.get(part.material?.value as never) as never;
-      const standIn = new CLASSES[shape.kind](shape.geometry, materialsFor(shape, material)) as Mesh;
+      const standIn = makeSingle(shape, materialsFor(shape, material));
       standIn.matrixWorld = world;
       for (const hit of hitsOn(standIn, raycaster)) hits.push(Object.assign(hit, { object: object ?? target, node }));
     }
@@ -99,5 +99,10 @@ function describe(hit: RayHit, target: Target, { ray, params }: Raycaster, dista
   }
   const [a, b, c] = [0, 1, 2].map((corner) => indices?.[triangle * 3 + corner] ?? triangle * 3 + corner);
   const normal = new Vector3(...hit.normal);
-  return { ...common, normal, faceIndex: triangle, face: { a, b, c, normal: normal.clone(), materialIndex: primitive } };
+  return {
+    ...common,
+    normal,
+    faceIndex: triangle,
+    face: { a, b, c, normal: normal.clone(), materialIndex: primitive },
+  };
 }

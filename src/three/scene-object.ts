@@ -90,7 +90,8 @@ export class SceneObject extends Group {
   pull(object: Object3D): void {
     this.assertLive();
     const node = this.nodeOf(object);
-    if (node === null) throw invalid('object', 'one that was adopted, and whose node is still there', object?.name || object);
+    if (node === null)
+      throw invalid('object', 'one that was adopted, and whose node is still there', object?.name || object);
     this.originals?.pull(object, node);
   }
 

@@ -90,7 +90,13 @@ function adoptTree(scene: Scene, originals: Originals, keep: (object: Object3D) 
 }
 
 /** Returns false if the scene refuses its numbers. */
-function adoptObject(scene: Scene, originals: Originals, object: Object3D, parent: NodeHandle | null, groupOrder: number) {
+function adoptObject(
+  scene: Scene,
+  originals: Originals,
+  object: Object3D,
+  parent: NodeHandle | null,
+  groupOrder: number,
+) {
   const kind = kindOf(object);
   let node: NodeHandle | null = null;
   try {

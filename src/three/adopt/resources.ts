@@ -68,7 +68,8 @@ export class AdoptedResources {
       reading = { stamp, vertices: readVertices(geometry), handles: old };
       for (const [name, handle] of old) {
         const [oldKind, index] = JSON.parse(name);
-        if (this.scene.geometries.has(handle)) this.library.geometries.replace(handle, cut(geometry, reading.vertices, oldKind, index));
+        if (this.scene.geometries.has(handle))
+          this.library.geometries.replace(handle, cut(geometry, reading.vertices, oldKind, index));
       }
       this.readings.set(geometry, reading);
     }
@@ -123,7 +124,8 @@ function cut(geometry: BufferGeometry, vertices: Geometry, kind: Kind, materialI
   const { index, drawRange, groups } = geometry;
   const { vertexCount, positions, origin } = vertices;
   const total = index?.count ?? vertexCount;
-  const ranges = materialIndex === null ? [drawRange] : groups.filter((group) => (group.materialIndex ?? 0) === materialIndex);
+  const ranges =
+    materialIndex === null ? [drawRange] : groups.filter((group) => (group.materialIndex ?? 0) === materialIndex);
   const spans = ranges.map(({ start, count }) => {
     const first = Math.max(start, drawRange.start, 0);
     const length = Math.max(Math.min(start + count, drawRange.start + drawRange.count, total) - first, 0);

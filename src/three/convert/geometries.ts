@@ -62,7 +62,8 @@ function convert(from: Geometry, offset: Vec3): BufferGeometry {
       morphTargets.map((target) => new BufferAttribute(target[name] ?? new Float32Array(vertexCount * 3), 3));
     geometry.morphTargetsRelative = true;
     geometry.morphAttributes.position = targets('positions');
-    if (from.normals && morphTargets.some(({ normals }) => normals)) geometry.morphAttributes.normal = targets('normals');
+    if (from.normals && morphTargets.some(({ normals }) => normals))
+      geometry.morphAttributes.normal = targets('normals');
   }
   geometry.computeBoundingSphere();
   return geometry;
@@ -71,7 +72,10 @@ function convert(from: Geometry, offset: Vec3): BufferGeometry {
 function heaviest(joints: Uint16Array, weights: Float32Array, vertexCount: number) {
   const width = joints.length / vertexCount;
   if (width === INFLUENCES) return { joints, weights };
-  const kept = { joints: new Uint16Array(vertexCount * INFLUENCES), weights: new Float32Array(vertexCount * INFLUENCES) };
+  const kept = {
+    joints: new Uint16Array(vertexCount * INFLUENCES),
+    weights: new Float32Array(vertexCount * INFLUENCES),
+  };
   for (let vertex = 0; vertex < vertexCount; vertex++) {
     const places = Array.from({ length: width }, (_, i) => vertex * width + i)
       .sort((a, b) => weights[b] - weights[a])

@@ -120,7 +120,17 @@ export class ThreeMaterials {
     own ??= { of: shared, texture: Object.assign(shared.clone(), { matrixAutoUpdate: false }) };
     moved.set(name, own);
     const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
-    own.texture.matrix.set(cos * scale[0], sin * scale[1], offset[0], -sin * scale[0], cos * scale[1], offset[1], 0, 0, 1);
+    own.texture.matrix.set(
+      cos * scale[0],
+      sin * scale[1],
+      offset[0],
+      -sin * scale[0],
+      cos * scale[1],
+      offset[1],
+      0,
+      0,
+      1,
+    );
     return own.texture;
   }
 

@@ -19,6 +19,10 @@ export class Lineup {
     this.objects[this.count++] = object;
   }
 
+  addAll(objects: readonly Object3D[]): void {
+    for (let i = 0; i < objects.length; i++) this.add(objects[i]);
+  }
+
   close(): Object3D[] {
     if (this.objects.length !== this.count) this.objects.length = this.count;
     this.count = 0;
@@ -126,7 +130,7 @@ export class Batch {
   release(): void {
     this.instances?.dispose();
     for (const singles of this.singles) singles?.dispose();
-    for (const { material, isCoat } of this.surfaces) if (isCoat) material.dispose();
+    for (const { material } of this.surfaces.slice(this.fitToInstance.length)) material.dispose();
     this.instances = this.group = null;
     this.surfaces = [];
     this.singles = [];
@@ -153,17 +157,18 @@ export class Batch {
   private canInstance(index: number): boolean {
     if (!this.wasCrowded || !this.fitToInstance[index]) return false;
     const { material, traits } = this.surfaces[index];
-    const { settings, isShadow } = this.context;
+    const { settings, kind } = this.context;
+    if (kind === 'ghost') return true;
     const asked = settings.instancing(material);
     if (asked !== undefined) return asked;
-    if (!isShadow) return colorCanBeInstanced(material, this.isSheared);
+    if (kind === 'color') return colorCanBeInstanced(material, this.isSheared);
     return !traits.customDepthMaterial && !traits.customDistanceMaterial && shadowCanBeInstanced(material);
   }
 
   private resolve(): void {
     const { context, members, highlight } = this;
     const drawable = context.graph.drawables.get(this.key >> 1);
-    const surfaces = context.surfaces.of(drawable);
+    const surfaces = context.surfaces.of(drawable, context.kind === 'ghost');
     members.anchor = drawable.anchor;
     members.facing = drawable.billboard ? context.eyePosition : null;
     const isSame = (surface: Surface, i: number) => sameSurface(surface, this.surfaces[i]);

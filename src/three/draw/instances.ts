@@ -80,7 +80,7 @@ export class Instances {
   }
 
   private get wantsColors(): boolean {
-    return !this.context.isShadow && this.context.graph.colors.inUse;
+    return this.context.kind === 'color' && this.context.graph.colors.inUse;
   }
 
   fits(count: number): boolean {

@@ -2,6 +2,7 @@ import type { Matrix4, Object3D } from 'three';
 import { NO_OFFSET } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { INDEX_MASK } from '../../kernels/layout.ts';
+import type { InstanceSource } from '../../view/render-feed.ts';
 import type { BridgeSettings } from '../options.ts';
 import type { Placement } from './placement.ts';
 import type { Surfaces } from './surfaces.ts';
@@ -11,7 +12,8 @@ export interface PassContext {
   readonly graph: Graph;
   readonly surfaces: Surfaces;
   readonly settings: BridgeSettings;
-  readonly isShadow: boolean;
+  readonly source: InstanceSource;
+  readonly kind: 'color' | 'shadow' | 'ghost';
   readonly worldFromScene: Matrix4;
   /** Instances are floats from this point of the scene, near the eye. */
   readonly origin: Float64Array;

@@ -2,6 +2,7 @@ import { type ArrayCamera, type Camera, type Frustum, Matrix4, type Object3D, ty
 import type { Culler } from '../../view/culler.ts';
 import type { Workshop } from '../../view/workshop.ts';
 import type { BridgeSettings } from '../options.ts';
+import { Lineup } from './batch.ts';
 import { Marks } from './marks.ts';
 import { Sight } from './sight.ts';
 import { Surfaces } from './surfaces.ts';
@@ -15,6 +16,10 @@ interface CameraPass {
   layers: number;
   lastUse: number;
   readonly pass: ThreePass;
+  /** Null until something is ghosted. */
+  ghosts: ThreePass | null;
+  /** The objects of both. */
+  readonly lineup: Lineup;
 }
 
 /** Gives each camera and each shadow map a pass of its own, so that none undoes another's uploads. */
@@ -36,6 +41,7 @@ export class Passes implements Backstage {
   private readonly cameras: CameraPass[] = [];
   /** In the order in which they are drawn, which three.js keeps from frame to frame. Any order gives the right picture. */
   private readonly shadows: ThreePass[] = [];
+  private readonly all: ThreePass[] = [];
   private shadowCount = 0;
   private readonly shadowSight = [new Sight()];
   private readonly stopListening: () => void;
@@ -49,8 +55,7 @@ export class Passes implements Backstage {
     this.marks = new Marks(this.workshop);
     this.surfaces = new Surfaces(this.workshop.graph);
     this.stopListening = this.workshop.graph.drawables.changes.add((id) => {
-      for (const { pass } of this.cameras) pass.drawableChanged(id);
-      for (const pass of this.shadows) pass.drawableChanged(id);
+      for (const pass of this.all) pass.batches.drawableChanged(id);
     });
   }
 
@@ -61,7 +66,8 @@ export class Passes implements Backstage {
     this.worldFromScene.copy(worldFromScene);
     this.shadowCount = 0;
     this.catchUp();
-    const pass = this.passOf(camera);
+    const entry = this.entryOf(camera);
+    const { pass, lineup } = entry;
     const { cameras } = camera as ArrayCamera;
     const count = cameras?.length || 1;
     for (let i = 0; i < count; i++) {
@@ -70,7 +76,12 @@ export class Passes implements Backstage {
       sights[i].follow(each, worldFromScene, each.viewport?.w || pass.height || this.height);
     }
     pass.update(sights, count, null, camera.layers.mask, this.culler.settings);
-    return pass.objects;
+    if (!this.workshop.display?.hasGhosts) return pass.objects;
+    entry.ghosts ??= this.makePass('ghost');
+    entry.ghosts.update(sights, count, null, camera.layers.mask, this.culler.settings);
+    lineup.addAll(pass.objects);
+    lineup.addAll(entry.ghosts.objects);
+    return lineup.close();
   }
 
   /** The objects that cast the next shadow map. Their levels are chosen for the last camera, where their errors show. */
@@ -79,7 +90,7 @@ export class Passes implements Backstage {
     if ('planes' in volume) shadowSight[0].bound(volume, this.worldFromScene);
     else shadowSight[0].boundByCamera(volume, this.worldFromScene);
     this.catchUp();
-    shadows[this.shadowCount] ??= new ThreePass(this, true);
+    shadows[this.shadowCount] ??= this.makePass('shadow');
     const pass = shadows[this.shadowCount++];
     pass.update(shadowSight, 1, this.sights[0].eye, layers, this.culler.settings);
     return pass.objects;
@@ -87,11 +98,17 @@ export class Passes implements Backstage {
 
   dispose(): void {
     this.stopListening();
-    for (const { pass } of this.cameras.splice(0)) pass.dispose();
-    for (const pass of this.shadows.splice(0)) pass.dispose();
+    for (const pass of this.all.splice(0)) pass.dispose();
+    this.cameras.length = this.shadows.length = 0;
     this.surfaces.dispose();
     this.marks.dispose();
     this.renderer = null;
+  }
+
+  private makePass(kind: ThreePass['kind']): ThreePass {
+    const pass = new ThreePass(this, kind);
+    this.all.push(pass);
+    return pass;
   }
 
   private catchUp(): void {
@@ -100,7 +117,7 @@ export class Passes implements Backstage {
   }
 
   /** One camera with other layers, as for a selective bloom, is another pass. */
-  private passOf({ id, layers }: Camera): ThreePass {
+  private entryOf({ id, layers }: Camera): CameraPass {
     const { cameras } = this;
     let entry: CameraPass | undefined;
     let oldest = 0;
@@ -109,12 +126,13 @@ export class Passes implements Backstage {
       if (cameras[i].lastUse < cameras[oldest].lastUse) oldest = i;
     }
     if (!entry && cameras.length < MOST_CAMERAS) {
-      oldest = cameras.push({ camera: id, layers: 0, lastUse: 0, pass: new ThreePass(this, false) }) - 1;
+      const pass = this.makePass('color');
+      oldest = cameras.push({ camera: id, layers: 0, lastUse: 0, pass, ghosts: null, lineup: new Lineup() }) - 1;
     }
     entry ??= cameras[oldest];
     entry.camera = id;
     entry.layers = layers.mask;
     entry.lastUse = ++this.uses;
-    return entry.pass;
+    return entry;
   }
 }

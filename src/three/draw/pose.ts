@@ -1,5 +1,14 @@
 // Gives three.js the joint matrices and morph weights that helio has computed, as kernels/animation/layout.ts draws them.
-import { Bone, type BufferGeometry, DetachedBindMode, type Material, Matrix4, type Mesh, Skeleton, SkinnedMesh } from 'three';
+import {
+  Bone,
+  type BufferGeometry,
+  DetachedBindMode,
+  type Material,
+  Matrix4,
+  type Mesh,
+  Skeleton,
+  SkinnedMesh,
+} from 'three';
 import { JOINT_MATRIX, POSE_HEADER, POSE_JOINTS, POSE_TARGETS } from '../../kernels/animation/layout.ts';
 import { NO_BOX } from './instances.ts';
 

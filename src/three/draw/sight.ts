@@ -54,7 +54,8 @@ export class Sight {
     for (let i = 0; i < planes.length; i++) {
       const { normal, constant } = planes[i];
       const at = volume.count * 4;
-      for (let k = 0; k < 4; k++) values[at + k] = normal.x * m[k * 4] + normal.y * m[k * 4 + 1] + normal.z * m[k * 4 + 2];
+      for (let k = 0; k < 4; k++)
+        values[at + k] = normal.x * m[k * 4] + normal.y * m[k * 4 + 1] + normal.z * m[k * 4 + 2];
       values[at + 3] += constant;
       const length = Math.sqrt(values[at] ** 2 + values[at + 1] ** 2 + values[at + 2] ** 2);
       for (let k = 0; k < 4; k++) values[at + k] /= length;

@@ -1,17 +1,23 @@
 import { type Color, Line, LineSegments, type Material, Matrix4, Mesh, Points, type SkinnedMesh } from 'three';
 import { POSE_JOINTS } from '../../kernels/animation/layout.ts';
 import { WORLD } from '../../kernels/layout.ts';
+import type { Shape } from '../sources.ts';
 import type { Members, PassContext } from './members.ts';
 import { writeMatrix } from './placement.ts';
 import { makeSkinned, writeJoints, writeWeights } from './pose.ts';
 import { materialsFor, outfit, type Surface } from './surfaces.ts';
 
-export const CLASSES = { Mesh, LineSegments, Line, Points };
+const CLASSES = { Mesh, LineSegments, Line, Points };
 
 const NO_ORIGIN = /* @__PURE__ */ new Float64Array(3);
 const sceneFromMesh = /* @__PURE__ */ new Matrix4();
 
 type Colored = Material & { color: Color };
+
+/** Lines and points have all of a mesh that is used here. */
+export function makeSingle({ kind, geometry }: Shape, material: Material | Material[]): Mesh {
+  return new (CLASSES[kind] as typeof Mesh)(geometry, material);
+}
 
 /** An ordinary object for each member of a batch, for a surface that cannot be instanced. They are kept for reuse. */
 export class Singles {
@@ -36,10 +42,10 @@ export class Singles {
 
   /** For each pass, since the colour and opacity of a three.js material change without notice. */
   tint(members: Members): void {
-    const { graph, isShadow } = this.context;
+    const { graph, kind } = this.context;
     const { surface, tinted, objects } = this;
     const base = surface.material as Colored;
-    if (!graph.colors.inUse || isShadow || surface.isCoat || !base.color) return;
+    if (!graph.colors.inUse || kind !== 'color' || surface.isCoat || !base.color) return;
     const colors = graph.colors.values.array;
     if (base.version !== this.copiedVersion) {
       for (const copy of tinted) if (copy) copy.copy(base).needsUpdate = true;
@@ -86,10 +92,7 @@ export class Singles {
     if (known && (known.skeleton?.bones.length ?? 0) === joints) return known;
     if (known) release(known);
     const material = materialsFor(surface, this.tinted[place] ?? surface.material);
-    const object =
-      joints > 0
-        ? makeSkinned(surface.geometry, material, joints)
-        : (new CLASSES[surface.kind](surface.geometry, material) as Mesh);
+    const object = joints > 0 ? makeSkinned(surface.geometry, material, joints) : makeSingle(surface, material);
     object.parent = context.stage;
     objects[place] = outfit(object, surface, context.onBeforeRender);
     return object;

@@ -6,6 +6,7 @@ import type { Mesh } from '../../graph/resources/mesh.ts';
 import { ThreeGeometries } from '../convert/geometries.ts';
 import { ThreeMaterials } from '../convert/materials.ts';
 import { PLAIN_TRAITS, type Shape, sourceMaterials, sourceShapes, sourceTraits, type Traits } from '../sources.ts';
+import { Ghosts } from './ghosts.ts';
 
 /** One primitive of a drawable, in three.js's terms. */
 export interface Surface extends Shape {
@@ -14,7 +15,7 @@ export interface Surface extends Shape {
   readonly layers: number;
   readonly renderOrder: number;
   readonly castShadow: boolean;
-  /** A coat of flat colour over another surface, which the node's own colour leaves alone. */
+  /** A highlight or a ghost, which the node's own colour leaves alone. */
   readonly isCoat: boolean;
 }
 
@@ -22,6 +23,7 @@ export interface Surface extends Shape {
 export class Surfaces {
   readonly geometries: ThreeGeometries;
   readonly materials: ThreeMaterials;
+  private readonly ghosts = new Ghosts();
   private readonly graph: Graph;
 
   constructor(graph: Graph) {
@@ -30,7 +32,18 @@ export class Surfaces {
     this.materials = new ThreeMaterials(graph.library);
   }
 
-  of({ parts, renderer, anchor, bulk }: Drawable): Surface[] {
+  of(drawable: Drawable, asGhost: boolean): Surface[] {
+    const solid = this.solidOf(drawable);
+    return asGhost ? solid.flatMap((surface) => this.ghosts.of(surface)) : solid;
+  }
+
+  dispose(): void {
+    this.geometries.dispose();
+    this.materials.dispose();
+    this.ghosts.dispose();
+  }
+
+  private solidOf({ parts, renderer, anchor, bulk }: Drawable): Surface[] {
     if (bulk) return [];
     const traits = sourceTraits.get(this.graph.library.meshes.resource(renderer.mesh).value as Mesh) ?? PLAIN_TRAITS;
     return parts.flatMap((part) => {
@@ -51,11 +64,6 @@ export class Surfaces {
         isCoat: false,
       };
     });
-  }
-
-  dispose(): void {
-    this.geometries.dispose();
-    this.materials.dispose();
   }
 }
 
