@@ -13,10 +13,14 @@ import type { BrowserSetup } from './page.ts';
 export const BROWSER_SETUPS: readonly BrowserSetup[] = [
   'helio',
   'helio:cpu',
+  'bridge',
+  'bridge:pull',
+  'three',
   'three:tuned',
   'three:batched',
   'three:instanced',
   'ez:split',
+  'ez:linear',
 ];
 
 export const BROWSER_PACKAGES = ['helio-scene', 'three', '@three.ez/instanced-mesh'];
@@ -128,11 +132,14 @@ function tablesOf({ entries }: BrowserSection): Table[] {
       ...columns.map(({ of }) => of(costs)),
     ]),
   };
-  const helio = entries.find(({ setup }) => setup === 'helio');
-  const others = entries.filter((entry) => entry !== helio);
-  if (!helio || others.length === 0) return [times];
-  const rows = others.map(({ setup, costs }) => [setup, ...columns.map(({ of }) => of(costs) / of(helio.costs))]);
-  return [times, { caption: 'As a multiple of helio; below 1, the other wins:', header: ['Engine', ...titles], rows }];
+  const multiplesOf = (name: BrowserSetup): Table[] => {
+    const base = entries.find(({ setup }) => setup === name);
+    const others = entries.filter((entry) => entry !== base);
+    if (!base || others.length === 0) return [];
+    const rows = others.map(({ setup, costs }) => [setup, ...columns.map(({ of }) => of(costs) / of(base.costs))]);
+    return [{ caption: `As a multiple of ${name}; below 1, the other wins:`, header: ['Engine', ...titles], rows }];
+  };
+  return [times, ...multiplesOf('helio'), ...multiplesOf('bridge')];
 }
 
 export function formatBrowserSection(section: BrowserSection): string {

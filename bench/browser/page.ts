@@ -2,6 +2,7 @@
 import { cameraAt, makePoses, type Poses, pick, poseAt } from '../worlds/motion.ts';
 import { makeWorld, type SceneName } from '../worlds/scenes.ts';
 import type { World } from '../worlds/world.ts';
+import { application } from './bridge.ts';
 import { helio } from './helio.ts';
 import type { CreatePainter, Painter } from './painter.ts';
 import { three } from './three.ts';
@@ -9,10 +10,14 @@ import { three } from './three.ts';
 const PAINTERS = {
   helio: helio('auto'),
   'helio:cpu': helio('cpu'),
+  bridge: application('setters'),
+  'bridge:pull': application('pull'),
+  three: application('plain'),
   'three:tuned': three('tuned'),
   'three:batched': three('batched'),
   'three:instanced': three('instanced'),
   'ez:split': three('split'),
+  'ez:linear': three('linear'),
 } satisfies Record<string, CreatePainter>;
 
 export type BrowserSetup = keyof typeof PAINTERS;

@@ -4,8 +4,9 @@
 // three:batched    A BatchedMesh for each material, culled by instance, unsorted.
 // three:instanced  An InstancedMesh for each mesh. It cannot cull, so the GPU is given the whole world.
 // ez:split         InstancedMesh2, with what stands still in a BVH and what moves in a linear set.
+// ez:linear        InstancedMesh2 with no BVH.
 //
-// The last three have no hierarchy, so they are fed from a tree that is not rendered.
+// The last four have no hierarchy, so they are fed from a tree that is not rendered.
 import { InstancedMesh2 } from '@three.ez/instanced-mesh';
 import {
   BatchedMesh,
@@ -23,7 +24,7 @@ import {
 import { makeStage, place } from '../engines/three.ts';
 import { subtrees } from '../worlds/motion.ts';
 import { MATERIALS, MESHES, type World } from '../worlds/world.ts';
-import { COLORS, type CreatePainter } from './painter.ts';
+import { COLORS, type CreatePainter, type Painter } from './painter.ts';
 
 interface Parts {
   world: World;
@@ -101,7 +102,7 @@ function instanced({ world, scene, geometries, materials, objects, nodesOf }: Pa
   };
 }
 
-function split({ world, scene, renderer, geometries, materials, objects, nodesOf }: Parts): Instances {
+function split({ world, scene, renderer, geometries, materials, objects, nodesOf }: Parts, hasBvh = true): Instances {
   const ids = new Int32Array(world.count);
   const batchOf: InstancedMesh2[] = [];
   function addBatch(mesh: number, nodes: number[]): InstancedMesh2 {
@@ -116,7 +117,10 @@ function split({ world, scene, renderer, geometries, materials, objects, nodesOf
     scene.add(batch);
     return batch;
   }
-  for (const [mesh, nodes] of nodesOf.entries()) if (nodes.length > 0) addBatch(mesh, nodes).computeBVH();
+  for (const [mesh, nodes] of nodesOf.entries()) {
+    const batch = nodes.length > 0 ? addBatch(mesh, nodes) : null;
+    if (hasBvh) batch?.computeBVH();
+  }
   return {
     willMove(moving) {
       const moves = new Set(moving);
@@ -130,7 +134,18 @@ function split({ world, scene, renderer, geometries, materials, objects, nodesOf
   };
 }
 
-const INSTANCERS = { tuned: null, batched, instanced, split };
+const linear = (parts: Parts): Instances => ({ set: split(parts, false).set });
+
+const INSTANCERS = { tuned: null, batched, instanced, split, linear };
+
+export function reportsOf(renderer: WebGLRenderer): Pick<Painter, 'finish' | 'counts'> {
+  const gl = renderer.getContext();
+  const pixel = new Uint8Array(4);
+  return {
+    finish: async () => gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel),
+    counts: () => ({ draws: renderer.info.render.calls, triangles: renderer.info.render.triangles }),
+  };
+}
 
 export const three =
   (variant: keyof typeof INSTANCERS): CreatePainter =>
@@ -171,8 +186,6 @@ export const three =
     // A bare quaternion skips Object3D's sync to Euler angles.
     const rotation = new Quaternion();
     const dirty: Object3D[] = [];
-    const gl = renderer.getContext();
-    const pixel = new Uint8Array(4);
 
     return {
       willMove: (nodes) => instances?.willMove?.(subtrees(world, nodes)),
@@ -192,8 +205,7 @@ export const three =
         look(pose);
         renderer.render(scene, camera);
       },
-      finish: async () => gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel),
-      counts: () => ({ draws: renderer.info.render.calls, triangles: renderer.info.render.triangles }),
+      ...reportsOf(renderer),
       dispose: () => renderer.dispose(),
     };
   };

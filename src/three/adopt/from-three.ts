@@ -102,7 +102,6 @@ function adoptObject(
   try {
     const renderer = kind && originals.resources.rendererOf(object as Mesh, kind, groupOrder);
     node = scene.createNode({ ...renderer, parent, name: `${object.name}`, visible: object.visible !== false });
-    if (object.matrixAutoUpdate) object.updateMatrix();
     pullTransform(scene, object, node);
   } catch (error) {
     if ((error as HelioError).code !== 'INVALID_ARGUMENT') throw error;

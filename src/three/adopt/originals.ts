@@ -1,8 +1,10 @@
 import { Matrix4, type Mesh, type Object3D } from 'three';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Scene } from '../../scene/scene.ts';
+import type { Kind } from '../sources.ts';
 import { GpuDebts } from './gpu-debts.ts';
 import { kindOf } from './kept-reason.ts';
+import { Look } from './look.ts';
 import { AdoptedResources } from './resources.ts';
 
 const position = /* @__PURE__ */ new Float64Array(3);
@@ -19,6 +21,7 @@ export class Originals {
   /** The targets of clips, and what was last read of each. */
   private readonly animated: { object: Object3D; node: NodeHandle; matrix: Matrix4; visible: boolean }[] = [];
   private readonly lent: { object: Object3D; home: Object3D; holder: Object3D }[] = [];
+  private readonly pulledLooks = new Map<Object3D, Look>();
   private readonly scene: Scene;
 
   constructor(scene: Scene, root: Object3D) {
@@ -40,6 +43,7 @@ export class Originals {
   animate(object: Object3D): void {
     const node = this.nodes.get(object);
     if (node === undefined) return;
+    if (object.matrixAutoUpdate) object.updateMatrix();
     this.animated.push({ object, node, matrix: new Matrix4().copy(object.matrix), visible: object.visible });
   }
 
@@ -51,7 +55,7 @@ export class Originals {
       if (!scene.has(node)) continue;
       if (object.matrixAutoUpdate) object.updateMatrix();
       if (!object.matrix.equals(last.matrix)) pullTransform(scene, object, node);
-      if (object.visible !== last.visible) scene.setVisible(node, Boolean(object.visible));
+      if (object.visible !== last.visible) scene.setVisible(node, object.visible !== false);
       last.matrix.copy(object.matrix);
       last.visible = object.visible;
     }
@@ -60,12 +64,17 @@ export class Originals {
   pull(object: Object3D, node: NodeHandle): void {
     const { scene } = this;
     const kind = kindOf(object);
-    const renderer = kind && this.resources.rendererOf(object as Mesh, kind, groupOrderOf(object));
-    if (object.matrixAutoUpdate) object.updateMatrix();
-    pullTransform(scene, object, node);
-    scene.setVisible(node, Boolean(object.visible));
-    if (renderer) scene.meshRenderers.set(node, { ...scene.meshRenderers.get(node), ...renderer });
-    this.debts.note(object);
+    const look = kind && (this.pulledLooks.get(object) ?? new Look());
+    if (look?.differs(object as Mesh)) {
+      const renderer = this.resources.rendererOf(object as Mesh, kind as Kind, groupOrderOf(object));
+      pullTransform(scene, object, node);
+      scene.meshRenderers.set(node, { ...scene.meshRenderers.get(node), ...renderer });
+      this.debts.note(object);
+      this.pulledLooks.set(object, look.take(object as Mesh));
+    } else {
+      pullTransform(scene, object, node);
+    }
+    if (scene.getVisible(node) !== (object.visible !== false)) scene.setVisible(node, object.visible !== false);
   }
 
   release(host: Object3D): void {
@@ -84,10 +93,10 @@ export class Originals {
 /** Whether position, quaternion and scale say all of the object's matrix. */
 const isPlainTransform = (object: Object3D): boolean => object.matrixAutoUpdate && !object.pivot;
 
-/** The object's `matrix` must be up to date. */
 export function pullTransform(scene: Scene, object: Object3D, node: NodeHandle): void {
   // three.js does not normalise a quaternion, so one of another length scales and shears.
   if (!isPlainTransform(object) || Math.abs(object.quaternion.lengthSq() - 1) > 1e-5) {
+    if (object.matrixAutoUpdate) object.updateMatrix();
     scene.setLocalMatrix(node, object.matrix.elements);
     return;
   }

@@ -79,7 +79,6 @@ export class ThreePass implements PassContext {
   private readonly grounds = new Float64Array(GROUNDS);
   private viewSettings: ViewSettings | null = null;
   private dependsOnEye = true;
-  private revision = 0;
   private moves = 0;
   private updates = 0;
   private renderer: WebGLRenderer | null = null;

@@ -1,0 +1,45 @@
+import type { Mesh } from 'three';
+
+const seen: unknown[] = [];
+
+/** All that the mesh renderer of an object was made from, so that pulling one that has only moved makes nothing. */
+export class Look {
+  private values: readonly unknown[] = [];
+
+  differs(object: Mesh): boolean {
+    const count = read(object);
+    let differs = count !== this.values.length;
+    for (let i = 0; i < count; i++) differs ||= seen[i] !== this.values[i];
+    seen.fill(null);
+    return differs;
+  }
+
+  take(object: Mesh): this {
+    this.values = seen.slice(0, read(object));
+    seen.fill(null);
+    return this;
+  }
+}
+
+/** Fills `seen`, and returns with how many values. */
+function read(object: Mesh): number {
+  const { geometry, material } = object;
+  const { position } = geometry.attributes;
+  let count = 0;
+  seen[count++] = geometry;
+  seen[count++] = position;
+  seen[count++] = ('data' in position ? position.data : position).version;
+  seen[count++] = geometry.index;
+  seen[count++] = geometry.index?.version;
+  seen[count++] = geometry.drawRange.start;
+  seen[count++] = Math.min(geometry.drawRange.count, 2 ** 29);
+  seen[count++] = object.layers.mask;
+  seen[count++] = object.renderOrder;
+  seen[count++] = object.castShadow;
+  seen[count++] = object.receiveShadow;
+  seen[count++] = object.customDepthMaterial;
+  seen[count++] = object.customDistanceMaterial;
+  if (!Array.isArray(material)) seen[count++] = material;
+  else for (let i = 0; i < material.length; i++) seen[count++] = material[i];
+  return count;
+}
