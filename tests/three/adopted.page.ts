@@ -54,7 +54,7 @@ export async function zoo(name: RendererName) {
     await shot('at rest', camera);
     edit('arm1', (arm) => arm.position.set(-1, 1.2, 4.5));
     edit('arm0', (arm) => arm.scale.set(1, -1, 1));
-    edit('cloud0', (cloud) => cloud.position.setX(7));
+    edit('cloud0', (cloud) => cloud.position.setX(2));
     edit('hidden1', (mesh) => Object.assign(mesh, { visible: true }));
     edit('die0', (die) => Object.assign(die, { material: die.material[1] }));
     await shot('edited', camera);
@@ -156,7 +156,7 @@ export async function counters(name: RendererName) {
   const camera = lookFrom([0, 0, 9]);
   const read = async () => {
     await shoot(renderer, () => renderer.render(scene, camera));
-    return { ...renderer.info.memory, programs: renderer.info.programs?.length ?? renderer.info.memory.programs };
+    return { ...renderer.info.memory };
   };
   const before = await read();
   const root = buildRow(new THREE.MeshBasicMaterial({ map: texture() }));

@@ -12,7 +12,7 @@ export async function cityCorner(name: RendererName) {
   // three.js cannot have 80 lamps with shadows. A file has no levels that it reads, and no flags for shadows.
   for (const node of corner.lights.nodes()) if (!corner.getName(node).startsWith('Headlight')) corner.lights.destroy(node);
   for (const mesh of corner.meshes.handles()) corner.meshes.update(mesh, { lods: [] });
-  const { bytes } = await exportGlb(corner);
+  const bytes = await exportGlb(corner, { onWarning() {} });
   const { scene: root } = await new GLTFLoader().parseAsync(bytes.slice().buffer, '');
   root.traverse((object) => object.isMesh && Object.assign(object, { castShadow: !object.material.transparent, receiveShadow: true }));
 

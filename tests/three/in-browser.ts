@@ -5,7 +5,7 @@ import { openBrowser } from '../support/browser.ts';
 import { compare, expectSame } from './pictures.ts';
 
 /** `name` is that of the package in node_modules. */
-export function testVersion(name: string) {
+export function testVersion(name: string, renderers: string[]) {
   const { version } = JSON.parse(readFileSync(new URL(`../../node_modules/${name}/package.json`, import.meta.url), 'utf8'));
   const open = {} as Awaited<ReturnType<Awaited<ReturnType<typeof openBrowser>>['openPage']>>;
   let browser: Awaited<ReturnType<typeof openBrowser>>;
@@ -21,7 +21,7 @@ export function testVersion(name: string) {
     return result;
   };
 
-  describe.each(['WebGLRenderer', 'WebGPURenderer'])(`three.js ${version}, %s`, (renderer) => {
+  describe.each(renderers)(`three.js ${version}, %s`, (renderer) => {
     const label = `${version} ${renderer}`;
 
     test('mirrored and sheared nodes, blending, casters out of view, lines, layers and orders draw as they did', async () => {
@@ -58,5 +58,5 @@ export function testVersion(name: string) {
     expect(bridged).toEqual(plain);
   });
 
-  return { version, call };
+  return version;
 }

@@ -1,3 +1,3 @@
 import { testVersion } from './in-browser.ts';
 
-testVersion('three');
+testVersion('three', ['WebGLRenderer', 'WebGPURenderer']);

@@ -11,7 +11,8 @@ const paper = new OffscreenCanvas(SIZE, SIZE).getContext('2d', { willReadFrequen
 export const revision = () => THREE.REVISION;
 
 export async function makeRenderer(name: RendererName): Promise<THREE.WebGLRenderer> {
-  const renderer = name === 'WebGLRenderer' ? new THREE.WebGLRenderer() : await new WebGPURenderer().init();
+  const renderer = name === 'WebGLRenderer' ? new THREE.WebGLRenderer() : new WebGPURenderer();
+  await renderer.init?.();
   if (renderer.backend?.isWebGLBackend) throw new Error('WebGPURenderer fell back to WebGL');
   renderer.setSize(SIZE, SIZE);
   renderer.setClearColor(0x203040, 1);

@@ -1,0 +1,3 @@
+import { testVersion } from './in-browser.ts';
+
+testVersion('three-oldest-webgpu', ['WebGPURenderer']);
