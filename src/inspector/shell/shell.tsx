@@ -2,12 +2,14 @@ import Search from '@lucide/icons/icons/search';
 import Sun from '@lucide/icons/icons/sun';
 import type { ComponentChildren } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import { EditCommands, SELECTION_MENU } from '../editing/edit-commands.tsx';
 import { useCommands, useInspector } from '../state/context.ts';
 import { CommandButton, Divider } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { MenuButton } from '../ui/menu.tsx';
 import { Viewport, ViewportToolbar } from '../viewport/index.tsx';
 import { Dock } from './dock.tsx';
+import { useKeptFocus } from './kept-focus.ts';
 import { NoticeList } from './notice-list.tsx';
 import { Palette } from './palette.tsx';
 import { historyCommands, layoutCommands } from './shell-commands.ts';
@@ -24,7 +26,7 @@ export interface Slots {
   overlay?: ComponentChildren;
 }
 
-const EDIT_MENU = ['edit.undo', 'edit.redo'];
+const EDIT_MENU = ['edit.undo', 'edit.redo', '-', ...SELECTION_MENU, '-', 'tree.search', 'edit.deselect'];
 
 export function Shell({ menu, title, stage, overlay }: Slots) {
   const state = useInspector();
@@ -46,10 +48,10 @@ export function Shell({ menu, title, stage, overlay }: Slots) {
   ]);
   useCommands(
     () =>
-      panels.map(({ id, title }, i) => ({
+      panels.map(({ id, title, longTitle = title }, i) => ({
         id: `panel.${id}`,
         group: 'Window',
-        label: title,
+        label: longTitle,
         keys: i < 9 ? [`Alt+${i + 1}`] : undefined,
         run() {
           state.panels.show(id);
@@ -62,13 +64,29 @@ export function Shell({ menu, title, stage, overlay }: Slots) {
     [panels],
   );
 
+  useKeptFocus(root);
+
   const windowMenu = [
     ...panels.map(({ id }) => `panel.${id}`),
     ...['-', 'dock.left', 'dock.bottom', 'dock.right'],
     ...['-', 'theme.system', 'theme.light', 'theme.dark', '-', 'window.commands'],
   ];
+  if (state.isGone.value) {
+    return (
+      <div ref={root} class="inspector" data-theme={state.theme.value} lang="en">
+        <header class="top-bar">
+          <div class="title grow" role="status">
+            The application has disposed of the scene or the view that was inspected.
+          </div>
+          <CommandButton id="window.close" />
+        </header>
+      </div>
+    );
+  }
   return (
     <div ref={root} class="inspector" data-theme={state.theme.value} lang="en" tabIndex={-1}>
+      {/* First, so that a later command of the same key wins while it is enabled. */}
+      <EditCommands />
       <header class="top-bar">
         <h1 class="brand">
           <Icon of={Sun} />
