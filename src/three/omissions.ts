@@ -1,12 +1,13 @@
 import type { NodeHandle } from '../base/handles.ts';
 import type { Drawable } from '../graph/drawable.ts';
 import type { Graph } from '../graph/graph.ts';
+import { cutsOf } from '../spatial/cuts.ts';
 import { INFLUENCES } from './convert/geometries.ts';
 import type { ThreeTextures } from './convert/textures.ts';
 
 /** Something of a scene that three.js does not draw as helio's own renderer would. */
 export interface Omission {
-  feature: 'rows' | 'shader' | 'specular-glossiness' | 'texture' | 'joints' | 'morph-attributes' | 'probe';
+  feature: 'rows' | 'shader' | 'specular-glossiness' | 'texture' | 'joints' | 'morph-attributes' | 'probe' | 'section';
   /** What is drawn in its place. */
   message: string;
   nodes: NodeHandle[];
@@ -19,6 +20,7 @@ const MESSAGES: Readonly<Record<Omission['feature'], string>> = {
   texture: 'An image that cannot be decoded is left out.',
   joints: `A vertex follows only its ${INFLUENCES} heaviest joints, and lines and points follow none.`,
   'morph-attributes': 'Morph targets change positions and normals, but not colours or texture coordinates.',
+  section: 'A section cuts only where three.js is given `sectionPlanes`, and has no caps.',
   probe: 'Probes are left out; three.js lights the scene from its own environment.',
 };
 
@@ -34,6 +36,7 @@ export function listOmissions(graph: Graph, textures: ThreeTextures): Omission[]
     for (const feature of features) note(feature, node);
   }
   for (const node of graph.probes.nodes()) note('probe', node);
+  for (const node of new Set(cutsOf(graph)?.faces.map(({ section }) => section))) note('section', node);
   return Array.from(nodesOf, ([feature, nodes]) => ({ feature, message: MESSAGES[feature], nodes }));
 }
 

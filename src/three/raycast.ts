@@ -1,4 +1,4 @@
-import { type Intersection, Matrix4, type Mesh, type Object3D, Ray, type Raycaster, Vector3 } from 'three';
+import { type Intersection, Matrix4, type Mesh, type Object3D, type Plane, Ray, type Raycaster, Vector3 } from 'three';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Drawable } from '../graph/drawable.ts';
 import { CORNERS, type Geometry } from '../graph/resources/geometry.ts';
@@ -7,6 +7,7 @@ import { castRay, type RayHit, RayProbe } from '../spatial/queries/ray.ts';
 import { search } from '../spatial/queries/search.ts';
 import { makeSingle } from './draw/singles.ts';
 import { materialsFor } from './draw/surfaces.ts';
+import { followSections } from './sections.ts';
 import { type Shape, sourceMaterials, sourceShapes } from './sources.ts';
 
 /** What a `Raycaster` reports of a node. `object` is the one that the node was adopted from, or else the scene's. */
@@ -36,6 +37,10 @@ export function raycastNodes(target: Target, raycaster: Raycaster, hits: Interse
   const reach = sceneFromWorld.getMaxScaleOnAxis();
   const options = { layers: raycaster.layers.mask, tolerance: Math.max(Line.threshold, Points.threshold) * reach };
 
+  const cuts: Plane[] = [];
+  followSections(stages.graph, matrixWorld, cuts);
+  const isKept = ({ point }: Intersection) => cuts.every((plane) => plane.distanceToPoint(point) >= 0);
+
   const adopted = new Map<NodeHandle, Drawable>();
   let hasOthers = false;
   search(stages, new RayProbe(ray, options), options, (node, _row, drawable) => {
@@ -52,7 +57,9 @@ export function raycastNodes(target: Target, raycaster: Raycaster, hits: Interse
       const material = sourceMaterials.get(part.material?.value as never) as never;
       const standIn = makeSingle(shape, materialsFor(shape, material));
       standIn.matrixWorld = world;
-      for (const hit of hitsOn(standIn, raycaster)) hits.push(Object.assign(hit, { object: object ?? target, node }));
+      for (const hit of hitsOn(standIn, raycaster)) {
+        if (isKept(hit)) hits.push(Object.assign(hit, { object: object ?? target, node }));
+      }
     }
   }
   if (!hasOthers || !(ray.far >= raycaster.near * stretch)) return;
@@ -88,10 +95,11 @@ function describe(hit: RayHit, target: Target, { ray, params }: Raycaster, dista
   const { node, triangle, primitive, instance } = hit;
   const { graph } = target.scene.stages;
   const drawable = graph.meshRenderers.drawableAt(graph.handles.rowOfLive(node)) as Drawable;
+  // Caps and rows are not drawn.
+  if (triangle < 0 || drawable.bulk) return null;
   const { topology, indices } = drawable.parts[primitive].geometry.value as Geometry;
   const point = new Vector3(...hit.point).applyMatrix4(target.matrixWorld);
   const common = { node, object: target.objectOf(node) ?? target, distance, point, instanceId: instance };
-  if (drawable.bulk) return null;
   if (topology !== 'triangles') {
     const distanceToRay = ray.distanceToPoint(point);
     const { threshold } = topology === 'lines' ? params.Line : params.Points;

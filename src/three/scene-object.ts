@@ -1,4 +1,4 @@
-import { Group, type Intersection, type Object3D, type Raycaster } from 'three';
+import { Group, type Intersection, type Object3D, type Plane, type Raycaster } from 'three';
 import { HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -12,10 +12,16 @@ import { Followers } from './followers.ts';
 import { listOmissions, type Omission } from './omissions.ts';
 import { type BridgeSettings, makeBridgeSettings, type ToThreeOptions } from './options.ts';
 import { raycastNodes } from './raycast.ts';
+import { followSections } from './sections.ts';
 
 /** A three.js object that draws a helio scene, for whichever camera is rendering. Its own transform places the scene. */
 export class SceneObject extends Group {
   readonly scene: Scene;
+  /**
+   * The planes of the scene's sections, kept up to date. Give the list to a `WebGLRenderer`, its materials or a
+   * `ClippingGroup`, to have three.js cut by them.
+   */
+  readonly sectionPlanes: Plane[] = [];
   /** @internal */
   originals: Originals | null = null;
   private readonly ownView: View;
@@ -139,6 +145,7 @@ export class SceneObject extends Group {
       this.followers.follow();
     }
     super.updateMatrixWorld(force);
+    if (!this.isDisposed) followSections(this.scene.stages.graph, this.matrixWorld, this.sectionPlanes);
   }
 
   override raycast(raycaster: Raycaster, hits: Intersection[]): void {

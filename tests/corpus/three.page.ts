@@ -12,7 +12,7 @@ import { lookFrom, type RendererName, rendererOf, shoot } from '../three/studio.
 
 const LIBS = '/node_modules/three/examples/jsm/libs';
 const draco = new DRACOLoader().setDecoderPath(`${LIBS}/draco/gltf/`).setWorkerLimit(1);
-const ktx2 = new KTX2Loader().setTranscoderPath(`${LIBS}/basis/`).setWorkerLimit(1);
+const ktx2 = new KTX2Loader().setWorkerLimit(1);
 const loader = new GLTFLoader().setDRACOLoader(draco).setKTX2Loader(ktx2).setMeshoptDecoder(MeshoptDecoder);
 const sun = new THREE.DirectionalLight(0xffffff, 2);
 const stage = new THREE.Scene().add(new THREE.AmbientLight(0xffffff, 0.8), sun);
@@ -33,9 +33,23 @@ async function show(renderer: THREE.WebGLRenderer, object: THREE.Object3D, camer
   return picture;
 }
 
+/** Both pictures are drawn from the same textures, and a software GPU takes seconds over the mipmaps of large ones. */
+async function shrinkImages(model: THREE.Object3D): Promise<void> {
+  const textures = model.getObjectsByProperty('isMesh', true).flatMap(({ material }) => Object.values(material));
+  for (const texture of textures.filter((each) => each?.isTexture)) {
+    if (!(texture.image instanceof ImageBitmap) || texture.image.width <= 128) continue;
+    texture.image = await createImageBitmap(texture.image, {
+      resizeWidth: 128,
+      resizeHeight: 128,
+      premultiplyAlpha: 'none',
+    });
+  }
+}
+
 export async function adopted(url: string, names: RendererName[], inCopies: boolean) {
   ktx2.detectSupport(await rendererOf('WebGLRenderer'));
   const { scene: model } = await loader.loadAsync(url);
+  await shrinkImages(model);
   const box = new THREE.Box3().setFromObject(model, true);
   const [centre, size] = [box.getCenter(new THREE.Vector3()), box.getSize(new THREE.Vector3())];
   const root = new THREE.Group();
@@ -62,7 +76,7 @@ export async function imported(url: string, names: RendererName[], time: number 
     const mixer = new THREE.AnimationMixer(gltf.scene);
     mixer.clipAction(gltf.animations[0]).play();
     mixer.update(time);
-    animationsOf(scene).play(root, 0);
+    animationsOf(scene).play(root, animationsOf(scene).get(root).clips[0]);
     scene.update(time);
   }
   gltf.scene.updateMatrixWorld(true);
@@ -72,7 +86,11 @@ export async function imported(url: string, names: RendererName[], time: number 
   const pairs = [];
   for (const name of names) {
     const renderer = await rendererOf(name);
-    pairs.push({ name, plain: await show(renderer, gltf.scene, camera), bridged: await show(renderer, object, camera) });
+    pairs.push({
+      name,
+      plain: await show(renderer, gltf.scene, camera),
+      bridged: await show(renderer, object, camera),
+    });
   }
   return pairs;
 }

@@ -21,12 +21,33 @@ afterAll(() => browser?.close());
 const draw = (way: string, file: string, ...rest: unknown[]) =>
   tab.call('tests/corpus/three.page.ts', way, `/@fs${join(CORPUS, file)}`, ...rest);
 
+/** Files of mirrored, blended, masked and textured parts, lines and points, which are also drawn as instances. */
+const IN_COPIES = /AlphaBlend|NegativeScale|NormalTangentMirror|MeshPrimitiveModes|KenneyCity|Box\/|Simple/;
+
 test.each(files.filter((file) => facts[file].animations === 0))('adopted, %s draws as it did', async (file) => {
-  const { pairs } = await draw('adopted', file, BOTH, facts[file].triangles < 10_000);
+  const { pairs, meshNodes } = await draw('adopted', file, BOTH, IN_COPIES.test(file));
   await expectSame(file, pairs);
+  if (!/Morph|Instancing/.test(file)) expect(meshNodes).toBeGreaterThanOrEqual(facts[file].meshNodes);
 });
 
-test.each(files)('imported, %s', async (file) => {
-  await expectSame(`I ${file}`, await draw('imported', file, BOTH.slice(0,1), facts[file].animations > 0 ? 0.4 : null));
-  expect(tab.problems.splice(0)).toEqual([]);
+// They have nodes that are hidden by an extension, which three.js does not read.
+const HIDING = /BowShooting|Sundial/;
+/** All these add is triangles, and time. */
+const LARGE = /ChessBoard|MetalRough|HyparCell|MorphStress.*Meshopt|KenneyCity\/[br]|Box(?!Vertex|Animated)/;
+const ON_BOTH = /Fox\/Fox|AnimatedMorphCube\.glb|TextureTransform/;
+
+test.each(files.filter((file) => !HIDING.test(file) && !LARGE.test(file)))(
+  "from helio's importer, %s draws as from three.js's, in the middle of an animation if it has one",
+  async (file) => {
+    const renderers = ON_BOTH.test(file) ? BOTH : BOTH.slice(0, 1);
+    await expectSame(
+      `imported ${file}`,
+      await draw('imported', file, renderers, facts[file].animations > 0 ? 0.4 : null),
+    );
+  },
+);
+
+test('the page had no error', () => {
+  // `WebGPURenderer` has no line loops.
+  expect(tab.problems.filter((problem) => !/GPU stall due to ReadPixels|THREE.LineLoop/.test(problem))).toEqual([]);
 });

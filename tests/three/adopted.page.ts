@@ -5,7 +5,7 @@ import { EffectComposer } from 'three/examples/jsm/postprocessing/EffectComposer
 import { RenderPass } from 'three/examples/jsm/postprocessing/RenderPass.js';
 import { pass, positionLocal } from 'three/tsl';
 import * as WEBGPU from 'three/webgpu';
-import { lookFrom, makeRenderer, makeSun, type RendererName, rendererOf, SIZE, shoot } from './studio.page.ts';
+import { lookFrom, makeRenderer, makeSun, type RendererName, rendererOf, SIZE, shoot, warmUp } from './studio.page.ts';
 import { buildZoo } from './zoo.ts';
 
 interface Take {
@@ -51,6 +51,7 @@ export async function zoo(name: RendererName) {
   const script = async ({ scene, top, edit, shot }: Take) => {
     const camera = lookFrom([2, 8, 12]);
     const above = lookFrom([0, 12, 0.1], [0, 0, 0], new THREE.OrthographicCamera(-6, 6, 6, -6, 1, 30));
+    await warmUp(renderer, scene, camera);
     await shot('at rest', camera);
     edit('arm1', (arm) => arm.position.set(-1, 1.2, 4.5));
     edit('arm0', (arm) => arm.scale.set(1, -1, 1));
@@ -164,7 +165,10 @@ export async function counters(name: RendererName) {
   const adopted = fromThree(root);
   const { geometries, materials, meshes, textures } = adopted.scene;
   const image = { width: 1, height: 1, pixels: new Uint8Array(4).fill(255) };
-  const material = materials.create({ unlit: true, baseColorTexture: { texture: textures.create({ image }), rotation: 1 } });
+  const material = materials.create({
+    unlit: true,
+    baseColorTexture: { texture: textures.create({ image }), rotation: 1 },
+  });
   const geometry = geometries.create({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0], uvs: [0, 0, 1, 0, 0, 1] });
   const mesh = meshes.create({ primitives: [{ geometry, material }] });
   for (let i = 0; i < 3; i++) adopted.scene.setHighlight(adopted.scene.createNode({ mesh }), [1, 0, 0, i && 0.5]);
@@ -192,12 +196,15 @@ export function rays() {
     return Array.from({ length: 900 }, (_, i) => {
       raycaster.setFromCamera(new THREE.Vector2((i % 30) / 15 - 0.99, Math.floor(i / 30) / 15 - 0.99), camera);
       raycaster.layers.mask = i % 2 ? 1 : 9;
-      return raycaster.intersectObject(top).map(({ object, distance, face, faceIndex, index, uv, node }) => {
-        const normal = face?.normal.clone().transformDirection(object.matrixWorld).toArray();
-        const numbers = [distance, ...(uv?.toArray() ?? []), ...(normal ?? [])].map((x) => (x + 1e-7).toFixed(4));
-        const name = way === 'plain' ? object.name : top.scene.getName(node);
-        return `${name} ${object.name} ${faceIndex} ${index} ${face?.materialIndex} ${numbers}`;
-      }).sort();
+      return raycaster
+        .intersectObject(top)
+        .map(({ object, distance, face, faceIndex, index, uv, node }) => {
+          const normal = face?.normal.clone().transformDirection(object.matrixWorld).toArray();
+          const numbers = [distance, ...(uv?.toArray() ?? []), ...(normal ?? [])].map((x) => (x + 1e-7).toFixed(4));
+          const name = way === 'plain' ? object.name : top.scene.getName(node);
+          return `${name} ${object.name} ${faceIndex} ${index} ${face?.materialIndex} ${numbers}`;
+        })
+        .sort();
     });
   });
 }

@@ -6,7 +6,9 @@ import { compare, expectSame } from './pictures.ts';
 
 /** `name` is that of the package in node_modules. */
 export function testVersion(name: string, renderers: string[]) {
-  const { version } = JSON.parse(readFileSync(new URL(`../../node_modules/${name}/package.json`, import.meta.url), 'utf8'));
+  const { version } = JSON.parse(
+    readFileSync(new URL(`../../node_modules/${name}/package.json`, import.meta.url), 'utf8'),
+  );
   const open = {} as Awaited<ReturnType<Awaited<ReturnType<typeof openBrowser>>['openPage']>>;
   let browser: Awaited<ReturnType<typeof openBrowser>>;
   beforeAll(async () => {
@@ -28,7 +30,8 @@ export function testVersion(name: string, renderers: string[]) {
       const pairs = await call('adopted', 'zoo', renderer);
       await expectSame(label, pairs);
       // Each step of the script changes the picture.
-      for (let i = 1; i < pairs.length; i++) expect(compare(pairs[i - 1].plain, pairs[i].plain).different).toBeGreaterThan(0.02);
+      for (let i = 1; i < pairs.length; i++)
+        expect(compare(pairs[i - 1].plain, pairs[i].plain).different).toBeGreaterThan(0.02);
     });
 
     test('instances that come, go and move draw as they did, in post-processing too', async () => {

@@ -17,7 +17,8 @@ export const MOST_DIFFERENT = 0.005;
 /** The share of the pixels, among those that either covers, that differ; and how much of the picture those are. */
 export function compare(plain: string, bridged: string) {
   const [a, b] = [Buffer.from(plain, 'latin1'), Buffer.from(bridged, 'latin1')];
-  const isBlank = (image: Buffer, at: number) => [0x20, 0x30, 0x40].every((value, i) => Math.abs(image[at + i] - value) < 2);
+  const isBlank = (image: Buffer, at: number) =>
+    [0x20, 0x30, 0x40].every((value, i) => Math.abs(image[at + i] - value) < 2);
   let [covered, different] = [0, 0];
   for (let at = 0; at < a.length; at += 4) {
     if (!isBlank(a, at) || !isBlank(b, at)) covered++;

@@ -34,6 +34,11 @@ export async function shoot(renderer: THREE.WebGLRenderer, draw: () => void): Pr
   return paper.getImageData(0, 0, SIZE, SIZE).data.reduce((text, byte) => text + String.fromCharCode(byte), '');
 }
 
+/** In older versions, the first frame that `WebGPURenderer` draws with a light has none of its shadow. */
+export async function warmUp(renderer: THREE.WebGLRenderer, scene: THREE.Scene, camera: THREE.Camera): Promise<void> {
+  if (renderer.isWebGPURenderer) await shoot(renderer, () => renderer.render(scene, camera));
+}
+
 export function lookFrom(position: number[], target = [0, 0, 0], camera = new THREE.PerspectiveCamera(45, 1, 0.5, 80)) {
   camera.position.fromArray(position);
   camera.lookAt(...target);

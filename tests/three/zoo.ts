@@ -25,7 +25,11 @@ export function buildZoo(): THREE.Group {
     const squeeze = add(`squeeze${i}`, new THREE.Object3D(), [2.5 + i * 2, 1, 3]);
     squeeze.scale.set(0.5, 1.8, 1);
     add(`sheared${i}`, new THREE.Mesh(wedge, green), [0, 0, 0], squeeze).rotation.z = 0.8;
-    add(`die${i}`, new THREE.Mesh(box, [red, green, grey, red, green, grey]), [-4 + i * 1.5, 0.5, 0.5]).rotation.y = 0.7;
+    add(`die${i}`, new THREE.Mesh(box, [red, green, grey, red, green, grey]), [
+      -4 + i * 1.5,
+      0.5,
+      0.5,
+    ]).rotation.y = 0.7;
     add(`cloud${i}`, new THREE.Mesh(box, green), [5 + i * 3, 10, 9]).scale.setScalar(1.5);
     add(`layered${i}`, new THREE.Mesh(box, red), [4, 0.5, -3 + i * 2]).layers.set(3);
     add(`hidden${i}`, new THREE.Mesh(box, red), [0, 3, i]).visible = false;

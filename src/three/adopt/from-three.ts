@@ -6,6 +6,7 @@ import { Scene } from '../../scene/scene.ts';
 import { makeBridgeSettings, type ToThreeOptions } from '../options.ts';
 import { SceneObject } from '../scene-object.ts';
 import { type KeptReason, keptReason, kindOf } from './kept-reason.ts';
+import { KnownRenderers } from './look.ts';
 import { groupOrderOf, Originals, pullTransform } from './originals.ts';
 
 export interface FromThreeOptions extends ToThreeOptions {
@@ -75,12 +76,13 @@ function adoptTree(scene: Scene, originals: Originals, keep: (object: Object3D) 
     originals.debts.note(object);
     return true;
   });
+  const renderers = new KnownRenderers(originals.resources);
   const groupOrders = new Map<Object3D | null, number>([[root.parent, groupOrderOf(root)]]);
   walk(root, (object) => {
     const parent = object === root ? null : (originals.nodes.get(object.parent as Object3D) ?? null);
     const groupOrder = groupOrders.get(object.parent) ?? 0;
     let reason = keep(object) ? 'asked' : lightTargets.has(object) ? 'light' : keptReason(object);
-    if (!reason && !adoptObject(scene, originals, object, parent, groupOrder)) reason = 'invalid';
+    if (!reason && !adoptObject(scene, originals, renderers, object, parent, groupOrder)) reason = 'invalid';
     if (reason) kept.push({ object, reason, parent });
     const order = 'isGroup' in object ? object.renderOrder : groupOrder;
     if (order !== 0) groupOrders.set(object, order);
@@ -93,6 +95,7 @@ function adoptTree(scene: Scene, originals: Originals, keep: (object: Object3D) 
 function adoptObject(
   scene: Scene,
   originals: Originals,
+  renderers: KnownRenderers,
   object: Object3D,
   parent: NodeHandle | null,
   groupOrder: number,
@@ -100,8 +103,10 @@ function adoptObject(
   const kind = kindOf(object);
   let node: NodeHandle | null = null;
   try {
-    const renderer = kind && originals.resources.rendererOf(object as Mesh, kind, groupOrder);
-    node = scene.createNode({ ...renderer, parent, name: `${object.name}`, visible: object.visible !== false });
+    const renderer = kind && renderers.of(object as Mesh, kind, groupOrder);
+    const { mesh, layers, castShadow, renderOrder } = renderer ?? {};
+    const [name, visible] = [object.name ? `${object.name}` : undefined, object.visible === false ? false : undefined];
+    node = scene.createNode({ parent, name, visible, mesh, layers, castShadow, renderOrder });
     pullTransform(scene, object, node);
   } catch (error) {
     if ((error as HelioError).code !== 'INVALID_ARGUMENT') throw error;

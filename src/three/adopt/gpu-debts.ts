@@ -1,4 +1,4 @@
-import type { Light, Material, Mesh, Object3D, ShaderMaterial, SkinnedMesh, Texture } from 'three';
+import type { Light, Material, Object3D, ShaderMaterial, SkinnedMesh, Texture } from 'three';
 
 interface Disposable {
   dispose(): void;
@@ -17,9 +17,10 @@ export class GpuDebts {
     const { shadow } = object as Light & { shadow?: { map: unknown } };
     // All sprites share one geometry.
     if (geometry && !('isSprite' in object)) this.noteResource(geometry);
-    for (const each of [material as Mesh['material'], customDepthMaterial, customDistanceMaterial].flat()) {
-      if (each) this.noteMaterial(each);
-    }
+    if (Array.isArray(material)) for (const each of material) this.noteMaterial(each);
+    else this.noteMaterial(material);
+    this.noteMaterial(customDepthMaterial);
+    this.noteMaterial(customDistanceMaterial);
     if (skeleton && !skeleton.boneTexture && this.meet(skeleton)) this.owed.push(skeleton);
     if (shadow && !shadow.map) this.owed.push({ dispose: () => releaseShadow(object as Light) });
     // Its `dispose` would drop the morph texture for good.
@@ -33,8 +34,8 @@ export class GpuDebts {
     this.met.clear();
   }
 
-  private noteMaterial(material: Material): void {
-    if (!this.noteResource(material)) return;
+  private noteMaterial(material: Material | undefined): void {
+    if (!material || !this.noteResource(material)) return;
     const uniforms = Object.values((material as ShaderMaterial).uniforms ?? {}).map((uniform) => uniform?.value);
     for (const value of [...Object.values(material), ...uniforms]) {
       // A render target's texture cannot be uploaded again.

@@ -34,6 +34,8 @@ const PLAIN = { Object3D, Group, Scene, Mesh, LineSegments, Line, Points };
 /** `CSS2DObject`, `ClippingGroup` and the like tell the renderers what they are by a flag alone. */
 const PLAIN_FLAGS = new Set(Object.keys(PLAIN).map((name) => `is${name}`));
 
+const isOtherFlag = (name: string) => name.startsWith('is') && !PLAIN_FLAGS.has(name) && /^is[A-Z]/.test(name);
+
 /** Null if the object draws nothing. */
 export function kindOf(object: Object3D): Kind | null {
   if ('isMesh' in object) return 'Mesh';
@@ -46,9 +48,7 @@ export function keptReason(object: Object3D): KeptReason | null {
   for (const [flag, reason] of BY_FLAG) if (flag in object) return reason;
   const plain = Object3D.prototype;
   if (!Object.hasOwn(PLAIN, object.type) || METHODS.some((name) => object[name] !== plain[name])) return 'subclass';
-  for (const name of Object.keys(object)) {
-    if (/^is[A-Z]/.test(name) && !PLAIN_FLAGS.has(name) && object[name as 'visible'] === true) return 'subclass';
-  }
+  if (Object.keys(object).some((name) => isOtherFlag(name) && object[name as 'visible'] === true)) return 'subclass';
   const kind = kindOf(object);
   const hasOwnRaycast = object.raycast !== (kind ? PLAIN[kind].prototype : plain).raycast;
   if (hasOwnRaycast || CALLBACKS.some((name) => object[name] !== plain[name])) return 'callback';

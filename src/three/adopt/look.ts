@@ -1,4 +1,7 @@
 import type { Mesh } from 'three';
+import type { MeshRendererOptions } from '../../graph/components/mesh-renderer.ts';
+import type { Kind } from '../sources.ts';
+import type { AdoptedResources } from './resources.ts';
 
 const seen: unknown[] = [];
 
@@ -10,7 +13,7 @@ export class Look {
     const count = read(object);
     let differs = count !== this.values.length;
     for (let i = 0; i < count; i++) differs ||= seen[i] !== this.values[i];
-    seen.fill(null);
+    for (let i = 0; i < count; i++) seen[i] = null;
     return differs;
   }
 
@@ -21,11 +24,35 @@ export class Look {
   }
 }
 
+/** For the time of one walk, the last mesh renderer of each geometry and material. Most objects of a large tree repeat one. */
+export class KnownRenderers {
+  private readonly known = new Map<
+    object,
+    Map<object, { look: Look; groupOrder: number; renderer: MeshRendererOptions }>
+  >();
+  private readonly resources: AdoptedResources;
+
+  constructor(resources: AdoptedResources) {
+    this.resources = resources;
+  }
+
+  of(object: Mesh, kind: Kind, groupOrder: number): MeshRendererOptions {
+    const { geometry, material } = object;
+    const last = this.known.get(geometry)?.get(material);
+    if (last?.groupOrder === groupOrder && !last.look.differs(object)) return last.renderer;
+    const renderer = this.resources.rendererOf(object, kind, groupOrder);
+    const entry = { look: new Look().take(object), groupOrder, renderer };
+    this.known.set(geometry, (this.known.get(geometry) ?? new Map()).set(material, entry));
+    return renderer;
+  }
+}
+
 /** Fills `seen`, and returns with how many values. */
 function read(object: Mesh): number {
   const { geometry, material } = object;
   const { position } = geometry.attributes;
   let count = 0;
+  seen[count++] = object.type;
   seen[count++] = geometry;
   seen[count++] = position;
   seen[count++] = ('data' in position ? position.data : position).version;

@@ -3,6 +3,7 @@ import {
   FrontSide,
   LineBasicMaterial,
   MeshBasicMaterial,
+  MeshPhysicalMaterial,
   MeshStandardMaterial,
   PointsMaterial,
   type Texture as ThreeTexture,
@@ -13,6 +14,7 @@ import type { Resource } from '../../graph/resources/resource.ts';
 import type { Texture } from '../../graph/resources/texture.ts';
 import type { TextureSlot } from '../../graph/resources/texture-slot.ts';
 import type { Shape } from '../sources.ts';
+import { dressPhysical, isPhysical } from './physical.ts';
 import { ThreeTextures } from './textures.ts';
 
 type Converted = MeshStandardMaterial | MeshBasicMaterial | LineBasicMaterial | PointsMaterial;
@@ -25,7 +27,7 @@ const MAPS = {
   roughnessMap: 'metallicRoughnessTexture',
   metalnessMap: 'metallicRoughnessTexture',
 } as const satisfies Record<string, (typeof TEXTURE_SLOTS)[number]>;
-type MapName = keyof typeof MAPS;
+const COLOR_MAPS = ['map', 'emissiveMap', 'sheenColorMap', 'specularColorMap'];
 
 /** One three.js material. It outlives the values of its resource, so that animating those compiles nothing. */
 interface Entry {
@@ -33,7 +35,7 @@ interface Entry {
   /** What it was last dressed in; null if a texture has changed since. */
   value: Material | null;
   /** Its own clones of textures, for the slots that have a transform. */
-  readonly moved: Map<MapName, { of: ThreeTexture; texture: ThreeTexture }>;
+  readonly moved: Map<string, { of: ThreeTexture; texture: ThreeTexture }>;
 }
 
 /** A three.js material for each of a scene's, and each kind of geometry that it is drawn on, as `GLTFLoader` has it. */
@@ -55,11 +57,11 @@ export class ThreeMaterials {
   get(resource: Resource<Material> | null, { kind, geometry }: Shape): Converted {
     const value = resource?.value ?? this.library.defaultMaterial;
     const [vertexColors, flatShading] = [geometry.hasAttribute('color'), !geometry.hasAttribute('normal')];
-    const variant = `${kind} ${value.unlit} ${vertexColors} ${flatShading}`;
+    const variant = `${kind} ${value.unlit} ${isPhysical(value)} ${vertexColors} ${flatShading}`;
     const variants = this.entries.get(resource?.handle ?? 0) ?? new Map<string, Entry>();
     let entry = variants.get(variant);
     if (!entry) {
-      entry = { material: makeBlank(kind, value.unlit, flatShading), value: null, moved: new Map() };
+      entry = { material: makeBlank(kind, value, flatShading), value: null, moved: new Map() };
       entry.material.vertexColors = vertexColors;
       this.entries.set(resource?.handle ?? 0, variants.set(variant, entry));
     }
@@ -94,22 +96,28 @@ export class ThreeMaterials {
       // With no tangents, three.js derives them for images whose v runs upwards.
       material.normalScale.set(value.normalScale, -value.normalScale);
     }
+    const slots = Object.entries(isLit ? MAPS : { map: MAPS.map }).map(
+      ([name, field]): [string, TextureSlot | null] => [
+        name,
+        finish && field === 'metallicRoughnessTexture' ? null : value[field],
+      ],
+    );
+    if (material instanceof MeshPhysicalMaterial) slots.push(...dressPhysical(material, value));
     const waiting: Promise<void>[] = [];
-    for (const name of isLit ? (Object.keys(MAPS) as MapName[]) : (['map'] as const)) {
-      const slot = finish && MAPS[name] === 'metallicRoughnessTexture' ? null : value[MAPS[name]];
+    for (const [name, slot] of slots) {
       const texture = slot && this.library.textures.resource(slot.texture).value;
       const pending = texture && this.textures.decode(texture).pending;
       if (pending) waiting.push(pending);
-      (material as MeshStandardMaterial)[name] = texture && this.mapOf(entry, name, slot, texture);
+      Object.assign(material, { [name]: texture && this.mapOf(entry, name, slot, texture) });
     }
     material.visible = waiting.length === 0;
     material.needsUpdate = true;
     if (waiting.length > 0) Promise.all(waiting).then(() => entry.value === value && this.dress(entry, value));
   }
 
-  private mapOf({ moved }: Entry, name: MapName, slot: TextureSlot, value: Texture): ThreeTexture | null {
+  private mapOf({ moved }: Entry, name: string, slot: TextureSlot, value: Texture): ThreeTexture | null {
     const { scale, offset, rotation } = slot;
-    const shared = this.textures.get(value, name === 'map' || name === 'emissiveMap', slot.uvSet);
+    const shared = this.textures.get(value, COLOR_MAPS.includes(name), slot.uvSet);
     let own = moved.get(name);
     if (own && own.of !== shared) {
       own.texture.dispose();
@@ -151,8 +159,9 @@ export class ThreeMaterials {
   }
 }
 
-function makeBlank(kind: Shape['kind'], unlit: boolean, flatShading: boolean): Converted {
+function makeBlank(kind: Shape['kind'], value: Material, flatShading: boolean): Converted {
   if (kind === 'Points') return new PointsMaterial({ sizeAttenuation: false });
   if (kind !== 'Mesh') return new LineBasicMaterial();
-  return unlit ? new MeshBasicMaterial() : new MeshStandardMaterial({ flatShading });
+  if (value.unlit) return new MeshBasicMaterial();
+  return new (isPhysical(value) ? MeshPhysicalMaterial : MeshStandardMaterial)({ flatShading });
 }

@@ -2,10 +2,12 @@ import { IntList } from '../../base/int-list.ts';
 import type { Color } from '../../base/vectors.ts';
 import { INDEX_MASK, WORLD } from '../../kernels/layout.ts';
 import type { FoundList } from '../../spatial/frustum-walk.ts';
-import { Batch } from './batch.ts';
+import { Batch, type Variant } from './batch.ts';
 import type { Marks } from './marks.ts';
 import type { PassContext } from './members.ts';
 import { isSheared } from './placement.ts';
+
+const PLAIN: Variant = { isSheared: false, isPainted: false, highlight: null };
 
 const highlight: Color = [0.5, 0.5, 0.5, 0.5];
 
@@ -14,7 +16,7 @@ export class BatchTable {
   /** Those that had members when `dropEmpty` was last called, or have got some since. */
   readonly active: Batch[] = [];
   private readonly byKey: (Batch | undefined)[] = [];
-  /** By key, then by variant: those of nodes that are sheared or highlighted. */
+  /** By key, then by variant: those of nodes that are sheared, painted or highlighted. */
   private readonly variants = new Map<number, Map<number, Batch>>();
   /** The indices of the marked nodes' handles. */
   private readonly found = new IntList();
@@ -116,10 +118,11 @@ export class BatchTable {
       const row = handles.rowOfIndex.array[index] & INDEX_MASK;
       const sheared = isSheared(worlds.values.array, row * WORLD);
       const highlighted = this.readHighlight(row);
-      if (sheared || highlighted) return this.variantOf(key, sheared, highlighted);
+      const painted = Boolean(context.source.coloring?.colorOf(row));
+      if (sheared || painted || highlighted) return this.variantOf(key, sheared, painted, highlighted);
     }
     while (byKey.length <= key) byKey.push(undefined);
-    byKey[key] ??= new Batch(context, key, false, null);
+    byKey[key] ??= new Batch(context, key, PLAIN);
     return byKey[key];
   }
 
@@ -133,14 +136,18 @@ export class BatchTable {
   }
 
   /** Highlights that are equal in 7 bits a channel share a batch. */
-  private variantOf(key: number, sheared: boolean, highlighted: boolean): Batch {
-    let variant = +sheared;
+  private variantOf(key: number, isSheared: boolean, isPainted: boolean, highlighted: boolean): Batch {
+    let variant = +isSheared * 2 + +isPainted;
     for (let i = 0; i < 4; i++) {
       variant = (variant << 7) | (highlighted ? Math.ceil(Math.sqrt(Math.min(highlight[i], 1)) * 127) : 0);
     }
     const known = this.variants.get(key)?.get(variant);
     if (known) return known;
-    const batch = new Batch(this.context, key, sheared, highlighted ? [...highlight] : null);
+    const batch = new Batch(this.context, key, {
+      isSheared,
+      isPainted,
+      highlight: highlighted ? [...highlight] : null,
+    });
     this.variants.set(key, (this.variants.get(key) ?? new Map()).set(variant, batch));
     return batch;
   }

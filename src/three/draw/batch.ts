@@ -5,7 +5,7 @@ import { Instances } from './instances.ts';
 import { colorCanBeInstanced, shadowCanBeInstanced } from './instancing.ts';
 import { Members, type PassContext } from './members.ts';
 import { Singles } from './singles.ts';
-import { coatOf, type Surface, sameSurface } from './surfaces.ts';
+import { coatOf, primed, type Surface, sameSurface } from './surfaces.ts';
 
 /** WebGPU has 8 vertex buffers, and instances take two. */
 const MOST_ATTRIBUTES = 6;
@@ -30,6 +30,14 @@ export class Lineup {
   }
 }
 
+/** What else than its drawable decides how a node is drawn. */
+export interface Variant {
+  readonly isSheared: boolean;
+  /** Whether `colorBy` has given it a colour in place of its base colour. */
+  readonly isPainted: boolean;
+  readonly highlight: Color | null;
+}
+
 /** The nodes of one pass that share a drawable, a winding and a way of being drawn; and the objects that draw them. */
 export class Batch {
   readonly members = new Members();
@@ -41,8 +49,7 @@ export class Batch {
   /** Whether it has had a member since `expire` was last called. */
   private wasUsed = true;
   private hasSlept = false;
-  private readonly isSheared: boolean;
-  private readonly highlight: Color | null;
+  private readonly variant: Variant;
   /** Those of the drawable, and after them a coat for each if there is a highlight. */
   private surfaces: Surface[] = [];
   /** For each surface of the drawable, whether its geometry lets it be instanced. */
@@ -55,11 +62,10 @@ export class Batch {
   private group: { object: Group; lineup: Lineup } | null = null;
   private readonly context: PassContext;
 
-  constructor(context: PassContext, key: number, isSheared: boolean, highlight: Color | null) {
+  constructor(context: PassContext, key: number, variant: Variant) {
     this.context = context;
     this.key = key;
-    this.isSheared = isSheared;
-    this.highlight = highlight;
+    this.variant = variant;
   }
 
   /** Brings its objects up to date with the members. `hasMoved` tells that the origin or the whole scene has. */
@@ -130,7 +136,8 @@ export class Batch {
   release(): void {
     this.instances?.dispose();
     for (const singles of this.singles) singles?.dispose();
-    for (const { material } of this.surfaces.slice(this.fitToInstance.length)) material.dispose();
+    const firstMade = this.variant.isPainted ? 0 : this.fitToInstance.length;
+    for (const { material } of this.surfaces.slice(firstMade)) material.dispose();
     this.instances = this.group = null;
     this.surfaces = [];
     this.singles = [];
@@ -161,14 +168,16 @@ export class Batch {
     if (kind === 'ghost') return true;
     const asked = settings.instancing(material);
     if (asked !== undefined) return asked;
-    if (kind === 'color') return colorCanBeInstanced(material, this.isSheared);
+    if (kind === 'color') return colorCanBeInstanced(material, this.variant.isSheared);
     return !traits.customDepthMaterial && !traits.customDistanceMaterial && shadowCanBeInstanced(material);
   }
 
   private resolve(): void {
-    const { context, members, highlight } = this;
+    const { context, members } = this;
+    const { isPainted, highlight } = this.variant;
     const drawable = context.graph.drawables.get(this.key >> 1);
-    const surfaces = context.surfaces.of(drawable, context.kind === 'ghost');
+    const own = context.surfaces.of(drawable, context.kind === 'ghost');
+    const surfaces = isPainted ? own.map(primed) : own;
     members.anchor = drawable.anchor;
     members.facing = drawable.billboard ? context.eyePosition : null;
     const isSame = (surface: Surface, i: number) => sameSurface(surface, this.surfaces[i]);

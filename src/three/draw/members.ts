@@ -83,3 +83,12 @@ function claim(marks: Int32Array, at: number, key: number, since: number): boole
   marks[at] = 0;
   return true;
 }
+
+const color = /* @__PURE__ */ new Float32Array(4);
+
+/** What multiplies the colour of a row's materials. The scene must have colours. The result is reused. */
+export function colorOf({ colors, plugs }: Graph, row: number): Float32Array {
+  const standIn = plugs.coloring?.colorOf(row);
+  for (let i = 0; i < 4; i++) color[i] = standIn && i < 3 ? standIn[i] : colors.values.array[row * 4 + i];
+  return color;
+}

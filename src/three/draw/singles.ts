@@ -2,10 +2,10 @@ import { type Color, Line, LineSegments, type Material, Matrix4, Mesh, Points, t
 import { POSE_JOINTS } from '../../kernels/animation/layout.ts';
 import { WORLD } from '../../kernels/layout.ts';
 import type { Shape } from '../sources.ts';
-import type { Members, PassContext } from './members.ts';
+import { colorOf, type Members, type PassContext } from './members.ts';
 import { writeMatrix } from './placement.ts';
 import { makeSkinned, writeJoints, writeWeights } from './pose.ts';
-import { materialsFor, outfit, type Surface } from './surfaces.ts';
+import { copyOf, materialsFor, outfit, type Surface } from './surfaces.ts';
 
 const CLASSES = { Mesh, LineSegments, Line, Points };
 
@@ -46,22 +46,20 @@ export class Singles {
     const { surface, tinted, objects } = this;
     const base = surface.material as Colored;
     if (!graph.colors.inUse || kind !== 'color' || surface.isCoat || !base.color) return;
-    const colors = graph.colors.values.array;
     if (base.version !== this.copiedVersion) {
       for (const copy of tinted) if (copy) copy.copy(base).needsUpdate = true;
       this.copiedVersion = base.version;
     }
     for (let place = 0; place < members.count; place++) {
-      const at = members.rowAt(place, graph.handles.rowOfIndex.array) * 4;
+      const color = colorOf(graph, members.rowAt(place, graph.handles.rowOfIndex.array));
       let copy = tinted[place];
       if (!copy) {
-        if (colors[at] === 1 && colors[at + 1] === 1 && colors[at + 2] === 1 && colors[at + 3] === 1) continue;
-        const { onBeforeCompile, customProgramCacheKey, onBeforeRender } = base;
-        copy = tinted[place] = Object.assign(base.clone(), { onBeforeCompile, customProgramCacheKey, onBeforeRender });
+        if (color[0] === 1 && color[1] === 1 && color[2] === 1 && color[3] === 1) continue;
+        copy = tinted[place] = copyOf(base);
         objects[place].material = materialsFor(surface, copy);
       }
-      copy.color.fromArray(colors, at).multiply(base.color);
-      copy.opacity = base.opacity * colors[at + 3];
+      copy.color.fromArray(color).multiply(base.color);
+      copy.opacity = base.opacity * color[3];
       copy.visible = base.visible;
     }
   }

@@ -11,6 +11,8 @@ import { Ghosts } from './ghosts.ts';
 /** One primitive of a drawable, in three.js's terms. */
 export interface Surface extends Shape {
   readonly material: Material;
+  /** Whether the material is the user's. */
+  readonly isAdopted: boolean;
   readonly traits: Traits;
   readonly layers: number;
   readonly renderOrder: number;
@@ -49,14 +51,15 @@ export class Surfaces {
     return parts.flatMap((part) => {
       const [geometry, value] = [part.geometry.value, part.material?.value];
       if (!geometry?.bounds || unreadyResource(part)) return [];
-      const isAdopted = sourceShapes.has(geometry) && anchor.every((offset) => offset === 0);
-      const shape = isAdopted ? (sourceShapes.get(geometry) as Shape) : this.geometries.get(geometry, anchor);
+      const isSourced = sourceShapes.has(geometry) && anchor.every((offset) => offset === 0);
+      const shape = isSourced ? (sourceShapes.get(geometry) as Shape) : this.geometries.get(geometry, anchor);
       const source = value && sourceMaterials.get(value);
       // In three.js everything can cast a shadow; in helio, only triangles that do not blend.
-      const canCast = source !== undefined || (shape.kind === 'Mesh' && value?.alphaMode !== 'blend');
+      const canCast = Boolean(source) || (shape.kind === 'Mesh' && value?.alphaMode !== 'blend');
       return {
         ...shape,
         material: source ?? this.materials.get(part.material, shape),
+        isAdopted: Boolean(source),
         traits,
         layers: renderer.layers | 0,
         renderOrder: renderer.renderOrder + traits.extraOrder,
@@ -76,6 +79,22 @@ export function coatOf(surface: Surface, [r, g, b, opacity]: Color): Surface {
   material.color.setRGB(r, g, b);
   material.forceSinglePass = true;
   return { ...surface, material, castShadow: false, isCoat: true };
+}
+
+/** The surface in plain white, to take a colour in place of its own. The caller disposes of its material. */
+export function primed(surface: Surface): Surface {
+  const material = copyOf(surface.material) as MeshBasicMaterial;
+  material.color?.setScalar(1);
+  if (material.map) material.map = null;
+  material.vertexColors = false;
+  material.visible ||= !surface.isAdopted;
+  return { ...surface, material };
+}
+
+/** `clone` leaves out the functions that a user has set. */
+export function copyOf<T extends Material>(material: T): T {
+  const { onBeforeCompile, customProgramCacheKey, onBeforeRender } = material;
+  return Object.assign(material.clone(), { onBeforeCompile, customProgramCacheKey, onBeforeRender });
 }
 
 export function sameSurface(a: Surface, b: Surface): boolean {
