@@ -53,6 +53,7 @@ function declareCommands(): Command {
       parseTime,
     )
     .option('--animation <name>', 'the one to play, by its name or number (default: each that no earlier one overlaps)')
+    .option('--edges', 'outline the creases and borders of each part')
     .option('--environment <file.hdr>', 'a panorama to light the scene with, and to show behind it')
     .option(
       '--exposure <factor>',
@@ -104,6 +105,7 @@ function declareCommands(): Command {
     command
       .option('--allow-outside-folder', 'let the file refer to files outside its folder')
       .option('--allow-network', 'let the file refer to files on any HTTP server')
+      .option('--find-repeats', 'let parts of one shape share a geometry, also if their transforms are baked')
       .option('--accept-edits', 'take lines of a .helio.jsonl file whose checksums do not match');
   }
   return program;
