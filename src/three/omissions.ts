@@ -4,6 +4,7 @@ import type { Graph } from '../graph/graph.ts';
 import { cutsOf } from '../spatial/cuts.ts';
 import { INFLUENCES } from './convert/geometries.ts';
 import type { ThreeTextures } from './convert/textures.ts';
+import { drawsRows } from './draw/surfaces.ts';
 
 /** Something of a scene that three.js does not draw as helio's own renderer would. */
 export interface Omission {
@@ -14,7 +15,7 @@ export interface Omission {
 }
 
 const MESSAGES: Readonly<Record<Omission['feature'], string>> = {
-  rows: 'Instance sets, data layers and labels are not drawn.',
+  rows: 'Data layers, and instance sets whose rows are in a GPU buffer, are not drawn.',
   shader: "A material's WGSL is left out.",
   'specular-glossiness': 'A specular-glossiness finish is drawn as a plain one of the same roughness.',
   texture: 'An image that cannot be decoded is left out.',
@@ -41,7 +42,7 @@ export function listOmissions(graph: Graph, textures: ThreeTextures): Omission[]
 }
 
 function* omittedFrom(drawable: Drawable, graph: Graph, textures: ThreeTextures): Generator<Omission['feature']> {
-  if (drawable.bulk) yield 'rows';
+  if (drawable.bulk && !drawsRows(drawable)) yield 'rows';
   for (const { geometry, material } of [drawable, ...drawable.levels].flatMap(({ parts }) => parts)) {
     const { joints, vertexCount = 0, topology, morphTargets } = geometry.value ?? {};
     if (material?.value?.shader) yield 'shader';

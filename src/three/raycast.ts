@@ -6,7 +6,7 @@ import type { Scene } from '../scene/scene.ts';
 import { castRay, type RayHit, RayProbe } from '../spatial/queries/ray.ts';
 import { search } from '../spatial/queries/search.ts';
 import { makeSingle } from './draw/singles.ts';
-import { materialsFor } from './draw/surfaces.ts';
+import { drawsRows, materialsFor } from './draw/surfaces.ts';
 import { followSections } from './sections.ts';
 import { type Shape, sourceMaterials, sourceShapes } from './sources.ts';
 
@@ -95,8 +95,8 @@ function describe(hit: RayHit, target: Target, { ray, params }: Raycaster, dista
   const { node, triangle, primitive, instance } = hit;
   const { graph } = target.scene.stages;
   const drawable = graph.meshRenderers.drawableAt(graph.handles.rowOfLive(node)) as Drawable;
-  // Caps and rows are not drawn.
-  if (triangle < 0 || drawable.bulk) return null;
+  // Caps and data layers are not drawn.
+  if (triangle < 0 || (drawable.bulk && !drawsRows(drawable))) return null;
   const { topology, indices } = drawable.parts[primitive].geometry.value as Geometry;
   const point = new Vector3(...hit.point).applyMatrix4(target.matrixWorld);
   const common = { node, object: target.objectOf(node) ?? target, distance, point, instanceId: instance };

@@ -6,6 +6,7 @@ import { openBrowser } from '../support/browser.ts';
 import { expectSame } from '../three/pictures.ts';
 
 const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
+const TRANSCODER = join(import.meta.dirname, '../../node_modules/three/examples/jsm/libs/basis/basis_transcoder.js');
 const BOTH = ['WebGLRenderer', 'WebGPURenderer'];
 const facts = JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'));
 const files = Object.keys(facts).filter((file) => file.startsWith('gltf/'));
@@ -15,6 +16,8 @@ let tab: Awaited<ReturnType<typeof browser.openPage>>;
 beforeAll(async () => {
   browser = await openBrowser([CORPUS]);
   tab = await browser.openPage();
+  // The server would rewrite it as a module, and it is a worker's source.
+  await tab.page.route('**/basis_transcoder.js', (route) => route.fulfill({ path: TRANSCODER }));
 });
 afterAll(() => browser?.close());
 

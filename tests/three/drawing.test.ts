@@ -1,5 +1,6 @@
 import { boxGeometry, quaternionFromEuler, Scene, sphereGeometry } from 'helio-scene';
 import { colorBy, hide, isolate, sectionsOf, showAll } from 'helio-scene/cad';
+import { instanceSetsOf } from 'helio-scene/game';
 import { dataLayersOf } from 'helio-scene/layers';
 import { toThree } from 'helio-scene/three';
 import { Box3, Frustum, Group, Matrix4, OrthographicCamera, PerspectiveCamera, Raycaster, Vector3 } from 'three';
@@ -193,6 +194,40 @@ test('a geometry far from its own origin is placed in doubles, and an edited res
   expect(corner()).toBeCloseTo(1.011, 5);
   expect(renderer.objects[0].material).toBe(material);
   expect(material.color.toArray()).toEqual([1, 0, 0]);
+});
+
+test("an instance set's rows are drawn by the tile, with their colours and levels, and only new tiles are sent", () => {
+  const { scene, meshOf, object, camera, renderer } = stage();
+  const far = [{ geometry: scene.geometries.create({ ...boxGeometry(), name: 'far' }) }];
+  const node = scene.createNode({
+    position: [0, 5, 0],
+    mesh: meshOf({ ...boxGeometry(), name: 'near' }, {}, { lods: [{ primitives: far, error: 1 }] }),
+  });
+  const rows = Array.from({ length: 4000 }, (_, row) => row);
+  instanceSetsOf(scene).set(node, {
+    positions: rows.flatMap((row) => [row, 0, 0]),
+    colors: rows.flatMap((row) => [255, row % 2 ? 188 : 0, 0, 255]),
+    classes: rows.map((row) => +(row % 5 === 0)),
+    colorBy: 'none',
+    filter: { classes: [0] },
+  });
+  const look = (x: number, z: number) => {
+    camera.position.set(x, 0, z);
+    return renderer.render(object, camera).filter(({ matrix }) => matrix.elements[0] !== 0);
+  };
+  const near = look(500, 60);
+  expect(placesOf(near).filter((x) => Math.abs(x - 500) < 5)).toEqual([496, 497, 498, 499, 501, 502, 503, 504]);
+  expect(near.length).toBeLessThan(200);
+  const { color, matrix, geometry } = near.find((copy) => copy.matrix.elements[12] === 501);
+  expect([geometry.name, matrix.elements[13], ...color]).toEqual(['near', 5, 1, expect.closeTo(0.503, 3), 0]);
+  expect(new Set(look(500, 600).map((copy) => copy.geometry.name))).toEqual(new Set(['far']));
+  look(564, 600);
+  look(628, 600);
+  expect(renderer.uploadedFloats).toBeLessThanOrEqual(2 * 64 * 19);
+  scene.setPosition(node, [0, 6, 0]);
+  expect(new Set(look(628, 600).map((copy) => copy.matrix.elements[13]))).toEqual(new Set([6]));
+  const [hit] = new Raycaster(new Vector3(7, 6, 9), new Vector3(0, 0, -1)).intersectObject(object);
+  expect([hit.node, hit.instanceId]).toEqual([node, 7]);
 });
 
 test('hiding, isolating and colouring by a property are followed', () => {

@@ -46,6 +46,10 @@ export function testVersion(name: string, renderers: string[]) {
       await expectSame(label, await call('corner', 'cityCorner', renderer));
     });
 
+    test("a scene's own colours, highlights, instance sets, lights, shadows and sections draw as built by hand", async () => {
+      await expectSame(label, await call('native', 'workshop', renderer));
+    });
+
     test("disposing of the bridge returns the renderer's counters to where they began", async () => {
       const { before, during, after } = await call('adopted', 'counters', renderer);
       expect(during.geometries).toBe(before.geometries + 3);

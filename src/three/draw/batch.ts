@@ -3,34 +3,16 @@ import type { Color } from '../../base/vectors.ts';
 import { MIRRORED } from '../../kernels/layout.ts';
 import { Instances } from './instances.ts';
 import { colorCanBeInstanced, shadowCanBeInstanced } from './instancing.ts';
+import { Lineup } from './lineup.ts';
 import { Members, type PassContext } from './members.ts';
+import { RowTiles } from './row-tiles.ts';
 import { Singles } from './singles.ts';
-import { coatOf, primed, type Surface, sameSurface } from './surfaces.ts';
+import { coatOf, drawsRows, primed, type Surface, sameSurface } from './surfaces.ts';
 
 /** WebGPU has 8 vertex buffers, and instances take two. */
 const MOST_ATTRIBUTES = 6;
 
-/** Refills a list of children, keeping its room. */
-export class Lineup {
-  readonly objects: Object3D[] = [];
-  private count = 0;
-
-  add(object: Object3D): void {
-    this.objects[this.count++] = object;
-  }
-
-  addAll(objects: readonly Object3D[]): void {
-    for (let i = 0; i < objects.length; i++) this.add(objects[i]);
-  }
-
-  close(): Object3D[] {
-    if (this.objects.length !== this.count) this.objects.length = this.count;
-    this.count = 0;
-    return this.objects;
-  }
-}
-
-/** What else than its drawable decides how a node is drawn. */
+/** What, besides its drawable, decides how a node is drawn. */
 export interface Variant {
   readonly isSheared: boolean;
   /** Whether `colorBy` has given it a colour in place of its base colour. */
@@ -59,6 +41,8 @@ export class Batch {
   private wasCrowded = false;
   private instances: Instances | null = null;
   private singles: (Singles | undefined)[] = [];
+  /** In place of those two, for an instance set. */
+  private rows: RowTiles | null = null;
   private group: { object: Group; lineup: Lineup } | null = null;
   private readonly context: PassContext;
 
@@ -69,41 +53,16 @@ export class Batch {
   }
 
   /** Brings its objects up to date with the members. `hasMoved` tells that the origin or the whole scene has. */
-  update(hasMoved: boolean): void {
+  update(hasMoved: boolean, wasCulled: boolean): void {
     const { members, context } = this;
     if (this.isStale) this.resolve();
-    this.wasUsed = true;
-    this.wasCrowded ||= members.count > 1;
-    const { surfaces, isInstanced, singles } = this;
-    const own = this.fitToInstance.length;
-    let someInstanced = false;
-    for (let i = 0; i < surfaces.length; i++) {
-      const instanced = i < own ? this.canInstance(i) : isInstanced[i - own];
-      someInstanced ||= instanced;
-      if (instanced === isInstanced[i]) continue;
-      isInstanced[i] = instanced;
-      singles[i]?.dispose();
-      singles[i] = instanced ? undefined : new Singles(context, surfaces[i]);
-      members.renew();
-    }
-    if (this.instances && !(someInstanced && this.instances.fits(members.count))) {
-      this.instances.dispose();
-      this.instances = null;
-    }
-    if (someInstanced && !this.instances) {
-      this.instances = new Instances(context, members.count, (this.key & MIRRORED) !== 0);
-      members.renew();
-    }
-    if (hasMoved || this.hasSlept) this.instances?.place();
+    const isDisplaced = hasMoved || this.hasSlept;
     this.hasSlept = false;
-    if (hasMoved) members.renew();
-
-    const { hasNews } = members;
-    if (hasNews) this.instances?.write(members);
-    for (let i = 0; i < surfaces.length; i++) {
-      if (hasNews) singles[i]?.write(members);
-      singles[i]?.tint(members);
-    }
+    this.wasUsed = true;
+    if (isDisplaced || (wasCulled && members.facing)) members.renew();
+    if (!this.rows) this.updateMembers(isDisplaced);
+    else if (wasCulled || hasMoved)
+      this.rows.update(members.rowAt(0, context.graph.handles.rowOfIndex.array), members.hasNews);
     members.settle();
   }
 
@@ -138,7 +97,8 @@ export class Batch {
     for (const singles of this.singles) singles?.dispose();
     const firstMade = this.variant.isPainted ? 0 : this.fitToInstance.length;
     for (const { material } of this.surfaces.slice(firstMade)) material.dispose();
-    this.instances = this.group = null;
+    this.rows?.dispose();
+    this.instances = this.rows = this.group = null;
     this.surfaces = [];
     this.singles = [];
     this.isInstanced = [];
@@ -146,12 +106,48 @@ export class Batch {
     this.isStale = true;
   }
 
+  private updateMembers(isDisplaced: boolean): void {
+    const { members, context } = this;
+    this.wasCrowded ||= members.count > 1;
+    const { surfaces, isInstanced, singles } = this;
+    const own = this.fitToInstance.length;
+    let someInstanced = false;
+    for (let i = 0; i < surfaces.length; i++) {
+      const instanced = i < own ? this.canInstance(i) : isInstanced[i - own];
+      someInstanced ||= instanced;
+      if (instanced === isInstanced[i]) continue;
+      isInstanced[i] = instanced;
+      singles[i]?.dispose();
+      singles[i] = instanced ? undefined : new Singles(context, surfaces[i]);
+      members.renew();
+    }
+    if (this.instances && !(someInstanced && this.instances.fits(members.count))) {
+      this.instances.dispose();
+      this.instances = null;
+    }
+    if (someInstanced && !this.instances) {
+      this.instances = new Instances(context, members.count, (this.key & MIRRORED) !== 0);
+      members.renew();
+    }
+    if (isDisplaced) this.instances?.place();
+
+    const { hasNews } = members;
+    if (hasNews) this.instances?.write(members);
+    for (let i = 0; i < surfaces.length; i++) {
+      if (hasNews) singles[i]?.write(members);
+      singles[i]?.tint(members);
+    }
+  }
+
   private addObjects(instanced: Lineup, single: Lineup): void {
     const { surfaces, singles } = this;
     const { count } = this.members;
     for (let i = 0; i < surfaces.length; i++) {
       const objects = singles[i]?.objects;
-      if (objects) {
+      if (this.rows) {
+        const mesh = this.rows.meshFor(i, surfaces[i]);
+        if (mesh) instanced.add(mesh);
+      } else if (objects) {
         for (let place = 0; place < count; place++) single.add(objects[place]);
       } else {
         const mesh = (this.instances as Instances).meshFor(i, surfaces[i]);
@@ -181,13 +177,17 @@ export class Batch {
     members.anchor = drawable.anchor;
     members.facing = drawable.billboard ? context.eyePosition : null;
     const isSame = (surface: Surface, i: number) => sameSurface(surface, this.surfaces[i]);
-    if (surfaces.length !== this.fitToInstance.length || !surfaces.every(isSame)) {
+    const isRowed = drawsRows(drawable);
+    const rowsFit = this.rows ? this.rows.isFor(drawable) : !isRowed;
+    if (!rowsFit || surfaces.length !== this.fitToInstance.length || !surfaces.every(isSame)) {
       this.release();
+      if (isRowed) this.rows = new RowTiles(context, drawable, (this.key & MIRRORED) !== 0);
       this.fitToInstance = surfaces.map(isFitToInstance);
       this.surfaces = highlight ? [...surfaces, ...surfaces.map((surface) => coatOf(surface, highlight))] : surfaces;
       const groupOrder = surfaces[0]?.traits.groupOrder ?? 0;
       if (groupOrder !== 0) this.group = { object: makeGroup(groupOrder, context.stage), lineup: new Lineup() };
     }
+    members.renew();
     this.isStale = false;
   }
 }

@@ -16,7 +16,7 @@ export class Ghosts {
   constructor() {
     const common = { transparent: true, side: DoubleSide, forceSinglePass: true };
     // Two programs need not round a vertex alike, and the nearest ghost must not hide itself.
-    const behind = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
+    const behind = { polygonOffset: true, polygonOffsetUnits: 8 };
     const pale = { ...common, opacity: OPACITY, depthWrite: false };
     this.depth = new MeshBasicMaterial({ ...common, ...behind, colorWrite: false });
     // With no image, this material shades a shape by which way it faces, and needs no light.

@@ -1,7 +1,7 @@
 import { Box3, InstancedMesh, Matrix4, Sphere } from 'three';
 import { WORLD } from '../../kernels/layout.ts';
 import { colorOf, type Members, type PassContext } from './members.ts';
-import { writeMatrix } from './placement.ts';
+import { type Placement, writeMatrix } from './placement.ts';
 import { RangedAttribute } from './ranged-attribute.ts';
 import { materialsFor, outfit, type Surface } from './surfaces.ts';
 
@@ -19,6 +19,7 @@ export class Instances {
   private readonly meshes: (InstancedMesh | undefined)[] = [];
   /** `WebGLRenderer` sorts by its centre, which is the first member's. */
   private readonly sphere = new Sphere();
+  private readonly hasOwnColors: boolean;
   private readonly signX: number;
   private readonly context: PassContext;
 
@@ -26,7 +27,8 @@ export class Instances {
    * three.js takes the winding from the mesh's matrix alone. So a batch of mirrored nodes is mirrored along X, and
    * each of its instances is mirrored back.
    */
-  constructor(context: PassContext, count: number, isMirrored: boolean) {
+  constructor(context: PassContext, count: number, isMirrored: boolean, hasOwnColors = false) {
+    this.hasOwnColors = hasOwnColors;
     this.context = context;
     this.signX = isMirrored ? -1 : 1;
     this.capacity = Math.max(LEAST_CAPACITY, Math.ceil(count * 1.5));
@@ -36,7 +38,7 @@ export class Instances {
   }
 
   private get wantsColors(): boolean {
-    return this.context.kind === 'color' && this.context.graph.colors.inUse;
+    return this.context.kind === 'color' && (this.hasOwnColors || this.context.graph.colors.inUse);
   }
 
   fits(count: number): boolean {
@@ -47,9 +49,21 @@ export class Instances {
     const { holes, holeCount, tail, count } = members;
     for (let i = 0; i < holeCount; i++) this.writePlace(members, holes[i]);
     for (let place = tail; place < count; place++) this.writePlace(members, place);
+    this.send(members, 1);
+  }
+
+  /** `color` is null if it keeps none. */
+  put(place: number, worlds: Float64Array, from: number, placement: Placement, color: Float32Array | null): void {
+    const { colors, matrices } = this;
+    writeMatrix(worlds, from, placement, this.context.origin, this.signX, matrices.array, place * 16);
+    for (let channel = 0; colors && color && channel < 3; channel++) colors.array[place * 3 + channel] = color[channel];
+  }
+
+  /** Has the members' news uploaded. Each stands for `size` instances. */
+  send(members: Members, size: number): void {
     this.sphere.center.fromArray(this.matrices.array, 12);
-    this.matrices.send(members, this.context.isShared);
-    this.colors?.send(members, this.context.isShared);
+    this.matrices.send(members, size, this.context.isShared);
+    this.colors?.send(members, size, this.context.isShared);
   }
 
   /** Follows the origin, and the object's place in the three.js scene. */
@@ -70,12 +84,9 @@ export class Instances {
   }
 
   private writePlace(members: Members, place: number): void {
-    const { graph, origin } = this.context;
+    const { graph } = this.context;
     const row = members.rowAt(place, graph.handles.rowOfIndex.array);
-    writeMatrix(graph.worlds.values.array, row * WORLD, members, origin, this.signX, this.matrices.array, place * 16);
-    if (!this.colors) return;
-    const color = colorOf(graph, row);
-    for (let channel = 0; channel < 3; channel++) this.colors.array[place * 3 + channel] = color[channel];
+    this.put(place, graph.worlds.values.array, row * WORLD, members, this.colors && colorOf(graph, row));
   }
 
   private makeMesh(surface: Surface): InstancedMesh {
@@ -86,10 +97,9 @@ export class Instances {
     mesh.boundingSphere = this.sphere;
     mesh.boundingBox = NO_BOX;
     mesh.parent = stage;
-    // three.js has no class for instanced lines, but both renderers go by these flags.
-    if (surface.kind !== 'Mesh') {
-      Object.assign(mesh, { isMesh: false, isLine: true, isLineSegments: surface.kind === 'LineSegments' });
-    }
+    // three.js has no class for instanced lines or points, but both renderers go by these flags.
+    if (surface.kind !== 'Mesh')
+      Object.assign(mesh, { isMesh: false, isLine: surface.kind !== 'Points', [`is${surface.kind}`]: true });
     this.placeMesh(mesh);
     return outfit(mesh, surface, onBeforeRender);
   }

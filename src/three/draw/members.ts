@@ -2,7 +2,8 @@ import type { Matrix4, Object3D } from 'three';
 import { NO_OFFSET } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { INDEX_MASK } from '../../kernels/layout.ts';
-import type { InstanceSource } from '../../view/render-feed.ts';
+import type { Outlook } from '../../view/bulk-feed.ts';
+import type { Eye, InstanceSource } from '../../view/render-feed.ts';
 import type { BridgeSettings } from '../options.ts';
 import type { Placement } from './placement.ts';
 import type { Surfaces } from './surfaces.ts';
@@ -17,7 +18,10 @@ export interface PassContext {
   readonly worldFromScene: Matrix4;
   /** Instances are floats from this point of the scene, near the eye. */
   readonly origin: Float64Array;
+  /** As of the last cull. */
   readonly eyePosition: Float64Array;
+  readonly eye: Eye;
+  readonly outlook: Outlook;
   /** Whether two renderers draw the pass. The first to upload a range clears it, so then none is given. */
   readonly isShared: boolean;
   /** The parent of all that is drawn. */

@@ -2,7 +2,7 @@ import { type ArrayCamera, type Camera, type Frustum, Matrix4, type Object3D, ty
 import type { Culler } from '../../view/culler.ts';
 import type { Workshop } from '../../view/workshop.ts';
 import type { BridgeSettings } from '../options.ts';
-import { Lineup } from './batch.ts';
+import { Lineup } from './lineup.ts';
 import { Marks } from './marks.ts';
 import { Sight } from './sight.ts';
 import { Surfaces } from './surfaces.ts';

@@ -27,15 +27,15 @@ export class RangedAttribute {
     if (NEEDS_DYNAMIC_USAGE) this.attribute.setUsage(DynamicDrawUsage);
   }
 
-  /** With `inFull`, it gives no ranges, which has all of it sent. */
-  send({ holes, holeCount, tail, count }: Members, inFull: boolean): void {
+  /** Each member stands for `size` instances. With `inFull`, it gives no ranges, which has all of it sent. */
+  send({ holes, holeCount, tail, count }: Members, size: number, inFull: boolean): void {
     let length = 0;
     if (this.attribute.updateRanges.length > 0) {
       // The last ones were not uploaded: the mesh was not drawn, or its buffer was made in that pass.
-      length = cover(length, 0, count);
+      length = cover(length, 0, count * size);
     } else {
-      for (let i = 0; i < holeCount; i++) length = cover(length, holes[i], holes[i] + 1);
-      if (tail < count) length = cover(length, tail, count);
+      for (let i = 0; i < holeCount; i++) length = cover(length, holes[i] * size, (holes[i] + 1) * size);
+      if (tail < count) length = cover(length, tail * size, count * size);
     }
     this.give(inFull ? 0 : length);
     this.attribute.needsUpdate = true;

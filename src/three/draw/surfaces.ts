@@ -1,8 +1,9 @@
 import { type Material, MeshBasicMaterial, type Object3D } from 'three';
-import type { Color } from '../../base/vectors.ts';
-import { type Drawable, unreadyResource } from '../../graph/drawable.ts';
+import type { Color, Vec3 } from '../../base/vectors.ts';
+import { type Drawable, NO_OFFSET, unreadyResource } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { Mesh } from '../../graph/resources/mesh.ts';
+import type { NodeBulk } from '../../scene/bulk/node-bulk.ts';
 import { ThreeGeometries } from '../convert/geometries.ts';
 import { ThreeMaterials } from '../convert/materials.ts';
 import { PLAIN_TRAITS, type Shape, sourceMaterials, sourceShapes, sourceTraits, type Traits } from '../sources.ts';
@@ -14,11 +15,19 @@ export interface Surface extends Shape {
   /** Whether the material is the user's. */
   readonly isAdopted: boolean;
   readonly traits: Traits;
+  /** Of an instance set's mesh; else 0. */
+  readonly level: number;
   readonly layers: number;
   readonly renderOrder: number;
   readonly castShadow: boolean;
   /** A highlight or a ghost, which the node's own colour leaves alone. */
   readonly isCoat: boolean;
+}
+
+/** Data layers, and rows in a user's GPU buffer, are not drawn. */
+export function drawsRows({ bulk }: Drawable): boolean {
+  const rows = (bulk as NodeBulk | null)?.rows;
+  return rows !== undefined && rows.type === undefined && !rows.gpuRows;
 }
 
 /** Finds the three.js geometries and materials of a scene's drawables, and makes those that were not adopted. */
@@ -35,7 +44,9 @@ export class Surfaces {
   }
 
   of(drawable: Drawable, asGhost: boolean): Surface[] {
-    const solid = this.solidOf(drawable);
+    // Rows choose their levels by the tile, so their node's batch has them all.
+    const levels = !drawable.bulk ? [drawable] : drawsRows(drawable) ? [drawable, ...drawable.levels] : [];
+    const solid = levels.flatMap((each, level) => this.solidOf(each, level, drawable.bulk ? NO_OFFSET : each.anchor));
     return asGhost ? solid.flatMap((surface) => this.ghosts.of(surface)) : solid;
   }
 
@@ -45,8 +56,7 @@ export class Surfaces {
     this.ghosts.dispose();
   }
 
-  private solidOf({ parts, renderer, anchor, bulk }: Drawable): Surface[] {
-    if (bulk) return [];
+  private solidOf({ parts, renderer }: Drawable, level: number, anchor: Readonly<Vec3>): Surface[] {
     const traits = sourceTraits.get(this.graph.library.meshes.resource(renderer.mesh).value as Mesh) ?? PLAIN_TRAITS;
     return parts.flatMap((part) => {
       const [geometry, value] = [part.geometry.value, part.material?.value];
@@ -61,6 +71,7 @@ export class Surfaces {
         material: source ?? this.materials.get(part.material, shape),
         isAdopted: Boolean(source),
         traits,
+        level,
         layers: renderer.layers | 0,
         renderOrder: renderer.renderOrder + traits.extraOrder,
         castShadow: renderer.castShadow && canCast,

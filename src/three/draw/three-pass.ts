@@ -2,14 +2,16 @@ import { type Matrix4, type Object3D, Vector2, Vector4, VSMShadowMap, type WebGL
 import type { Drawable } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { MAX_PLANES } from '../../kernels/layout.ts';
+import { Planes } from '../../spatial/planes.ts';
+import type { Outlook } from '../../view/bulk-feed.ts';
 import type { InstanceSource } from '../../view/render-feed.ts';
 import type { ViewSettings } from '../../view/view-options.ts';
 import type { Viewpoint } from '../../view/viewpoint.ts';
 import { VisibilityList } from '../../view/visibility-list.ts';
 import type { Workshop } from '../../view/workshop.ts';
 import type { BridgeSettings } from '../options.ts';
-import { Lineup } from './batch.ts';
 import { BatchTable } from './batch-table.ts';
+import { Lineup } from './lineup.ts';
 import type { Marks } from './marks.ts';
 import type { PassContext } from './members.ts';
 import type { Sight } from './sight.ts';
@@ -39,6 +41,7 @@ const SWEEP_PERIOD = 1024;
 const GROUNDS = MAX_PLANES * 4 + 8;
 
 const scratchGrounds = /* @__PURE__ */ new Float64Array(GROUNDS);
+const ALL_SPACE = /* @__PURE__ */ new Planes();
 const size = /* @__PURE__ */ new Vector2();
 const viewport = /* @__PURE__ */ new Vector4();
 
@@ -71,6 +74,8 @@ export class ThreePass implements PassContext {
   readonly batches: BatchTable;
   readonly origin = new Float64Array(3);
   readonly eyePosition = new Float64Array(3);
+  eye!: Viewpoint;
+  outlook!: Outlook;
   private readonly backstage: Backstage;
   private readonly list: CameraList;
   private readonly lineup = new Lineup();
@@ -115,6 +120,7 @@ export class ThreePass implements PassContext {
     // A shadow's `onBeforeRender` is not called by every renderer.
     if (list.castersOnly && backstage.renderer) this.onBeforeRender(backstage.renderer);
     const mustCull = this.takeGrounds(sights[0], firstEye, settings) || count > 1;
+    this.eye = firstEye;
     if (mustCull) {
       this.eyePosition.set(firstEye.position);
       this.cull(sights, count, eye, settings);
@@ -122,10 +128,8 @@ export class ThreePass implements PassContext {
     const hasMoved = this.followEye() || this.moves !== backstage.moves;
     const { active } = this.batches;
     for (let i = 0; i < active.length; i++) {
-      const batch = active[i];
-      if (mustCull && batch.members.facing) batch.members.renew();
-      batch.update(hasMoved);
-      batch.lineUp(this.lineup, this.singles);
+      active[i].update(hasMoved, mustCull);
+      active[i].lineUp(this.lineup, this.singles);
     }
     this.lineup.addAll(this.singles.close());
     this.objects = this.lineup.close();
@@ -160,7 +164,7 @@ export class ThreePass implements PassContext {
 
   private cull(sights: readonly Sight[], count: number, eye: Viewpoint | null, settings: ViewSettings): void {
     const { list, batches } = this;
-    this.dependsOnEye = settings.minPixelSize > 0;
+    this.dependsOnEye = settings.minPixelSize > 0 || this.graph.plugs.bulks !== null;
     for (let i = 0; i < count; i++) {
       const from = eye ?? sights[i].eye;
       list.gather(sights[i].volume, from.back, from, settings);
@@ -168,6 +172,7 @@ export class ThreePass implements PassContext {
       batches.mark(list);
     }
     batches.regroup();
+    this.outlook = count > 1 ? { volume: ALL_SPACE, tolerance: list.tolerance } : list;
   }
 
   /** Returns whether the origin moved. */
