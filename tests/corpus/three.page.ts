@@ -14,6 +14,8 @@ const LIBS = '/node_modules/three/examples/jsm/libs';
 const draco = new DRACOLoader().setDecoderPath(`${LIBS}/draco/gltf/`).setWorkerLimit(1);
 const ktx2 = new KTX2Loader().setWorkerLimit(1);
 const loader = new GLTFLoader().setDRACOLoader(draco).setKTX2Loader(ktx2).setMeshoptDecoder(MeshoptDecoder);
+// The lamp names its KTX2 files without the extension that would say what they are.
+loader.manager.addHandler(/\.ktx2$/, ktx2);
 const sun = new THREE.DirectionalLight(0xffffff, 2);
 const stage = new THREE.Scene().add(new THREE.AmbientLight(0xffffff, 0.8), sun);
 sun.position.set(1, 3, 2);

@@ -14,9 +14,11 @@ import * as gltf from 'helio-scene/gltf';
 import * as ifc from 'helio-scene/ifc';
 import * as layers from 'helio-scene/layers';
 import * as lod from 'helio-scene/lod';
+import * as bridge from 'helio-scene/three';
 import * as tiles from 'helio-scene/tiles';
 import * as usd from 'helio-scene/usd';
 import * as webgpu from 'helio-scene/webgpu';
+import * as three from 'three';
 import { transformWithOxc } from 'vite';
 import { expect, test } from 'vitest';
 
@@ -33,10 +35,12 @@ const MODULES = {
   'helio-scene/ifc': ifc,
   'helio-scene/layers': layers,
   'helio-scene/lod': lod,
+  'helio-scene/three': bridge,
   'helio-scene/tiles': tiles,
   'helio-scene/usd': usd,
   'helio-scene/webgpu': webgpu,
   bitecs,
+  three,
 };
 const AsyncFunction = (async () => {}).constructor;
 
@@ -61,6 +65,7 @@ const PAGES = [
   'saving',
   'scene',
   'streaming',
+  'three',
   'usd',
   'views',
 ];

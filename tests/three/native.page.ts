@@ -66,7 +66,9 @@ export async function workshop(name: RendererName) {
 
   // One pale layer, however many ghosts are behind each other.
   const pale = { transparent: true, opacity: 0.2, flatShading: true, depthWrite: false };
-  const ghosts = [0.5, 1].map((size) => scene.createNode({ mesh: solid, position: [-2, 1, 2.5], scale: [size, size, size] }));
+  const ghosts = [0.5, 1].map((size) =>
+    scene.createNode({ mesh: solid, position: [-2, 1, 2.5], scale: [size, size, size] }),
+  );
   ghost(scene, ghosts);
   place(new THREE.MeshMatcapMaterial(pale), [-2, 1, 2.5]).renderOrder = 1;
   pairs.push({ name: 'ghosts', plain: await show(byHand), bridged: await show(object) });
