@@ -18,7 +18,7 @@ beforeAll(async () => {
   page.setDefaultTimeout(PATIENCE.timeout);
   await page.setViewportSize({ width: 860, height: 400 });
   await page.goto(new URL('/examples/viewer.html', page.url()).href);
-  await page.addStyleTag({ content: '#status { opacity: 0 }' });
+  await page.addStyleTag({ content: '#status, #legend { opacity: 0 }' });
 });
 afterEach(() => expect(problems).toEqual([]));
 afterAll(() => browser?.close());
@@ -122,7 +122,7 @@ test('parts are coloured, outlined, highlighted, ghosted and hidden, and each st
   await page.getByRole('button', { name: 'IfcWall' }).click();
   const selected = await count({ blue, dark });
   expect(selected.dark).toBeLessThan(colored.dark - 100);
-  expect(selected.blue).toBeLessThan(colored.blue / 20);
+  expect(selected.blue).toBe(0);
 
   await page.keyboard.press('x');
   const isolated = await count({ blue, orange });
