@@ -3,7 +3,7 @@ import { boxGeometry, planeGeometry } from 'helio-scene';
 import { ghost, hide, highlight, isolate, show, showAll } from 'helio-scene/cad';
 import { instanceSetsOf } from 'helio-scene/game';
 import { describe, expect, test, vi } from 'vitest';
-import { createTarget, flat, square, stage, useRenderer } from '../support/gpu.ts';
+import { createTarget, flat, readTarget, square, stage, useRenderer } from '../support/gpu.ts';
 import { DOWN, RAW, yard } from '../support/gpu-light.ts';
 import { BLACK, BLUE, expectPixel, findPixels, GREEN, pixelAt, RED } from '../support/gpu-pixels.ts';
 
@@ -128,4 +128,15 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     ghost(scene, wall);
     expectPixel(await draw(view, { ghostOpacity: 0 }), 32, 32, RED);
   });
+});
+
+test("ghosts leave nothing in the caller's depth", async () => {
+  const { scene, view, add } = stage();
+  add(square(2), flat([1, 0, 0]), { position: [0, 0, -40] });
+  ghost(scene, add(square(2), flat([0.5, 0.5, 0.5])));
+  const { device } = gpu.renderer;
+  const [target, depthTarget] = ['rgba8unorm', 'depth32float'].map((format) => createTarget(device, 4, 4, format));
+  gpu.renderer.render(view, { target, depthTarget, ghostOpacity: 0.4 });
+  expectPixel(await readTarget(device, target), 1, 1, [204, 51, 51, 255]);
+  expect(new Float32Array((await readTarget(device, depthTarget)).pixels.buffer)[0]).toBeCloseTo(0.5, 6);
 });

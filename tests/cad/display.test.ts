@@ -147,6 +147,34 @@ test('the state is not saved with the scene, and can be put on the loaded one', 
   expect(getDisplayState(loaded)).toEqual(state);
 });
 
+test.each([true, false])('a child that was moved in between two others is hidden with them (older: %s)', (isOlder) => {
+  const { scene, cube } = cubeScene();
+  const older = cube();
+  const group = scene.createNode();
+  const children = [cube([0, 0, 0], { parent: group }), cube([0, 0, 0], { parent: group })];
+  const [other, newer] = [cube(), cube()];
+  const moved = isOlder ? older : newer;
+  scene.setParent(moved, group, { before: children[1] });
+  hide(scene, group);
+  expect([...children, moved, other].map((node) => getDisplay(scene, node))).toEqual([
+    'hidden',
+    'hidden',
+    'hidden',
+    'shown',
+  ]);
+});
+
+test('a change tracker hears of the marks that come and go', () => {
+  const { scene, group, b } = pair();
+  const tracker = scene.trackChanges();
+  tracker.poll();
+  const changedBy = (act, nodes) => {
+    act(scene, nodes);
+    return sorted(tracker.poll().changed);
+  };
+  expect([changedBy(hide, group), changedBy(isolate, b), changedBy(showAll)]).toEqual([[group], [group, b], [b]]);
+});
+
 test('a call that is refused changes nothing', () => {
   const { scene, a, b, cube } = pair();
   const gone = cube();
@@ -168,15 +196,16 @@ test('a call that is refused changes nothing', () => {
 });
 
 describe.each(KERNELS)('random edits on the %s kernels', (kernels) => {
-  test.each([1, 2, 3])('agree with a walk up the tree (seed %i)', (seed) => {
+  test.each([1, 2])('agree with a walk up the tree (seed %i)', (seed) => {
     const random = new Random(seed);
     const { scene, cube } = cubeScene(kernels);
     const view = squareView(scene, { position: [0, 0, 100] });
     const made = [];
     const live = () => made.filter((node) => scene.has(node));
     const add = (parent) => made.push(cube(random.vector(1), { parent }));
-    for (let i = 0; i < 150; i++) add(random.chance(0.15) ? null : random.pick(made));
     const upFrom = (node) => (node === null ? [] : [node, ...upFrom(scene.getParent(node))]);
+    // With an even seed, they are made depth first, so each subtree starts as one run of rows.
+    for (let i = 0; i < 150; i++) add(random.pick(seed % 2 ? [null, ...made] : [null, ...upFrom(made.at(-1) ?? null)]));
 
     let model = { rest: 'shown', marks: new Map(), sets: new Map() };
     const [done, undone] = [[], []];

@@ -1,6 +1,6 @@
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Graph } from '../../graph/graph.ts';
-import { FIRST_CHILD, INDEX_MASK, LINKS, NEXT, PARENT } from '../../kernels/layout.ts';
+import { INDEX_MASK } from '../../kernels/layout.ts';
 import { perGraph } from '../../scene/animation/per-graph.ts';
 import type { DisplayFeed, SlotMask } from '../../view/display-feed.ts';
 import type { Stop } from '../../view/explain/explanation.ts';
@@ -10,6 +10,7 @@ import type { Workshop } from '../../view/workshop.ts';
 import { explainDisplay } from './explain-display.ts';
 import { Flips } from './flips.ts';
 import { listRows } from './list-rows.ts';
+import { forSubtreeWords } from './subtree-words.ts';
 
 /** How a node shows. Whatever it is, the node is not drawn while `setVisible` or `setEnabled` hides it. */
 export type DisplayMode = 'shown' | 'ghosted' | 'hidden';
@@ -88,6 +89,7 @@ export class Display implements DisplayFeed {
     this.marks = marks;
     for (const flips of [this.shownFlips, this.ghostFlips, this.marked]) flips.clear();
     this.follow(marks);
+    this.tellTrackers(old.marks);
   }
 
   linked(row: number): void {
@@ -170,12 +172,19 @@ export class Display implements DisplayFeed {
   private follow(changed: ReadonlyMap<NodeHandle, unknown>): void {
     const { graph } = this;
     const rows = Int32Array.from(changed.keys(), (node) => graph.handles.find(node));
+    for (const row of rows) if (row !== 0) this.note(row);
     // Any order gives the same result. With parents first, no row is written twice.
-    for (const row of rows.sort()) if (row !== 0) this.note(row);
-    for (const row of rows) if (row !== 0) this.inherit(row);
+    for (const row of rows.sort()) if (row !== 0) this.inherit(row);
     this.revision++;
     graph.version++;
+    this.tellTrackers(changed);
     graph.plugs.display = this.rest === 'shown' && this.marks.size === 0 ? null : this;
+  }
+
+  private tellTrackers(nodes: ReadonlyMap<NodeHandle, unknown>): void {
+    const { changes, handles } = this.graph;
+    for (const node of changes.inUse ? nodes.keys() : [])
+      if (handles.find(node) !== 0) changes.changed(handles.find(node));
   }
 
   /** Returns the row's mark. */
@@ -189,33 +198,13 @@ export class Display implements DisplayFeed {
   private inherit(top: number): boolean {
     const mode = this.note(top) ?? this.modeOf(this.graph.hierarchy.parent(top));
     if (mode === this.modeOf(top)) return false;
-    const links = this.graph.hierarchy.links.array;
-    const marked = this.marked.bits.array;
-    // The rows of a subtree are mostly neighbours, so they are written a word at a time.
-    let [word, mask] = [top >> 5, 0];
-    for (let row = top; ; ) {
-      const isOwn = row === top || (marked[row >> 5] & (1 << row)) === 0;
-      if (isOwn && row >> 5 !== word) {
-        this.write(word, mask, mode);
-        word = row >> 5;
-        mask = 0;
-      }
-      if (isOwn) mask |= 1 << row;
-      if (isOwn && links[row * LINKS + FIRST_CHILD] !== 0) {
-        row = links[row * LINKS + FIRST_CHILD];
-        continue;
-      }
-      while (row !== top && links[row * LINKS + NEXT] === 0) row = links[row * LINKS + PARENT];
-      if (row === top) break;
-      row = links[row * LINKS + NEXT];
-    }
-    this.write(word, mask, mode);
+    const flipsShown = (mode === 'shown') !== (this.rest === 'shown');
+    const flipsGhost = (mode === 'ghosted') !== (this.rest === 'ghosted');
+    forSubtreeWords(this.graph.hierarchy.links.array, top, this.marked.bits.array, (word, mask) => {
+      this.shownFlips.write(word, mask, flipsShown);
+      this.ghostFlips.write(word, mask, flipsGhost);
+    });
     return true;
-  }
-
-  private write(word: number, mask: number, mode: DisplayMode): void {
-    this.shownFlips.write(word, mask, (mode === 'shown') !== (this.rest === 'shown'));
-    this.ghostFlips.write(word, mask, (mode === 'ghosted') !== (this.rest === 'ghosted'));
   }
 }
 

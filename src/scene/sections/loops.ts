@@ -1,9 +1,13 @@
 // Finds the closed loops among the segments of a slice. Only those enclose anything, so an open mesh gets no cap, and
 // a sheet that is part of a solid's mesh does not spoil the solid's.
 import { weldVertices } from '../../spatial/weld.ts';
+import { turnByNesting } from './nesting.ts';
 
-/** Loose ends within this share of the slice's size are joined: exporters leave such cracks between the faces of a solid. */
-const WIDEST_CRACK = 1e-3;
+/**
+ * Loose ends within these shares of the slice's size are joined, the nearest first. Exporters leave cracks between the
+ * faces of a solid, and wide ones where two curved faces were tessellated apart.
+ */
+const CRACKS = [1e-4, 2e-3, 2e-2];
 /** A corner within this share of the size from a straight line is none, as where a plane crosses the diagonal of a quad. */
 const STRAIGHT = 2 ** -22;
 /** No more ways than these are compared at a fork, which keeps the cost linear. */
@@ -27,7 +31,8 @@ export class Segments {
   /** 1 if the solid lies to the right of most of the way, and −1 if to the left. */
   private readonly outwards: number;
 
-  constructor(ends: readonly number[], tags: readonly number[]) {
+  /** `isWound` tells whether the mesh claims to be wound one way. */
+  constructor(ends: readonly number[], tags: readonly number[], isWound: boolean) {
     this.ends = ends;
     this.tags = tags;
     this.pointOf = weldVertices(ends);
@@ -38,10 +43,12 @@ export class Segments {
       this.size = Math.max(this.size, Math.abs(ends[at]), Math.abs(ends[at + 1]));
     }
     this.outwards = area > 0 ? -1 : 1;
-    this.closeCracks();
+    for (const share of CRACKS) if (!this.closeCracks(share)) break;
     this.takeCycles(2);
     // What is left may still close, if some triangles are wound the wrong way.
+    const { length } = this.loops;
     if (this.isTaken.includes(false)) this.takeCycles(1);
+    if (this.loops.length > 1 && (this.loops.length > length || !isWound)) turnByNesting(this.loops);
   }
 
   /** Visits the sides of the loops, and the segments that are in none. */
@@ -58,16 +65,18 @@ export class Segments {
     }
   }
 
-  private closeCracks(): void {
+  /** Returns whether there were loose ends. */
+  private closeCracks(share: number): boolean {
     const { ends, pointOf } = this;
-    const surplus = new Array<number>(pointOf.length).fill(0);
-    for (let end = 0; end < pointOf.length; end++) surplus[pointOf[end]] += end & 1 ? -1 : 1;
-    if (surplus.every((value) => value === 0)) return;
-    const loose = [...surplus.keys()].filter((point) => surplus[point] !== 0);
+    const isOdd = new Array<boolean>(pointOf.length).fill(false);
+    for (let end = 0; end < pointOf.length; end++) isOdd[pointOf[end]] = !isOdd[pointOf[end]];
+    if (!isOdd.includes(true)) return false;
+    const loose = [...isOdd.keys()].filter((point) => isOdd[point]);
     const places = loose.flatMap((point) => ends.slice(point * 3, point * 3 + 3));
-    const joined = weldVertices(places, this.size * WIDEST_CRACK);
+    const joined = weldVertices(places, this.size * share);
     const moved = new Map(loose.map((point, i) => [point, loose[joined[i]]]));
     for (let end = 0; end < pointOf.length; end++) pointOf[end] = moved.get(pointOf[end]) ?? pointOf[end];
+    return true;
   }
 
   /**
@@ -123,15 +132,9 @@ export class Segments {
     return Math.atan2(x0 * y1 - y0 * x1, x0 * x1 + y0 * y1) * this.outwards;
   }
 
-  /** The loop runs the way that most of its segments do. */
-  private take(walked: number[]): void {
+  private take(cycle: readonly number[]): void {
     const { ends, tags, pointOf } = this;
-    let backwards = 0;
-    for (const end of walked) {
-      this.isTaken[end >> 1] = true;
-      backwards += end & 1;
-    }
-    const cycle = backwards * 2 > walked.length ? walked.reverse().map((end) => end ^ 1) : walked;
+    for (const end of cycle) this.isTaken[end >> 1] = true;
     const loop: Loop = [];
     for (const end of cycle) {
       const [at, to] = [pointOf[end] * 3, pointOf[end ^ 1] * 3];

@@ -18,6 +18,9 @@ import { IN_PLANE, keptOf } from './clip.ts';
 /** The corners of a triangle lie on a line, but for rounding, if the sine of its angle is less than this, squared. */
 const FLAT_SINE_SQUARED = 1e-18;
 
+/** A plane runs along an axis, but for rounding, if its normal has less than this on it. */
+const LEVEL = 1e-9;
+
 /** The rule by which one placing of a scene's sections cuts boxes, elements and lists. */
 export class SceneCuts implements CutFeed {
   readonly planes: Planes;
@@ -46,8 +49,8 @@ export class SceneCuts implements CutFeed {
       const depth = Math.max(planes.boxDepth(plane, box), 0);
       for (let axis = 0; axis < 3; axis++) {
         const normal = planes.values[plane * 4 + axis];
-        if (normal > 0) box[axis] = Math.max(box[axis], box[axis + 3] - depth / normal);
-        if (normal < 0) box[axis + 3] = Math.min(box[axis + 3], box[axis] - depth / normal);
+        if (normal > LEVEL) box[axis] = Math.max(box[axis], box[axis + 3] - depth / normal);
+        if (normal < -LEVEL) box[axis + 3] = Math.min(box[axis + 3], box[axis] - depth / normal);
       }
     }
   }

@@ -139,7 +139,9 @@ class Slice {
       to.push(u[0] * x + v[0] * y, u[1] * x + v[1] * y, u[2] * x + v[2] * y);
     };
 
-    const segments = new Segments(this.ends, this.tags);
+    // Importers make a material double-sided where they cannot vouch for the winding.
+    const isWound = shapes.size > 1 || !drawable.parts[this.tags[0]].material?.value?.doubleSided;
+    const segments = new Segments(this.ends, this.tags, isWound);
     fillLoops(segments.loops, (primitive, outline, area) => {
       const shape = shapes.get(primitive) as Shape;
       const kept = keptOfFlat(outline, others);

@@ -55,6 +55,7 @@ test.each([
   ['shells that touch', [...walls(rectangle(0, 0, 1, 1)), ...walls(rectangle(1, 0, 2, 1)), ...walls(rectangle(2, 1, 3, 2))], 3],
   ['a solid that is inside out', walls(hole(0, 0, 2, 3)), 6],
   ['a solid with a face wound the wrong way', flipSome([...walls(rectangle(0, 0, 4, 4)), ...walls(hole(1, 1, 3, 3))]), 12],
+  ['the same, with its hole wound as a solid', flipSome([...walls(rectangle(0, 0, 4, 4)), ...walls(rectangle(1, 1, 3, 3))]), 12],
   ['a solid with a crack', walls([...rectangle(0, 0, 2, 3), [0, 0.0001]], false), 6],
   ['a solid with a fin, and a sheet across it', [...walls(rectangle(0, 0, 2, 3)), ...walls([[2, 3], [5, 5]], false), ...walls([[0, 0], [2, 3]], false)], 6],
   ['a solid with a fin', [...walls(rectangle(0, 0, 2, 3)), ...walls([[2, 3], [5, 5], [6, 0]], false)], 6],
@@ -64,6 +65,13 @@ test.each([
   const { area, caps } = cut([positions]);
   expect(area()).toBeCloseTo(expected, 3);
   expect(caps()[0].edges.length).toBeGreaterThan(0);
+});
+
+test('a loop in a loop of the same winding is a solid, or a hole if the material is double-sided', () => {
+  const { scene, node, area } = cut([[...walls(rectangle(0, 0, 4, 4)), ...walls(rectangle(1, 1, 3, 3))]]);
+  expect(area()).toBeCloseTo(16, 9);
+  scene.meshRenderers.update(node, { material: scene.materials.create({ doubleSided: true }) });
+  expect(area()).toBeCloseTo(12, 9);
 });
 
 test('a solid of several primitives has one cap, and solids within one mesh keep their own', () => {

@@ -105,6 +105,17 @@ test('lines and points of a data layer are cut', () => {
   for (const x of [5, 7]) expectNear(queryNearest(scene, [x, 0, 0], { filter: (n) => n === lines }).point, [x, 0, -7]);
 });
 
+test('a label that is cut away takes no room from one that is kept', () => {
+  const { scene, view } = cutAt(-7);
+  const node = scene.createNode();
+  dataLayersOf(scene).set(node, { type: 'labels', positions: [0, 0, -6, 0, 0, -8], texts: ['near', 'far'] });
+  view.cull();
+  const { labels, table } = view.feed.instances.bulkOf(node);
+  const chosen = [];
+  labels.choose([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0], view.feed.eye, 10, () => 40, chosen);
+  expect([chosen.length, table.order[chosen[0]]]).toEqual([3, 1]);
+});
+
 test('a section is moved, switched, undone, copied and saved as any component is', async () => {
   const { scene, view, a, b, section } = cutAt(0.25, { capColor: [1, 0, 0] });
   const distance = (of = scene) => of.raycast(from(0.1, 0.2))?.distance;
