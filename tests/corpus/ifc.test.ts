@@ -6,7 +6,7 @@ import { getProperties, getType } from '../../src/cad/properties.ts';
 import { runRender } from '../../src/cli/render.ts';
 import { folderOf } from '../support/cli-folder.ts';
 import { findPixels, pixelAt, readPng } from '../support/gpu-pixels.ts';
-import { openIfc, worldCorners } from '../support/ifc-builder.ts';
+import { openIfc, volumeOf, worldCorners } from '../support/ifc-builder.ts';
 import { boxAround, minus, mustBeNear, norm, unite } from '../support/model-math.ts';
 
 const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
@@ -68,6 +68,19 @@ test.each(files)('%s agrees with the reference, and each element has its id and 
   expect(wrong).toEqual([]);
   expect(wanted.size > 1000).toBe(expected.storeys > 0);
   api.CloseModel(model);
+});
+
+test('solids face outwards, also the ceilings whose faces wind either way in the file', async () => {
+  const { scene } = await openIfc(join(CORPUS, 'ifc/Duplex_A_20110907.ifc'), { findRepeats: true });
+  const ceilings = [...scene.meshRenderers.nodes()].filter((node) => getType(scene, node) === 'IfcCovering');
+  expect(ceilings).toHaveLength(13);
+  for (const node of ceilings) expect(volumeOf(scene, node)).toBeGreaterThan(0);
+  const board = scene.findById('3bXiCStxP6Fgxdej$yc503');
+  const { min, max } = boxAround(worldCorners(scene, board));
+  expect(volumeOf(scene, board)).toBeCloseTo(
+    minus(max, min).reduce((product, side) => product * side),
+    5,
+  );
 });
 
 test('helio render shows the duplex, with its green roof above its walls', async () => {

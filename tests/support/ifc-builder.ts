@@ -1,9 +1,9 @@
 // Writes small IFC files. Each method returns the `#id` of what it added.
 import { Scene } from 'helio-scene';
 import { loadIfc } from 'helio-scene/ifc';
-import { transform } from './model-math.ts';
+import { cross, determinant, dot, minus, transform } from './model-math.ts';
 
-const real = (value: number) => (Number.isInteger(value) ? `${value}.` : String(value).toUpperCase());
+const real = (value: number) => (Number.isSafeInteger(value) ? `${value}.` : String(value).toUpperCase());
 
 export class IfcBuilder {
   readonly lines: string[] = [];
@@ -104,4 +104,12 @@ export function worldCorners(scene: Scene, node: number): number[][] {
       ),
     );
   });
+}
+
+/** Positive if the triangles face outwards, as they are drawn. */
+export function volumeOf(scene: Scene, node: number): number {
+  const corners = worldCorners(scene, node).map((corner, _, [first]) => minus(corner, first));
+  let volume = 0;
+  for (let i = 0; i < corners.length; i += 3) volume += dot(corners[i], cross(corners[i + 1], corners[i + 2])) / 6;
+  return volume * Math.sign(determinant(scene.getWorldMatrix(node)));
 }

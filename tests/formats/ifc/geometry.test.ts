@@ -1,19 +1,10 @@
 import { expect, test } from 'vitest';
-import { IfcBuilder, openIfc, worldCorners } from '../../support/ifc-builder.ts';
-import { boxAround, cross, determinant, dot, minus, mustBeNear } from '../../support/model-math.ts';
+import { IfcBuilder, openIfc, volumeOf, worldCorners } from '../../support/ifc-builder.ts';
+import { boxAround, mustBeNear } from '../../support/model-math.ts';
 
 function expectBox(scene, id, min, max, tolerance = 1e-6) {
   const box = boxAround(worldCorners(scene, scene.findById(id)));
   mustBeNear([...box.min, ...box.max], [...min, ...max], tolerance, id);
-}
-
-/** Positive if the triangles face outwards, as they are drawn. */
-function volumeOf(scene, id) {
-  const node = scene.findById(id);
-  const corners = worldCorners(scene, node).map((corner, _, [first]) => minus(corner, first));
-  let volume = 0;
-  for (let i = 0; i < corners.length; i += 3) volume += dot(corners[i], cross(corners[i + 1], corners[i + 2])) / 6;
-  return volume * Math.sign(determinant(scene.getWorldMatrix(node)));
 }
 
 test.each(['IFC2X3', 'IFC4', 'IFC4X3_ADD2'])('a placement that is half given is completed, in %s', async (schema) => {
@@ -103,7 +94,7 @@ test('mapped items share one geometry, however they are moved, scaled or mirrore
   expectBox(scene, 'plain', [5e6, 0, -1], [5e6 + 3, 1, 0]);
   expectBox(scene, 'scaled', [0, 2, -2], [6, 4, 0]);
   mustBeNear(
-    ['mirrored', 'plain', 'scaled'].map((id) => volumeOf(scene, id)),
+    ['mirrored', 'plain', 'scaled'].map((id) => volumeOf(scene, scene.findById(id))),
     [2, 2, 16],
     1e-5,
     'volumes',
@@ -117,7 +108,34 @@ test('mirrored and plain copies of an item in one product all face outwards', as
   const copy = (kind, i) => file.mapped(map, [i * 3000, 0, 0], kind === 'm' ? { x: [-1, 0, 0], y: [0, 1, 0] } : {});
   for (const id of ids) file.product('IfcWall', id, file.place(), Array.from(id, copy));
   const { scene } = await openIfc(file);
-  for (const id of ids) expect(volumeOf(scene, id), id).toBeCloseTo(id.length, 5);
+  for (const id of ids) expect(volumeOf(scene, scene.findById(id)), id).toBeCloseTo(id.length, 5);
+});
+
+test('the faces of a solid are turned outwards, and those of a hollow in it stay inwards', async () => {
+  const file = new IfcBuilder();
+  const corners = (size, at) =>
+    [
+      [0, 0, 0],
+      [1, 0, 0],
+      [0, 1, 0],
+      [0, 0, 1],
+    ].map((p) => `(${p.map((v) => `${v * size + at}.`)})`);
+  const faces = (first, turns) =>
+    [
+      [0, 2, 1],
+      [0, 1, 3],
+      [1, 2, 3],
+      [0, 3, 2],
+    ].map((face, i) => `(${(turns[i] === '-' ? face.reverse() : face).map((v) => v + first)})`);
+  const points = file.add(`IFCCARTESIANPOINTLIST3D((${corners(6000, 0)},${corners(600, 100)}))`);
+  const volumes = { '++++': 36, '----': 36, '-+-+': 36, '+---': 36, '++++ ----': 35.964, '---- ++++': 35.964 };
+  for (const id of Object.keys(volumes)) {
+    const shells = id.split(' ').map((turns, i) => faces(1 + 4 * i, turns));
+    file.product('IfcWall', id, file.place(), [file.add(`IFCTRIANGULATEDFACESET(${points},$,$,(${shells}),$)`)]);
+  }
+  const { scene } = await openIfc(file);
+  for (const [id, volume] of Object.entries(volumes))
+    expect(volumeOf(scene, scene.findById(id)), id).toBeCloseTo(volume, 4);
 });
 
 test('an opening cuts only the copy that has it', async () => {
@@ -130,7 +148,7 @@ test('an opening cuts only the copy that has it', async () => {
   file.relate('VOIDSELEMENT', walls[1], file.product('IfcOpeningElement', 'hole', file.place(), [hole]));
   const { scene } = await openIfc(file);
   mustBeNear(
-    ['whole', 'cut', 'also whole', 'hole'].map((id) => volumeOf(scene, id)),
+    ['whole', 'cut', 'also whole', 'hole'].map((id) => volumeOf(scene, scene.findById(id))),
     [9, 8, 9, 0],
     1e-5,
     'volumes',

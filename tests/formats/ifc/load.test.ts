@@ -91,10 +91,13 @@ test('a shape that breaks web-ifc costs only its own product', async () => {
   file.add(`IFCCARTESIANTRANSFORMATIONOPERATOR3D($,$,${file.point([0, 0, 0])},$,$)`);
   file.product('IfcWall', 'endless', file.place(), [item]);
   file.product('IfcWall', 'lacking', file.place(), ['#9999']);
+  file.product('IfcWall', 'lost', file.place(file.axes([1.5e300, 0, 0])), [file.box([1, 1, 1])]);
   file.product('IfcWall', 'sound', file.place(), [file.box([1, 1, 1])]);
   const { scene, warnings } = await openIfc(file);
   expect([...scene.meshRenderers.nodes()]).toEqual([scene.findById('sound')]);
-  expect(warnings.join('\n')).toMatch(/"endless": web-ifc failed on it.*\n.*"lacking": may be incomplete.*9999/);
+  expect(warnings.join('\n')).toMatch(
+    /"endless": web-ifc failed on it.*\n.*"lacking": may be incomplete.*9999.*\n.*"lost": has a shape with no size or place/s,
+  );
 });
 
 test('every prefix of a file is refused until its data have ended', () => {

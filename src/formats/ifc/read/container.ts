@@ -2,7 +2,7 @@ import { unzipSync } from 'fflate';
 import { HelioError } from '../../../base/errors.ts';
 import { isStep } from '../step/scan.ts';
 
-/** web-ifc's memory ends at 4 GiB, and holds a model in about twice the room of its text. */
+/** web-ifc's memory ends at 4 GiB, and has to hold the parsed model beside its shapes. */
 const MAX_BYTES = 2 ** 30;
 /** Deflate packs no tighter. */
 const MAX_RATIO = 1032;

@@ -5,7 +5,8 @@ import type { Color } from '../../../base/vectors.ts';
 import { type Geometry, makeGeometry } from '../../../graph/resources/geometry.ts';
 import { type Material, makeMaterial } from '../../../graph/resources/material.ts';
 import { type Mesh, makeMesh } from '../../../graph/resources/mesh.ts';
-import type { Item, Shape } from './tessellator.ts';
+import type { Shape } from './shape.ts';
+import type { Item } from './tessellator.ts';
 
 /** A shape that would be copied into meshes is given nodes of its own once the copies pass this many triangles. */
 const MAX_COPIED = 4096;

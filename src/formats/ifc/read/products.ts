@@ -7,7 +7,8 @@ import type { Entities } from '../step/entities.ts';
 import { idOf, textOf } from '../step/values.ts';
 import { mendAxes } from './axes.ts';
 import { importLibrary, type Library, type LibraryUrls, Schema, startLibrary } from './library.ts';
-import { type Item, type Shape, Tessellator } from './tessellator.ts';
+import type { Shape } from './shape.ts';
+import { type Item, Tessellator } from './tessellator.ts';
 
 export interface Product {
   readonly className: string;

@@ -3,16 +3,10 @@ import type { IfcAPI } from 'web-ifc';
 import { type Affine, invertBasis, mirrors } from '../../../base/affine.ts';
 import { HelioError, quote } from '../../../base/errors.ts';
 import type { Color } from '../../../base/vectors.ts';
-import { weldVertices } from '../../../spatial/weld.ts';
 import type { Mend } from './axes.ts';
 import type { Library } from './library.ts';
-
-/** The triangles of one representation item, about its own centre. */
-export interface Shape {
-  readonly number: number;
-  readonly positions: Float32Array;
-  readonly indices: Uint32Array;
-}
+import { hashOf, makeShape, type Shape } from './shape.ts';
+import { reverse } from './winding.ts';
 
 /** A shape, as one product has it. */
 export interface Item {
@@ -22,8 +16,8 @@ export interface Item {
   readonly color: Color | null;
 }
 
-/** web-ifc's vertices have a position and a normal. The normals are their triangles', so they are dropped. */
-const STRIDE = 6;
+/** In metres. A number past this is a fault of the file, and would overflow a float once it is multiplied. */
+const FURTHEST = 1e15;
 
 /** One model, open in one instance of web-ifc. */
 export class Tessellator {
@@ -97,39 +91,13 @@ export class Tessellator {
     const vertices = api.GetVertexArray(geometry.GetVertexData(), geometry.GetVertexDataSize());
     const indices = api.GetIndexArray(geometry.GetIndexData(), geometry.GetIndexDataSize());
     geometry.delete();
-    for (let i = 0; isReversed && i < indices.length; i += 3)
-      [indices[i], indices[i + 2]] = [indices[i + 2], indices[i]];
+    for (let i = 0; isReversed && i < indices.length; i += 3) reverse(indices, i);
     const key = `${id} ${vertices.length} ${hashOf(new Uint32Array(vertices.buffer))} ${hashOf(indices)}`;
-    const shape = shapes.get(key) ?? welded(shapes.size, vertices, indices);
+    const shape = shapes.get(key) ?? makeShape(shapes.size, vertices, indices);
     if (shape) shapes.set(key, shape);
     return shape;
   }
 }
 
-const usable = (m: Affine & number[]): Affine | null => (m.every(Number.isFinite) && invertBasis(m) ? m : null);
-
-function hashOf(words: Uint32Array): number {
-  let hash = 0;
-  for (let i = 0; i < words.length; i++) {
-    hash = Math.imul(hash ^ words[i], 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
-  return hash;
-}
-
-function welded(number: number, vertices: Float32Array, corners: Uint32Array): Shape | null {
-  const points = new Float32Array((vertices.length / STRIDE) * 3);
-  for (let i = 0; i < points.length; i++) {
-    points[i] = vertices[Math.floor(i / 3) * STRIDE + (i % 3)];
-    if (!Number.isFinite(points[i])) return null;
-  }
-  const places = weldVertices(points);
-  let count = 0;
-  for (let vertex = 0; vertex < places.length; vertex++) {
-    if (places[vertex] === vertex) {
-      points.copyWithin(count * 3, vertex * 3, vertex * 3 + 3);
-      places[vertex] = count++;
-    } else places[vertex] = places[places[vertex]];
-  }
-  return { number, positions: points.slice(0, count * 3), indices: corners.map((vertex) => places[vertex]) };
-}
+const usable = (m: Affine & number[]): Affine | null =>
+  m.every((value) => Math.abs(value) < FURTHEST) && invertBasis(m) ? m : null;
