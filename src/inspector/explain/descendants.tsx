@@ -1,4 +1,5 @@
 import type { NodeHandle, Reason, Scene, View } from 'helio-scene';
+import { getQueue } from 'helio-scene/debug';
 import { NodeLink } from '../editing/node-look.tsx';
 import { walk } from '../editing/walk.ts';
 import { formatCount } from '../ui/format.ts';
@@ -22,7 +23,12 @@ export function tallyBelow(scene: Scene, view: View, root: NodeHandle): Tally {
     if (!scene.meshRenderers.has(node)) continue;
     if (asked === MOST_ASKED || (asked >= 10 && performance.now() > deadline))
       return { asked, isWhole: false, reasons };
-    const { reason, drawn } = view.explain(node);
+    let { reason, drawn } = view.explain(node);
+    // A renderer that culls on the GPU leaves the view's own lists behind.
+    if (reason === 'changed-since-cull') {
+      getQueue(view);
+      ({ reason, drawn } = view.explain(node));
+    }
     const known = reasons.get(reason) ?? { count: 0, first: node, drawn };
     reasons.set(reason, known);
     known.count++;

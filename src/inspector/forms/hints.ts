@@ -17,6 +17,8 @@ export interface Hint {
   /** What a field that may be null holds when it is switched on. */
   readonly blank?: unknown;
   readonly readOnly?: boolean;
+  /** Whether the names of its fields are the user's, which mean nothing here. */
+  readonly isFree?: boolean;
   /** Whether the field applies, given those beside it. */
   when?(siblings: Values): boolean;
   /** Other fields that have to change with it. */
@@ -133,6 +135,7 @@ const BY_KIND: Readonly<Record<string, Hints>> = {
     occlusionStrength: { ...SHARE, label: 'Occlusion', ...whenSet('occlusionTexture') },
     code: { type: 'code', label: 'WGSL' },
     values: JSON_DATA,
+    parameters: { isFree: true },
   },
   texture: {
     image: NEVER,
