@@ -17,7 +17,7 @@ const LABELS = { left: 'Left panel', right: 'Right panel', bottom: 'Bottom panel
 /** The panels at one side of the picture, as tabs. Folded, the bottom one leaves its tabs, and the others nothing. */
 export function Dock({ name }: { name: DockName }) {
   const { panels } = useInspector();
-  const [size, setSize] = useState(SIZES[name]);
+  const [size, setSize] = useState(() => (name === 'left' ? Math.min(SIZES.left, Math.round(innerWidth * 0.22)) : SIZES[name]));
   const front = panels.front(name);
   const open = !panels.isFolded(name);
   if (!front || (!open && name !== 'bottom')) return null;
@@ -97,7 +97,7 @@ function TabPanel({ panel: { id, title, Content } }: { panel: Panel }) {
 const KEY_STEP = 16;
 
 function Splitter({ dock, size, onResize }: { dock: DockName; size: number; onResize(size: number): void }) {
-  const largest = Math.round(dock === 'bottom' ? innerHeight * 0.7 : innerWidth * 0.4);
+  const largest = Math.round(dock === 'bottom' ? innerHeight * 0.7 : innerWidth * 0.35);
   const resize = (to: number) => onResize(Math.round(Math.max(Math.min(to, largest), SMALLEST[dock])));
   const [grow, shrink] = { left: ['Right', 'Left'], right: ['Left', 'Right'], bottom: ['Up', 'Down'] }[dock];
   return (
