@@ -18,7 +18,7 @@ import { OUTLINES, type OutlineName } from './debug/outlines.ts';
 import { pickWithin } from './picking.ts';
 import { boundsOf } from './selection-marks.ts';
 import type { Session } from './session.ts';
-import { measuringCommands } from './tools/commands.ts';
+import { measuringCommands, sectionCommands } from './tools/commands.ts';
 
 export const TOOLS = [
   ['select', 'Select', Pointer, 'Q'],
@@ -47,7 +47,7 @@ const toggling = <T>(setting: Signal<T>, off: T, on: T): Pick<Command, 'checked'
 });
 
 export function viewportCommands(session: Session): Command[] {
-  const all = [toolCommands, cameraCommands, debugCommands, measuringCommands].flatMap((list) => list(session));
+  const all = [toolCommands, cameraCommands, debugCommands, sectionCommands, measuringCommands].flatMap((list) => list(session));
   // A page that drives the camera, as a game does, needs the plain keys.
   return session.settings.steering.value ? all : all.map((command) => ({ ...command, keys: undefined }));
 }

@@ -1,6 +1,7 @@
 // The words over the picture: legends, whose camera it is, and what the tool in hand is doing.
 import MonitorOff from '@lucide/icons/icons/monitor-off';
 import Video from '@lucide/icons/icons/video';
+import { labelOf } from '../editing/node-look.tsx';
 import { Button } from '../ui/button.tsx';
 import { Select } from '../ui/fields.tsx';
 import { formatCount } from '../ui/format.ts';
@@ -35,7 +36,7 @@ function CameraChip({ session: { state, cameras } }: { session: Session }) {
   const following = cameras.following.value;
   if (following === null && !cameras.outside.value) return null;
   const { scene } = state;
-  const name = following !== null && scene.has(following) ? scene.getName(following) || 'Camera' : 'Free camera';
+  const name = following === null ? 'Free camera' : labelOf(scene, following);
   const leave = cameras.outside.value ? () => cameras.stepInside() : () => cameras.takeOver();
   const label = cameras.frozen.value ? 'Thaw' : cameras.outside.value ? 'Back to the application' : 'Leave';
   return (

@@ -3,7 +3,7 @@ import { type Coat, getSubtrees } from 'helio-scene/debug';
 import type { InspectorState } from '../state/inspector-state.ts';
 import { cameraOfNode } from './camera/shot.ts';
 import { linearColor } from './debug/legend.ts';
-import { topNodes } from './gizmo/transformer.ts';
+import { topmost } from '../editing/walk.ts';
 import { Lens } from './lens.ts';
 import { Pacer } from './pacer.ts';
 import { shapeBetween, shapeOfLight, windowAt } from './shapes.ts';
@@ -45,7 +45,7 @@ export class SelectionMarks {
     else if (nodes.length === 0) return false;
     this.selected = nodes;
     members.run(this.restructured, () => {
-      const tops = topNodes(scene, nodes);
+      const tops = topmost(scene, nodes);
       if (!areSame(tops, this.tops)) this.tops = tops;
       const all = tops.length > 0 ? getSubtrees(scene, tops) : [];
       if (!areSame(all, this.coat.nodes)) this.coat = { nodes: all, color: TINT };

@@ -16,6 +16,7 @@ import { type ViewportSettings, viewportOf } from './settings.ts';
 import { Sketch } from './sketch.ts';
 import type { Vec2 } from './space.ts';
 import { Measuring } from './tools/measuring.ts';
+import { drawSections } from './tools/sections.ts';
 
 /** After a stall, an animation goes on from where it was. */
 const LONGEST_STEP = 0.1;
@@ -193,6 +194,7 @@ export class Session {
     const middle: Vec2 | null = this.surface.classList.contains('aiming') ? [lens.width / 2, lens.height / 2] : null;
     if (following !== null) drawGate(sketch, this.scene.cameras.get(following)?.aspect ?? null);
     this.debug.draw(sketch);
+    drawSections(sketch, this.state);
     this.marks.draw(sketch, following);
     measuring.hover(cameras.shown, lens, this.settings.tool.value === 'measure' ? (middle ?? this.pointer) : null);
     measuring.draw(sketch);

@@ -1,5 +1,7 @@
 import Bug from '@lucide/icons/icons/bug';
+import Slice from '@lucide/icons/icons/slice';
 import Video from '@lucide/icons/icons/video';
+import { labelOf } from '../editing/node-look.tsx';
 import { useInspector } from '../state/context.ts';
 import { CommandButton, Divider } from '../ui/button.tsx';
 import { formatCount } from '../ui/format.ts';
@@ -8,6 +10,7 @@ import { SIDES, TOOLS } from './commands.ts';
 import { COLORINGS } from './debug/colorings.ts';
 import { OUTLINES } from './debug/outlines.ts';
 import { type Session, sessionOf } from './session.ts';
+import { SECTIONS } from './tools/commands.ts';
 
 /** A longer menu is of no use. Any camera can be looked through by selecting it. */
 const MOST_CAMERAS = 30;
@@ -24,6 +27,7 @@ export function ViewportToolbar() {
       {TOOLS.map(([tool]) => (
         <CommandButton id={`tool.${tool}`} />
       ))}
+      <MenuButton label="Add a section" icon={Slice} look="icon" items={SECTIONS.map(([id]) => id)} />
       <Divider />
       <CommandButton id="gizmo.local" />
       <CommandButton id="gizmo.centre" />
@@ -55,8 +59,8 @@ function cameraMenu({ state: { scene, selection }, cameras }: Session): MenuItem
       checked: () => cameras.isSteered && following.value === null,
       run: () => cameras.takeOver(),
     },
-    ...[...all.slice(0, MOST_CAMERAS), ...selected].map((node, i) => ({
-      label: scene.getName(node) || `Camera ${i + 1}`,
+    ...[...all.slice(0, MOST_CAMERAS), ...selected].map((node) => ({
+      label: labelOf(scene, node),
       checked: () => following.value === node,
       run: () => cameras.lookThrough(node),
     })),

@@ -5,7 +5,7 @@ import { Matrix4, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { startDrag } from '../../../src/inspector/viewport/gizmo/drag.ts';
 import { handleAt, layOutHandles } from '../../../src/inspector/viewport/gizmo/handles.ts';
-import { poseOf, Transformer, topNodes } from '../../../src/inspector/viewport/gizmo/transformer.ts';
+import { poseOf, Transformer } from '../../../src/inspector/viewport/gizmo/transformer.ts';
 import { Lens } from '../../../src/inspector/viewport/lens.ts';
 import { expectNear, turn } from '../../support/cube-scene.ts';
 
@@ -200,14 +200,12 @@ test('a drag changes only the numbers that it has to', () => {
   expect(scaled).toEqual([[0.1, 0.2, 0.3], turn(Y, 30), [1, -6, 1]]);
 });
 
-test('a node under a selected one, or under a flat one, is left alone', () => {
+test('a node under a flat one is left alone, and so is one that is destroyed meanwhile', () => {
   const scene = new Scene();
-  const top = scene.createNode();
-  const deep = scene.createNode({ parent: scene.createNode({ parent: top }) });
+  const [gone, free] = [scene.createNode(), scene.createNode()];
   const pressed = scene.createNode({ parent: scene.createNode({ scale: [1, 0, 1] }) });
-  const nodes = topNodes(scene, [deep, top, pressed]);
-  expect(nodes).toEqual([top, pressed]);
-  const transformer = new Transformer(scene, nodes, { pivot: [0, 0, 0], axes: [X, Y, Z] });
+  const transformer = new Transformer(scene, [gone, pressed, free], { pivot: [0, 0, 0], axes: [X, Y, Z] });
+  scene.destroyNode(gone);
   transformer.apply({ mode: 'move', along: X });
-  expect([transformer.stuck, scene.getWorldPosition(deep)]).toEqual([[pressed], X]);
+  expect([transformer.stuck, scene.getPosition(pressed), scene.getPosition(free)]).toEqual([[pressed], [0, 0, 0], X]);
 });

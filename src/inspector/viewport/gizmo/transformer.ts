@@ -34,22 +34,6 @@ export type GizmoPivot = 'origin' | 'centre';
 /** Files give matrices as floats. What is that near to a plain turn or scale is taken for one, and adds no shear. */
 const FLOAT_NOISE = 1e-6;
 
-/** The nodes that no other of them is above: moving a parent and its child would move the child twice. */
-export function topNodes(scene: Scene, nodes: readonly NodeHandle[]): NodeHandle[] {
-  const live = nodes.filter((node) => scene.has(node));
-  if (live.length < 2) return live;
-  /** Whether a node is one of them, or below one. Each ancestor is asked once. */
-  const covered = new Map(live.map((node) => [node, true]));
-  return live.filter((node) => {
-    const way: NodeHandle[] = [];
-    let up = scene.getParent(node);
-    for (; up !== null && !covered.has(up); up = scene.getParent(up)) way.push(up);
-    const below = up !== null && covered.get(up) === true;
-    for (const each of way) covered.set(each, below);
-    return !below;
-  });
-}
-
 /** Where the gizmo stands for some top nodes. Local axes are those of the last. */
 export function poseOf(
   scene: Scene,

@@ -1,6 +1,25 @@
 import type { Command } from '../../state/commands.ts';
 import type { Session } from '../session.ts';
 import { MEASURES } from './measuring.ts';
+import { addSection } from './sections.ts';
+
+export const SECTIONS = [
+  ['section.x', 0, 'Section across X'],
+  ['section.y', 1, 'Section across Y'],
+  ['section.z', 2, 'Section across Z'],
+  ['section.box', 'box', 'Section box'],
+] as const;
+
+export const sectionCommands = (session: Session): Command[] =>
+  SECTIONS.map(([id, across, label]) => ({
+    id,
+    group: 'Section',
+    label,
+    run() {
+      const { state, settings, manipulator, lens } = session;
+      if (addSection(state, across, lens) && !manipulator.mode) settings.tool.value = 'move';
+    },
+  }));
 
 export function measuringCommands({ state, settings, measuring }: Session): Command[] {
   const group = 'Measure';

@@ -15,7 +15,8 @@ import {
 } from 'helio-scene/cad';
 import type { InspectorState } from '../../state/inspector-state.ts';
 import { countOf } from '../../ui/format.ts';
-import { topNodes } from '../gizmo/transformer.ts';
+import { topmost } from '../../editing/walk.ts';
+import { labelOf, labelOfAll } from '../../editing/node-look.tsx';
 import type { Lens } from '../lens.ts';
 import { lineThrough } from '../shapes.ts';
 import { INK, type Sketch } from '../sketch.ts';
@@ -90,14 +91,14 @@ export class Measuring {
 
   measureSelection(): void {
     const { scene, selection, notices } = this.state;
-    const nodes = topNodes(scene, selection.nodes);
+    const nodes = topmost(scene, selection.nodes);
     const { area } = measureArea(scene, nodes);
     if (area === 0) {
       notices.info('No surface of the selection is drawn.');
       return;
     }
     const { volume, open } = measureVolume(scene, nodes);
-    const name = nodes.length === 1 ? this.nameOf(nodes[0]) : countOf(nodes.length, 'node');
+    const name = labelOfAll(scene, nodes);
     const inside =
       volume === null
         ? `No volume: ${countOf(open.length, 'part is', 'parts are')} not closed`
@@ -120,7 +121,7 @@ export class Measuring {
       notices.info('No surface of one of the two is drawn.');
       return;
     }
-    const details = [`${this.nameOf(found.from.node)} to ${this.nameOf(found.to.node)}`];
+    const details = [`${labelOf(scene, found.from.node)} to ${labelOf(scene, found.to.node)}`];
     this.add({ ...this.distanceBetween(found.from.point, found.to.point, a), name: 'Clearance', details });
   }
 
@@ -182,10 +183,6 @@ export class Measuring {
   private format(value: number, quantity: Quantity, node: NodeHandle): string {
     const { scene } = this.state;
     return formatMeasure(value, quantity, scene.has(node) ? getLengthUnit(scene, node) : undefined);
-  }
-
-  private nameOf(node: NodeHandle): string {
-    return this.state.scene.getName(node) || 'a part';
   }
 
   private add(measurement: Measurement): void {

@@ -1,6 +1,11 @@
 import Trash from '@lucide/icons/icons/trash';
 import X from '@lucide/icons/icons/x';
-import { useInspector } from '../../state/context.ts';
+import Flip from '@lucide/icons/icons/arrow-left-right';
+import { sectionsOf } from 'helio-scene/cad';
+import { labelOf, NodeLink } from '../../editing/node-look.tsx';
+import { SECTIONS } from './commands.ts';
+import { flipSection, removeSection } from './sections.ts';
+import { useInspector, useScene } from '../../state/context.ts';
 import { Button, CommandButton } from '../../ui/button.tsx';
 import { Checkbox, NumberField, Row } from '../../ui/fields.tsx';
 import { Section } from '../../ui/section.tsx';
@@ -21,9 +26,48 @@ export function ToolsPanel() {
   if (!session) return null;
   return (
     <div class="scroll">
+      <Sections />
       <Measurements measuring={session.measuring} />
       <Snapping />
     </div>
+  );
+}
+
+function Sections() {
+  const state = useInspector();
+  const scene = useScene();
+  const sections = sectionsOf(scene);
+  return (
+    <Section title="Sections">
+      <div class="tool-buttons">
+        {SECTIONS.map(([id, across, label]) => (
+          <CommandButton id={id} label={across === 'box' ? 'Box' : 'XYZ'[across]} aria-label={label} title={label} />
+        ))}
+      </div>
+      {sections.count === 0 && <p class="muted tool-hint">Cut through the selection, or the whole scene. The gizmo then moves the cut.</p>}
+      <ul class="section-list" aria-label="Sections">
+        {Array.from(sections.nodes(), (node) => {
+          const name = labelOf(scene, node);
+          const edit = (verb: string, change: () => void) => state.edit(`${verb} ${name}`, change);
+          return (
+            <li key={node}>
+              <Checkbox
+                label={`${name} cuts`}
+                value={scene.getVisible(node)}
+                onChange={(on) => edit(on ? 'Show' : 'Hide', () => scene.setVisible(node, on))}
+              />
+              <span class="grow">
+                <NodeLink node={node} />
+              </span>
+              {sections.get(node)?.shape === 'plane' && (
+                <Button look="icon" icon={Flip} label={`Flip ${name}`} onClick={() => edit('Flip', () => flipSection(scene, node))} />
+              )}
+              <Button look="icon" icon={X} label={`Remove ${name}`} onClick={() => edit('Remove', () => removeSection(scene, node))} />
+            </li>
+          );
+        })}
+      </ul>
+    </Section>
   );
 }
 
