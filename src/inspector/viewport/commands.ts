@@ -47,7 +47,9 @@ const toggling = <T>(setting: Signal<T>, off: T, on: T): Pick<Command, 'checked'
 });
 
 export function viewportCommands(session: Session): Command[] {
-  const all = [toolCommands, cameraCommands, debugCommands, sectionCommands, measuringCommands].flatMap((list) => list(session));
+  const all = [toolCommands, cameraCommands, debugCommands, sectionCommands, measuringCommands].flatMap((list) =>
+    list(session),
+  );
   // A page that drives the camera, as a game does, needs the plain keys.
   return session.settings.steering.value ? all : all.map((command) => ({ ...command, keys: undefined }));
 }

@@ -1,9 +1,9 @@
 import type { Bounds, NodeHandle, Scene, Vec3 } from 'helio-scene';
 import { type Coat, getSubtrees } from 'helio-scene/debug';
+import { topmost } from '../editing/walk.ts';
 import type { InspectorState } from '../state/inspector-state.ts';
 import { cameraOfNode } from './camera/shot.ts';
 import { linearColor } from './debug/legend.ts';
-import { topmost } from '../editing/walk.ts';
 import { Lens } from './lens.ts';
 import { Pacer } from './pacer.ts';
 import { shapeBetween, shapeOfLight, windowAt } from './shapes.ts';

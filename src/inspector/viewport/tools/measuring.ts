@@ -13,10 +13,10 @@ import {
   type Snap,
   snap,
 } from 'helio-scene/cad';
+import { labelOf, labelOfAll } from '../../editing/node-look.tsx';
+import { topmost } from '../../editing/walk.ts';
 import type { InspectorState } from '../../state/inspector-state.ts';
 import { countOf } from '../../ui/format.ts';
-import { topmost } from '../../editing/walk.ts';
-import { labelOf, labelOfAll } from '../../editing/node-look.tsx';
 import type { Lens } from '../lens.ts';
 import { lineThrough } from '../shapes.ts';
 import { INK, type Sketch } from '../sketch.ts';

@@ -32,7 +32,9 @@ export function addSection(state: InspectorState, across: 0 | 1 | 2 | 'box', len
   const quaternion = quaternionFromLookAt(normal, [0, 0, 0], across === 1 ? [0, 0, -1] : [0, 1, 0]);
   const share = SIZES[shape === 'box' && !selected ? 'sceneBox' : shape];
   // A flat part still needs a box with some thickness.
-  const size = axesOfTurn(quaternion).map((axis) => Math.max(Math.abs(dot(axis, extent)), length(extent) / 100 || 1) * share);
+  const size = axesOfTurn(quaternion).map(
+    (axis) => Math.max(Math.abs(dot(axis, extent)), length(extent) / 100 || 1) * share,
+  );
   const name = across === 'box' ? 'Section box' : `Section ${'XYZ'[across]}`;
   return state.edit('Add a section', () => {
     const node = scene.createNode({ name, position, quaternion });

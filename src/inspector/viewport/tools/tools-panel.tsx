@@ -1,10 +1,8 @@
+import Flip from '@lucide/icons/icons/arrow-left-right';
 import Trash from '@lucide/icons/icons/trash';
 import X from '@lucide/icons/icons/x';
-import Flip from '@lucide/icons/icons/arrow-left-right';
 import { sectionsOf } from 'helio-scene/cad';
 import { labelOf, NodeLink } from '../../editing/node-look.tsx';
-import { SECTIONS } from './commands.ts';
-import { flipSection, removeSection } from './sections.ts';
 import { useInspector, useScene } from '../../state/context.ts';
 import { Button, CommandButton } from '../../ui/button.tsx';
 import { Checkbox, NumberField, Row } from '../../ui/fields.tsx';
@@ -12,7 +10,9 @@ import { Section } from '../../ui/section.tsx';
 import type { GizmoMode } from '../gizmo/handles.ts';
 import { sessionOf } from '../session.ts';
 import { viewportOf } from '../settings.ts';
+import { SECTIONS } from './commands.ts';
 import { MEASURES, type Measuring } from './measuring.ts';
+import { flipSection, removeSection } from './sections.ts';
 
 const STEPS: readonly (readonly [GizmoMode, label: string, unit: number, step: number])[] = [
   ['move', 'Move by', 1, 0.1],
@@ -44,7 +44,9 @@ function Sections() {
           <CommandButton id={id} label={across === 'box' ? 'Box' : 'XYZ'[across]} aria-label={label} title={label} />
         ))}
       </div>
-      {sections.count === 0 && <p class="muted tool-hint">Cut through the selection, or the whole scene. The gizmo then moves the cut.</p>}
+      {sections.count === 0 && (
+        <p class="muted tool-hint">Cut through the selection, or the whole scene. The gizmo then moves the cut.</p>
+      )}
       <ul class="section-list" aria-label="Sections">
         {Array.from(sections.nodes(), (node) => {
           const name = labelOf(scene, node);
@@ -60,9 +62,19 @@ function Sections() {
                 <NodeLink node={node} />
               </span>
               {sections.get(node)?.shape === 'plane' && (
-                <Button look="icon" icon={Flip} label={`Flip ${name}`} onClick={() => edit('Flip', () => flipSection(scene, node))} />
+                <Button
+                  look="icon"
+                  icon={Flip}
+                  label={`Flip ${name}`}
+                  onClick={() => edit('Flip', () => flipSection(scene, node))}
+                />
               )}
-              <Button look="icon" icon={X} label={`Remove ${name}`} onClick={() => edit('Remove', () => removeSection(scene, node))} />
+              <Button
+                look="icon"
+                icon={X}
+                label={`Remove ${name}`}
+                onClick={() => edit('Remove', () => removeSection(scene, node))}
+              />
             </li>
           );
         })}
