@@ -1,8 +1,9 @@
-import { checkArray, checkColor, checkObject, isList } from '../base/arguments.ts';
+import { checkArray, checkBoolean, checkColor, checkObject, isList } from '../base/arguments.ts';
 import { invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Color } from '../base/vectors.ts';
 import type { Graph } from '../graph/graph.ts';
+import type { Paint } from '../graph/plugs.ts';
 import { INDEX_MASK } from '../kernels/layout.ts';
 import type { Scene } from '../scene/scene.ts';
 import { stagesOf } from './insides.ts';
@@ -11,8 +12,10 @@ import { stagesOf } from './insides.ts';
 export interface Coat {
   /** Their descendants are not painted. A stale handle is passed over. */
   nodes: ArrayLike<NodeHandle>;
-  /** Linear, to 8 bits a channel. It is mixed over the shaded colour by its alpha. */
+  /** Linear, to about 8 bits a channel. It is mixed over the shaded colour by its alpha. */
   color: ArrayLike<number>;
+  /** Whether it also replaces the base colour, so that shading shows the shape in that one hue. Default: false. */
+  lit?: boolean;
 }
 
 /**
@@ -22,9 +25,9 @@ export interface Coat {
 export function paintNodes(scene: Scene, coats: readonly Coat[]): void {
   const { graph } = stagesOf(scene);
   const colors = checkArray('coats', coats).map((coat, i) => {
-    const { nodes, color } = checkObject(`coats[${i}]`, coat);
+    const { nodes, color, lit = false } = checkObject(`coats[${i}]`, coat);
     if (!isList(nodes)) throw invalid(`coats[${i}].nodes`, 'a list of nodes', nodes);
-    return packColor(checkColor(`coats[${i}].color`, color));
+    return packColor(checkColor(`coats[${i}].color`, color)) | (checkBoolean(`coats[${i}].lit`, lit) ? LIT : 0);
   });
   const some = coats.some(({ nodes }) => nodes.length > 0);
   const paint = (graph.plugs.paint as NodePaint | null) ?? (some ? new NodePaint(graph) : null);
@@ -32,13 +35,17 @@ export function paintNodes(scene: Scene, coats: readonly Coat[]): void {
   graph.plugs.paint = some ? paint : null;
 }
 
-//   31  24 23  16 15   8 7    0
-//  |   a  |   b  |   g  |   r  |
+//     31   30  24 23  16 15   8 7    0
+//  | lit |   a  |   b  |   g  |   r  |
+const LIT = 1 << 31;
+const FULL = [255, 255, 255, 127];
+
 const packColor = (color: Color): number =>
-  color.reduce((packed, value, i) => packed | (Math.round(Math.min(Math.max(value, 0), 1) * 255) << (i * 8)), 0);
+  color.reduce((packed, value, i) => packed | (Math.round(Math.min(Math.max(value, 0), 1) * FULL[i]) << (i * 8)), 0);
 
 /** By the index of a handle, which stays put while rows move: the node and its packed colour, or two zeros. */
-class NodePaint {
+class NodePaint implements Paint {
+  baseAt: Paint['baseAt'] = null;
   private readonly color: Color = [0, 0, 0, 0];
   private table = new Int32Array(0);
   /** The table before, whose memory the next one takes. */
@@ -49,14 +56,8 @@ class NodePaint {
     this.graph = graph;
   }
 
-  /** The array is reused. */
   colorAt(row: number): Readonly<Color> | null {
-    const { table, color, graph } = this;
-    const node = graph.handles.handleOfRow.array[row];
-    const at = (node & INDEX_MASK) * 2;
-    if (at >= table.length || table[at] !== node) return graph.plugs.highlights?.colorAt(row) ?? null;
-    for (let channel = 0; channel < 4; channel++) color[channel] = ((table[at + 1] >>> (channel * 8)) & 255) / 255;
-    return color;
+    return this.read(row, 0) ?? this.graph.plugs.highlights?.colorAt(row) ?? null;
   }
 
   /** Renderers upload only the nodes whose colour differs from before. */
@@ -82,5 +83,16 @@ class NodePaint {
     if (changed) highlights.revision++;
     this.table = table;
     this.spare = old;
+    this.baseAt = colors.some((color) => color & LIT) ? (row) => this.read(row, LIT) : null;
+  }
+
+  /** The row's colour, if it has one with these bits. The array is reused. */
+  private read(row: number, bits: number): Readonly<Color> | null {
+    const { table, color } = this;
+    const node = this.graph.handles.handleOfRow.array[row];
+    const at = (node & INDEX_MASK) * 2;
+    if (at >= table.length || table[at] !== node || (table[at + 1] & bits) !== bits) return null;
+    for (let i = 0; i < 4; i++) color[i] = ((table[at + 1] >>> (i * 8)) & FULL[i]) / FULL[i];
+    return color;
   }
 }

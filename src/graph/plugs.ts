@@ -103,10 +103,15 @@ export interface Meter {
   rendering(starts: boolean): void;
 }
 
+/** A debugging tool's colours. `colorAt` stands in for the highlights', and gives those where it has none. */
+export interface Paint extends Pick<SubtreeHighlights, 'colorAt'> {
+  /** What is lit in place of the row's base colour, if anything. Null while that is so for no row. */
+  readonly baseAt: ((row: number) => Readonly<Color> | null) | null;
+}
+
 export interface Plugs {
   meter: Meter | null;
-  /** A debugging tool's colours. They stand in for `highlights`, and give those where they have none. */
-  paint: Pick<SubtreeHighlights, 'colorAt'> | null;
+  paint: Paint | null;
   readonly preloaders: Set<Preloader>;
   /** Null while all is shown. */
   display: DisplayRule | null;

@@ -42,6 +42,10 @@ export class SceneInstances implements InstanceSource {
     return this.graph.plugs.paint ?? this.graph.plugs.highlights;
   }
 
+  get paintedBaseAt() {
+    return this.graph.plugs.paint?.baseAt ?? null;
+  }
+
   get meter() {
     return this.graph.plugs.meter;
   }

@@ -1,7 +1,7 @@
 // All that a renderer may know of a view and its scene. No tree shows through: an instance is a slot.
 import type { GeometryHandle, MaterialHandle, TextureHandle } from '../base/handles.ts';
 import type { Vec3 } from '../base/vectors.ts';
-import type { Coloring, Meter, Preloader, SubtreeHighlights } from '../graph/plugs.ts';
+import type { Coloring, Meter, Paint, Preloader, SubtreeHighlights } from '../graph/plugs.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Release } from '../graph/resources/library.ts';
 import type { Material } from '../graph/resources/material.ts';
@@ -91,6 +91,8 @@ export interface InstanceSource {
   readonly highlights: Float32Array | null;
   /** Colours that are drawn in place of some slots' highlights; null while no slot has had one. */
   readonly subtreeHighlights: Pick<SubtreeHighlights, 'colorAt'> | null;
+  /** A debugging tool's stand-ins for base colours, which win over `coloring` and need no `colors`. */
+  readonly paintedBaseAt: Paint['baseAt'];
   /** Null while the scene has no profiler. */
   readonly meter: Meter | null;
   /** The joint matrices and morph weights of all slots, as kernels/animation/layout.ts draws them; null while none has any. */

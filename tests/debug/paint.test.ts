@@ -32,6 +32,14 @@ test.each(['cpu', 'gpu'])('paint shows, follows its nodes, and leaves no trace, 
   paintNodes(scene, []);
   expect(await colors()).toEqual([WHITE, WHITE]);
 
+  paintNodes(scene, [
+    { nodes: [right], color: [0, 1, 0, 0], lit: true },
+    { nodes: [left], color: [0, 1, 0, 0] },
+  ]);
+  expect(await colors()).toEqual([WHITE, GREEN]);
+  paintNodes(scene, [red(left)]);
+  expect(await colors()).toEqual([RED, WHITE]);
+
   scene.setHighlight(left, [0, 0, 1, 1]);
   paintNodes(scene, [red(left)]);
   // A later parent moves the node to another row.

@@ -118,7 +118,8 @@ function toolCommands(session: Session): Command[] {
   ];
 }
 
-function cameraCommands({ state, settings, cameras }: Session): Command[] {
+function cameraCommands(session: Session): Command[] {
+  const { state, settings, cameras } = session;
   const group = 'View';
   const frame = (all: boolean) => {
     const { scene, selection } = state;
@@ -148,12 +149,23 @@ function cameraCommands({ state, settings, cameras }: Session): Command[] {
       id: 'view.orthographic',
       group,
       label: 'Orthographic',
-      icon: Box,
       keys: ['O'],
       checked: () => cameras.orthographic.value,
       run() {
         settings.navigation.value = 'orbit';
         cameras.toggleProjection();
+      },
+    },
+    {
+      id: 'view.edges',
+      group,
+      label: 'Edges',
+      icon: Box,
+      keys: ['K'],
+      enabled: () => session.drawsItself,
+      checked: () => session.look.edges === true,
+      run() {
+        settings.edges.value = !session.look.edges;
       },
     },
     ...SIDES.map(([name, side], i) => ({

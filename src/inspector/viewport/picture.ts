@@ -26,7 +26,7 @@ export class Picture {
   draw(view: View, look: FrameOptions): void {
     const { state } = this;
     if (state.hosted && state.renderer && !this.asked) {
-      this.drawWith(state.renderer, view);
+      this.drawWith(state.renderer, view, look);
       return;
     }
     if (!this.asked) this.createOwn();
@@ -69,7 +69,7 @@ export class Picture {
    * The application's renderer has the scene on the GPU already, and its look. It draws into a texture that stays,
    * since a canvas gives a new one in each frame, and `needsRender` would never be false.
    */
-  private drawWith(renderer: Renderer, view: View): void {
+  private drawWith(renderer: Renderer, view: View, look: FrameOptions): void {
     const { canvas } = this;
     const { device } = renderer;
     const { RENDER_ATTACHMENT, COPY_SRC, COPY_DST } = GPUTextureUsage;
@@ -91,8 +91,8 @@ export class Picture {
       texture: device.createTexture({ label: 'free camera', size, format: stored, viewFormats: [format], usage }),
     };
     const { texture } = this.borrowed;
-    if (!renderer.needsRender(view, { target: texture, format })) return;
-    renderer.render(view, { target: texture, format });
+    if (!renderer.needsRender(view, { ...look, target: texture, format })) return;
+    renderer.render(view, { ...look, target: texture, format });
     const encoder = device.createCommandEncoder({ label: 'free camera' });
     encoder.copyTextureToTexture({ texture }, { texture: context.getCurrentTexture() }, size);
     device.queue.submit([encoder.finish()]);

@@ -1,6 +1,7 @@
 import { effect, type Signal, signal } from '@preact/signals';
 import { HelioError, type Scene } from 'helio-scene';
 import { type Coat, createProfiler, getCamera, type Profiler, paintNodes } from 'helio-scene/debug';
+import type { FrameOptions } from 'helio-scene/webgpu';
 import type { InspectorState } from '../state/inspector-state.ts';
 import { Cameras } from './camera/cameras.ts';
 import { areAlike } from './camera/shot.ts';
@@ -119,6 +120,12 @@ export class Session {
     return !this.state.hosted || this.cameras.outside.value !== null;
   }
 
+  /** Over an application it holds only what the user has asked for, and the rest is the application's. */
+  get look(): FrameOptions {
+    const { look, edges } = this.settings;
+    return edges.value === null ? look.value : { edgeWidth: devicePixelRatio, ...look.value, edges: edges.value };
+  }
+
   private steer(seconds: number): void {
     const { cameras, surface } = this;
     const size = [surface.clientWidth, surface.clientHeight].map((side) => Math.round(side * devicePixelRatio));
@@ -152,7 +159,7 @@ export class Session {
     this.tint = tint;
 
     if (!this.drawsItself) picture.rest();
-    else if (lens) picture.draw(cameras.shown, this.settings.look.value);
+    else if (lens) picture.draw(cameras.shown, this.look);
     // Explain and the statistics read the inspected view's last cull.
     const isUndrawn = !state.hosted && (!state.renderer || cameras.outside.value);
     if (isUndrawn && (sceneChanged || cameraMoved)) state.view.cull();

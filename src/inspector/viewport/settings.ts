@@ -34,6 +34,8 @@ export class ViewportSettings {
   /** In world units, radians, and shares of the size. */
   readonly steps = signal<Record<GizmoMode, number>>({ move: 0.1, rotate: Math.PI / 12, scale: 0.1 });
 
+  /** Whether creases and borders are drawn as lines; null leaves that to `look`, or to the application. */
+  readonly edges = signal<boolean | null>(null);
   readonly coloring = signal<ColoringName | null>(null);
   readonly outlines = signal<readonly OutlineName[]>([]);
   readonly cellLevel = signal(0);

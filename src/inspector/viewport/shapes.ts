@@ -1,7 +1,18 @@
 // Line drawings in world space, as pairs of points, for what has no mesh.
 import type { NodeHandle, Scene, Vec3 } from 'helio-scene';
 import type { Lens } from './lens.ts';
-import { type Axes, addScaled, axesOfTurn, mapped, type Vec2, type Vector } from './space.ts';
+import {
+  type Axes,
+  addScaled,
+  axesOfTurn,
+  cross,
+  length,
+  mapped,
+  normalized,
+  subtract,
+  type Vec2,
+  type Vector,
+} from './space.ts';
 
 const CIRCLE_STEPS = 32;
 
@@ -16,8 +27,8 @@ const circleOf = (centre: Vec3, u: Vec3, v: Vec3, radius: number, steps = CIRCLE
     return addScaled(addScaled(centre, u, Math.cos(angle) * radius), v, Math.sin(angle) * radius);
   });
 
-/** A point's ball, a spot's cone or a sun's arrow. What has no range is drawn `size` long. */
-export function shapeOfLight(scene: Scene, node: NodeHandle, size: number): number[] {
+/** A point's ball, a spot's cone or a sun's arrow. What has no range is drawn `size` long. With a lens, a ball is its outline alone. */
+export function shapeOfLight(scene: Scene, node: NodeHandle, size: number, lens: Lens | null = null): number[] {
   const light = scene.lights.get(node);
   if (!light) return [];
   const origin = scene.getWorldPosition(node);
@@ -36,6 +47,14 @@ export function shapeOfLight(scene: Scene, node: NodeHandle, size: number): numb
     const middle = addScaled(origin, z, -reach * Math.cos(light.outerAngle));
     const rim = circleOf(middle, x, y, reach * Math.sin(light.outerAngle));
     return [...loopThrough(rim), ...rim.filter((_, i) => i % 8 === 0).flatMap((end) => [...origin, ...end])];
+  }
+  // From inside, a ball has no outline.
+  const sine = lens && !lens.orthographic ? reach / length(subtract(lens.camera.position, origin)) : 0;
+  if (lens && light.range < Infinity && sine < 1) {
+    const toEye = lens.towardsEye(origin);
+    const across = normalized(cross(lens.frame[1], toEye));
+    const radius = reach * Math.sqrt(1 - sine * sine);
+    return loopThrough(circleOf(addScaled(origin, toEye, reach * sine), across, cross(toEye, across), radius));
   }
   if (light.range < Infinity) return axes.flatMap((u, i) => loopThrough(circleOf(origin, u, axes[(i + 1) % 3], reach)));
   return axes.flatMap((axis) => lineThrough([-0.2, 0.2].map((end) => addScaled(origin, axis, end * reach))));

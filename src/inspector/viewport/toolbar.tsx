@@ -35,6 +35,7 @@ export function ViewportToolbar() {
       <span class="grow" />
       <CommandButton id="view.frame" />
       <CommandButton id="view.fly" />
+      <CommandButton id="view.edges" />
       <Divider />
       <MenuButton label="Camera" icon={Video} items={() => cameraMenu(session)} />
       <MenuButton label="Debug" icon={Bug} items={DEBUG_MENU} />

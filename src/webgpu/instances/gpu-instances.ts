@@ -23,7 +23,6 @@ export class GpuInstances implements InstanceColumns {
   private readonly changes: SlotChanges;
   private readonly columns: readonly GrowingBuffer[];
   private readonly maxSlots: number;
-  private highlighted = false;
 
   constructor(gpu: GpuContext, uploader: InstanceUploader, scatterWords: ComputeShader, source: InstanceSource) {
     this.source = source;
@@ -51,12 +50,8 @@ export class GpuInstances implements InstanceColumns {
     heads.fit(slots * HALF_BYTES);
     tails.fit(slots * HALF_BYTES);
     // A new tint is zero, which stands for white.
-    if (source.colors) tints.fit(slots * COLOR_BYTES);
-    const highlighted = source.highlights !== null || source.subtreeHighlights !== null;
-    if (highlighted) highlights.fit(slots * COLOR_BYTES);
-    // Packets have stopped carrying highlights, so none would wipe the last ones.
-    else if (this.highlighted) highlights.reset(COLOR_BYTES);
-    this.highlighted = highlighted;
+    fitColors(tints, source.colors || source.paintedBaseAt ? slots : 0);
+    fitColors(highlights, source.highlights || source.subtreeHighlights ? slots : 0);
     if (columns.some(({ buffer }, i) => buffer !== this.buffers[i])) this.buffers = columns.map(({ buffer }) => buffer);
     this.uploader.upload(this.changes, this);
     this.poses.flush(source, tails.buffer);
@@ -67,4 +62,10 @@ export class GpuInstances implements InstanceColumns {
     this.poses.dispose();
     for (const column of this.columns) column.dispose();
   }
+}
+
+/** With no slots, packets have stopped carrying the column, so none would wipe what a paint left in it. */
+function fitColors(column: GrowingBuffer, slots: number): void {
+  if (slots > 0) column.fit(slots * COLOR_BYTES);
+  else if (column.bytes > COLOR_BYTES) column.reset(COLOR_BYTES);
 }

@@ -61,7 +61,7 @@ export class InstanceUploader {
     const { floats, words, columns } = this;
     if (!columns) return;
     const { source } = columns;
-    const { worlds, colors, highlights, subtreeHighlights } = source;
+    const { worlds, colors, highlights, subtreeHighlights, paintedBaseAt } = source;
     if (source.poses) columns.poses.note(source, first, count);
     for (let slot = first; slot < first + count; slot++) {
       const anchor = source.anchorOf(slot);
@@ -84,7 +84,8 @@ export class InstanceUploader {
       words[at + 15] = slot;
       at += PLAIN_WORDS;
       if (colors) for (let channel = 0; channel < 4; channel++) floats[at++] = colors[slot * 4 + channel] - 1;
-      const standIn = source.coloring?.colorOf(slot);
+      else if (paintedBaseAt) for (let channel = 0; channel < 4; channel++) floats[at++] = 0;
+      const standIn = paintedBaseAt?.(slot) ?? source.coloring?.colorOf(slot);
       if (standIn) for (let channel = 0; channel < 3; channel++) floats[at - 4 + channel] = -2 - standIn[channel];
       if (highlights || subtreeHighlights) {
         const laidOver = subtreeHighlights?.colorAt(slot);
@@ -99,7 +100,7 @@ export class InstanceUploader {
     const { gpu, words, packets } = this;
     if (packets === 0) return;
     words[0] = packets;
-    words[1] = source.colors ? 1 : 0;
+    words[1] = source.colors || source.paintedBaseAt ? 1 : 0;
     words[2] = source.highlights || source.subtreeHighlights ? 1 : 0;
     gpu.write(this.batch, 0, words, 0, this.end);
     // Submitted now, because the next batch overwrites this one.

@@ -115,14 +115,17 @@ function draw(scene: Scene): Coloring {
         return { each, color };
       });
       draws.sort((a, b) => b.each.nodes.length - a.each.nodes.length);
+      // The other primitives of a mesh are draws of the same nodes, which only the last of them colours.
+      const lastOf = new Map(draws.map(({ each }, i) => [each.nodes[0], i]));
+      let room = MOST_DRAWS_LISTED;
       const groups = draws.map(({ each, color }, i) =>
-        i < MOST_DRAWS_LISTED ? counted(nameOf(each), color, each.nodes) : { color, nodes: each.nodes },
+        lastOf.get(each.nodes[0]) === i && room-- > 0
+          ? counted(nameOf(each), color, each.nodes)
+          : { color, nodes: each.nodes },
       );
-      const listed = draws.length > MOST_DRAWS_LISTED ? `; the ${MOST_DRAWS_LISTED} largest are listed` : '';
-      return {
-        groups,
-        note: `${countOf(draws.length, 'draw')}${listed}. A node that is in several has the colour of the smallest.`,
-      };
+      const listed = room < 0 ? `, of which the ${MOST_DRAWS_LISTED} largest are listed` : '';
+      const shared = lastOf.size < draws.length ? ' A node in several has the colour of one.' : '';
+      return { groups, note: `${countOf(draws.length, 'draw')}${listed}.${shared}` };
     },
   };
 }

@@ -12,8 +12,8 @@ import { COLORINGS, type Coloring, type ColoringName, counted, type Group, makeC
 import { HUES, type Legend, linearColor } from './legend.ts';
 import { findOutline, type Outline } from './outlines.ts';
 
-/** Lets enough of the shading through to show a shape. */
-const COVER = 0.8;
+/** The share of a colour that takes no light, so that it can be told in the dark too. */
+const GLOW = 0.25;
 /** How often a colouring that changes by itself is looked at again, in milliseconds. */
 const FADE_MS = 200;
 
@@ -105,7 +105,7 @@ export class DebugViews {
         COLORINGS[coloring.name],
         coloring.groups(this.cameras.culling, () => kept ?? getSubtrees(scene)),
       );
-    const coats = groups.map(({ nodes, color }): Coat => ({ nodes, color: linearColor(color, COVER) }));
+    const coats = groups.map(({ nodes, color }): Coat => ({ nodes, color: linearColor(color, GLOW), lit: true }));
     if (this.paints || legends.length > 0) paintNodes(scene, coats);
     this.paints = legends.length > 0;
     this.colorLegends = legends;

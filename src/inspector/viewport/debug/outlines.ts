@@ -20,6 +20,8 @@ export type OutlineName = keyof typeof OUTLINES;
 
 /** Past these, the lines merge into a haze. */
 const MOST = { bounds: 600, groups: 300, cells: 400, lights: 100 };
+/** Up to this many boxes are drawn boldly, and a fifth as many lights in full. */
+const FEW = 60;
 
 /** What was found when the scene was last looked through. It is in world space, and so follows the camera in between. */
 export interface Outline {
@@ -47,7 +49,7 @@ export function findOutline(name: OutlineName, subject: Subject): Outline {
   const within = view.frustumFromPixels(0, 0, ...getCamera(view).viewport);
   const { boxes, kinds, levels } = getIndexCells(scene, { level: subject.cellLevel, within });
   const classes = [
-    ['Static', HUES.blue],
+    ['Static', HUES.green],
     ['Dynamic', HUES.orange],
   ] as const;
   return { ...boxOutline(name, lens, boxes, classes, (i) => kinds[i] - 1), levels };
@@ -73,11 +75,11 @@ function boxOutline(
     outline: true,
     count: lists[kind].length / 6,
   }));
-  const alpha = chosen.length > 100 ? 0.65 : 1;
+  const pen = chosen.length > FEW ? { alpha: 0.7 } : { halo: true };
   return {
     legend: { title: OUTLINES[name], entries, note: capNote(chosen.length, count) },
     draw(sketch) {
-      for (const [kind, list] of lists.entries()) sketch.boxes(list, { color: classes[kind][1], alpha });
+      for (const [kind, list] of lists.entries()) sketch.boxes(list, { color: classes[kind][1], ...pen });
     },
   };
 }
@@ -106,8 +108,9 @@ function lightRanges({ scene, view, lens }: Subject): Outline {
   ];
   const lists = classes.map((_, kind) => chosen.map((i) => nodes[i]).filter((node) => +isEndless(node) === kind));
   const origins = lists.map((list) => list.map((node) => scene.getWorldPosition(node)));
+  const crowded = chosen.length > FEW / 5;
   const shapes = lists.map((list, kind) =>
-    list.flatMap((node, i) => shapeOfLight(scene, node, signSize(origins[kind][i]))),
+    list.flatMap((node, i) => shapeOfLight(scene, node, signSize(origins[kind][i]), crowded ? lens : null)),
   );
   const entries = classes.map(
     ([label, color], kind): LegendEntry => ({ label, color, outline: true, count: lists[kind].length }),
@@ -116,7 +119,7 @@ function lightRanges({ scene, view, lens }: Subject): Outline {
     legend: { title: OUTLINES.lights, entries, note: capNote(chosen.length, count) },
     draw(sketch) {
       classes.forEach(([, color], kind) => {
-        sketch.segments(shapes[kind], { color, alpha: lists[kind].length > 12 ? 0.5 : 1 });
+        sketch.segments(shapes[kind], { color, ...(crowded ? { alpha: 0.7 } : { halo: true }) });
         for (const pixel of origins[kind].map((origin) => sketch.lens.project(origin)))
           if (pixel) sketch.dot(pixel, 2, color);
       });
