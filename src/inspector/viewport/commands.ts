@@ -1,5 +1,6 @@
 import Axis from '@lucide/icons/icons/axis-3d';
 import Box from '@lucide/icons/icons/box';
+import Hand from '@lucide/icons/icons/hand';
 import Crosshair from '@lucide/icons/icons/locate-fixed';
 import Magnet from '@lucide/icons/icons/magnet';
 import Pointer from '@lucide/icons/icons/mouse-pointer-2';
@@ -12,15 +13,16 @@ import Scan from '@lucide/icons/icons/scan';
 import Snowflake from '@lucide/icons/icons/snowflake';
 import Marquee from '@lucide/icons/icons/square-dashed-mouse-pointer';
 import type { Signal } from '@preact/signals';
+import { topmost } from '../editing/walk.ts';
 import type { Command } from '../state/commands.ts';
 import { COLORINGS, type ColoringName } from './debug/colorings.ts';
 import { OUTLINES, type OutlineName } from './debug/outlines.ts';
 import { pickWithin } from './picking.ts';
-import { boundsOf } from './selection-marks.ts';
 import type { Session } from './session.ts';
 import { measuringCommands, sectionCommands } from './tools/commands.ts';
 
 export const TOOLS = [
+  ['none', 'Leave the pointer to the application', Hand, 'J'],
   ['select', 'Select', Pointer, 'Q'],
   ['marquee', 'Select with a box', Marquee, 'B'],
   ['move', 'Move', Move, 'W'],
@@ -59,7 +61,7 @@ function toolCommands(session: Session): Command[] {
   const group = 'Tools';
   const canType = () => manipulator.mode !== null && state.selection.size > 0;
   return [
-    ...TOOLS.map(([tool, label, icon, key]) => ({
+    ...TOOLS.filter(([tool]) => tool !== 'none' || state.hosted).map(([tool, label, icon, key]) => ({
       id: `tool.${tool}`,
       group,
       label,
@@ -122,10 +124,8 @@ function cameraCommands(session: Session): Command[] {
   const { state, settings, cameras } = session;
   const group = 'View';
   const frame = (all: boolean) => {
-    const { scene, selection } = state;
-    const bounds = all || selection.size === 0 ? scene.getWorldBounds(null) : boundsOf(scene, selection.nodes, true);
-    if (bounds) cameras.frame(bounds);
-    else state.notices.info('There is nothing to frame.');
+    const nodes = all || state.selection.size === 0 ? null : topmost(state.scene, state.selection.nodes);
+    if (!cameras.frame(nodes)) state.notices.info('There is nothing to frame.');
   };
   const flying = toggling(settings.navigation, 'orbit', 'fly');
   return [

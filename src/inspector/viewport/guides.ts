@@ -4,6 +4,7 @@ import type { Vec2 } from './space.ts';
 
 const COMPASS_RADIUS = 24;
 const COMPASS_INSET = 44;
+const GATE = '#0d101780';
 
 /** The world's axes, near a top right `corner`. */
 export function drawCompass(sketch: Sketch, corner: Vec2): void {
@@ -36,6 +37,6 @@ export function drawGate({ context, lens: { width, height } }: Sketch, aspect: n
   context.beginPath();
   context.rect(0, 0, width, height);
   context.rect((width - wide) / 2, (height - wide / aspect) / 2, wide, wide / aspect);
-  context.fillStyle = INK.halo;
+  context.fillStyle = GATE;
   context.fill('evenodd');
 }

@@ -53,9 +53,10 @@ export function listenForInput(session: Session): () => void {
   };
 
   on('pointerdown', (event) => {
-    if (press && press.id !== event.pointerId) return abandon();
+    if (!event.isPrimary) return abandon();
     manipulator.commit();
-    if (event.button !== 0 || !isOnPicture(event)) return;
+    const isOurs = settings.tool.value !== 'none' && !document.pointerLockElement;
+    if (event.button !== 0 || !isOurs || !isOnPicture(event)) return;
     const from = session.pixelOf(event);
     const frames = event.shiftKey || settings.tool.value === 'marquee';
     const use = manipulator.press(from, lens()) ? 'gizmo' : frames ? 'marquee' : 'camera';
@@ -73,7 +74,12 @@ export function listenForInput(session: Session): () => void {
     if (press?.id !== event.pointerId) return session.hover(isOnPicture(event) && event.buttons === 0 ? to : null);
     const strayed = Math.hypot(to[0] - press.from[0], to[1] - press.from[1]);
     press.moved ||= strayed > CLICK_PIXELS[event.pointerType === 'touch' ? 'touch' : 'mouse'];
-    if (press.use === 'camera') return;
+    if (press.use === 'camera') {
+      // The tremor of a click must not take the picture away from a camera node.
+      if (press.moved) session.hover(null);
+      else if (cameras.isSteered) event.stopImmediatePropagation();
+      return;
+    }
     take(event);
     if (session.marquee) session.marquee = { from: press.from, to };
     else if (press.moved) manipulator.dragTo(to, lens(), event.ctrlKey || event.metaKey);
@@ -90,7 +96,8 @@ export function listenForInput(session: Session): () => void {
     if (moved && marquee) pickWithin(state, cameras.shown, lens(), marquee, adds);
     if (moved) return;
     click(from, adds);
-    focus();
+    // An application keeps the keys until there is something for them to do here.
+    if (state.selection.size > 0 || settings.tool.value === 'measure') focus();
   });
 
   on('pointercancel', () => {
@@ -106,7 +113,7 @@ export function listenForInput(session: Session): () => void {
   on('keydown', (event) => {
     if (manipulator.isEditing) manipulator.key(event);
     else if (session.marquee && event.key === 'Escape') abandon();
-    else if (event.key === 'Enter' && isOnPicture(event) && event.composedPath()[0] === surface) {
+    else if (event.key === 'Enter' && event.composedPath()[0] === surface) {
       session.aimsByKeys = true;
       click([lens().width / 2, lens().height / 2], event.shiftKey);
     } else {

@@ -1,9 +1,10 @@
-import type { Bounds, NodeHandle, Scene, Vec3 } from 'helio-scene';
+import type { NodeHandle, Scene } from 'helio-scene';
 import { type Coat, getSubtrees } from 'helio-scene/debug';
 import { topmost } from '../editing/walk.ts';
 import type { InspectorState } from '../state/inspector-state.ts';
 import { cameraOfNode } from './camera/shot.ts';
 import { linearColor } from './debug/legend.ts';
+import { extentOf } from './extent.ts';
 import { Lens } from './lens.ts';
 import { Pacer } from './pacer.ts';
 import { shapeBetween, shapeOfLight, windowAt } from './shapes.ts';
@@ -53,7 +54,7 @@ export class SelectionMarks {
     this.restructured = false;
     return extent.run(sceneChanged, () => {
       const groups = this.tops.length > MOST_BOXES ? [this.tops] : this.tops.map((node) => [node]);
-      const boxes = groups.map((group) => boundsOf(scene, group, false));
+      const boxes = groups.map((group) => extentOf(scene, group, 'meshes'));
       this.boxes = boxes.flatMap((box) => (box ? [...box.min, ...box.max] : []));
     });
   }
@@ -80,23 +81,6 @@ export class SelectionMarks {
   dispose(): void {
     this.stopListening();
   }
-}
-
-/** Around some subtrees. With `origins`, one that has no mesh counts as a point. */
-export function boundsOf(scene: Scene, nodes: readonly NodeHandle[], origins: boolean): Bounds | null {
-  const min: Vec3 = [Infinity, Infinity, Infinity];
-  const max: Vec3 = [-Infinity, -Infinity, -Infinity];
-  for (const node of nodes) {
-    if (!scene.has(node)) continue;
-    const bounds = scene.getWorldBounds(node);
-    for (const point of bounds ? [bounds.min, bounds.max] : origins ? [scene.getWorldPosition(node)] : []) {
-      for (let axis = 0; axis < 3; axis++) {
-        min[axis] = Math.min(min[axis], point[axis]);
-        max[axis] = Math.max(max[axis], point[axis]);
-      }
-    }
-  }
-  return [...min, ...max].every(Number.isFinite) ? { min, max } : null;
 }
 
 function areSame(a: ArrayLike<number>, b: ArrayLike<number>): boolean {

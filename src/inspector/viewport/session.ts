@@ -46,7 +46,8 @@ export class Session {
   private layout = '';
   private pointer: Vec2 | null = null;
   private revision = -1;
-  private tint: Coat | null = null;
+  /** The selection's, as last painted; null while a debug view has the paint. */
+  private tint: Coat | null;
   private stale = true;
 
   constructor(state: InspectorState, picture: Picture, surface: HTMLElement, overlay: HTMLCanvasElement) {
@@ -61,6 +62,7 @@ export class Session {
     this.cameras = new Cameras(state, settings, surface);
     this.manipulator = new Manipulator(state, settings);
     this.marks = new SelectionMarks(state);
+    this.tint = this.marks.coat;
     this.measuring = new Measuring(state);
     this.debug = new DebugViews(state, settings, this.cameras);
     this.stops = [
@@ -108,7 +110,7 @@ export class Session {
     this.picture.rest();
     this.manipulator.cancel();
     try {
-      paintNodes(this.scene, []);
+      if (this.tint?.nodes.length !== 0) paintNodes(this.scene, []);
     } catch (error) {
       // An application may let go of its scene first.
       if (!(error instanceof HelioError && error.code === 'DISPOSED')) throw error;
@@ -161,8 +163,9 @@ export class Session {
     if (!this.drawsItself) picture.rest();
     else if (lens) picture.draw(cameras.shown, this.look);
     // Explain and the statistics read the inspected view's last cull.
-    const isUndrawn = !state.hosted && (!state.renderer || cameras.outside.value);
-    if (isUndrawn && (sceneChanged || cameraMoved)) state.view.cull();
+    const isOutside = cameras.outside.value !== null;
+    if (!state.hosted && (isOutside ? sceneChanged : !state.renderer && (sceneChanged || cameraMoved)))
+      state.view.cull();
     if (this.stale) this.drawOverlay();
     this.stale = false;
   }
@@ -173,7 +176,13 @@ export class Session {
     const rect = (this.drawsItself ? surface : this.state.canvas)?.getBoundingClientRect() ?? new DOMRect();
     const camera = getCamera(this.cameras.shown);
     const aims = surface.classList.toggle('aiming', this.aimsByKeys && surface.matches(':focus'));
-    const layout = JSON.stringify([rect, overlay.getBoundingClientRect(), devicePixelRatio, aims]);
+    const layout = JSON.stringify([
+      this.cameras.shown.getOptions(),
+      rect,
+      overlay.getBoundingClientRect(),
+      devicePixelRatio,
+      aims,
+    ]);
     if (layout === this.layout && (!last || areAlike(last.camera, camera))) return false;
     this.layout = layout;
     this.rect = rect;

@@ -7,7 +7,7 @@ import type { OutlineName } from './debug/outlines.ts';
 import type { GizmoMode } from './gizmo/handles.ts';
 import type { GizmoPivot, GizmoSpace } from './gizmo/transformer.ts';
 
-export type Tool = 'select' | 'marquee' | GizmoMode | 'measure';
+export type Tool = 'none' | 'select' | 'marquee' | GizmoMode | 'measure';
 
 /** Where the camera is when a document opens. With none of these, the view keeps the camera that it has. */
 export interface Start {

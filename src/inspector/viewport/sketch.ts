@@ -8,7 +8,7 @@ export const INK = {
   plain: '#f2f4f8',
   active: '#ffd83d',
   selection: '#ff9420',
-  halo: '#0d101773',
+  halo: '#0d101752',
   label: '#14171eeb',
 } as const;
 

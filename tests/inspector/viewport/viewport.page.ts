@@ -1,6 +1,5 @@
 // Runs in ../harness.html.
 import { boxGeometry, Scene } from 'helio-scene';
-import * as cad from 'helio-scene/cad';
 import { createOrbitControls } from 'helio-scene/controls';
 import * as debug from 'helio-scene/debug';
 import { saveScene } from 'helio-scene/file';
@@ -28,11 +27,12 @@ function build() {
   scene.createNode({ name: 'Lamp', position: [0, 2, 0], light: { type: 'point', range: 1 } });
   const view = scene.createView();
   view.setCamera({ position: [0, 0, 10], fovY: 0.7 });
-  Object.assign(window, { left, middle, right, eye, view, debug, cad, saveScene });
+  Object.assign(window, { left, middle, right, eye, view, debug, saveScene });
   return { scene, view };
 }
 
 async function show(target, hosted: boolean) {
+  Object.assign(window, { pristine: (await saveScene(target.scene)).join() });
   const state = inspect(target, hosted);
   for (const dock of ['left', 'right'] as const) state.panels.fold(dock, true);
   const frames = async (count = 3) => {

@@ -131,7 +131,7 @@ describe('with no WebGPU', () => {
     await press('o', '5', 'f');
     const above = await camera();
     expect(above.projection).toBe('orthographic');
-    expectNear([above.position[0], above.position[2], above.height], [0, 0, 2 / 0.85]);
+    expectNear([above.position[0], above.position[2], above.height], [0, 0, 2 / 0.76]);
     await press('1', 'v');
     const { position } = await camera();
     await page.keyboard.down('w');
@@ -173,6 +173,26 @@ describe('with no WebGPU', () => {
     expect(await ask('scene.history.undoLabels')).toEqual([]);
   });
 
+  test('a section cuts away the near half, follows the gizmo, flips, and is undone', async () => {
+    await open();
+    const depthAt = (x: number) =>
+      ask(`scene.raycast({ origin: [${x}, 0.1, 9], direction: [0, 0, -1] })?.point[2] ?? null`);
+    await run('section.z');
+    expect([await selected(), await depthAt(0)]).toEqual(['Section Z', 0]);
+    await page.getByRole('application', { name: 'Picture' }).focus();
+    await press('z', '-', '1', 'Enter');
+    expect(await depthAt(0)).toBe(null);
+    await ask('state.panels.show("tools")');
+    await page.getByRole('button', { name: 'Flip Section Z' }).click();
+    expect(await depthAt(0)).toBe(0.5);
+    await page.getByRole('button', { name: 'Remove Section Z' }).click();
+    await ask('state.selection.set([right])');
+    await run('section.box');
+    expect([await depthAt(0), await depthAt(3)]).toEqual([null, 0.5]);
+    await ask('[1, 2, 3, 4, 5].map(() => state.undo())');
+    expect(await ask('[...(await saveScene(scene))].join() === pristine')).toBe(true);
+  });
+
   test('outlines count what they show, and state their cap', async () => {
     await open();
     for (const name of ['groups', 'cells', 'lights']) await run(`debug.${name}`);
@@ -197,12 +217,11 @@ describe('with WebGPU', () => {
 
   test('each colouring shows what its legend says, and none edits the scene', async () => {
     await page.setViewportSize({ width: 760, height: 300 });
-    const saved = await ask('[...(await saveScene(scene))]');
     await run('debug.draw');
     await expectHues([0, 3], ['blue', 'red']);
     await run('debug.lod');
     await expect.poll(legend).toEqual(['Full mesh 2', 'Level 1 1']);
-    expect(await ask('[...(await saveScene(scene))]')).toEqual(saved);
+    expect(await ask('[...(await saveScene(scene))].join() === pristine')).toBe(true);
 
     await ask('void state.frames.add("input", () => scene.setPosition(middle, [0, 0, 0]))');
     await run('debug.mobility');

@@ -1,16 +1,29 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
-import type { Bounds, NodeHandle, Scene, View } from 'helio-scene';
+import type { NodeHandle, Scene, View } from 'helio-scene';
+import { fitView } from 'helio-scene/cad';
 import { getCamera } from 'helio-scene/debug';
 import type { InspectorState } from '../../state/inspector-state.ts';
+import { extentOf } from '../extent.ts';
 import type { Start, ViewportSettings } from '../settings.ts';
 import { addScaled, axesOfTurn, length, subtract, type Vector } from '../space.ts';
 import { Pilot } from './pilot.ts';
-import { areAlike, cameraOfNode, framing, PORTRAIT_FOV, type Shot, seenFrom, withProjection } from './shot.ts';
+import {
+  areAlike,
+  cameraOfNode,
+  framing,
+  PORTRAIT_FOV,
+  type Shot,
+  seenFrom,
+  withDepthRange,
+  withProjection,
+} from './shot.ts';
 
 /** From a new document towards the camera. A glTF model's front faces +Z. */
 const THREE_QUARTERS = [0.55, 0.45, 1];
+/** Of the picture, at each side of what is framed. */
+const MARGIN = 0.12;
 
-/** A camera that culls no more as it moves, since it does not move. */
+/** A copy of the camera that stays where it was, and goes on culling the scene. */
 export interface Frozen {
   readonly view: View;
   /** How far ahead it was looking. */
@@ -32,6 +45,8 @@ export class Cameras {
   private readonly settings: ViewportSettings;
   private readonly pilot: Pilot;
   private started: boolean;
+  /** Those of the inspected view, which the inspector's own views follow. */
+  private options: object | null = null;
 
   constructor(state: InspectorState, settings: ViewportSettings, surface: HTMLElement) {
     this.scene = state.scene;
@@ -60,7 +75,11 @@ export class Cameras {
     const start = this.settings.takeStart();
     if (start || !this.started) this.begin(start ?? {});
     this.pilot.setMode(this.isSteered ? this.settings.navigation.value : null);
-    if (this.pilot.step(seconds)) this.following.value = null;
+    if (this.isSteered && this.pilot.step(seconds)) this.following.value = null;
+    const options = this.inspected.getOptions();
+    if (options !== this.options)
+      for (const view of [this.outside.value, this.frozen.value?.view]) view?.setOptions(options);
+    this.options = options;
   }
 
   /** After the scene's update, which may have moved the camera node. */
@@ -79,8 +98,24 @@ export class Cameras {
     this.following.value = node;
   }
 
-  frame(bounds: Bounds): void {
-    this.pilot.glideTo(framing(this.takeOver(), bounds));
+  /** Frames what is drawn of some subtrees, or for null of the scene. Returns whether there was anything. */
+  frame(nodes: readonly NodeHandle[] | null): boolean {
+    const shot = this.takeOver();
+    const trial = this.copyOfShown();
+    // The near plane of now would keep the camera from a small part.
+    trial.setCamera({
+      ...shot.camera,
+      shift: [0, 0],
+      near: shot.camera.projection === 'orthographic' ? 0 : Number.EPSILON,
+    });
+    const target = fitView(trial, nodes, { margin: MARGIN });
+    const camera = getCamera(trial);
+    trial.dispose();
+    const distance = target ? length(subtract(target, camera.position)) : 0;
+    const extent = distance === 0 && nodes && extentOf(this.scene, nodes, 'either');
+    if (distance > 0) this.pilot.glideTo(withDepthRange({ camera, distance }));
+    else if (extent) this.pilot.glideTo(framing(shot, extent));
+    return distance > 0 || Boolean(extent);
   }
 
   lookFrom(side: Vector): void {
@@ -151,5 +186,9 @@ export class Cameras {
       this.pilot.jumpTo({ camera, distance: length(subtract(target, camera.position)) || 1 });
     }
     this.following.value = node ?? null;
+    const { steps } = this.settings;
+    // A round step of some ten pixels suits a bolt as it does a city.
+    if (wanted || target)
+      steps.value = { ...steps.value, move: 10 ** Math.round(Math.log10(this.pilot.shot.distance / 100)) };
   }
 }

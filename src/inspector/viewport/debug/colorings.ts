@@ -1,6 +1,7 @@
 // The debug views that colour surfaces. One shows at a time.
-import type { ChangeTracker, Draw, Scene, View } from 'helio-scene';
+import type { ChangeTracker, Scene, View } from 'helio-scene';
 import { getIndexKinds, getLevels } from 'helio-scene/debug';
+import { labelOf } from '../../editing/node-look.tsx';
 import { countOf } from '../../ui/format.ts';
 import { HUES, type LegendEntry } from './legend.ts';
 
@@ -19,12 +20,17 @@ export interface Group extends Omit<LegendEntry, 'label'> {
   readonly nodes: ArrayLike<number>;
 }
 
+export interface Colored {
+  groups: Group[];
+  note?: string;
+  /** Whether it will change even if the scene stands still. */
+  fades?: boolean;
+}
+
 export interface Coloring {
   /** `nodes` gives those to colour, where that does not follow from the view. */
-  groups(view: View, nodes: () => Int32Array): { groups: Group[]; note?: string };
-  /** Whether it depends on the camera, and whether it changes in a scene that stands still. */
+  groups(view: View, nodes: () => Int32Array): Colored;
   readonly followsCamera: boolean;
-  readonly fades: boolean;
   dispose?(): void;
 }
 
@@ -32,8 +38,6 @@ const LEVEL_HUES = [HUES.blue, HUES.cyan, HUES.green, HUES.yellow, HUES.orange, 
 const MOST_DRAWS_LISTED = 6;
 /** A single frame's flash is too short to find. */
 const AFTERGLOW_MS = 600;
-/** It is kept as this many lists at most, whatever the frame rate. */
-const AFTERGLOW_LISTS = 8;
 
 export function makeColoring(name: ColoringName, scene: Scene): Coloring {
   return { mobility, lod, draw, updated }[name](scene);
@@ -60,7 +64,6 @@ export const counted = (label: string, color: string, nodes: ArrayLike<number>):
 
 const mobility = (scene: Scene): Coloring => ({
   followsCamera: false,
-  fades: true,
   groups(_, all) {
     const nodes = all();
     const kinds = getIndexKinds(scene, nodes);
@@ -68,13 +71,13 @@ const mobility = (scene: Scene): Coloring => ({
     return {
       groups: [counted('Static', HUES.blue, still), counted('Dynamic', HUES.orange, moving)],
       note: 'A node that rests for 120 frames is static again.',
+      fades: moving.length > 0,
     };
   },
 });
 
 const lod = (): Coloring => ({
   followsCamera: true,
-  fades: false,
   groups(view) {
     const { nodes, levels } = getLevels(view);
     const last = LEVEL_HUES.length - 1;
@@ -96,14 +99,8 @@ const lod = (): Coloring => ({
 function draw(scene: Scene): Coloring {
   /** A draw keeps its colour while its place in the queue changes. */
   const colors = new Map<string, string>();
-  const nameOf = ({ geometry, material, nodes }: Draw) =>
-    (material !== null && scene.materials.get(material).name) ||
-    scene.geometries.get(geometry).name ||
-    scene.getName(nodes[0]) ||
-    'Unnamed';
   return {
     followsCamera: true,
-    fades: false,
     groups(view) {
       const repeats = new Map<string, number>();
       const draws = view.getDraws().map((each) => {
@@ -120,7 +117,7 @@ function draw(scene: Scene): Coloring {
       let room = MOST_DRAWS_LISTED;
       const groups = draws.map(({ each, color }, i) =>
         lastOf.get(each.nodes[0]) === i && room-- > 0
-          ? counted(nameOf(each), color, each.nodes)
+          ? counted(labelOf(scene, each.nodes[0]), color, each.nodes)
           : { color, nodes: each.nodes },
       );
       const listed = room < 0 ? `, of which the ${MOST_DRAWS_LISTED} largest are listed` : '';
@@ -152,14 +149,13 @@ function updated(scene: Scene): Coloring {
   let earlier: { time: number; lists: Int32Array[] }[] = [];
   return {
     followsCamera: false,
-    fades: true,
     groups(_, all) {
       const { created, moved, changed } = tracker.poll();
       const time = performance.now();
       earlier = earlier.filter((each) => time - each.time < AFTERGLOW_MS);
       const glow = earlier.flatMap(({ lists }) => lists.map((nodes) => ({ color: HUES.yellow, nodes })));
       const lists = [created, moved, changed].filter(({ length }) => length > 0);
-      if (lists.length > 0) earlier = [...earlier, { time, lists }].slice(-AFTERGLOW_LISTS);
+      if (lists.length > 0) earlier.push({ time, lists });
       return {
         groups: [
           { label: 'Left alone', color: HUES.grey, nodes: all() },
@@ -169,6 +165,7 @@ function updated(scene: Scene): Coloring {
           counted('Moved', HUES.red, moved),
           counted('Created', HUES.green, created),
         ],
+        fades: earlier.length > 0,
       };
     },
     dispose: () => tracker.dispose(),

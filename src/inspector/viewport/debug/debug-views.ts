@@ -8,7 +8,15 @@ import { Pacer } from '../pacer.ts';
 import type { ViewportSettings } from '../settings.ts';
 import { loopThrough, shapeBetween, windowAt } from '../shapes.ts';
 import { INK, type Sketch } from '../sketch.ts';
-import { COLORINGS, type Coloring, type ColoringName, counted, type Group, makeColoring } from './colorings.ts';
+import {
+  COLORINGS,
+  type Colored,
+  type Coloring,
+  type ColoringName,
+  counted,
+  type Group,
+  makeColoring,
+} from './colorings.ts';
 import { HUES, type Legend, linearColor } from './legend.ts';
 import { findOutline, type Outline } from './outlines.ts';
 
@@ -35,7 +43,7 @@ export class DebugViews {
   private outlines: Outline[] = [];
   private colorLegends: Legend[] = [];
   private colorsWanted = false;
-  private coloredAt = 0;
+  private fadesAt = Infinity;
 
   constructor(state: InspectorState, settings: ViewportSettings, cameras: Cameras) {
     this.scene = state.scene;
@@ -57,7 +65,7 @@ export class DebugViews {
       this.coloring = name && { ...makeColoring(name, scene), name };
     }
     const { coloring } = this;
-    const faded = coloring?.fades === true && performance.now() - this.coloredAt > FADE_MS;
+    const faded = performance.now() > this.fadesAt;
     const turned = cameraMoved && !frozen && coloring?.followsCamera === true;
     this.colorsWanted ||= rechosen || ((coloring || frozen) !== null && (sceneChanged || faded || turned));
     const names = isBlind && !chosen.includes('bounds') ? (['bounds', ...chosen] as const) : chosen;
@@ -88,8 +96,10 @@ export class DebugViews {
   private color(frozen: Frozen | null): void {
     const { scene, coloring } = this;
     const groups: Group[] = [];
+    this.fadesAt = Infinity;
     const legends: Legend[] = [];
-    const add = (title: string, found: { groups: Group[]; note?: string }) => {
+    const add = (title: string, found: Colored) => {
+      if (found.fades) this.fadesAt = performance.now() + FADE_MS;
       const entries = found.groups.flatMap(({ label, color, count }) => (label ? [{ label, color, count }] : []));
       legends.push({ title, entries, note: found.note });
       for (const group of found.groups) groups.push(group);
@@ -110,11 +120,10 @@ export class DebugViews {
     this.paints = legends.length > 0;
     this.colorLegends = legends;
     this.colorsWanted = false;
-    this.coloredAt = performance.now();
   }
 }
 
-/** The sides run on to the far plane, or fade where there is none near. */
+/** Solid as far as the camera was looking, and dashed from there to its far plane. */
 function drawFrustum(sketch: Sketch, { view, distance }: Frozen): void {
   const camera = getCamera(view);
   const lens = new Lens(camera, 1, 1);

@@ -149,10 +149,9 @@ export class Manipulator {
 
   private place(): void {
     const { mode, settings } = this;
-    const nodes = mode ? this.liveNodes() : [];
-    const choices = mode && { mode, space: settings.space.value, pivot: settings.pivot.value };
-    const pose = choices && nodes.length > 0 ? poseOf(this.state.scene, nodes, choices) : null;
-    this.pose = pose?.pivot.every(Number.isFinite) ? pose : null;
+    this.pose =
+      mode &&
+      poseOf(this.state.scene, this.liveNodes(), { mode, space: settings.space.value, pivot: settings.pivot.value });
   }
 
   private begin(grip: Grip, drag: Drag | null): void {

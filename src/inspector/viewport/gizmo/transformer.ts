@@ -8,6 +8,7 @@ import {
   type Scene,
   type Vec3,
 } from 'helio-scene';
+import { extentOf } from '../extent.ts';
 import {
   type Axes,
   addScaled,
@@ -34,24 +35,15 @@ export type GizmoPivot = 'origin' | 'centre';
 /** Files give matrices as floats. What is that near to a plain turn or scale is taken for one, and adds no shear. */
 const FLOAT_NOISE = 1e-6;
 
-/** Where the gizmo stands for some top nodes. Local axes are those of the last. */
+/** Where the gizmo stands for some top nodes, if they are anywhere. Local axes are those of the last. */
 export function poseOf(
   scene: Scene,
   nodes: readonly NodeHandle[],
   { mode, space, pivot }: { mode: GizmoMode; space: GizmoSpace; pivot: GizmoPivot },
-): GizmoPose {
-  const min = [Infinity, Infinity, Infinity];
-  const max = [-Infinity, -Infinity, -Infinity];
-  for (const node of nodes) {
-    const bounds = pivot === 'centre' ? scene.getWorldBounds(node) : null;
-    for (const point of bounds ? [bounds.min, bounds.max] : [scene.getWorldPosition(node)]) {
-      for (let axis = 0; axis < 3; axis++) {
-        min[axis] = Math.min(min[axis], point[axis]);
-        max[axis] = Math.max(max[axis], point[axis]);
-      }
-    }
-  }
-  const middle = middleOf(min, max);
+): GizmoPose | null {
+  const extent = extentOf(scene, nodes, pivot === 'centre' ? 'either' : 'origins');
+  if (!extent) return null;
+  const middle = middleOf(extent.min, extent.max);
   if (space === 'world') return { pivot: middle, axes: WORLD_AXES };
   const last = nodes[nodes.length - 1];
   const own = axesOfMatrix(scene.getWorldMatrix(last)).map(normalized) as Axes;

@@ -2,9 +2,10 @@
 import { multiplyQuaternions, type NodeHandle, quaternionFromLookAt, type Scene } from 'helio-scene';
 import { sectionsOf } from 'helio-scene/cad';
 import { getComponentKinds } from 'helio-scene/debug';
+import { topmost } from '../../editing/walk.ts';
 import type { InspectorState } from '../../state/inspector-state.ts';
+import { extentOf } from '../extent.ts';
 import type { Lens } from '../lens.ts';
-import { boundsOf } from '../selection-marks.ts';
 import { loopThrough, rectangleOf, shapeBetween } from '../shapes.ts';
 import { INK, type Sketch } from '../sketch.ts';
 import { axesOfMatrix, axesOfTurn, dot, length, middleOf, scaled, subtract, WORLD_AXES } from '../space.ts';
@@ -18,7 +19,7 @@ const SIZES = { plane: 1.1, box: 1.02, sceneBox: 0.7 };
  */
 export function addSection(state: InspectorState, across: 0 | 1 | 2 | 'box', lens: Lens | null): boolean {
   const { scene, selection } = state;
-  const selected = boundsOf(scene, selection.nodes, false);
+  const selected = extentOf(scene, topmost(scene, selection.nodes), 'meshes');
   const bounds = selected ?? scene.getWorldBounds(null);
   if (!bounds) {
     state.notices.info('There is nothing to cut.');
