@@ -1,16 +1,17 @@
 import { join } from 'node:path';
-import { createServer } from 'vite';
+import { type Alias, createServer } from 'vite';
 import { launchChromium } from '../../scripts/launch-chromium.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
 
 /** Headless Chromium, and a loopback server of the repository's source and, under /@fs/, of `folders`. */
-export async function openBrowser(folders: string[] = []) {
+export async function openBrowser(folders: string[] = [], alias: Alias[] = []) {
   const browser = await launchChromium();
   const server = await createServer({
     root: ROOT,
     appType: 'mpa',
     logLevel: 'error',
+    resolve: { alias },
     server: { port: 0, watch: null, hmr: false, fs: { allow: [ROOT, ...folders] } },
   });
   await server.listen();

@@ -56,7 +56,7 @@ const PARALLEL_SQUARED = 1e-24;
 /** Caps this near to each other along a ray lie in one plane, so their ranks decide between them. */
 const SAME_CUT = 2e-6;
 
-class RayProbe implements Probe {
+export class RayProbe implements Probe {
   limit: number;
   readonly origin: Vec3;
   readonly direction: Vec3;
