@@ -1,5 +1,6 @@
 import { effect, type Signal, signal } from '@preact/signals';
 import { HelioError, type Scene } from 'helio-scene';
+import { sectionsOf } from 'helio-scene/cad';
 import { type Coat, createProfiler, getCamera, type Profiler, paintNodes } from 'helio-scene/debug';
 import type { FrameOptions } from 'helio-scene/webgpu';
 import type { InspectorState } from '../state/inspector-state.ts';
@@ -46,6 +47,8 @@ export class Session {
   private layout = '';
   private pointer: Vec2 | null = null;
   private revision = -1;
+  /** Whether the overlay showed anything that moves with the scene. */
+  private followedScene = false;
   /** The selection's, as last painted; null while a debug view has the paint. */
   private tint: Coat | null;
   private stale = true;
@@ -154,7 +157,9 @@ export class Session {
       this.manipulator.follow(marks.tops, sceneChanged),
       debug.update(lens, sceneChanged, cameraMoved, isBlind),
     ];
-    this.stale ||= sceneChanged || changes.includes(true);
+    const followsScene = state.selection.size > 0 || sectionsOf(scene).count > 0 || this.settings.tool.value === 'measure';
+    this.stale ||= (sceneChanged && (followsScene || this.followedScene)) || changes.includes(true);
+    this.followedScene = followsScene;
     // A tint over a debug view's colours would make them lie.
     const tint = debug.paints ? null : marks.coat;
     if (tint && tint !== this.tint) paintNodes(scene, [tint]);
