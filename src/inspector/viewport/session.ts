@@ -157,7 +157,8 @@ export class Session {
       this.manipulator.follow(marks.tops, sceneChanged),
       debug.update(lens, sceneChanged, cameraMoved, isBlind),
     ];
-    const followsScene = state.selection.size > 0 || sectionsOf(scene).count > 0 || this.settings.tool.value === 'measure';
+    const followsScene =
+      state.selection.size > 0 || sectionsOf(scene).count > 0 || this.settings.tool.value === 'measure';
     this.stale ||= (sceneChanged && (followsScene || this.followedScene)) || changes.includes(true);
     this.followedScene = followsScene;
     // A tint over a debug view's colours would make them lie.
