@@ -1,6 +1,8 @@
 import { effect, type Signal, signal } from '@preact/signals';
 import { HelioError, type Scene } from 'helio-scene';
+import { sectionsOf } from 'helio-scene/cad';
 import { type Coat, createProfiler, getCamera, type Profiler, paintNodes } from 'helio-scene/debug';
+import type { FrameOptions } from 'helio-scene/webgpu';
 import type { InspectorState } from '../state/inspector-state.ts';
 import { Cameras } from './camera/cameras.ts';
 import { areAlike } from './camera/shot.ts';
@@ -16,6 +18,7 @@ import { type ViewportSettings, viewportOf } from './settings.ts';
 import { Sketch } from './sketch.ts';
 import type { Vec2 } from './space.ts';
 import { Measuring } from './tools/measuring.ts';
+import { drawSections } from './tools/sections.ts';
 
 /** After a stall, an animation goes on from where it was. */
 const LONGEST_STEP = 0.1;
@@ -44,7 +47,10 @@ export class Session {
   private layout = '';
   private pointer: Vec2 | null = null;
   private revision = -1;
-  private tint: Coat | null = null;
+  /** Whether the overlay showed anything that moves with the scene. */
+  private followedScene = false;
+  /** The selection's, as last painted; null while a debug view has the paint. */
+  private tint: Coat | null;
   private stale = true;
 
   constructor(state: InspectorState, picture: Picture, surface: HTMLElement, overlay: HTMLCanvasElement) {
@@ -59,6 +65,7 @@ export class Session {
     this.cameras = new Cameras(state, settings, surface);
     this.manipulator = new Manipulator(state, settings);
     this.marks = new SelectionMarks(state);
+    this.tint = this.marks.coat;
     this.measuring = new Measuring(state);
     this.debug = new DebugViews(state, settings, this.cameras);
     this.stops = [
@@ -106,7 +113,7 @@ export class Session {
     this.picture.rest();
     this.manipulator.cancel();
     try {
-      paintNodes(this.scene, []);
+      if (this.tint?.nodes.length !== 0) paintNodes(this.scene, []);
     } catch (error) {
       // An application may let go of its scene first.
       if (!(error instanceof HelioError && error.code === 'DISPOSED')) throw error;
@@ -116,6 +123,12 @@ export class Session {
   /** Whether the picture is the inspector's own, and not an application's canvas. */
   get drawsItself(): boolean {
     return !this.state.hosted || this.cameras.outside.value !== null;
+  }
+
+  /** Over an application it holds only what the user has asked for, and the rest is the application's. */
+  get look(): FrameOptions {
+    const { look, edges } = this.settings;
+    return edges.value === null ? look.value : { edgeWidth: devicePixelRatio, ...look.value, edges: edges.value };
   }
 
   private steer(seconds: number): void {
@@ -144,17 +157,21 @@ export class Session {
       this.manipulator.follow(marks.tops, sceneChanged),
       debug.update(lens, sceneChanged, cameraMoved, isBlind),
     ];
-    this.stale ||= sceneChanged || changes.includes(true);
+    const followsScene =
+      state.selection.size > 0 || sectionsOf(scene).count > 0 || this.settings.tool.value === 'measure';
+    this.stale ||= (sceneChanged && (followsScene || this.followedScene)) || changes.includes(true);
+    this.followedScene = followsScene;
     // A tint over a debug view's colours would make them lie.
     const tint = debug.paints ? null : marks.coat;
     if (tint && tint !== this.tint) paintNodes(scene, [tint]);
     this.tint = tint;
 
     if (!this.drawsItself) picture.rest();
-    else if (lens) picture.draw(cameras.shown, this.settings.look.value);
+    else if (lens) picture.draw(cameras.shown, this.look);
     // Explain and the statistics read the inspected view's last cull.
-    const isUndrawn = !state.hosted && (!state.renderer || cameras.outside.value);
-    if (isUndrawn && (sceneChanged || cameraMoved)) state.view.cull();
+    const isOutside = cameras.outside.value !== null;
+    if (!state.hosted && (isOutside ? sceneChanged : !state.renderer && (sceneChanged || cameraMoved)))
+      state.view.cull();
     if (this.stale) this.drawOverlay();
     this.stale = false;
   }
@@ -165,7 +182,13 @@ export class Session {
     const rect = (this.drawsItself ? surface : this.state.canvas)?.getBoundingClientRect() ?? new DOMRect();
     const camera = getCamera(this.cameras.shown);
     const aims = surface.classList.toggle('aiming', this.aimsByKeys && surface.matches(':focus'));
-    const layout = JSON.stringify([rect, overlay.getBoundingClientRect(), devicePixelRatio, aims]);
+    const layout = JSON.stringify([
+      this.cameras.shown.getOptions(),
+      rect,
+      overlay.getBoundingClientRect(),
+      devicePixelRatio,
+      aims,
+    ]);
     if (layout === this.layout && (!last || areAlike(last.camera, camera))) return false;
     this.layout = layout;
     this.rect = rect;
@@ -193,6 +216,7 @@ export class Session {
     const middle: Vec2 | null = this.surface.classList.contains('aiming') ? [lens.width / 2, lens.height / 2] : null;
     if (following !== null) drawGate(sketch, this.scene.cameras.get(following)?.aspect ?? null);
     this.debug.draw(sketch);
+    drawSections(sketch, this.state);
     this.marks.draw(sketch, following);
     measuring.hover(cameras.shown, lens, this.settings.tool.value === 'measure' ? (middle ?? this.pointer) : null);
     measuring.draw(sketch);
