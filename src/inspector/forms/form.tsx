@@ -78,7 +78,9 @@ function Field(props: FieldProps) {
     return row(<ColorField label={label} value={value as number[]} onChange={set} />);
   if (type === 'mask') return row(<LayersField label={label} value={value as number} onChange={set} />);
 
-  const nested = () => <Form value={value as Values} hints={hint.isFree ? {} : hints} path={path} onChange={onChange} />;
+  const nested = () => (
+    <Form value={value as Values} hints={hint.isFree ? {} : hints} path={path} onChange={onChange} />
+  );
   if (type === 'slot') {
     const slot = value as { texture: number } | null;
     const choose = set && ((texture: number | null) => set(texture === null ? null : { ...slot, texture }));

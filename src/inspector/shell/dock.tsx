@@ -17,7 +17,9 @@ const LABELS = { left: 'Left panel', right: 'Right panel', bottom: 'Bottom panel
 /** The panels at one side of the picture, as tabs. Folded, the bottom one leaves its tabs, and the others nothing. */
 export function Dock({ name }: { name: DockName }) {
   const { panels } = useInspector();
-  const [size, setSize] = useState(() => (name === 'left' ? Math.min(SIZES.left, Math.round(innerWidth * 0.22)) : SIZES[name]));
+  const [size, setSize] = useState(() =>
+    name === 'left' ? Math.min(SIZES.left, Math.round(innerWidth * 0.22)) : SIZES[name],
+  );
   const front = panels.front(name);
   const open = !panels.isFolded(name);
   if (!front || (!open && name !== 'bottom')) return null;

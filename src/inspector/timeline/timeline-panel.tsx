@@ -25,7 +25,11 @@ export function TimelinePanel() {
   const { selection } = useInspector();
   const scene = useScene();
   const animations = animationsIn(scene);
-  const owners = useCostly(() => [...(animations?.nodes().subarray(0, MOST_CHOICES) ?? [])], [], animations?.count ?? 0);
+  const owners = useCostly(
+    () => [...(animations?.nodes().subarray(0, MOST_CHOICES) ?? [])],
+    [],
+    animations?.count ?? 0,
+  );
   const above = useCostly(() => animatedAbove(scene, selection.active), [selection.active]);
   const last = useRef<NodeHandle | null>(null);
   const [wanted, setWanted] = useState<ClipHandle | null>(null);
