@@ -37,7 +37,7 @@ for (const { name, credit, script, binary, factory } of CODECS) {
 }
 
 const notices = [
-  ...['earcut', 'fflate', 'preact', '@preact/signals', '@lucide/icons'].map(
+  ...['earcut', 'fflate', 'preact', '@preact/signals', '@preact/signals-core', '@lucide/icons'].map(
     (name) => `${name} is included under these terms:\n\n${read(`${name}/LICENSE`)}`,
   ),
   `The decoder of meshoptimizer is included under these terms:\n\n${read('meshoptimizer/LICENSE.md')}`,

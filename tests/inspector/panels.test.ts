@@ -363,7 +363,7 @@ describe('a million nodes', () => {
     await expectScreenful('Plot 0');
     await tree.evaluate((at) => at.scrollTo(0, at.scrollHeight));
     await expectScreenful('Plot 999997');
-    await select('City/Plots/Plot 500000');
+    await inApp(({ scene, inspector }) => inspector.setSelection([scene.getChildren(scene.find('City/Plots'))[500_000]]));
     await expectScreenful('Plot 500000');
 
     const top = async () => (await row('Plot 500000').boundingBox()).y;
@@ -385,6 +385,11 @@ describe('a million nodes', () => {
     await press('Enter');
     await role('button', 'Clear').click();
     await expectScreenful('Plot 77777');
+
+    await press('F2');
+    await page.keyboard.type('Park');
+    await tree.evaluate((at) => at.scrollTo(0, 0));
+    await eventually(undoLabels).toEqual(['Rename Plot 77777']);
   });
 
   test('once it is closed, a frame runs none of its code, and the scene keeps nothing for it', async () => {
@@ -395,7 +400,7 @@ describe('a million nodes', () => {
         ['meter', 'paint', 'display', 'highlights', 'animations'].some((name) => scene.stages.graph.plugs[name]),
       ]);
     await inApp(({ inspector }) => inspector.open());
-    await select('City/Plots/Plot 1');
+    await select('City/Plots');
     for (const tab of ['Timeline', 'Frame']) await role('tab', tab).click();
     expect((await callsInFrames()).filter(isInspectors)).not.toEqual([]);
     expect(await hooks()).toEqual([true, true]);

@@ -123,7 +123,7 @@ function NameEditor({ tree, node }: { tree: TreeState; node: NodeHandle }) {
     if (tree.renaming.peek() !== node) return;
     tree.renaming.value = null;
     const name = (field.current as HTMLInputElement).value;
-    if (!keeps || !tree.scene.has(node) || name === tree.scene.getName(node)) return;
+    if (!keeps || state.scene !== tree.scene || !tree.scene.has(node) || name === tree.scene.getName(node)) return;
     state.edit(`Rename ${labelOf(tree.scene, node)}`, (scene) => scene.setName(node, name));
   };
   useLayoutEffect(() => {

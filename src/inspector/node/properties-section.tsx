@@ -14,7 +14,7 @@ import { Section } from '../ui/section.tsx';
 export function PropertiesSection({ node }: { node: NodeHandle }) {
   const state = useInspector();
   const scene = useScene();
-  const [isEditing, setEditing] = useState(false);
+  const [edited, setEdited] = useState<NodeHandle | null>(null);
   if (!scene.metadata.has(node)) return null;
 
   const write = (text: string) => {
@@ -30,16 +30,16 @@ export function PropertiesSection({ node }: { node: NodeHandle }) {
       <Section
         title="Properties"
         note={shortened(getType(scene, node) ?? '')}
-        actions={<Button look="icon" icon={Pencil} label="Edit the metadata" onClick={() => setEditing(true)} />}
+        actions={<Button look="icon" icon={Pencil} label="Edit the metadata" onClick={() => setEdited(node)} />}
       >
         <PropertySets node={node} />
       </Section>
-      {isEditing && (
+      {edited === node && (
         <TextDialog
           title="Metadata"
           read={() => JSON.stringify(scene.metadata.get(node), null, 2)}
           write={write}
-          onClose={() => setEditing(false)}
+          onClose={() => setEdited(null)}
         />
       )}
     </>

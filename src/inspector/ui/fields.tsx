@@ -87,12 +87,12 @@ export function NumberField({
   axis,
   unit,
 }: NumberProps) {
-  const change = (to: number, continues: boolean) => onChange?.(Math.min(Math.max(to, min), max), continues);
+  const clamped = (to: number) => Math.min(Math.max(to, min), max);
   const stepped = (from: number, steps: number, event: MouseEvent | KeyboardEvent) =>
-    Number((from + steps * step * (event.shiftKey ? 10 : 1)).toPrecision(14));
+    clamped(Number((from + steps * step * (event.shiftKey ? 10 : 1)).toPrecision(14)));
   const commit = (text: string) => {
     const typed = Number(text.replace(',', '.'));
-    if (text.trim() !== '' && !Number.isNaN(typed)) change(typed, false);
+    if (text.trim() !== '' && !Number.isNaN(typed)) onChange?.(clamped(typed), false);
   };
   const draft = useDraft(formatNumber(value), onChange && commit);
   const drag = useRef<{ x: number; value: number; moved: boolean } | null>(null);
@@ -110,7 +110,7 @@ export function NumberField({
           onPointerMove={(event) => {
             if (!drag.current || event.clientX === drag.current.x) return;
             const to = stepped(drag.current.value, Math.round(event.clientX - drag.current.x), event);
-            change(to, drag.current.moved);
+            onChange?.(to, drag.current.moved);
             drag.current = { x: event.clientX, value: to, moved: true };
           }}
           onLostPointerCapture={() => {
@@ -133,7 +133,9 @@ export function NumberField({
           const steps = { ArrowUp: 1, ArrowDown: -1 }[event.key];
           if (!steps) return draft.onKeyDown(event);
           event.preventDefault();
-          change(stepped(value, steps, event), event.repeat);
+          // What was typed is taken first.
+          if (draft.value !== formatNumber(value)) draft.onBlur();
+          else onChange?.(stepped(value, steps, event), event.repeat);
         }}
       />
       {unit && <span class="unit">{unit}</span>}
