@@ -363,7 +363,9 @@ describe('a million nodes', () => {
     await expectScreenful('Plot 0');
     await tree.evaluate((at) => at.scrollTo(0, at.scrollHeight));
     await expectScreenful('Plot 999997');
-    await inApp(({ scene, inspector }) => inspector.setSelection([scene.getChildren(scene.find('City/Plots'))[500_000]]));
+    await inApp(({ scene, inspector }) =>
+      inspector.setSelection([scene.getChildren(scene.find('City/Plots'))[500_000]]),
+    );
     await expectScreenful('Plot 500000');
 
     const top = async () => (await row('Plot 500000').boundingBox()).y;

@@ -52,7 +52,9 @@ function Heading({ node }: { node: NodeHandle }) {
   const rename = (name: string) => state.edit(`Rename ${labelOf(scene, node)}`, () => scene.setName(node, name));
   return (
     <div class="subject">
-      {size > 1 && <p class="warning">Transforms, switches and components are set on all {formatCount(size)} selected nodes.</p>}
+      {size > 1 && (
+        <p class="warning">Transforms, switches and components are set on all {formatCount(size)} selected nodes.</p>
+      )}
       <div class="line name">
         <NodeIcon scene={scene} node={node} />
         <TextField label="Name" value={scene.getName(node)} placeholder={labelOf(scene, node)} onChange={rename} />

@@ -3,6 +3,8 @@ import { useFrame, useInspector } from './context.ts';
 
 /** Work that follows a running scene rests this many times as long as it took, so it takes a twentieth of the time. */
 const REST = 19;
+/** A panel that lags for longer looks broken. */
+const LONGEST_REST_MS = 5000;
 /** Anything quicker is not worth putting off. */
 const FREE_MS = 1;
 
@@ -14,7 +16,8 @@ export class Pace {
   /** In milliseconds; 0 if it may be done now. Work that the user waits for rests only as long as it took. */
   wait(isAwaited = false): number {
     if (this.took < FREE_MS) return 0;
-    return Math.max(this.endedAt + this.took * (isAwaited ? 1 : REST) - performance.now(), 0);
+    const rest = Math.max(isAwaited ? 0 : Math.min(this.took * REST, LONGEST_REST_MS), this.took);
+    return Math.max(this.endedAt + rest - performance.now(), 0);
   }
 
   run<T>(work: () => T): T {
