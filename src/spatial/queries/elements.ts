@@ -26,16 +26,17 @@ export interface Element {
 type Vertices = Geometry | PosedGeometry;
 
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
+const NO_ORIGIN = [0, 0, 0];
 
 /** Covers the difference in rounding between a corner and the box that holds it. */
 const SLACK = 1e-14;
 
 /**
- * Finds the elements of nodes that a probe reaches. Boxes and corners are taken to world space, not
- * the probe to local space, so that distances are right under any scale, and a flat node is no special case.
+ * Finds the elements of nodes that a probe reaches. Corners are taken to world space, not the probe to
+ * local space, so that distances are right under any scale, and a flat node is no special case.
  */
 export class ElementSearch {
-  private readonly world = new Float64Array(WORLD);
+  private readonly world = IDENTITY.slice();
   private readonly box = new Float64Array(6);
   private readonly element = { corners: new Float64Array(9), cap: null } as Element;
   private readonly graph: Graph;
@@ -70,8 +71,8 @@ export class ElementSearch {
       if (!geometry || unreadyResource(part)) return false;
       const posed = deformer?.posed(geometry);
       const vertices = posed ?? geometry;
-      if (posed) this.world.set(IDENTITY);
-      else this.place(maps, at, geometry);
+      if (posed) this.place(IDENTITY, 0, NO_ORIGIN);
+      else this.place(maps, at, geometry.origin);
       this.element.part = part;
       this.element.primitive = primitive;
       this.element.cornerCount = CORNERS[geometry.topology];
@@ -83,7 +84,10 @@ export class ElementSearch {
   }
 
   private walk(vertices: Vertices, bvh: ElementTree, count: number, visit: (element: Element) => boolean): boolean {
-    const stack = [1, 0, count, 0];
+    const local = this.element.cornerCount === 3 ? this.probe.seenFrom?.(this.world) : null;
+    const distanceTo = (node: number): number =>
+      local ? local.distanceToBox(bvh.boxes, node * 6) : this.distanceToNode(bvh, node);
+    const stack = [1, 0, count, local ? distanceTo(1) : 0];
     while (stack.length > 0) {
       const distance = stack.pop() as number;
       const to = stack.pop() as number;
@@ -95,8 +99,8 @@ export class ElementSearch {
         continue;
       }
       const middle = (from + to) >> 1;
-      const first = this.distanceToNode(bvh, node * 2);
-      const second = this.distanceToNode(bvh, node * 2 + 1);
+      const first = distanceTo(node * 2);
+      const second = distanceTo(node * 2 + 1);
       if (first < second) stack.push(node * 2 + 1, middle, to, second, node * 2, from, middle, first);
       else stack.push(node * 2, from, middle, first, node * 2 + 1, middle, to, second);
     }
@@ -104,7 +108,7 @@ export class ElementSearch {
   }
 
   /** Sets `world` to map the geometry's stored positions. */
-  private place(maps: Affine, from: number, { origin }: Geometry): void {
+  private place(maps: Affine, from: number, origin: readonly number[]): void {
     const { world } = this;
     for (let i = 0; i < WORLD; i++) world[i] = maps[from + i];
     for (let at = 0; at < WORLD; at += 4) {

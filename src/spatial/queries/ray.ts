@@ -1,3 +1,4 @@
+import type { Affine } from '../../base/affine.ts';
 import { checkBoolean, checkNumber, checkObject, checkVec3 } from '../../base/arguments.ts';
 import { HelioError, invalid } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
@@ -7,6 +8,7 @@ import { MIRRORED } from '../../kernels/layout.ts';
 import type { IndexedGraph } from '../indexed-graph.ts';
 import { cornerOf } from './closest-point.ts';
 import { type Element, ElementSearch } from './elements.ts';
+import { LocalRay } from './local-ray.ts';
 import { cutsFor, isWithin, type Probe, type QueryOptions, search } from './search.ts';
 
 /** In world space. */
@@ -60,7 +62,8 @@ class RayProbe implements Probe {
   limit: number;
   readonly origin: Vec3;
   readonly direction: Vec3;
-  private readonly inverse: Float64Array;
+  private readonly inverse: Vec3;
+  private readonly local = new LocalRay();
   private readonly near: number;
   readonly far: number;
   /** Lines and points are hit within `radius + widening · distance`. */
@@ -72,7 +75,7 @@ class RayProbe implements Probe {
     const { tolerance = 0, pixelTolerance = 0 } = checkObject('options', options);
     this.origin = checkVec3('origin', origin);
     this.direction = checkDirection('direction', direction);
-    this.inverse = Float64Array.from(this.direction, (value) => 1 / value);
+    this.inverse = [1 / this.direction[0], 1 / this.direction[1], 1 / this.direction[2]];
     this.near = checkNumber('near', near, 0);
     if (typeof far !== 'number' || !(far >= near)) throw invalid('far', `near (${near}) or more`, far);
     this.limit = this.far = far;
@@ -111,20 +114,34 @@ class RayProbe implements Probe {
     return enter <= leave ? enter : Infinity;
   }
 
+  seenFrom(worldFromLocal: Affine): LocalRay | null {
+    return this.local.aim(worldFromLocal, this.origin, this.direction, this.near) ? this.local : null;
+  }
+
   /** Möller and Trumbore 1997. `facing` is 1 to hit only anticlockwise faces, −1 only clockwise ones, and 0 both. */
   distanceToTriangle(corners: Float64Array, facing: number): number {
-    const { origin, direction } = this;
-    const a = cornerOf(corners, 0);
-    const ab = subtract(cornerOf(corners, 1), a);
-    const ac = subtract(cornerOf(corners, 2), a);
-    const p = cross(direction, ac);
-    const determinant = dot(ab, p);
+    const { origin, direction: d } = this;
+    // In scalars: the vector functions serve arrays of so many kinds that they would take half of a ray's time.
+    const bx = corners[3] - corners[0];
+    const by = corners[4] - corners[1];
+    const bz = corners[5] - corners[2];
+    const cx = corners[6] - corners[0];
+    const cy = corners[7] - corners[1];
+    const cz = corners[8] - corners[2];
+    const px = d[1] * cz - d[2] * cy;
+    const py = d[2] * cx - d[0] * cz;
+    const pz = d[0] * cy - d[1] * cx;
+    const determinant = bx * px + by * py + bz * pz;
     if (determinant === 0 || determinant * facing < 0) return Infinity;
-    const fromA = subtract(origin, a);
-    const u = dot(fromA, p) / determinant;
-    const q = cross(fromA, ab);
-    const v = dot(direction, q) / determinant;
-    const distance = dot(ac, q) / determinant;
+    const ox = origin[0] - corners[0];
+    const oy = origin[1] - corners[1];
+    const oz = origin[2] - corners[2];
+    const u = (ox * px + oy * py + oz * pz) / determinant;
+    const qx = oy * bz - oz * by;
+    const qy = oz * bx - ox * bz;
+    const qz = ox * by - oy * bx;
+    const v = (d[0] * qx + d[1] * qy + d[2] * qz) / determinant;
+    const distance = (cx * qx + cy * qy + cz * qz) / determinant;
     return u >= -EDGE_SLACK && v >= -EDGE_SLACK && u + v <= 1 + EDGE_SLACK && distance >= this.near
       ? distance
       : Infinity;

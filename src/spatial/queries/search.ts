@@ -1,4 +1,4 @@
-import { emptyBox, widenByMapped } from '../../base/affine.ts';
+import { type Affine, emptyBox, widenByMapped } from '../../base/affine.ts';
 import { checkBoolean, checkLayers, checkObject } from '../../base/arguments.ts';
 import { HelioError, invalid } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
@@ -9,6 +9,7 @@ import { BOX_LIMIT, COUNT, HIDDEN, KEY_MASK, LEVEL, PAGE_ENTRIES, WORLD } from '
 import { type Cuts, cutsOf } from '../cuts.ts';
 import type { IndexedGraph } from '../indexed-graph.ts';
 import type { Region } from '../region.ts';
+import type { LocalRay } from './local-ray.ts';
 
 /** Which nodes a query sees. By default, those that a view with every layer would draw. */
 export interface QueryOptions {
@@ -26,6 +27,8 @@ export interface Probe {
   distanceToBox(box: Float64Array): number;
   /** Boxes beyond this distance are left out. The probe may lower it as it finds results. */
   limit: number;
+  /** What tests the boxes over triangles in their own space, until the next call; null if only `distanceToBox` can. */
+  seenFrom?(worldFromLocal: Affine): LocalRay | null;
 }
 
 export function isWithin({ limit }: Probe, distance: number): boolean {
