@@ -8,6 +8,7 @@ import {
   type Scene,
   type Vec3,
 } from 'helio-scene';
+import { extentOf } from '../extent.ts';
 import {
   type Axes,
   addScaled,
@@ -34,40 +35,15 @@ export type GizmoPivot = 'origin' | 'centre';
 /** Files give matrices as floats. What is that near to a plain turn or scale is taken for one, and adds no shear. */
 const FLOAT_NOISE = 1e-6;
 
-/** The nodes that no other of them is above: moving a parent and its child would move the child twice. */
-export function topNodes(scene: Scene, nodes: readonly NodeHandle[]): NodeHandle[] {
-  const live = nodes.filter((node) => scene.has(node));
-  if (live.length < 2) return live;
-  /** Whether a node is one of them, or below one. Each ancestor is asked once. */
-  const covered = new Map(live.map((node) => [node, true]));
-  return live.filter((node) => {
-    const way: NodeHandle[] = [];
-    let up = scene.getParent(node);
-    for (; up !== null && !covered.has(up); up = scene.getParent(up)) way.push(up);
-    const below = up !== null && covered.get(up) === true;
-    for (const each of way) covered.set(each, below);
-    return !below;
-  });
-}
-
-/** Where the gizmo stands for some top nodes. Local axes are those of the last. */
+/** Where the gizmo stands for some top nodes, if they are anywhere. Local axes are those of the last. */
 export function poseOf(
   scene: Scene,
   nodes: readonly NodeHandle[],
   { mode, space, pivot }: { mode: GizmoMode; space: GizmoSpace; pivot: GizmoPivot },
-): GizmoPose {
-  const min = [Infinity, Infinity, Infinity];
-  const max = [-Infinity, -Infinity, -Infinity];
-  for (const node of nodes) {
-    const bounds = pivot === 'centre' ? scene.getWorldBounds(node) : null;
-    for (const point of bounds ? [bounds.min, bounds.max] : [scene.getWorldPosition(node)]) {
-      for (let axis = 0; axis < 3; axis++) {
-        min[axis] = Math.min(min[axis], point[axis]);
-        max[axis] = Math.max(max[axis], point[axis]);
-      }
-    }
-  }
-  const middle = middleOf(min, max);
+): GizmoPose | null {
+  const extent = extentOf(scene, nodes, pivot === 'centre' ? 'either' : 'origins');
+  if (!extent) return null;
+  const middle = middleOf(extent.min, extent.max);
   if (space === 'world') return { pivot: middle, axes: WORLD_AXES };
   const last = nodes[nodes.length - 1];
   const own = axesOfMatrix(scene.getWorldMatrix(last)).map(normalized) as Axes;
