@@ -27,7 +27,7 @@ export interface Cap {
   /** That of the section; or else of the material, the vertices and the row, but not yet of the node. */
   readonly color: Readonly<Color>;
   readonly isBlended: boolean;
-  /** Where caps overlap, the one of the highest rank is seen and hit. No two parts have the same. */
+  /** Where caps overlap, the one of the highest rank is seen and hit. */
   readonly rank: number;
   /** A point of world space that the others are relative to. */
   readonly origin: Readonly<Vec3>;

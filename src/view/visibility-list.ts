@@ -24,7 +24,7 @@ export class VisibilityList extends FoundList {
   proxiesUsed = 0;
   /** Whether it was filled from the few nodes that are isolated or ghosted, and not from the index. */
   isListed = false;
-  /** Listing one of those costs as much as this many nodes do otherwise: 20 ns against 7, at 500,000. */
+  /** Listing one of those costs about as much as walking and sifting this many: 32 ns against 14, among 500,000. */
   listingCost = 3;
   readonly castersOnly: boolean;
   readonly ghostsOnly: boolean;

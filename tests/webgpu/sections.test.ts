@@ -175,6 +175,6 @@ test('a live frame caps the largest parts first, and the next frames cap the oth
   };
   expect(await frame(false)).toEqual([true, false]);
   scene.setPosition(section, [0, 0, 0.1]);
-  expect(await frame(true)).toEqual([false, true]);
+  for (let i = 0; i < 2; i++) expect(await frame(true)).toEqual([false, true]);
   expect(await frame(true)).toEqual([true, false]);
 });

@@ -22,7 +22,7 @@ export class Flips {
   }
 
   get endWord(): number {
-    return this.rowRevision === this.graph.order.revision ? this.high : this.graph.rows.words;
+    return Math.min(this.rowRevision === this.graph.order.revision ? this.high : Infinity, this.graph.rows.words);
   }
 
   /** Gives the rows of one word that `mask` names the same value. */

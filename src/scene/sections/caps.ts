@@ -23,10 +23,10 @@ const NO_CAPS: readonly Cap[] = [];
 const SPARE_NODES = 1024;
 
 /**
- * What a frame that may leave some caps out spends on them, in triangles of caps: about 8 ms, at 0.8 µs each. The next
- * frame spends twice as much, unless the sections have moved again.
+ * What a frame that may leave some caps out spends on them, in triangles of caps: about 15 ms, for a plane through the
+ * benchmark's assembly. The next frame spends twice as much, unless the sections have moved again.
  */
-const FIRST_WORK = 10_000;
+const FIRST_WORK = 5000;
 const WORK_OF_NODE = 6;
 
 /** The caps that one placing of the sections makes. Each is made when it is first asked for, and again if its node changes. */

@@ -14,7 +14,7 @@ import type { SceneRoster } from './scene-roster.ts';
 
 /** Testing one box by itself costs about as much as this many entries of a walk that sees a fifth of them. */
 const LONE_TEST_COST = 32;
-/** Listing, queueing and sending a node takes the CPU about as long as a GPU takes to pass this many slots by. */
+/** The GPU passes a hidden slot by at no cost to the CPU, so listing pays only for a share that is queued in 0.1 ms or so. */
 const LISTING_COST = 128;
 
 export class RemainderList extends VisibilityList implements Orders {
