@@ -11,7 +11,8 @@ import type { Shape } from './shape.ts';
 import { type Item, Tessellator } from './tessellator.ts';
 
 export interface Product {
-  readonly className: string;
+  /** Its number in the file. */
+  readonly id: number;
   readonly globalId: string;
   readonly name: string;
   /** In the world. Null if it has none of its own. */
@@ -48,12 +49,11 @@ export class Products {
     return schema;
   }
 
-  /** Only a product is placed, and one that `isDrawn` has items. */
+  /** A project is not placed: it has other values where a product has its placement. */
   async read(id: number, metersPerUnit: number, isPlaced: boolean, isDrawn: boolean): Promise<Product> {
     const { entities, report, tessellator } = this;
-    const className = entities.classOf(id);
     const [globalId, , name, , , placed, shaped] = entities.valuesOf(id);
-    const product = { className, globalId: textOf(globalId), name: textOf(name) };
+    const product = { id, globalId: textOf(globalId), name: textOf(name) };
     this.place = `#${id} ${quote(product.name || product.globalId)}`;
     try {
       const placement = isPlaced && idOf(placed) ? tessellator.placement(idOf(placed), metersPerUnit) : null;

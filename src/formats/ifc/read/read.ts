@@ -1,8 +1,6 @@
 // A whole file, from its bytes to plain data. It runs in a worker where one can start.
-import { type Affine, multiplyAffines } from '../../../base/affine.ts';
 import { HelioError, quote } from '../../../base/errors.ts';
 import type { JsonObject } from '../../../base/json.ts';
-import type { Color } from '../../../base/vectors.ts';
 import type { AssetContent } from '../../../scene/asset.ts';
 import { DraftNodes } from '../../draft-nodes.ts';
 import { shareRepeats } from '../../repeats/share-repeats.ts';
@@ -12,7 +10,7 @@ import { scanStep } from '../step/scan.ts';
 import { stepTextOf } from './container.ts';
 import { describe } from './describe.ts';
 import { type LibraryUrls, unknownSchema } from './library.ts';
-import { findOftenCopied, Meshes, relativeTo } from './meshes.ts';
+import { Nodes } from './nodes.ts';
 import { type Product, Products } from './products.ts';
 import { readProject } from './project.ts';
 import { readTree } from './tree.ts';
@@ -44,11 +42,6 @@ export interface Model {
 /** Told of each step of work, and awaited. */
 export type StepListener = (done: number, total: number) => void | Promise<void>;
 
-const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
-/** For what the file gives no colour, in sRGB. */
-const PLAIN: Color = [0.8, 0.8, 0.8, 1];
-const ROOM: Color = [0.4, 0.7, 0.9, 0.2];
-
 export async function readIfc(job: Job, step: StepListener): Promise<Model> {
   const report = new Report(job.label);
   try {
@@ -72,6 +65,7 @@ async function read(job: Job, report: Report, step: StepListener): Promise<Model
   const project = readProject(entities, version);
   if (project.id === 0) report.warn('', 'has no project, so its lengths were taken as metres');
   const tree = readTree(entities, project.id, entities.ofClass(schema.kindOf('IFCPRODUCT')), report);
+  // Before the slow part.
   new DraftNodes().expect(tree.ids.length);
   const rooms = new Set(classes.filter(schema.kindOf('IFCSPACE', 'IFCSPATIALZONE', 'IFCEXTERNALSPATIALELEMENT')));
   const voids = new Set(classes.filter(schema.kindOf('IFCFEATUREELEMENTSUBTRACTION', 'IFCVIRTUALELEMENT')));
@@ -86,50 +80,23 @@ async function read(job: Job, report: Report, step: StepListener): Promise<Model
   }
 
   if (job.mapConversion && !project.mapFromModel) report.warn('', 'has no map conversion to apply');
-  const base = (job.mapConversion && project.mapFromModel) || IDENTITY;
-  const often = findOftenCopied(products.map(({ items }) => items));
+  const nodes = new Nodes(products, job.mapConversion ? project.mapFromModel : null, report);
   const spellings = new Map(classes.map((name) => [name, schema.spelling(name)]));
-  const [nodes, meshes] = [new DraftNodes(), new Meshes()];
-  const placed: { node: number; world: Affine }[] = [];
-  const described: number[] = [];
-  const types: string[] = [];
-  const taken = new Set(['']);
-  for (const [i, { className, globalId, name, placement, items }] of products.entries()) {
+  for (const [i, product] of products.entries()) {
     await step(products.length + i, total);
-    const above = placed[tree.parents[i]];
-    const frame = placement ?? above?.world ?? IDENTITY;
-    const plain = rooms.has(className) ? ROOM : PLAIN;
-    const own = items.length > 1 ? items.filter(({ shape }) => !often.has(shape)) : items;
-    const body = own.length > 0 ? meshes.bodyOf(own, frame, plain) : null;
-    const world = body?.worldFromMesh ?? frame;
-    const id = taken.has(globalId) ? undefined : globalId;
-    if (!id) report.warn(`#${tree.ids[i]}`, 'has no GlobalId of its own, and was given a new id');
-    taken.add(globalId);
-    const type = spellings.get(className) as string;
-    const local = above ? relativeTo(above.world, world) : multiplyAffines(base, world);
-    const node = nodes.add({ name: name || type, parent: above?.node ?? -1, id, isOwn: true, local, mesh: body?.mesh });
-    placed.push({ node, world });
-    described.push(tree.ids[i]);
-    types.push(type);
-
-    for (const [k, item] of (own === items ? [] : items.filter(({ shape }) => often.has(shape))).entries()) {
-      const { mesh, worldFromMesh } = meshes.bodyOf([item], frame, plain);
-      const local = relativeTo(world, worldFromMesh);
-      nodes.add({ name: `Item ${k + 1}`, parent: node, id: id && `${id}/${k + 1}`, isOwn: true, local, mesh });
-      described.push(tree.ids[i]);
-      types.push('IfcMappedItem');
-    }
+    const name = entities.classOf(product.id);
+    nodes.add(product, tree.parents[i], spellings.get(name) as string, rooms.has(name));
   }
 
-  const { geometries, materials, list } = meshes;
+  const { geometries, materials, list } = nodes.meshes;
   const empty = { textures: [], skeletons: [], clips: [], cameras: [], lights: new Map(), components: [], hidden: [] };
-  const content = { nodes: nodes.columns(), geometries, materials, meshes: list, ...empty };
+  const content = { nodes: nodes.drafts.columns(), geometries, materials, meshes: list, ...empty };
   const tolerance = job.repeatTolerance;
   const pause = () => step(total, total);
   return {
     content: tolerance === null ? content : await shareRepeats(content, { tolerance, wasFloats: false, pause }),
-    entities: Uint32Array.from(described),
-    types,
+    entities: Uint32Array.from(nodes.entities),
+    types: nodes.types,
     metadata: project.metadata,
     descriptions: job.properties ? describe(entities, schema) : null,
     warnings: report.warnings(),
