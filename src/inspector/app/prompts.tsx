@@ -1,3 +1,4 @@
+import { plainWords } from '../state/notices.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { hasWords, Picker } from '../ui/picker.tsx';
@@ -46,7 +47,7 @@ export function Prompts({ workspace, opener }: PageProps) {
         >
           <ul class="warning-list">
             {warnings?.value.map((warning) => (
-              <li>{warning.startsWith(`${name}: `) ? warning.slice(name.length + 2) : warning}</li>
+              <Warning text={warning.startsWith(`${name}: `) ? warning.slice(name.length + 2) : warning} />
             ))}
           </ul>
         </Dialog>
@@ -71,6 +72,17 @@ export function Prompts({ workspace, opener }: PageProps) {
       );
     }
   }
+}
+
+/** An importer says where before it says what. */
+function Warning({ text }: { text: string }) {
+  const [, place, what = text] = /^([/#<]\S*): (.*)$/s.exec(text) ?? [];
+  return (
+    <li>
+      {plainWords(what)}
+      {place && <p class="muted">at {place}</p>}
+    </li>
+  );
 }
 
 function ProgressDialog({ title, doing, share, cancel }: Progress) {
