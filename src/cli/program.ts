@@ -84,7 +84,7 @@ function declareCommands(): Command {
     .option('--triangles <count>', 'about the most in one tile', parseTriangles, TILE_TRIANGLES)
     .action(runTile);
 
-  program
+  const view = program
     .command('view')
     .description('open the inspector in a browser, and print its address')
     .argument('[file]', `a ${listed(READABLE)} file, or a folder of them (default: a gallery of examples)`)
@@ -104,8 +104,10 @@ function declareCommands(): Command {
     command
       .option('--allow-outside-folder', 'let the file refer to files outside its folder')
       .option('--allow-network', 'let the file refer to files on any HTTP server')
-      .option('--find-repeats', 'let parts of one shape share a geometry, also if their transforms are baked')
       .option('--accept-edits', 'take lines of a .helio.jsonl file whose checksums do not match');
+  }
+  for (const command of [render, inspect, explain, convert, tile, view]) {
+    command.option('--find-repeats', 'let parts of one shape share a geometry, also if their transforms are baked');
   }
   return program;
 }

@@ -34,6 +34,9 @@ export function useHelioView() {
     const problems: string[] = [];
     page.on('pageerror', (error) => problems.push(String(error)));
     page.on('console', (message) => ['error', 'warning'].includes(message.type()) && problems.push(message.text()));
+    /** The URL of each that has started. */
+    const workers: string[] = [];
+    page.on('worker', (worker) => workers.push(worker.url()));
     if (!gpu) await page.addInitScript('delete Navigator.prototype.gpu');
     await page.goto(url + hash);
 
@@ -47,6 +50,7 @@ export function useHelioView() {
       url,
       page,
       problems,
+      workers,
       fromMenu,
       /** Evaluates an expression in which `scene` is the open scene. */
       ask: (expression: string) => page.evaluate(`(({ scene }) => ${expression})(inspector)`),

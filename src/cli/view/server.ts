@@ -13,6 +13,7 @@ export interface Site {
   readonly built: string;
   /** Null for the gallery. */
   readonly folder: ServedFolder | null;
+  readonly findRepeats?: boolean;
 }
 
 export interface ViewServer {
@@ -80,7 +81,8 @@ export async function startServer(site: Site, port: number): Promise<ViewServer>
   };
 }
 
-async function answer({ built, folder }: Site, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function answer(site: Site, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { built, folder, findRepeats } = site;
   const [url] = (request.url ?? '').split('?', 1);
   refuseForeign(request, url);
   if (request.method === 'POST' && url === folder?.url) {
@@ -92,8 +94,9 @@ async function answer({ built, folder }: Site, request: IncomingMessage, respons
     response.setHeader('allow', 'GET, HEAD');
     throw new Refusal(405, 'can only be read');
   }
-  if (url === SESSION_URL)
-    return send(response, 'application/json', JSON.stringify((await folder?.describe()) ?? null));
+  if (url === SESSION_URL) {
+    return send(response, 'application/json', JSON.stringify(folder && { ...(await folder.describe()), findRepeats }));
+  }
   if (folder && url.startsWith(folder.url)) {
     return sendFile(request, response, await folder.locate(decodePath(url.slice(folder.url.length))));
   }

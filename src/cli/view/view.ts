@@ -10,6 +10,7 @@ import { type Site, startServer, type ViewServer } from './server.ts';
 export interface ViewCommandOptions {
   port?: number;
   open: boolean;
+  findRepeats?: boolean;
 }
 
 /** A browser keeps the page's settings by its port. */
@@ -17,10 +18,13 @@ const USUAL_PORT = 4350;
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Serves the inspector until the process is told to end. */
-export async function runView(file: string | undefined, { port, open }: ViewCommandOptions): Promise<void> {
+export async function runView(
+  file: string | undefined,
+  { port, open, findRepeats }: ViewCommandOptions,
+): Promise<void> {
   const folder = file === undefined ? null : await ServedFolder.open(file);
   const built = join(dirname(createRequire(import.meta.url).resolve('helio-scene/package.json')), 'dist');
-  const server = await listen({ built, folder }, port);
+  const server = await listen({ built, folder, findRepeats }, port);
   try {
     if (!existsSync(join(built, PAGE_MODULE))) {
       throw new HelioError('NOT_READY', 'the inspector is not built; run: npm run build');

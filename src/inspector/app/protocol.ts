@@ -12,6 +12,8 @@ export interface Session {
   readonly url: string;
   /** The file that was named, or the scene files of the folder that was. */
   readonly paths: readonly string[];
+  /** For the importers, as the command line says. */
+  readonly findRepeats?: boolean;
 }
 
 /** The stamp of a file that cannot be had. Any other stamp changes whenever its file does. */

@@ -91,6 +91,7 @@ test('what cannot be opened is told in plain words, and leaves the scene as it w
     'here/car.gltf': carFiles(1, [], '../data/car%20%231.bin')['car.gltf'],
     ...carFiles(),
     '<img src=x>.txt': 'notes',
+    'house.txt': "ISO-10303-21;\nHEADER;FILE_SCHEMA(('IFC4'));ENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n",
     'cut.glb': new GltfBuilder().show().glb().subarray(0, 60),
   });
   const { ask, opened, notice, page, drop, fromMenu } = await helioView([join(top, 'here/car.gltf')], { peers: [] });
@@ -115,6 +116,8 @@ test('what cannot be opened is told in plain words, and leaves the scene as it w
 
   await fromMenu('Export as .glb');
   await notice('npm install @gltf-transform/core').waitFor();
+  await drop(join(top, 'house.txt'));
+  await notice(/"web-ifc", which is not installed; run: npm install web-ifc/).waitFor();
 
   await drop(top);
   await page.getByRole('combobox', { name: 'Choose the file to open' }).fill('here');
@@ -151,7 +154,7 @@ test('unsaved work is asked about, and what is saved and exported holds the file
 
 test('a tileset streams around the camera, served or dropped', async () => {
   const folder = folderOf(groundTileset());
-  const { ask, until, opened, problems, drop, page } = await helioView([folder]);
+  const { ask, until, opened, problems, drop, workers } = await helioView([folder]);
   const SHOWN = `Array.from(scene.chunks.nodes()).filter((cell) => scene.chunks.get(cell).attached).map((cell) => scene.getName(cell))`;
   const fly = async () => {
     await ask('inspector.view.setCamera({ position: [32, 1e5, -32], target: [32, 0, -33] })');
@@ -161,9 +164,48 @@ test('a tileset streams around the camera, served or dropped', async () => {
   };
   await opened('tileset.json');
   await fly();
-  expect(page.workers().length).toBeGreaterThan(0);
+  expect(workers).toContainEqual(expect.stringMatching(/tiles-worker\.js$/));
   await drop(folder);
   await until(`scene.find('${basename(folder)}/Tiles')`);
   await fly();
   expect([await ask('scene.history.revision'), problems]).toEqual([0, []]);
+});
+
+test('with no WebGPU the page says so, and the gallery, the tree and explain work at 1,000,000 nodes', async () => {
+  const { ask, until, opened, page, problems, fromMenu } = await helioView([]);
+  const fetched = () => ask("performance.getEntriesByType('resource').map(({ name }) => name).join()");
+  const choose = (title) => page.getByRole('dialog', { name: 'Gallery' }).getByRole('button', { name: title }).click();
+  await page.locator('.gallery img').first().waitFor();
+  expect(await fetched()).not.toMatch(/\/(metropolis|garage|gearbox|tiles|usd|ifc)/);
+
+  await choose('Garage');
+  await opened('Garage');
+  await page
+    .getByText(/WebGPU/)
+    .first()
+    .waitFor();
+  await fromMenu('Gallery');
+  await choose('Metropolis');
+  await page.getByRole('dialog', { name: 'Opening Metropolis' }).getByText('Building').waitFor();
+  await page.keyboard.press('Escape');
+  await page.locator('progress').waitFor({ state: 'detached' });
+  expect(await ask("scene.find('Garage_Root/Car_Rig') !== null")).toBe(true);
+
+  for (const title of ['City corner', 'Gearbox', 'Beacons', 'Buoys', 'Shoal', 'Island', 'Metropolis']) {
+    await fromMenu('Gallery');
+    await choose(title);
+    await opened(title);
+  }
+  expect([await ask('scene.nodeCount'), page.url()]).toEqual([1_000_000, expect.stringMatching(/#metropolis$/)]);
+  const CAR = "scene.find('City/Traffic/Street 1/Car')";
+  await until(`scene.getPosition(${CAR})[0] !== ${await ask(`scene.getPosition(${CAR})[0]`)}`);
+
+  await page.getByRole('treeitem', { name: 'City', exact: true }).click();
+  await page.keyboard.press('Shift+ArrowRight');
+  await page.keyboard.press('End');
+  await until("scene.getPath(inspector.selection.active) === 'City/District J10/Block 100/Lamp[3]'");
+  expect(await page.getByRole('treeitem').count()).toBeLessThan(40);
+  await page.getByRole('tab', { name: 'Why?' }).click();
+  await page.getByRole('tabpanel', { name: 'Why?' }).getByText('outside-frustum').first().waitFor();
+  expect([await page.locator('.notice').count(), problems]).toEqual([0, []]);
 });

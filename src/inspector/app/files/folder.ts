@@ -10,6 +10,7 @@ export interface OpenedFile {
 export interface Folder {
   /** What there is to choose from. */
   readonly paths: readonly string[];
+  readonly findRepeats?: boolean;
   /** Null if there is no such file. It rejects with words that can follow the file's name. */
   open(path: string, signal?: AbortSignal): Promise<OpenedFile | null>;
   /** Absent where the browser does not let the page see changes. */

@@ -33,7 +33,7 @@ export async function importFile(reading: Reading): Promise<Imported> {
   const { signal, report } = reading.task;
   const onProgress = ({ stage, loaded, total }: LoadProgress) =>
     stage === 'decode' && report('Decoding', loaded / total);
-  const options = { name, signal, onProgress };
+  const options = { name, signal, onProgress, findRepeats: reading.folder.findRepeats };
   const { resolve } = reading;
   const imported = (asset: Asset): Imported => {
     const { warnings } = asset;

@@ -2,10 +2,11 @@ import { ABSENT, type Session } from '../protocol.ts';
 import type { Folder } from './folder.ts';
 
 /** The folder that `helio view` serves. */
-export function servedFolder({ url, paths }: Session): Folder {
+export function servedFolder({ url, paths, findRepeats }: Session): Folder {
   const urlOf = (path: string) => url + path.split('/').map(encodeURIComponent).join('/');
   return {
     paths,
+    findRepeats,
     urlOf,
     async open(path, signal) {
       const response = await fetch(urlOf(path), { signal }).catch(() => {
