@@ -1,7 +1,8 @@
 import type { Signal } from '@preact/signals';
-import type { Bounds, Scene, View } from 'helio-scene';
+import type { Scene, View } from 'helio-scene';
 import type { FrameOptions } from 'helio-scene/webgpu';
 import type { ComponentType } from 'preact';
+import type { Start } from '../viewport/settings.ts';
 
 /** A scene that the page has open, with what it takes to show it. Only the scene is ever saved. */
 export interface SceneDocument {
@@ -10,8 +11,7 @@ export interface SceneDocument {
   readonly scene: Scene;
   readonly view: View;
   readonly look?: FrameOptions;
-  /** What to frame, or else the point that the view's own camera circles. */
-  readonly start?: { readonly bounds?: Bounds; readonly target?: ArrayLike<number> };
+  readonly start?: Start;
   /** What the importer left out or repaired. */
   readonly warnings?: Signal<readonly string[]>;
   /** Runs in each frame, before the scene is updated. */

@@ -1,6 +1,7 @@
 import { batch, signal } from '@preact/signals';
 import { Scene } from 'helio-scene';
 import { InspectorState } from '../state/inspector-state.ts';
+import { viewportOf } from '../viewport/settings.ts';
 import type { SceneDocument, Task } from './document.ts';
 
 /** What the user is waiting for. */
@@ -94,12 +95,15 @@ export class Workspace {
 
   show(next: SceneDocument): void {
     const { state } = this;
+    const viewport = viewportOf(state);
     const old = this.document.peek();
     batch(() => {
       for (const notice of state.notices.all) state.notices.dismiss(notice);
       this.document.value = next;
       this.savedAt.value = next.scene.history.revision;
       state.setTarget({ scene: next.scene, view: next.view });
+      viewport.look.value = next.look ?? {};
+      viewport.start(next.start);
     });
     // Once the panels have been rendered again, and have let go of it.
     setTimeout(() => old.scene.dispose());

@@ -67,8 +67,6 @@ function stage(scene: Scene): Pick<SceneDocument, 'view' | 'look' | 'start'> {
   const { dimming, fill } = meterLights(scene, bounds);
   const look = { exposure: dimming, environmentIntensity: fill / dimming };
   const cameras = Array.from(scene.cameras.nodes());
-  const camera = cameras.find((node) => scene.tags.has(node, MAIN_CAMERA)) ?? cameras[0];
-  if (camera === undefined) return { view, look, start: { bounds } };
-  view.setCamera(camera);
-  return { view, look };
+  const camera = cameras.find((node) => scene.tags.has(node, MAIN_CAMERA)) ?? cameras.at(0);
+  return { view, look, start: { bounds, camera } };
 }

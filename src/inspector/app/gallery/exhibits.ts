@@ -34,7 +34,7 @@ export const EXHIBITS: readonly Exhibit[] = [
     async open() {
       const { buildCityCorner, viewCityCorner } = await import('../../../../examples/city-corner.ts');
       const scene = buildCityCorner();
-      return { scene, view: viewCityCorner(scene), look: await dusk() };
+      return { scene, view: viewCityCorner(scene), look: await dusk(), start: { camera: scene.cameras.nodes()[0] } };
     },
   },
   {
@@ -44,7 +44,7 @@ export const EXHIBITS: readonly Exhibit[] = [
     async open() {
       const { buildGarage, GARAGE_LOOK, viewGarage } = await import('../../../../examples/garage.ts');
       const scene = buildGarage();
-      return { scene, view: viewGarage(scene), look: GARAGE_LOOK };
+      return { scene, view: viewGarage(scene), look: GARAGE_LOOK, start: { camera: scene.cameras.nodes()[0] } };
     },
   },
   {

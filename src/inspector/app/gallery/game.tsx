@@ -4,6 +4,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { createGame, GOAL, inputOf, LONGEST_STEP } from '../../../../examples/beacons.ts';
 import { useFrame, useInspector } from '../../state/context.ts';
 import { Button } from '../../ui/button.tsx';
+import { viewportOf } from '../../viewport/settings.ts';
 import type { Shown } from './exhibits.ts';
 
 const GAME_KEYS = /^(Key[WASD]|Arrow|Space)/;
@@ -24,6 +25,8 @@ export function showGame(): Shown {
     });
     useLayoutEffect(() => {
       if (!playing) return;
+      const { steering } = viewportOf(state);
+      steering.value = false;
       const listening = new AbortController();
       const options = { capture: true, signal: listening.signal };
       const onKey = (event: KeyboardEvent) => {
@@ -42,6 +45,8 @@ export function showGame(): Shown {
       return () => {
         listening.abort();
         keys.clear();
+        steering.value = true;
+        if (scene.has(knight)) play(inputOf(keys), 0);
       };
     }, [playing, state]);
     return (
