@@ -145,3 +145,22 @@ export async function drawCityCorner(size) {
   renderer.dispose();
   return image;
 }
+
+/** The same sky twice, the second time filtered in memory that has held NaNs. */
+export async function drawSkiesInUsedMemory() {
+  const renderer = await createRenderer({ antialias: false });
+  const view = new Scene().createView();
+  const draw = async () =>
+    plain(await renderer.renderToImage(view, { ...DUSK, environment: { ...DUSK.environment }, width: 8, height: 8 }));
+  const first = await draw();
+  const { device } = renderer;
+  const size = [64, 64];
+  const usage = GPUTextureUsage.COPY_DST | GPUTextureUsage.TEXTURE_BINDING;
+  const textures = Array.from({ length: 256 }, () => device.createTexture({ size, format: 'rgba16float', usage }));
+  const nans = new Uint8Array(64 * 64 * 8).fill(255);
+  for (const texture of textures) device.queue.writeTexture({ texture }, nans, { bytesPerRow: 64 * 8 }, size);
+  // Some stay, so that their blocks of memory are not given back.
+  for (const [i, texture] of textures.entries()) if (i % 64 > 0) texture.destroy();
+  await device.queue.onSubmittedWorkDone();
+  return [first, await draw()];
+}

@@ -118,3 +118,9 @@ test("the city corner's glossy road and car have the colours of the README's pic
   const mean = pixels.reduce((sum, value, i) => sum + Math.abs(value - expected[i]), 0) / pixels.length;
   expect(mean).toBeLessThan(8);
 });
+
+test('an environment is filtered the same, whatever its memory held before', async () => {
+  const [first, second] = await inPage('drawSkiesInUsedMemory');
+  expect(findPixels(first, (r, g, b) => Math.min(r, g, b) < 20)).toEqual([]);
+  expect(second).toEqual(first);
+});

@@ -46,10 +46,10 @@ export class Prefilter {
   blur(sharp: GPUTexture, blurred: GPUTexture, cube: number): void {
     this.submit(blurred.label, (pass) => {
       for (let level = 1; level < sharp.mipLevelCount; level++) {
-        const finer = sharp.createView({ dimension: 'cube', baseMipLevel: level - 1, mipLevelCount: 1 });
+        const finer = sharp.createView({ dimension: '2d-array', baseMipLevel: level - 1, mipLevelCount: 1 });
         this.fill(pass, 'halve', sharp, level, 0, [finer, this.sampler]);
       }
-      const whole = sharp.createView({ dimension: 'cube' });
+      const whole = sharp.createView({ dimension: '2d-array' });
       for (let level = 0; level < blurred.mipLevelCount; level++) {
         this.fill(pass, 'convolve', blurred, level, cube, [whole, this.sampler]);
       }

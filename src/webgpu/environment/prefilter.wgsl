@@ -4,7 +4,7 @@ const PI = 3.14159265;
 
 @group(0) @binding(0) var faces: texture_storage_2d_array<rgba16float, write>;
 @group(0) @binding(1) var panorama: texture_2d<f32>;
-@group(0) @binding(1) var sharp: texture_cube<f32>;
+@group(0) @binding(1) var sharp: texture_2d_array<f32>;
 @group(0) @binding(2) var trilinear: sampler;
 @group(0) @binding(0) var lobeTable: texture_storage_2d<rgba16float, write>;
 
@@ -33,16 +33,22 @@ fn directionOf(texel: vec2f, face: u32) -> vec3f {
   return rayOf(texel / vec2f(textureDimensions(faces)), face).xyz;
 }
 
-// Stays within one face. In a compute pass, SwiftShader filters across an edge with whatever the memory held before.
+// The inverse of `rayOf`. It is no cube lookup: in a compute pass, SwiftShader filters across a cube's edge with whatever
+// the memory held before, and a NaN there spoils even a level that has no weight.
 fn sharpAt(direction: vec3f, wanted: f32) -> vec4f {
-  let size = f32(textureDimensions(sharp).x);
-  let level = min(wanted, log2(size) - 1);
-  let limit = 1 - 1.02 * exp2(ceil(level)) / size;
   let reach = abs(direction);
-  let alongX = reach.x >= max(reach.y, reach.z);
-  let major = vec3(alongX, !alongX && reach.y >= reach.z, !alongX && reach.y < reach.z);
-  let onFace = direction / max(reach.x, max(reach.y, reach.z));
-  return textureSampleLevel(sharp, trilinear, select(clamp(onFace, vec3(-limit), vec3(limit)), onFace, major), level);
+  let d = direction / max(reach.x, max(reach.y, reach.z));
+  var face = 4 + u32(d.z < 0);
+  var p = vec2f(d.x * d.z, -d.y);
+  if reach.x >= max(reach.y, reach.z) {
+    face = u32(d.x < 0);
+    p.x = -p.x;
+  } else if reach.y >= reach.z {
+    face = 2 + u32(d.y < 0);
+    p = vec2f(d.x, d.z * d.y);
+  }
+  let level = min(wanted, log2(f32(textureDimensions(sharp).x)) - 1);
+  return textureSampleLevel(sharp, trilinear, p / 2 + 0.5, face, level);
 }
 
 // Filtered by hand: no device has to filter 32-bit floats. +X is in the middle, and −Z a quarter from the left.
