@@ -37,7 +37,12 @@ export function inputOf(keys: ReadonlySet<string>): Input {
 function createSparks(scene: Scene) {
   const mesh = model(scene, [], [box([0.1, 0.1, 0.1], [0, 0, 0], [1, 0.75, 0.2])]);
   const motions = scene.defineComponent('motion', { velocity: 'vec3' });
-  const pool = createPool(scene, { create: () => scene.createNode({ name: 'Spark', mesh }), size: 64, limit: 64 });
+  const parent = scene.createNode({ name: 'Sparks' });
+  const pool = createPool(scene, {
+    create: () => scene.createNode({ name: 'Spark', parent, mesh }),
+    size: 64,
+    limit: 64,
+  });
   const position = [0, 0, 0];
   return {
     pool,

@@ -10,6 +10,7 @@ const [WIDTH, HEIGHT] = [512, 320];
 const OVERSIZE = 2;
 /** Enough for a streamer to fill the picture. */
 const FRAMES = 200;
+const SLATE = [0.03, 0.035, 0.045];
 
 const wanted = process.argv.slice(2);
 const renderer = await createRenderer();
@@ -24,7 +25,8 @@ for (const { id, open } of EXHIBITS.filter(({ id }) => wanted.length === 0 || wa
   }
   scene.update(1);
   const size = { width: WIDTH * OVERSIZE, height: HEIGHT * OVERSIZE };
-  const { pixels } = await renderer.renderToImage(view, { ...look, ...size });
+  view.setViewport(size.width, size.height);
+  const { pixels } = await renderer.renderToImage(view, { clearColor: SLATE, ...look, ...size });
   await sharp(pixels, { raw: { ...size, channels: 4 } })
     .resize(WIDTH)
     .webp({ quality: 76, effort: 6 })

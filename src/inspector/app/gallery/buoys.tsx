@@ -10,7 +10,7 @@ const FLEETS = [0, 1, 2];
 export function showBuoys(): Shown {
   const { scene, show } = buildBuoys();
   const view = scene.createView();
-  view.setCamera({ ...BUOYS_CAMERA, fovY: 0.62 });
+  view.setCamera({ ...BUOYS_CAMERA, fovY: 0.72 });
   show(FIRST_DAY, FLEETS);
 
   function Controls() {

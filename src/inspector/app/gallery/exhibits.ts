@@ -57,6 +57,8 @@ export const EXHIBITS: readonly Exhibit[] = [
       const scene = buildGearbox();
       const view = scene.createView();
       view.setCamera({ near: 0.01, fovY: 0.5 });
+      // The picture has no size yet. What fits a square fits any that is wider.
+      view.setViewport(1, 1);
       const target = fitView(view, null, { direction: GEARBOX_DIRECTION }) ?? undefined;
       return { scene, view, look: GEARBOX_LOOK, start: { target } };
     },
