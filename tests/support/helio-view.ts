@@ -16,7 +16,7 @@ export function useHelioView() {
   beforeAll(async () => {
     browser = await launchChromium();
   });
-  afterAll(() => browser.close());
+  afterAll(() => browser?.close());
 
   /** Without `gpu`, the page is as in a browser that has no WebGPU, which also spares the time of drawing. */
   return async function helioView(args: string[], { peers = PEERS, gpu = false, hash = '' } = {}) {

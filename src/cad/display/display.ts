@@ -1,7 +1,6 @@
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { INDEX_MASK } from '../../kernels/layout.ts';
-import type { BitColumn } from '../../memory/bit-column.ts';
 import { perGraph } from '../../scene/animation/per-graph.ts';
 import type { DisplayFeed, SlotMask } from '../../view/display-feed.ts';
 import type { Stop } from '../../view/explain/explanation.ts';
@@ -9,7 +8,9 @@ import type { Subject } from '../../view/explain/scene-stages.ts';
 import type { VisibilityList } from '../../view/visibility-list.ts';
 import type { Workshop } from '../../view/workshop.ts';
 import { explainDisplay } from './explain-display.ts';
-import { FewRows } from './few-rows.ts';
+import { Flips } from './flips.ts';
+import { listRows } from './list-rows.ts';
+import { forSubtreeWords } from './subtree-words.ts';
 
 /** How a node shows. Whatever it is, the node is not drawn while `setVisible` or `setEnabled` hides it. */
 export type DisplayMode = 'shown' | 'ghosted' | 'hidden';
@@ -27,32 +28,32 @@ export class Display implements DisplayFeed {
   /** Rises whenever a node may have come to show in another way. */
   revision = 0;
   readonly graph: Graph;
-  private ghostMarks = 0;
-  /** Set where a row is shown and the rest is not, or the other way round. */
-  private readonly shownFlips: BitColumn;
-  private readonly ghostFlips: BitColumn;
-  private readonly fewShown = new FewRows(this, 'shown');
-  private readonly fewGhosts = new FewRows(this, 'ghosted');
+  /** The rows that are shown while the rest is not, or the other way round. */
+  private readonly shownFlips: Flips;
+  private readonly ghostFlips: Flips;
+  /** The rows of the live nodes in `marks`. */
+  private readonly marked: Flips;
   private readonly mask = { bits: new Int32Array(0) as Int32Array, leftOut: 0 as 0 | 1 };
   private mixedChunks = { roots: new Set<NodeHandle>(), revision: -1 };
 
   constructor(graph: Graph) {
     this.graph = graph;
-    this.shownFlips = graph.rows.attachBits();
-    this.ghostFlips = graph.rows.attachBits();
+    this.shownFlips = new Flips(graph);
+    this.ghostFlips = new Flips(graph);
+    this.marked = new Flips(graph);
   }
 
   get hasGhosts(): boolean {
-    return this.rest === 'ghosted' || this.ghostMarks > 0;
+    return this.rest === 'ghosted' || this.ghostFlips.count > 0;
   }
 
   isShown(row: number): boolean {
-    return this.shownFlips.has(row) !== (this.rest === 'shown');
+    return this.shownFlips.bits.has(row) !== (this.rest === 'shown');
   }
 
   modeOf(row: number): DisplayMode {
     if (this.isShown(row)) return 'shown';
-    return this.ghostFlips.has(row) !== (this.rest === 'ghosted') ? 'ghosted' : 'hidden';
+    return this.ghostFlips.bits.has(row) !== (this.rest === 'ghosted') ? 'ghosted' : 'hidden';
   }
 
   /** Has whole subtrees show in one way, whatever marks they had. The nodes must be live. */
@@ -60,13 +61,14 @@ export class Display implements DisplayFeed {
     const { handles, hierarchy } = this.graph;
     const changes = new Map<NodeHandle, DisplayMode | undefined>();
     const nested = new Set<NodeHandle>();
-    for (const node of this.marks.size > 0 ? nodes : []) {
+    for (const node of this.marked.count > 0 ? nodes : []) {
       const top = handles.rowOfLive(node);
       for (let row = hierarchy.next(top, top); row !== 0; ) {
         const below = handles.handleOfRow.array[row];
-        if (this.marks.has(below)) changes.set(below, undefined);
-        if (nodes.has(below)) nested.add(below);
-        row = nodes.has(below) ? hierarchy.skip(row, top) : hierarchy.next(row, top);
+        const isNested = nodes.size > 1 && nodes.has(below);
+        if (this.marked.bits.has(row)) changes.set(below, undefined);
+        if (isNested) nested.add(below);
+        row = isNested ? hierarchy.skip(row, top) : hierarchy.next(row, top);
       }
     }
     for (const node of nodes) {
@@ -85,10 +87,9 @@ export class Display implements DisplayFeed {
     this.graph.journal.record({ undo: () => this.reset(old.rest, old.marks) });
     this.rest = rest;
     this.marks = marks;
-    this.ghostMarks = 0;
-    for (const mode of marks.values()) if (mode === 'ghosted') this.ghostMarks++;
-    this.clearFlips();
+    for (const flips of [this.shownFlips, this.ghostFlips, this.marked]) flips.clear();
     this.follow(marks);
+    this.tellTrackers(old.marks);
   }
 
   linked(row: number): void {
@@ -96,8 +97,9 @@ export class Display implements DisplayFeed {
   }
 
   destroyed(row: number): void {
-    this.shownFlips.delete(row);
-    this.ghostFlips.delete(row);
+    this.shownFlips.write(row >> 5, 1 << row, false);
+    this.ghostFlips.write(row >> 5, 1 << row, false);
+    this.marked.write(row >> 5, 1 << row, false);
   }
 
   isUniform(root: NodeHandle): boolean {
@@ -116,7 +118,9 @@ export class Display implements DisplayFeed {
   }
 
   listFew(list: VisibilityList, workshop: Workshop): boolean {
-    return (list.ghostsOnly ? this.fewGhosts : this.fewShown).fill(list, workshop);
+    const rows = list.ghostsOnly ? this.ghostFlips : this.shownFlips;
+    if (this.rest === (list.ghostsOnly ? 'ghosted' : 'shown')) return false;
+    return rows.count * list.listingCost <= this.graph.rows.count && listRows(rows, list, workshop);
   }
 
   sift(list: VisibilityList): void {
@@ -139,9 +143,9 @@ export class Display implements DisplayFeed {
   maskOf(ghosts: boolean): SlotMask | null {
     const { mask } = this;
     const flips = ghosts ? this.ghostFlips : this.shownFlips;
-    mask.bits = flips.array;
+    mask.bits = flips.bits.array;
     mask.leftOut = this.rest === (ghosts ? 'ghosted' : 'shown') ? 1 : 0;
-    return mask.leftOut === 1 && !flips.touched ? null : mask;
+    return mask.leftOut === 1 && flips.count === 0 ? null : mask;
   }
 
   explain(subject: Subject): Stop {
@@ -156,7 +160,6 @@ export class Display implements DisplayFeed {
       const old = marks.get(node);
       if (old === mode) continue;
       inverse.set(node, old);
-      this.ghostMarks += +(mode === 'ghosted') - +(old === 'ghosted');
       if (mode) marks.set(node, mode);
       else marks.delete(node);
     }
@@ -168,42 +171,40 @@ export class Display implements DisplayFeed {
   /** Brings the rows in line below the nodes whose marks have changed. */
   private follow(changed: ReadonlyMap<NodeHandle, unknown>): void {
     const { graph } = this;
-    const isIdle = this.rest === 'shown' && this.marks.size === 0;
-    if (isIdle) this.clearFlips();
+    const rows = Int32Array.from(changed.keys(), (node) => graph.handles.find(node));
+    for (const row of rows) if (row !== 0) this.note(row);
     // Any order gives the same result. With parents first, no row is written twice.
-    else
-      for (const row of Int32Array.from(changed.keys(), (node) => graph.handles.find(node)).sort()) this.inherit(row);
+    for (const row of rows.sort()) if (row !== 0) this.inherit(row);
     this.revision++;
     graph.version++;
-    graph.plugs.display = isIdle ? null : this;
+    this.tellTrackers(changed);
+    graph.plugs.display = this.rest === 'shown' && this.marks.size === 0 ? null : this;
   }
 
-  /** Brings a subtree in line with its root's mark or parent. Returns whether that changed the root. */
+  private tellTrackers(nodes: ReadonlyMap<NodeHandle, unknown>): void {
+    const { changes, handles } = this.graph;
+    for (const node of changes.inUse ? nodes.keys() : [])
+      if (handles.find(node) !== 0) changes.changed(handles.find(node));
+  }
+
+  /** Returns the row's mark. */
+  private note(row: number): DisplayMode | undefined {
+    const mark = this.marks.get(this.graph.handles.handleOfRow.array[row]);
+    this.marked.write(row >> 5, 1 << row, mark !== undefined);
+    return mark;
+  }
+
+  /** Brings a subtree, down to the marks within it, in line with its root's mark or parent. Returns whether it was not. */
   private inherit(top: number): boolean {
-    const { marks, rest, shownFlips, ghostFlips } = this;
-    const { hierarchy, handles } = this.graph;
-    let differed = false;
-    for (let row = top; row !== 0; ) {
-      const mode = marks.get(handles.handleOfRow.array[row]) ?? this.modeOf(hierarchy.parent(row));
-      if (mode === this.modeOf(row)) {
-        row = hierarchy.skip(row, top);
-        continue;
-      }
-      differed = true;
-      if ((mode === 'shown') !== (rest === 'shown')) shownFlips.add(row);
-      else shownFlips.delete(row);
-      if ((mode === 'ghosted') !== (rest === 'ghosted')) ghostFlips.add(row);
-      else ghostFlips.delete(row);
-      row = hierarchy.next(row, top);
-    }
-    return differed;
-  }
-
-  private clearFlips(): void {
-    for (const flips of [this.shownFlips, this.ghostFlips]) {
-      if (flips.touched) flips.array.fill(0);
-      flips.touched = false;
-    }
+    const mode = this.note(top) ?? this.modeOf(this.graph.hierarchy.parent(top));
+    if (mode === this.modeOf(top)) return false;
+    const flipsShown = (mode === 'shown') !== (this.rest === 'shown');
+    const flipsGhost = (mode === 'ghosted') !== (this.rest === 'ghosted');
+    forSubtreeWords(this.graph.hierarchy.links.array, top, this.marked.bits.array, (word, mask) => {
+      this.shownFlips.write(word, mask, flipsShown);
+      this.ghostFlips.write(word, mask, flipsGhost);
+    });
+    return true;
   }
 }
 

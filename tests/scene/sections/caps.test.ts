@@ -29,7 +29,7 @@ function cut(geometries, z = 0.3) {
   const view = scene.createView();
   const caps = () => {
     view.cull();
-    return view.feed.caps().map(({ cap }) => cap);
+    return view.feed.caps().entries.map(({ cap }) => cap);
   };
   const area = () => {
     let sum = 0;
@@ -55,6 +55,7 @@ test.each([
   ['shells that touch', [...walls(rectangle(0, 0, 1, 1)), ...walls(rectangle(1, 0, 2, 1)), ...walls(rectangle(2, 1, 3, 2))], 3],
   ['a solid that is inside out', walls(hole(0, 0, 2, 3)), 6],
   ['a solid with a face wound the wrong way', flipSome([...walls(rectangle(0, 0, 4, 4)), ...walls(hole(1, 1, 3, 3))]), 12],
+  ['the same, with its hole wound as a solid', flipSome([...walls(rectangle(0, 0, 4, 4)), ...walls(rectangle(1, 1, 3, 3))]), 12],
   ['a solid with a crack', walls([...rectangle(0, 0, 2, 3), [0, 0.0001]], false), 6],
   ['a solid with a fin, and a sheet across it', [...walls(rectangle(0, 0, 2, 3)), ...walls([[2, 3], [5, 5]], false), ...walls([[0, 0], [2, 3]], false)], 6],
   ['a solid with a fin', [...walls(rectangle(0, 0, 2, 3)), ...walls([[2, 3], [5, 5], [6, 0]], false)], 6],
@@ -64,6 +65,13 @@ test.each([
   const { area, caps } = cut([positions]);
   expect(area()).toBeCloseTo(expected, 3);
   expect(caps()[0].edges.length).toBeGreaterThan(0);
+});
+
+test('a loop in a loop of the same winding is a solid, or a hole if the material is double-sided', () => {
+  const { scene, node, area } = cut([[...walls(rectangle(0, 0, 4, 4)), ...walls(rectangle(1, 1, 3, 3))]]);
+  expect(area()).toBeCloseTo(16, 9);
+  scene.meshRenderers.update(node, { material: scene.materials.create({ doubleSided: true }) });
+  expect(area()).toBeCloseTo(12, 9);
 });
 
 test('a solid of several primitives has one cap, and solids within one mesh keep their own', () => {
@@ -114,15 +122,18 @@ test.each([
 ])('loops with corners %s are filled once wherever they wind', (_, coordinate) => {
   const random = new Random(7);
   for (let round = 0; round < 150; round++) {
-    const segments = Array.from({ length: 1 + random.below(3) }, (_, tag) => {
-      const corners = Array.from({ length: 3 + random.below(6) }, () => [coordinate(random), coordinate(random)]);
-      return corners.map((corner, i) => [...corner, ...corners[(i + 1) % corners.length], tag]);
-    }).flat();
+    const loops = Array.from({ length: 1 + random.below(3) }, (_, tag) =>
+      Array.from({ length: 3 + random.below(6) }, () => [coordinate(random), coordinate(random), tag]),
+    );
+    const segments = loops.flatMap((loop) => loop.map(([x, y], i) => [x, y, ...loop[(i + 1) % loop.length]]));
     const pieces = [];
-    fillLoops(segments.flat(), (_, outline) => {
-      const corners = Array.from({ length: outline.length / 2 }, (_, i) => outline.slice(i * 2, i * 2 + 2));
-      pieces.push(corners.map((corner, i) => [...corner, ...corners[(i + 1) % corners.length]]));
-    });
+    fillLoops(
+      loops.map((loop) => loop.flat()),
+      (_, outline) => {
+        const corners = Array.from({ length: outline.length / 2 }, (_, i) => outline.slice(i * 2, i * 2 + 2));
+        pieces.push(corners.map((corner, i) => [...corner, ...corners[(i + 1) % corners.length]]));
+      },
+    );
     for (let i = 0; i < 40; i++) {
       const [x, y] = [random.between(0, 6), random.between(0, 6)];
       const angleOf = ([ax, ay, bx, by]) =>
