@@ -34,7 +34,10 @@ test('a part is picked, dragged, reparented, put back, hidden, explained, saved 
   const pixelAt = (dx) => ask(`inspector.view.pixelFromPoint([${start[0] + dx}, ${start[1]}, ${start[2]}])`);
   const [origin, metre] = [await pixelAt(0), await pixelAt(1)];
   const grip = 65 / Math.hypot(metre.x - origin.x, metre.y - origin.y);
+  // The gizmo comes with the next frame.
+  await ask('new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))');
   await page.mouse.move(...onPage(await pixelAt(grip)));
+  await page.screenshot({ path: '/tmp/files/e2e.png' });
   await page.mouse.down();
   await page.mouse.move(...onPage(await pixelAt(grip + 0.5)), { steps: 3 });
   await page.mouse.up();
