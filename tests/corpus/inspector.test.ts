@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { useHelioView } from '../support/helio-view.ts';
 
 const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
-const helioView = useHelioView();
+const { helioView } = useHelioView();
 
 test('a part is picked, dragged, reparented, put back, hidden, explained, saved and found again', async () => {
   const file = join(CORPUS, 'gltf/GlassTable/GlassTable.glb');
@@ -18,10 +18,8 @@ test('a part is picked, dragged, reparented, put back, hidden, explained, saved 
 
   // Low on the nearer leg, under the glass.
   const TOP = 'GlassTable/Sketchfab_model/a168944342184d49afb9261fe5280670.fbx/RootNode/Glass';
-  const legs = [1, 2].map((i) => `scene.find('${TOP}/Leg_${i}/Leg_${i}_Legs_0')`);
-  const leg = (await ask(`scene.getWorldBounds(${legs[0]}).max[2] > 0`)) ? 1 : 2;
-  const [PART, partName] = [legs[leg - 1], `Leg_${leg}_Legs_0`];
-  const id = await ask(`scene.getId(${PART})`);
+  const partName = 'Leg_2_Legs_0';
+  const id = await ask(`scene.getId(scene.find('${TOP}/Leg_2/${partName}'))`);
   const NODE = `scene.findById('${id}')`;
   const { min, max } = await ask(`scene.getWorldBounds(${NODE})`);
   const foot = await ask(`inspector.view.pixelFromPoint([${max[0] - 0.04}, ${min[1] + 0.03}, ${max[2] - 0.02}])`);
@@ -37,7 +35,6 @@ test('a part is picked, dragged, reparented, put back, hidden, explained, saved 
   // The gizmo comes with the next frame.
   await ask('new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))');
   await page.mouse.move(...onPage(await pixelAt(grip)));
-  await page.screenshot({ path: '/tmp/files/e2e.png' });
   await page.mouse.down();
   await page.mouse.move(...onPage(await pixelAt(grip + 0.5)), { steps: 3 });
   await page.mouse.up();
@@ -50,7 +47,7 @@ test('a part is picked, dragged, reparented, put back, hidden, explained, saved 
   await row(partName).dragTo(row('GlassTable'), { steps: 3 });
   expect([await parent(), await world()]).toEqual(['GlassTable', placed.map((value) => expect.closeTo(value, 9))]);
   await page.keyboard.press('Control+z');
-  expect([await parent(), await world()]).toEqual([`Leg_${leg}`, placed]);
+  expect([await parent(), await world()]).toEqual(['Leg_2', placed]);
 
   /** How many pixels of the picture differ from its corner. */
   const covered = async () => {
@@ -74,7 +71,7 @@ test('a part is picked, dragged, reparented, put back, hidden, explained, saved 
   await opened('GlassTable.helio');
   await until('inspector.renderer.stats.draws === 0');
   expect(await covered()).toBe(0);
-  expect([await parent(), await world()]).toEqual([`Leg_${leg}`, placed]);
+  expect([await parent(), await world()]).toEqual(['Leg_2', placed]);
   expect(await ask(`[scene.nodeCount, inspector.view.explain(${NODE}).reason]`)).toEqual([14, 'ancestor-hidden']);
   expect(problems).toEqual([]);
 });

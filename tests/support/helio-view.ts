@@ -7,7 +7,7 @@ import { launchChromium } from '../../scripts/launch-chromium.ts';
 import { folderOf } from './cli-folder.ts';
 import { usePackage } from './gpu-package.ts';
 
-export const PEERS = ['@gltf-transform/core', 'web-ifc'];
+const PEERS = ['@gltf-transform/core', 'web-ifc'];
 
 /** For the tests of one file: the built package's `helio view`, in a user's project, and its page in Chromium. */
 export function useHelioView() {
@@ -19,7 +19,7 @@ export function useHelioView() {
   afterAll(() => browser?.close());
 
   /** Without `gpu`, the page is as in a browser that has no WebGPU, which also spares the time of drawing. */
-  return async function helioView(args: string[], { peers = PEERS, gpu = false, hash = '' } = {}) {
+  async function helioView(args: string[], { peers = PEERS, gpu = false, hash = '' } = {}) {
     const server = projectWith(peers).start(['view', ...args, '--port', '0', '--no-open']);
     const ended = once(server, 'exit');
     const [line] = await Promise.race([once(server.stdout, 'data'), ended]);
@@ -73,7 +73,8 @@ export function useHelioView() {
         return { path, name: file.suggestedFilename(), bytes: readFileSync(path) };
       },
     };
-  };
+  }
+  return { helioView, projectWith };
 }
 
 /** Playwright's own wait compiles its expression in the page, which the page's policy forbids. */

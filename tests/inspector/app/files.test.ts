@@ -1,14 +1,15 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { chmodSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Scene } from 'helio-scene';
 import { loadScene, saveScene } from 'helio-scene/file';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { folderOf } from '../../support/cli-folder.ts';
 import { GltfBuilder, splitGlb } from '../../support/gltf-builder.ts';
 import { useHelioView } from '../../support/helio-view.ts';
 import { groundTileset } from '../../support/tiles.ts';
 
-const helioView = useHelioView();
+const { helioView, projectWith } = useHelioView();
 
 /** Car (Body, …parts), each a triangle `width` wide, with the vertices in a file of their own. */
 function carFiles(width = 1, parts = [], uri = 'data/car%20%231.bin') {
@@ -26,6 +27,20 @@ function saveByRename(path, bytes) {
   writeFileSync(`${path}.draft`, bytes);
   renameSync(`${path}.draft`, path);
 }
+
+test('the command prints its URL alone, has the system open it, and ends cleanly when it is told to', async () => {
+  const opener = '#!/bin/sh\nprintf %s "$*" > "$PATH/opened"\n';
+  const bin = folderOf({ 'xdg-open': opener, open: opener });
+  for (const name of ['xdg-open', 'open']) chmodSync(join(bin, name), 0o755);
+  const server = projectWith([]).start(['view', '--port', '0'], { PATH: bin });
+  onTestFinished(() => void server.kill());
+  const printed = Promise.all([server.stdout.toArray(), server.stderr.toArray()]);
+  const opened = () => (existsSync(join(bin, 'opened')) ? readFileSync(join(bin, 'opened'), 'utf8') : '');
+  await expect.poll(opened, { timeout: 60_000 }).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+  server.kill('SIGTERM');
+  expect(await once(server, 'exit')).toEqual([0, null]);
+  expect((await printed).map((chunks) => chunks.join(''))).toEqual([`${opened()}\n`, '']);
+});
 
 test('a file that changes is imported again and edits stay, through renames, buffers and half-written files', async () => {
   const folder = folderOf(carFiles());

@@ -14,6 +14,9 @@ import { watchFolder } from './watch.ts';
 /** `'lost'` once the server has ended; `'off'` where the browser does not show changes. */
 export type Liveness = 'live' | 'reloading' | 'lost' | 'off';
 
+/** The top bar goes on showing their number. */
+const WARNING_MS = 10_000;
+
 /** A file on the disk, and the document that follows it. */
 export class LiveFile {
   readonly name: string;
@@ -134,6 +137,7 @@ export class LiveFile {
     if (details.length === 0) return;
     const action = { label: 'Show', run: () => this.workspace.ask({ kind: 'warnings' }) };
     this.tell('warning', `Parts of ${this.name} were left out or repaired.`, action);
+    setTimeout(this.dismissNotice, WARNING_MS);
   }
 
   /** What was last said of the file no longer holds. */
