@@ -16,11 +16,11 @@ const OFFLINE = [
   '--no-first-run',
 ];
 
-/** Headless and offline, with WebGPU and WebGL on SwiftShader, a GPU in software. */
-export function launchChromium(): Promise<Browser> {
+/** Headless and offline, with WebGPU and WebGL on SwiftShader, a GPU in software. Without `gpu`, pages paint faster. */
+export function launchChromium({ gpu = true } = {}): Promise<Browser> {
   const executablePath = findChromium();
   if (!executablePath) throw new Error('Chromium was not found; `npm test` installs it');
   // Node's software driver and its libraries are not Chromium's.
   const { LD_LIBRARY_PATH: _libraries, VK_ICD_FILENAMES: _driver, ...env } = process.env;
-  return chromium.launch({ executablePath, env, args: [...SOFTWARE_WEBGPU, ...OFFLINE] });
+  return chromium.launch({ executablePath, env, args: [...(gpu ? SOFTWARE_WEBGPU : ['--disable-gpu']), ...OFFLINE] });
 }

@@ -5,11 +5,11 @@ import { expect, test } from 'vitest';
 import { useHelioView } from '../support/helio-view.ts';
 
 const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
-const { helioView } = useHelioView();
+const { helioView } = useHelioView({ gpu: true });
 
 test('a part is picked, dragged, reparented, put back, hidden, explained, saved and found again', async () => {
   const file = join(CORPUS, 'gltf/GlassTable/GlassTable.glb');
-  const { page, ask, until, opened, download, drop, problems } = await helioView([file], { gpu: true });
+  const { page, ask, until, opened, download, drop, problems } = await helioView([file]);
   const row = (name) => page.getByRole('treeitem', { name, exact: true });
   await opened('GlassTable.glb');
   await until('inspector.renderer?.stats.draws > 0');

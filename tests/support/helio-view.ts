@@ -9,17 +9,19 @@ import { usePackage } from './gpu-package.ts';
 
 const PEERS = ['@gltf-transform/core', 'web-ifc'];
 
-/** For the tests of one file: the built package's `helio view`, in a user's project, and its page in Chromium. */
-export function useHelioView() {
+/**
+ * For the tests of one file: the built package's `helio view`, in a user's project, and its page in Chromium. Without
+ * `gpu`, that is as a browser that has no WebGPU.
+ */
+export function useHelioView({ gpu = false } = {}) {
   const projectWith = usePackage();
   let browser: Browser;
   beforeAll(async () => {
-    browser = await launchChromium();
+    browser = await launchChromium({ gpu });
   });
   afterAll(() => browser?.close());
 
-  /** Without `gpu`, the page is as in a browser that has no WebGPU, which also spares the time of drawing. */
-  async function helioView(args: string[], { peers = PEERS, gpu = false, hash = '' } = {}) {
+  async function helioView(args: string[], { peers = PEERS } = {}) {
     const server = projectWith(peers).start(['view', ...args, '--port', '0', '--no-open']);
     const ended = once(server, 'exit');
     const [line] = await Promise.race([once(server.stdout, 'data'), ended]);
@@ -38,7 +40,7 @@ export function useHelioView() {
     const workers: string[] = [];
     page.on('worker', (worker) => workers.push(worker.url()));
     if (!gpu) await page.addInitScript('delete Navigator.prototype.gpu');
-    await page.goto(url + hash);
+    await page.goto(url);
 
     const fromMenu = async (item: string) => {
       await page.getByRole('button', { name: 'File', exact: true }).click();
