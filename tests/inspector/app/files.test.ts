@@ -216,6 +216,7 @@ test('with no WebGPU the page says so, and the gallery, the tree and explain wor
   await until(`scene.getPosition(${CAR})[0] !== ${await ask(`scene.getPosition(${CAR})[0]`)}`);
 
   await page.getByRole('treeitem', { name: 'City', exact: true }).click();
+  await page.keyboard.press('ArrowLeft');
   await page.keyboard.press('Shift+ArrowRight');
   await page.keyboard.press('End');
   await until("scene.getPath(inspector.selection.active) === 'City/District J10/Block 100/Lamp[3]'");
