@@ -39,6 +39,8 @@ export function useHelioView({ gpu = false } = {}) {
     /** The URL of each that has started. */
     const workers: string[] = [];
     page.on('worker', (worker) => workers.push(worker.url()));
+    // From the start, as a key that opens a chooser could else outrun the order to intercept it.
+    page.on('filechooser', () => {});
     if (!gpu) await page.addInitScript('delete Navigator.prototype.gpu');
     await page.goto(url);
 

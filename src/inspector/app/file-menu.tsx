@@ -36,7 +36,7 @@ export function FileMenu({ workspace, opener }: PageProps) {
       { id: 'file.open-folder', label: 'Open a folder…', icon: FolderOpen, run: () => folder.current?.click() },
       {
         id: 'file.open-another',
-        label: 'Open another of the folder…',
+        label: 'Open from the last folder…',
         enabled: () => opener.folder.value !== null,
         run: () => opener.folder.value && opener.openFolder(opener.folder.value),
       },

@@ -11,7 +11,7 @@ import type { Workspace } from './workspace.ts';
 export class Opener {
   /** The file that the document is of, or that is waited for while it cannot be read. */
   readonly file = signal<LiveFile | null>(null);
-  /** The last that had several files to choose from. */
+  /** The last that is worth coming back to: one of several scene files, or the one that is served. */
   readonly folder = signal<Folder | null>(null);
   private readonly workspace: Workspace;
 
@@ -31,7 +31,7 @@ export class Opener {
     const paths = candidatesOf(folder.paths);
     const choose = (path: string) => this.openPath(folder, path).catch(this.fail);
     workspace.ask(paths.length > 1 ? { kind: 'choose', paths, choose } : null);
-    if (paths.length > 1) this.folder.value = folder;
+    if (paths.length > 1 || folder.urlOf) this.folder.value = folder;
     if (paths.length === 1) await choose(paths[0]);
     if (paths.length === 0) this.fail(`There is nothing to open in that. The inspector opens ${FORMATS_IN_WORDS}.`);
   }

@@ -12,9 +12,10 @@ export async function save(workspace: Workspace): Promise<boolean> {
   const { name, scene } = workspace.document.peek();
   const isText = /\.jsonl$/i.test(name);
   const file = `${stemOf(name)}.helio${isText ? '.jsonl' : ''}`;
-  const { revision } = scene.history;
+  let revision = 0;
   const bytes = await workspace.run(`Saving ${file}`, async () => {
     const { saveScene } = await import('helio-scene/file');
+    revision = scene.history.revision;
     return saveScene(scene, { encoding: isText ? 'text' : 'binary' });
   });
   if (!bytes) return false;

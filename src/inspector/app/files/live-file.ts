@@ -83,8 +83,11 @@ export class LiveFile {
     const before = liveness.peek();
     // The watch comes back to it, as the stamps still differ.
     if (before === 'reloading' || workspace.progress.peek() || (!asked && workspace.prompt.peek())) return;
-    if (!document) return void (await this.open());
-    if (!document.update && asked && !(await mayLeave(workspace))) return;
+    if (!document?.update && asked && !(await mayLeave(workspace))) return;
+    if (!document) {
+      if (asked || !workspace.isUnsaved) await this.open();
+      return;
+    }
     const reading = new Reading(this.folder, this.path, { signal: this.life.signal, report() {} });
     liveness.value = 'reloading';
     try {
