@@ -2,9 +2,10 @@ import { type Intersection, Matrix4, type Mesh, type Object3D, type Plane, Ray, 
 import type { NodeHandle } from '../base/handles.ts';
 import type { Drawable } from '../graph/drawable.ts';
 import { CORNERS, type Geometry } from '../graph/resources/geometry.ts';
+import { perGraph } from '../scene/animation/per-graph.ts';
 import type { Scene } from '../scene/scene.ts';
 import { castRay, type RayHit, RayProbe } from '../spatial/queries/ray.ts';
-import { search } from '../spatial/queries/search.ts';
+import { exactBox, search } from '../spatial/queries/search.ts';
 import { makeSingle } from './draw/singles.ts';
 import { drawsRows, materialsFor } from './draw/surfaces.ts';
 import { followSections } from './sections.ts';
@@ -19,6 +20,18 @@ interface Target extends Object3D {
   readonly scene: Scene;
   objectOf(node: NodeHandle): Object3D | null;
 }
+
+/** Gives a function that tells whether the scene has any. */
+const linesAndPointsOf = /* @__PURE__ */ perGraph(({ drawables }) => {
+  let known: boolean | null = null;
+  drawables.changes.add(() => {
+    known = null;
+  });
+  return (): boolean => {
+    known ??= drawables.byId.some((drawable) => drawable?.hasLinesOrPoints);
+    return known;
+  };
+});
 
 /**
  * The scene's index finds the nodes near the ray. three.js's own `raycast` then tests those that were adopted, so that
@@ -35,17 +48,22 @@ export function raycastNodes(target: Target, raycaster: Raycaster, hits: Interse
   const ray = { origin: origin.toArray(), direction: direction.toArray(), far: raycaster.far * stretch };
   const { Line, Points } = raycaster.params;
   const reach = sceneFromWorld.getMaxScaleOnAxis();
-  const options = { layers: raycaster.layers.mask, tolerance: Math.max(Line.threshold, Points.threshold) * reach };
+  // Those thresholds are a whole unit by default, which in a small model takes in every node.
+  const tolerance = linesAndPointsOf(stages.graph)() ? Math.max(Line.threshold, Points.threshold) * reach : 0;
+  const options = { layers: raycaster.layers.mask, tolerance };
+  const thin = new RayProbe(ray, {});
 
   const cuts: Plane[] = [];
   followSections(stages.graph, matrixWorld, cuts);
   const isKept = ({ point }: Intersection) => cuts.every((plane) => plane.distanceToPoint(point) >= 0);
 
   const adopted = new Map<NodeHandle, Drawable>();
-  let hasOthers = false;
-  search(stages, new RayProbe(ray, options), options, (node, _row, drawable) => {
+  const others = new Set<NodeHandle>();
+  search(stages, new RayProbe(ray, options), options, (node, row, drawable) => {
+    const isNear = drawable.hasLinesOrPoints || tolerance === 0;
+    if (!isNear && thin.distanceToBox(Float64Array.from(exactBox(stages.graph, row, drawable))) === Infinity) return;
     if (drawable.renderer.pickable && isAdopted(drawable)) adopted.set(node, drawable);
-    else hasOthers = true;
+    else others.add(node);
   });
   for (const [node, { parts }] of adopted) {
     const object = target.objectOf(node);
@@ -62,8 +80,8 @@ export function raycastNodes(target: Target, raycaster: Raycaster, hits: Interse
       }
     }
   }
-  if (!hasOthers || !(ray.far >= raycaster.near * stretch)) return;
-  const filter = (node: NodeHandle) => !adopted.has(node);
+  if (others.size === 0 || !(ray.far >= raycaster.near * stretch)) return;
+  const filter = (node: NodeHandle) => others.has(node);
   for (const hit of castRay(stages, { ...ray, near: raycaster.near * stretch }, { ...options, filter }, 'all')) {
     const found = describe(hit, target, raycaster, hit.distance / stretch);
     if (found) hits.push(found);

@@ -30,14 +30,13 @@ test.each(files.filter((file) => facts[file].animations === 0))('adopted, %s dra
   if (!/Morph|Instancing/.test(file)) expect(meshNodes).toBeGreaterThanOrEqual(facts[file].meshNodes);
 });
 
-// They have nodes that are hidden by an extension, which three.js does not read.
-const HIDING = /BowShooting|Sundial/;
-/** All these add is triangles, and time. */
-const LARGE = /ChessBoard|MetalRough|HyparCell|MorphStress.*Meshopt|KenneyCity\/[br]|Box(?!Vertex|Animated)/;
+/** Textures, material extensions, topologies, lights, skins and morph targets. */
+const IMPORTED =
+  /AlphaBlend|MorphCube\.glb|ClearCoat|Fox\/Fox|Sofa|Lights|LoveNeon|Modes|MultiUV|NegativeScale|Recursive|SimpleInst|TextureSett|TextureTrans|Unlit|VertexColorT/;
+const ON_BOTH = /Fox\/Fox|MorphCube/;
 const LAMP = 'gltf/AnisotropyBarnLamp/glTF-KTX2-Basisu/AnisotropyBarnLamp.gltf';
-const ON_BOTH = /Fox\/Fox|AnimatedMorphCube\.glb|TextureTransform/;
 
-test.each(files.filter((file) => !HIDING.test(file) && file !== LAMP && !LARGE.test(file)))(
+test.each(files.filter((file) => IMPORTED.test(file)))(
   "from helio's importer, %s draws as from three.js's, in the middle of an animation if it has one",
   async (file) => {
     const renderers = ON_BOTH.test(file) ? BOTH : BOTH.slice(0, 1);

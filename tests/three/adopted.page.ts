@@ -1,6 +1,7 @@
 // Runs in Chromium. Each export draws things with plain three.js and through the bridge.
 import { fromThree } from 'helio-scene/three';
 import * as THREE from 'three';
+import { Reflector } from 'three/examples/jsm/objects/Reflector.js';
 import { EffectComposer } from 'three/examples/jsm/postprocessing/EffectComposer.js';
 import { RenderPass } from 'three/examples/jsm/postprocessing/RenderPass.js';
 import { pass, positionLocal } from 'three/tsl';
@@ -136,6 +137,14 @@ export async function manyInstances(name: RendererName) {
     });
     // Older versions cull by the array's own frustum.
     await shot('an array of cameras', lookFrom([0, 0, 20], [0, 0, 0], new THREE.ArrayCamera(eyes)));
+    const mirror = new Reflector(new THREE.PlaneGeometry(9, 9), {
+      textureWidth: SIZE,
+      textureHeight: SIZE,
+      multisample: 0,
+    });
+    scene.add(mirror.translateZ(-2));
+    await shot('in a mirror, drawn within the frame', lookFrom([5, 0, -0.5], [0, 0, -2]));
+    scene.remove(mirror);
     const composer = new EffectComposer(renderer);
     composer.addPass(new RenderPass(scene, camera, new THREE.MeshBasicMaterial({ color: 0x80ff00 })));
     await shot('in a composer, with an override', () => composer.render());

@@ -97,11 +97,20 @@ test('a kept object follows its helio parent, through hiding, deleting and undo,
   scene.undo();
   expect(shown()).toEqual([5, 1, 2]);
 
-  expect(() => fromThree(root)).toThrow(/IN_USE/);
+  for (const each of [root, car]) expect(() => fromThree(each)).toThrow(/IN_USE/);
   stray.removeFromParent();
   object.dispose();
   expect([root.parent, lamp.parent === car, car.children.length]).toEqual([null, true, 1]);
   expect(fromThree(root).kept).toHaveLength(1);
+});
+
+test('flags that an application sets on all that it finds do not blind the bridge', () => {
+  const root = new THREE.Group().add(mesh(), mesh({ castShadow: true }).translateZ(60));
+  const { object } = fromThree(root);
+  object.traverse((each) => Object.assign(each, { frustumCulled: false, castShadow: false }).layers.set(5));
+  const [renderer, sun] = [new PaperRenderer(), new THREE.OrthographicCamera(-1, 1, 1, -1, -99, 99)];
+  const depths = (copies) => copies.map(({ matrix }) => matrix.elements[14]);
+  expect([depths(renderer.render(object, camera)), depths(renderer.render(object, camera, sun))]).toEqual([[0], [60]]);
 });
 
 test('a root that is kept itself is still drawn, and is let go of at the end', () => {

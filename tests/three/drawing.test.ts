@@ -273,6 +273,38 @@ test('a fixed set of three.js lights stands in for those nearest to the camera, 
   expect(lightsFrom(0).every((light, i) => light === lights[i])).toBe(true);
 });
 
+test("the sun's shadow camera holds what is near the eye and all that is above it, and moves in whole texels", () => {
+  const { scene, meshOf, object, camera, renderer } = stage({ shadowMapSize: 64 });
+  const mesh = meshOf();
+  for (const position of [
+    [-900, 0, 0],
+    [900, 0, 0],
+    [0, 300, 330],
+  ])
+    scene.createNode({ mesh, position });
+  scene.lookAt(scene.createNode({ position: [0, 1, 1], light: { type: 'directional', castShadow: true } }), [0, 0, 0]);
+  object.view.setOptions({ shadowDistance: 20 });
+  const inMap = (x: number, point: number[]) => {
+    camera.position.x = x;
+    renderer.render(object, camera);
+    const [sun] = object.getObjectsByProperty('isLight', true);
+    sun.shadow.updateMatrices(sun);
+    return new Vector3(...point).applyMatrix4(sun.shadow.matrix).toArray();
+  };
+  for (const point of [
+    [0, 0, 39],
+    [11, 11, 20],
+    [-11, -11, 20],
+    [0, 300, 330],
+  ]) {
+    expect(inMap(0, point).every((value) => value > 0 && value < 1)).toBe(true);
+  }
+  expect(inMap(0, [40, 0, 30])[0]).toBeGreaterThan(1);
+  const shift = (inMap(3.21, [0, 0, 30])[0] - inMap(0, [0, 0, 30])[0]) * 64;
+  expect(shift).toBeLessThan(-1);
+  expect(shift).toBeCloseTo(Math.round(shift), 6);
+});
+
 test('a Raycaster names the node in a scaled object, and a section cuts rays and gives its plane', () => {
   const { scene, meshOf, object } = stage();
   const mesh = meshOf();

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openBrowser } from '../support/browser.ts';
 import { compare, expectSame } from './pictures.ts';
 
-/** `name` is that of the package in node_modules. */
+/** `name` is that of the package in node_modules. `call` runs an export of one of the pages here. */
 export function testVersion(name: string, renderers: string[]) {
   const { version } = JSON.parse(
     readFileSync(new URL(`../../node_modules/${name}/package.json`, import.meta.url), 'utf8'),
@@ -42,10 +42,6 @@ export function testVersion(name: string, renderers: string[]) {
       await expectSame(label, await call('adopted', 'ownShaders', renderer));
     });
 
-    test('the city corner draws as plain three.js draws it', async () => {
-      await expectSame(label, await call('corner', 'cityCorner', renderer));
-    });
-
     test("a scene's own colours, highlights, instance sets, lights, shadows and sections draw as built by hand", async () => {
       await expectSame(label, await call('native', 'workshop', renderer));
     });
@@ -65,5 +61,5 @@ export function testVersion(name: string, renderers: string[]) {
     expect(bridged).toEqual(plain);
   });
 
-  return version;
+  return { version, call };
 }

@@ -31,7 +31,7 @@ export async function workshop(name: RendererName) {
     place(new THREE.MeshStandardMaterial({ color: new THREE.Color(r, g, b), ...see }), position, scale);
     return scene.createNode({ mesh: opacity < 1 ? glass : solid, position, scale, color: [r, g, b, opacity] });
   };
-  add([0, -1, 0], [0.6, 0.6, 0.6], [9, 1, 9]);
+  add([0, -1.1, 0], [0.6, 0.6, 0.6], [9, 1, 9]);
   add([-2, 0, 1], [1, 0, 0]);
   add([1, 0, 2.5], [0, 0.5, 1, 0.5]);
   scene.setHighlight(add([2, 0, 0], [0, 1, 0]), [1, 0.5, 0, 0.5]);
@@ -46,6 +46,8 @@ export async function workshop(name: RendererName) {
   const spot = Object.assign(new THREE.SpotLight(0xffffff, 90, 20, 0.6, 0.5), { castShadow: true });
   spot.position.set(-3, 6, 2);
   spot.shadow.mapSize.setScalar(128);
+  spot.shadow.camera.near = 0.02;
+  spot.shadow.normalBias = (20 * Math.tan(0.6)) / 128;
   byHand.add(spot);
 
   const object = toThree(scene, { shadowMapSize: 128 });

@@ -7,7 +7,7 @@ import { makeBridgeSettings, type ToThreeOptions } from '../options.ts';
 import { SceneObject } from '../scene-object.ts';
 import { type KeptReason, keptReason, kindOf } from './kept-reason.ts';
 import { KnownRenderers } from './look.ts';
-import { groupOrderOf, Originals, pullTransform } from './originals.ts';
+import { adoptedRoots, groupOrderOf, Originals, pullTransform } from './originals.ts';
 
 export interface FromThreeOptions extends ToThreeOptions {
   /** The objects for which it returns true stay with three.js, with their subtrees. */
@@ -35,8 +35,9 @@ export interface Adoption {
 /** Takes a tree of three.js objects into a new helio scene. They keep their geometries and materials. */
 export function fromThree(root: Object3D, options: FromThreeOptions = {}): Adoption {
   if (!root?.isObject3D) throw invalid('root', 'an Object3D of three.js, such as `gltf.scene`', root);
-  if (root.parent instanceof SceneObject && root.parent.originals?.root === root) {
-    throw new HelioError('IN_USE', `${quote(root.name)} is adopted already; dispose of its object first`);
+  for (let above: Object3D | null = root; above; above = above.parent) {
+    if (!adoptedRoots.has(above)) continue;
+    throw new HelioError('IN_USE', `${quote(root.name)} is adopted already; dispose of the object that draws it first`);
   }
   const { keep = () => false, animations = root.animations } = checkObject('options', options);
   const settings = makeBridgeSettings(options);
@@ -61,8 +62,9 @@ export function fromThree(root: Object3D, options: FromThreeOptions = {}): Adopt
     if (parent === null) object.add(each);
     else originals.lend(each, Object.assign(object.groupAt(parent), { renderOrder: groupOrderOf(each) }));
   }
-  // Events that bubble up from a hit, and world positions, go on through the object.
-  root.parent = object;
+  // Events that bubble up from a hit, and world positions, go on through the object. A `Scene` may become its parent.
+  if (!('isScene' in root)) root.parent = object;
+  adoptedRoots.add(root);
   return { scene, object, kept };
 }
 

@@ -11,6 +11,9 @@ const position = /* @__PURE__ */ new Float64Array(3);
 const quaternion = /* @__PURE__ */ new Float64Array(4);
 const scale = /* @__PURE__ */ new Float64Array(3);
 
+/** Until their objects are disposed of. */
+export const adoptedRoots = /* @__PURE__ */ new WeakSet<Object3D>();
+
 /** An adopted tree, which three.js no longer walks: the map between it and the nodes, and what it is owed at the end. */
 export class Originals {
   readonly nodes = new Map<Object3D, NodeHandle>();
@@ -86,6 +89,7 @@ export class Originals {
       else if (object.parent !== home && place >= 0) home.children.splice(place, 1);
     }
     if (this.root.parent === host) this.root.parent = null;
+    adoptedRoots.delete(this.root);
     this.debts.pay();
   }
 }

@@ -1,4 +1,4 @@
-import { Box3, DirectionalLight, Group, type OrthographicCamera, PointLight, Sphere, SpotLight, Vector3 } from 'three';
+import { DirectionalLight, Group, PointLight, SpotLight, Vector3 } from 'three';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Light } from '../../graph/components/light.ts';
 import { WORLD } from '../../kernels/layout.ts';
@@ -8,6 +8,7 @@ import type { Viewpoint } from '../../view/viewpoint.ts';
 import type { Workshop } from '../../view/workshop.ts';
 import type { Sight } from '../draw/sight.ts';
 import type { BridgeSettings } from '../options.ts';
+import { fitLamp, fitSun } from './shadow-cameras.ts';
 
 const CLASSES = { directional: DirectionalLight, point: PointLight, spot: SpotLight };
 type Lamp = DirectionalLight | PointLight | SpotLight;
@@ -20,10 +21,6 @@ interface Bank {
   casterCount: number;
 }
 
-const box = /* @__PURE__ */ new Box3();
-const whole = /* @__PURE__ */ new Sphere();
-const centre = /* @__PURE__ */ new Vector3();
-const point = /* @__PURE__ */ new Vector3();
 const back = /* @__PURE__ */ new Vector3();
 
 /**
@@ -123,49 +120,20 @@ export class ThreeLights extends Group {
     lamp.position.set(m[at + 3], m[at + 7], m[at + 11]);
     back.set(m[at + 2], m[at + 6], m[at + 10]).normalize();
     if ('target' in lamp) lamp.target.position.copy(back).negate();
+    // three.js measures ranges and shadows in its own world.
+    const scale = (this.parent as Group).matrixWorld.getMaxScaleOnAxis();
+    const { index } = this.workshop;
     if (lamp instanceof DirectionalLight) {
-      if (lamp.castShadow) this.fitShadow(lamp, eye, Math.min(shadowDistance, eye.far));
+      if (lamp.castShadow) fitSun(lamp, back, index, eye, Math.min(shadowDistance, eye.far), scale);
       return;
     }
-    // three.js measures these in its own world.
-    const scale = (this.parent as Group).matrixWorld.getMaxScaleOnAxis();
     lamp.distance = light.range < Infinity ? light.range * scale : 0;
     lamp.intensity *= scale * scale;
     if (lamp instanceof SpotLight) {
       lamp.angle = light.outerAngle;
       lamp.penumbra = 1 - light.innerAngle / light.outerAngle;
     }
-  }
-
-  /** Around the whole scene, or if that is smaller, around the view up to `distance`. The light shines against `back`. */
-  private fitShadow(lamp: DirectionalLight, eye: Viewpoint, distance: number): void {
-    const { regions, origin } = this.workshop.index;
-    const { floats, length } = regions.summarise(regions.outermost, origin.array);
-    if (length === 0) return;
-    box.min.fromArray(floats);
-    box.max.fromArray(floats, 3);
-    box.translate(point.fromArray(origin.array)).getBoundingSphere(whole);
-    const spread = eye.orthographic ? 1 : distance;
-    const across = (Math.max(-eye.minX, eye.maxX) ** 2 + Math.max(-eye.minY, eye.maxY) ** 2) * spread * spread;
-    const depth = eye.orthographic ? distance / 2 : Math.min(distance, (distance + across / distance) / 2);
-    let radius = Math.sqrt((distance - depth) ** 2 + across);
-    if (radius < whole.radius) {
-      centre.fromArray(eye.position).addScaledVector(point.fromArray(eye.back), -depth);
-    } else {
-      centre.copy(whole.center);
-      radius = whole.radius;
-    }
-    const height = point.subVectors(whole.center, centre).dot(back) + whole.radius;
-    lamp.position.copy(centre).addScaledVector(back, height);
-    const scale = (this.parent as Group).matrixWorld.getMaxScaleOnAxis();
-    const camera: OrthographicCamera = lamp.shadow.camera;
-    camera.right = camera.top = radius * scale;
-    camera.left = camera.bottom = -radius * scale;
-    camera.near = 0;
-    camera.far = 2 * whole.radius * scale;
-    camera.updateProjectionMatrix();
-    // One texel, which keeps a two-sided face from shading itself.
-    lamp.shadow.normalBias = (2 * radius * scale) / lamp.shadow.mapSize.x;
+    if (lamp.castShadow) fitLamp(lamp, index, scale);
   }
 }
 

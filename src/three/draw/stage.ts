@@ -84,13 +84,18 @@ export class Stage extends Object3D {
       if (this.isInShadowPass) this.children = this.director.forShadow(camera, camera.layers.mask);
       else this.children = this.forLastCamera = this.director.forCamera(camera);
     };
-    Object.assign(this.cameraScout, { isLOD: true, autoUpdate: true, levels: [], update }).layers.enableAll();
+    Object.assign(this.cameraScout, {
+      isLOD: true,
+      autoUpdate: true,
+      levels: [],
+      update,
+      layers: new Tripwire(() => true),
+    });
   }
 
   private postShadowScout(): void {
     const { shadowScout: scout, director } = this;
     scout.count = 0;
-    scout.castShadow = true;
     scout.raycast = () => {};
     scout.geometry.setAttribute('position', new BufferAttribute(new Float32Array(9), 3));
     scout.layers = new Tripwire(({ mask }) => {
@@ -103,7 +108,13 @@ export class Stage extends Object3D {
       this.children = director.forShadow(volume, this.walkLayers);
       return false;
     };
-    scout.frustumCulled = 'intersectsFrustum' in Mesh.prototype;
+    // Applications set these on every mesh that they find.
+    for (const [name, value] of Object.entries({
+      castShadow: true,
+      frustumCulled: 'intersectsFrustum' in Mesh.prototype,
+    })) {
+      Object.defineProperty(scout, name, { get: () => value, set() {} });
+    }
     if (scout.frustumCulled) Object.assign(scout, { intersectsFrustum: setStage });
     else scout.onBeforeShadow = (_renderer, _object, _camera, shadowCamera) => setStage(shadowCamera);
     // For `Box3.setFromObject`, which would else measure only what was last drawn.
