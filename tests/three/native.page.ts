@@ -1,5 +1,5 @@
 // Runs in Chromium. A helio scene that never was three.js's, beside the same built by hand of three.js objects.
-import { boxGeometry, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
 import { ghost, sectionsOf } from 'helio-scene/cad';
 import { instanceSetsOf } from 'helio-scene/game';
 import { toThree } from 'helio-scene/three';
@@ -12,7 +12,11 @@ const BOX = new THREE.BoxGeometry();
 export async function workshop(name: RendererName) {
   const renderer = await rendererOf(name);
   const [scene, byHand] = [new Scene(), new THREE.Group()];
-  const geometry = scene.geometries.create(boxGeometry());
+  const geometry = scene.geometries.create({
+    positions: BOX.attributes.position.array,
+    normals: BOX.attributes.normal.array,
+    indices: BOX.index.array,
+  });
   const [solid, glass] = [{}, { alphaMode: 'blend' } as const].map((look) =>
     scene.meshes.create({ primitives: [{ geometry, material: scene.materials.create(look) }] }),
   );
