@@ -1,14 +1,15 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { chmodSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Scene } from 'helio-scene';
 import { loadScene, saveScene } from 'helio-scene/file';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { folderOf } from '../../support/cli-folder.ts';
 import { GltfBuilder, splitGlb } from '../../support/gltf-builder.ts';
 import { useHelioView } from '../../support/helio-view.ts';
 import { groundTileset } from '../../support/tiles.ts';
 
-const helioView = useHelioView();
+const { helioView, projectWith } = useHelioView();
 
 /** Car (Body, …parts), each a triangle `width` wide, with the vertices in a file of their own. */
 function carFiles(width = 1, parts = [], uri = 'data/car%20%231.bin') {
@@ -26,6 +27,20 @@ function saveByRename(path, bytes) {
   writeFileSync(`${path}.draft`, bytes);
   renameSync(`${path}.draft`, path);
 }
+
+test('the command prints its URL alone, has the system open it, and ends cleanly when it is told to', async () => {
+  const opener = '#!/bin/sh\nprintf %s "$*" > "$PATH/opened"\n';
+  const bin = folderOf({ 'xdg-open': opener, open: opener });
+  for (const name of ['xdg-open', 'open']) chmodSync(join(bin, name), 0o755);
+  const server = projectWith([]).start(['view', '--port', '0'], { PATH: bin });
+  onTestFinished(() => void server.kill());
+  const printed = Promise.all([server.stdout.toArray(), server.stderr.toArray()]);
+  const opened = () => (existsSync(join(bin, 'opened')) ? readFileSync(join(bin, 'opened'), 'utf8') : '');
+  await expect.poll(opened, { timeout: 60_000 }).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+  server.kill('SIGTERM');
+  expect(await once(server, 'exit')).toEqual([0, null]);
+  expect((await printed).map((chunks) => chunks.join(''))).toEqual([`${opened()}\n`, '']);
+});
 
 test('a file that changes is imported again and edits stay, through renames, buffers and half-written files', async () => {
   const folder = folderOf(carFiles());
@@ -91,6 +106,7 @@ test('what cannot be opened is told in plain words, and leaves the scene as it w
     'here/car.gltf': carFiles(1, [], '../data/car%20%231.bin')['car.gltf'],
     ...carFiles(),
     '<img src=x>.txt': 'notes',
+    'house.txt': "ISO-10303-21;\nHEADER;FILE_SCHEMA(('IFC4'));ENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n",
     'cut.glb': new GltfBuilder().show().glb().subarray(0, 60),
   });
   const { ask, opened, notice, page, drop, fromMenu } = await helioView([join(top, 'here/car.gltf')], { peers: [] });
@@ -115,6 +131,8 @@ test('what cannot be opened is told in plain words, and leaves the scene as it w
 
   await fromMenu('Export as .glb');
   await notice('npm install @gltf-transform/core').waitFor();
+  await drop(join(top, 'house.txt'));
+  await notice(/"web-ifc", which is not installed; run: npm install web-ifc/).waitFor();
 
   await drop(top);
   await page.getByRole('combobox', { name: 'Choose the file to open' }).fill('here');
@@ -151,7 +169,7 @@ test('unsaved work is asked about, and what is saved and exported holds the file
 
 test('a tileset streams around the camera, served or dropped', async () => {
   const folder = folderOf(groundTileset());
-  const { ask, until, opened, problems, drop, page } = await helioView([folder]);
+  const { ask, until, opened, problems, drop, workers } = await helioView([folder]);
   const SHOWN = `Array.from(scene.chunks.nodes()).filter((cell) => scene.chunks.get(cell).attached).map((cell) => scene.getName(cell))`;
   const fly = async () => {
     await ask('inspector.view.setCamera({ position: [32, 1e5, -32], target: [32, 0, -33] })');
@@ -161,9 +179,49 @@ test('a tileset streams around the camera, served or dropped', async () => {
   };
   await opened('tileset.json');
   await fly();
-  expect(page.workers().length).toBeGreaterThan(0);
+  expect(workers).toContainEqual(expect.stringMatching(/tiles-worker\.js$/));
   await drop(folder);
   await until(`scene.find('${basename(folder)}/Tiles')`);
   await fly();
   expect([await ask('scene.history.revision'), problems]).toEqual([0, []]);
+});
+
+test('with no WebGPU the page says so, and the gallery, the tree and explain work at 1,000,000 nodes', async () => {
+  const { ask, until, opened, page, problems, fromMenu } = await helioView([]);
+  const fetched = () => ask("performance.getEntriesByType('resource').map(({ name }) => name).join()");
+  const choose = (title) => page.getByRole('dialog', { name: 'Gallery' }).getByRole('button', { name: title }).click();
+  await page.locator('.gallery img').first().waitFor();
+  expect(await fetched()).not.toMatch(/\/(metropolis|garage|gearbox|tiles|usd|ifc)/);
+
+  await choose('Garage');
+  await opened('Garage');
+  await page
+    .getByText(/WebGPU/)
+    .first()
+    .waitFor();
+  await fromMenu('Gallery');
+  await choose('Metropolis');
+  await page.getByRole('dialog', { name: 'Opening Metropolis' }).getByText('Building').waitFor();
+  await page.keyboard.press('Escape');
+  await page.locator('progress').waitFor({ state: 'detached' });
+  expect(await ask("scene.find('Garage_Root/Car_Rig') !== null")).toBe(true);
+
+  for (const title of ['City corner', 'Gearbox', 'Beacons', 'Buoys', 'Shoal', 'Island', 'Metropolis']) {
+    await fromMenu('Gallery');
+    await choose(title);
+    await opened(title);
+  }
+  expect([await ask('scene.nodeCount'), page.url()]).toEqual([1_000_000, expect.stringMatching(/#metropolis$/)]);
+  const CAR = "scene.find('City/Traffic/Street 1/Car')";
+  await until(`scene.getPosition(${CAR})[0] !== ${await ask(`scene.getPosition(${CAR})[0]`)}`);
+
+  await page.getByRole('treeitem', { name: 'City', exact: true }).click();
+  await page.keyboard.press('ArrowLeft');
+  await page.keyboard.press('Shift+ArrowRight');
+  await page.keyboard.press('End');
+  await until("scene.getPath(inspector.selection.active) === 'City/District J10/Block 100/Lamp[3]'");
+  expect(await page.getByRole('treeitem').count()).toBeLessThan(40);
+  await page.getByRole('tab', { name: 'Why?' }).click();
+  await page.getByRole('tabpanel', { name: 'Why?' }).getByText('outside-frustum').first().waitFor();
+  expect([await page.locator('.notice').count(), problems]).toEqual([0, []]);
 });
