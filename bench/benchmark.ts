@@ -1,5 +1,10 @@
+import type { Comparison } from './comparisons/comparison.ts';
 import { engines } from './comparisons/engines.ts';
+import { floors } from './comparisons/floors.ts';
+import { garbage } from './comparisons/garbage.ts';
 import { gltf } from './comparisons/gltf.ts';
+import { growth } from './comparisons/growth.ts';
+import { HARD_CASES } from './comparisons/hard-cases.ts';
 import { kernels } from './comparisons/kernels.ts';
 import { ray } from './comparisons/ray.ts';
 import { scale } from './comparisons/scale.ts';
@@ -13,7 +18,7 @@ import { formatMachine, type Machine, readMachine } from './report/machine.ts';
 import { formatTable, type Table } from './report/markdown.ts';
 import type { SceneName } from './worlds/scenes.ts';
 
-export const COMPARISONS = { engines, kernels, scale, views, ray, gltf };
+export const COMPARISONS = { engines, kernels, scale, views, ray, gltf, floors, growth, garbage, ...HARD_CASES };
 export type ComparisonName = keyof typeof COMPARISONS;
 
 export interface Plan {
@@ -47,9 +52,12 @@ export interface Report {
 }
 
 export function runBenchmark(plan: Plan, run: JobRunner): Report {
-  const sections = plan.comparisons.flatMap((comparison) =>
-    plan.scenes.flatMap((scene) => plan.nodes.map((nodes) => runSection(plan, comparison, scene, nodes, run))),
-  );
+  const sections = plan.comparisons.flatMap((name) => {
+    const { world }: Comparison = COMPARISONS[name];
+    const scenes = world?.scene ? [world.scene] : plan.scenes;
+    const sizes = world?.nodes ? [world.nodes] : plan.nodes;
+    return scenes.flatMap((scene) => sizes.map((nodes) => runSection(plan, name, scene, nodes, run)));
+  });
   const packages = sections.flatMap(({ entries }) => entries.map(({ job }) => SETUPS[job.setup].package));
   const agreed = sections.every(({ faults }) => faults.length === 0);
   return { machine: readMachine(new Set(packages)), plan, sections, agreed };
@@ -59,7 +67,7 @@ function runSection(plan: Plan, name: ComparisonName, scene: SceneName, nodes: n
   const comparison = COMPARISONS[name];
   const { seed, sampleMs, workloads = comparison.workloads } = plan;
   const jobs = comparison
-    .entrants(plan.engines)
+    .entrants(plan.engines, nodes)
     .map((entrant): Job => ({ scene, nodes, seed, copies: 1, workloads, sampleMs, check: true, ...entrant }));
   const { entries, faults } = runRounds(jobs, plan.rounds, run);
   faults.push(...(comparison.faults?.(entries) ?? []));

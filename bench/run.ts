@@ -38,7 +38,7 @@ const EXIT_FAULT = 1;
 const EXIT_USAGE = 2;
 // Fewer may leave a scene with no leaf to aim a ray at, and 1% of it with no node.
 const MIN_NODES = 100;
-const ONLY_FOR_STAGES = /^helio:(simd|twin|two-views|text)$/;
+const ONLY_FOR_STAGES = /^helio:(simd|twin|two-views|text|floors)$/;
 
 const comparisonNames = [
   ...(Object.keys(COMPARISONS) as ComparisonName[]),

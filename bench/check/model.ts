@@ -122,19 +122,20 @@ export class Model {
     return ranges;
   }
 
-  /** `rounding` is how far off an engine that works in floats may be: an epsilon of its distance for each product. */
+  /** `rounding` is how far off an engine that works in floats may be: an epsilon of its distance from the root, for each product. */
   #eachMesh(visit: (mesh: Placed, rounding: number) => void): void {
     const { count, parent, scale, mesh, camera } = this.#world;
     const p = this.#position;
     const q = this.#quaternion;
-    const ancestors = [{ node: -1, axes: IDENTITY, centre: [0, 0, 0] as Vec3, farthest: length(camera.position) }];
+    const fromRoot = (point: Vec3) => length(add(point, [-p[0], -p[1], -p[2]]));
+    const ancestors = [{ node: -1, axes: IDENTITY, centre: [0, 0, 0] as Vec3, farthest: fromRoot(camera.position) }];
     for (let i = 0; i < count; i++) {
       while (ancestors[ancestors.length - 1].node !== parent[i]) ancestors.pop();
       const above = ancestors[ancestors.length - 1];
       const rotation: Quat = [q[i * 4], q[i * 4 + 1], q[i * 4 + 2], q[i * 4 + 3]];
       const axes = IDENTITY.map((unit, k) => combine(above.axes, times(rotate(rotation, unit), scale[i * 3 + k])));
       const centre = add(above.centre, combine(above.axes, [p[i * 3], p[i * 3 + 1], p[i * 3 + 2]]));
-      const farthest = Math.max(above.farthest, length(centre));
+      const farthest = Math.max(above.farthest, fromRoot(centre));
       ancestors.push({ node: i, axes, centre, farthest });
       // A product for each ancestor, and two for the view and the projection.
       if (mesh[i] >= 0) visit({ axes, centre }, (ancestors.length + 2) * FLOAT_EPSILON * farthest);

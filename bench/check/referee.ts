@@ -1,5 +1,5 @@
 import type { Setup } from '../engines/setups.ts';
-import type { Ray } from '../worlds/motion.ts';
+import { type Ray, viewsFrom } from '../worlds/motion.ts';
 import type { CameraPose, World } from '../worlds/world.ts';
 import { Model, type Range } from './model.ts';
 
@@ -7,16 +7,21 @@ import { Model, type Range } from './model.ts';
 export class Referee {
   /** Every edit made to the engine is made here too. */
   readonly model: Model;
+  readonly #world: World;
   readonly #setup: Setup;
   readonly #faults: string[] = [];
 
   constructor(world: World, setup: Setup) {
     this.model = new Model(world);
+    this.#world = world;
     this.#setup = setup;
   }
 
+  /** `count` is the sum over the world's views. */
   checkVisible(camera: CameraPose, count: number): void {
-    this.#check('the visible count', count, this.model.visibleCount(camera, this.#setup.cullsBy));
+    const ranges = viewsFrom(this.#world, camera).map((pose) => this.model.visibleCount(pose, this.#setup.cullsBy));
+    const sum = ranges.reduce((a, b) => ({ low: a.low + b.low, high: a.high + b.high }));
+    this.#check('the visible count', count, sum);
   }
 
   checkDistances(rays: readonly Ray[], distances: readonly number[]): void {

@@ -7,10 +7,12 @@ import type { Table } from '../report/markdown.ts';
 /** One question that the benchmark answers. */
 export interface Comparison {
   title: string;
+  /** What it needs of the world, whatever the command line says. */
+  world?: Partial<Pick<Job, 'scene' | 'nodes'>>;
   /** Unless the command line names others. */
   workloads: readonly WorkloadName[];
-  /** Who takes turns. `chosen` holds the set-ups from the command line. */
-  entrants(chosen: readonly SetupName[]): (Pick<Job, 'setup'> & Partial<Job>)[];
+  /** Who takes turns. `chosen` holds the set-ups from the command line, and `nodes` its size. */
+  entrants(chosen: readonly SetupName[], nodes: number): (Pick<Job, 'setup'> & Partial<Job>)[];
   /** `entries` are in the order of `entrants`. */
   tables(entries: readonly Entry[]): Table[];
   /** What makes the comparison void, beyond a wrong answer from one engine. */

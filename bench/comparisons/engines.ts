@@ -9,13 +9,18 @@ interface Column {
   figure(entry: Entry): number;
 }
 
-const FAMILIES = {
+export const FAMILIES = {
   'best of three.js, Babylon.js, PlayCanvas': /^(three|babylon|playcanvas)/,
   'best of InstancedMesh2': /^ez/,
 };
 
 function columnsOf(entries: readonly Entry[]): Column[] {
+  const startUp: Column[] = [
+    { title: 'import', figure: ({ best }) => best.importMs ?? Number.NaN },
+    { title: 'import and build', figure: ({ best }) => (best.importMs ?? Number.NaN) + best.buildMs },
+  ];
   return [
+    ...(entries.some(({ best }) => best.importMs) ? startUp : []),
     { title: 'build', figure: ({ best }) => best.buildMs },
     { title: 'bytes/node', figure: ({ best }) => best.bytesPerNode },
     ...WORKLOAD_NAMES.filter((name) => entries.some(({ best }) => best.workloads[name])).map(

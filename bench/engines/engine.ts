@@ -3,8 +3,11 @@ import type { CameraPose, World } from '../worlds/world.ts';
 
 /** A world as one engine holds it. A workload is skipped where its method is missing. */
 export interface Engine {
-  /** World matrices, culling, and a sorted or batched draw list. Returns how many meshes are visible. */
-  frame(camera: CameraPose): number;
+  /**
+   * World matrices, culling, and a sorted or batched draw list. Returns how many meshes are visible. A frame with
+   * several views calls it for each in turn, from 0.
+   */
+  frame(camera: CameraPose, view?: number): number;
   /** Sets packed local poses through the engine's public setters. */
   move(nodes: Int32Array, positions: Float64Array, quaternions: Float32Array): void;
   /** Untimed notice of the next calls to `move`, so that a tuned peer can split what moves from what does not. */
@@ -15,6 +18,8 @@ export interface Engine {
   replace?(nodes: Int32Array): void;
   /** Untimed: the engine's own times and counts for the last frame. */
   stages?(): Record<string, number>;
+  /** Untimed, after a workload: further figures, from the medians of `stages`. */
+  afterStages?(medians: Record<string, number>): Record<string, number>;
   /** The whole world in the engine's own format. */
   save?(): Promise<SavedFile>;
   /** A second world, from what `save` gave. */

@@ -4,11 +4,12 @@
 // ez:split   Keeps what stands still in batches with a BVH, and what moves in a second, linear set.
 //
 // It has no hierarchy, so the adapter does what an expert would: an unrendered Object3D tree whose
-// moved subtrees are copied in with setMatrixAt. A flat world needs no such tree.
+// moved subtrees are copied in with setMatrixAt. A flat world needs no such tree. Instances are floats, so
+// the root's position goes to the batches.
 import { InstancedMesh2 } from '@three.ez/instanced-mesh';
 import { Object3D, Quaternion, type WebGLRenderer } from 'three';
 import { subtrees } from '../worlds/motion.ts';
-import { MATERIALS, MESHES, type World } from '../worlds/world.ts';
+import { MATERIALS, type World } from '../worlds/world.ts';
 import type { Engine } from './engine.ts';
 import { makeStage, place } from './three.ts';
 
@@ -20,13 +21,15 @@ const renderer = {
 export function build(world: World, variant?: string): Engine {
   const { camera, geometries, materials, look, cast } = makeStage(world);
   const flat = world.parent.every((parent) => parent <= 0);
-  const capacity = new Int32Array(MESHES);
+  const capacity = new Int32Array(world.meshCount);
   for (const mesh of world.mesh) if (mesh >= 0) capacity[mesh]++;
   const makeBatches = () =>
-    geometries.map(
-      (geometry, m) =>
-        new InstancedMesh2(geometry.clone(), materials[m % MATERIALS], { capacity: capacity[m], renderer }),
-    );
+    geometries.map((geometry, m) => {
+      const batch = new InstancedMesh2(geometry.clone(), materials[m % MATERIALS], { capacity: capacity[m], renderer });
+      batch.position.fromArray(world.position);
+      batch.updateMatrixWorld();
+      return batch;
+    });
   const batches = makeBatches();
   const batchOf = world.mesh.slice();
   const slotOf = new Int32Array(world.count);
@@ -39,6 +42,7 @@ export function build(world: World, variant?: string): Engine {
   function create(i: number): void {
     const object = flat ? scratch : new Object3D();
     place(object, world, i);
+    if (i === 0) object.position.set(0, 0, 0);
     if (!flat) {
       objects[i] = object;
       // The tree is never rendered, so this field is free to hold the node, at no cost in memory.
@@ -77,7 +81,7 @@ export function build(world: World, variant?: string): Engine {
       for (const i of subtrees(world, nodes)) {
         if (world.mesh[i] < 0 || batchOf[i] !== world.mesh[i]) continue;
         batches[batchOf[i]].removeInstances(slotOf[i]);
-        batchOf[i] += MESHES;
+        batchOf[i] += world.meshCount;
         insert(i);
       }
     },

@@ -7,19 +7,22 @@
 import { boxGeometry, Scene, type View } from 'helio-scene';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { multiply, yaw } from '../worlds/rotation.ts';
-import { type Camera, MATERIALS, MESHES, type World } from '../worlds/world.ts';
+import { type Camera, MATERIALS, type World } from '../worlds/world.ts';
 import type { Engine, LoadedWorld } from './engine.ts';
 
 const KERNELS: Record<string, 'simd' | 'twin' | undefined> = { simd: 'simd', twin: 'twin', 'two-views': 'simd' };
 
 export function build(world: World, variant = ''): Engine {
-  const kernels = KERNELS[variant];
-  const scene = new Scene({ kernels });
-  const view = scene.createView();
+  const scene = new Scene({ kernels: KERNELS[variant] });
+  return buildIn(scene, scene.createView(), world, variant).engine;
+}
+
+/** Fills an empty scene. `handles` are by the world's nodes. */
+export function buildIn(scene: Scene, view: View, world: World, variant: string) {
   const materials = Array.from({ length: MATERIALS }, (_, m) =>
     scene.materials.create({ baseColor: [m / MATERIALS, 0.5, 0.5, 1] }),
   );
-  const meshes = Array.from({ length: MESHES }, (_, m) => {
+  const meshes = Array.from({ length: world.meshCount }, (_, m) => {
     const geometry = scene.geometries.create(boxGeometry());
     return scene.meshes.create({ primitives: [{ geometry, material: materials[m % MATERIALS] }] });
   });
@@ -27,6 +30,8 @@ export function build(world: World, variant = ''): Engine {
   const position = new Float64Array(3);
   const quaternion = new Float64Array(4);
   const scale = new Float64Array(3);
+  const views = [view];
+  const eye = { ...world.camera };
   let movers = new Int32Array(0);
 
   function create(i: number): void {
@@ -63,9 +68,12 @@ export function build(world: World, variant = ''): Engine {
         scene.setQuaternion(movers[k], quaternion);
       }
     },
-    frame(camera) {
-      scene.update();
-      return cull(view, { ...world.camera, ...camera });
+    frame(camera, index = 0) {
+      if (index === 0) scene.update();
+      views[index] ??= scene.createView();
+      eye.position = camera.position;
+      eye.quaternion = camera.quaternion;
+      return cull(views[index], eye);
     },
     raycast: (origin, direction) => scene.raycast({ origin, direction })?.distance ?? Infinity,
     replace(nodes) {
@@ -77,8 +85,9 @@ export function build(world: World, variant = ''): Engine {
     save: () => saveScene(scene, { encoding: variant === 'text' ? 'text' : 'binary' }),
     load: async (file) => loadedWorld(await loadScene(file)),
   };
-  if (!kernels) return engine;
-  return { ...engine, ...framesByStage(world, scene, view, variant === 'two-views' ? scene.createView() : null) };
+  if (!KERNELS[variant]) return { engine, handles };
+  const rearView = variant === 'two-views' ? scene.createView() : null;
+  return { engine: { ...engine, ...framesByStage(world, scene, view, rearView) }, handles };
 }
 
 function loadedWorld(scene: Scene): LoadedWorld {

@@ -30,6 +30,7 @@ export const SETUPS = {
   'helio:twin': helio('alignedBox'),
   'helio:two-views': helio('alignedBox'),
   'helio:text': helio('alignedBox'),
+  'helio:floors': setup('helio-scene', () => import('./helio-floors.ts'))('alignedBox'),
   three: three('sphere'),
   'three:tuned': three('sphere'),
   babylon: babylon('diagonalSphere'),

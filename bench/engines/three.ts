@@ -20,7 +20,7 @@ import {
 } from 'three';
 import { WebGLRenderList } from 'three/src/renderers/webgl/WebGLRenderLists.js';
 import type { Vec3 } from '../worlds/rotation.ts';
-import { type CameraPose, MATERIALS, MESHES, type World } from '../worlds/world.ts';
+import { type CameraPose, MATERIALS, type World } from '../worlds/world.ts';
 import type { Engine } from './engine.ts';
 
 /** `WebGLRenderList` as three.js has it; its published types lag behind. */
@@ -81,7 +81,7 @@ export function makeStage(world: World) {
   const raycaster = new Raycaster();
   return {
     ...makeEye(world),
-    geometries: Array.from({ length: MESHES }, () => {
+    geometries: Array.from({ length: world.meshCount }, () => {
       const geometry = new BoxGeometry();
       geometry.computeBoundingBox();
       geometry.computeBoundingSphere();

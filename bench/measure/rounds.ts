@@ -24,6 +24,7 @@ export function runRounds(
   const faults: string[] = [];
   for (let round = 0; round < rounds; round++) {
     for (const [job, soFar] of results) {
+      if (job.once && round > 0) continue;
       try {
         const result = run({ ...job, check: job.check && round === 0 });
         soFar.push(result);
@@ -44,10 +45,15 @@ function bestOf(results: readonly JobResult[]): JobResult {
     const [best] = results.flatMap((result) => result.workloads[name] ?? []).sort((a, b) => a.medianMs - b.medianMs);
     if (best) workloads[name] = best;
   }
+  const lowest = (of: (result: JobResult) => number | undefined) => Math.min(...results.map((each) => of(each) ?? 0));
+  const { importMs, figures } = results[0];
   return {
     ...results[0],
-    buildMs: Math.min(...results.map((result) => result.buildMs)),
-    bytesPerNode: Math.min(...results.map((result) => result.bytesPerNode)),
+    importMs: importMs && lowest((result) => result.importMs),
+    figures:
+      figures && Object.fromEntries(Object.keys(figures).map((name) => [name, lowest((each) => each.figures?.[name])])),
+    buildMs: lowest((result) => result.buildMs),
+    bytesPerNode: lowest((result) => result.bytesPerNode),
     workloads,
   };
 }

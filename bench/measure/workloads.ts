@@ -39,7 +39,8 @@ function frames(engine: Engine, world: World, sampleMs: number, steps: Omit<Step
   const measurement: Measurement = { ...sample({ ...steps, record }, sampleMs), visible };
   if (stages.length > 0) {
     const medians = Object.keys(stages[0]).map((name) => [name, median(stages.map((each) => each[name]))]);
-    measurement.stages = Object.fromEntries(medians);
+    const byName: Record<string, number> = Object.fromEntries(medians);
+    measurement.stages = { ...byName, ...engine.afterStages?.(byName) };
   }
   return { measurement, check: (referee) => referee.checkVisible(cameraAt(world, lastFrame), lastVisible) };
 }

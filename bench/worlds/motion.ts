@@ -24,19 +24,29 @@ export function cameraAt({ camera }: World, frame: number): CameraPose {
   };
 }
 
+/** The camera of each of the world's views, when the first stands at `pose`. */
+export function viewsFrom({ views }: World, pose: CameraPose): CameraPose[] {
+  const turned = (view: number) => multiply(yaw((2 * Math.PI * view) / views), pose.quaternion);
+  return Array.from({ length: views }, (_, view) => (view === 0 ? pose : { ...pose, quaternion: turned(view) }));
+}
+
 export function makePoses(nodes: Int32Array): Poses {
   return { nodes, positions: new Float64Array(nodes.length * 3), quaternions: new Float32Array(nodes.length * 4) };
 }
 
-/** Takes each node round a small circle, 0.1 units a frame, with a slight yaw. */
-export function poseAt({ position, quaternion }: World, frame: number, { nodes, positions, quaternions }: Poses): void {
+/** Takes each node round a circle, a fifth of its radius a frame, with a slight yaw. */
+export function poseAt(
+  { position, quaternion, orbit }: World,
+  frame: number,
+  { nodes, positions, quaternions }: Poses,
+): void {
   const [, Y, , W] = yaw(0.02 * Math.sin(frame * 0.2));
   for (let k = 0; k < nodes.length; k++) {
     const i = nodes[k];
     const angle = frame * 0.2 + (i & 1023);
-    positions[k * 3] = position[i * 3] + 0.5 * Math.cos(angle);
+    positions[k * 3] = position[i * 3] + orbit * Math.cos(angle);
     positions[k * 3 + 1] = position[i * 3 + 1];
-    positions[k * 3 + 2] = position[i * 3 + 2] + 0.5 * Math.sin(angle);
+    positions[k * 3 + 2] = position[i * 3 + 2] + orbit * Math.sin(angle);
     const x = quaternion[i * 4];
     const y = quaternion[i * 4 + 1];
     const z = quaternion[i * 4 + 2];

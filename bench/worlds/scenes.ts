@@ -107,6 +107,9 @@ export function makeWorld(scene: SceneName, count: number, seed = 1): World {
   return {
     ...columns,
     activeCount: count,
+    meshCount: MESHES,
+    views: 1,
+    orbit: 0.5,
     camera: { position: [0, 40, 0], quaternion: yawPitch(0.6, -0.15), ...lens },
   };
 }

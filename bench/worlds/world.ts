@@ -32,9 +32,15 @@ export interface World {
   readonly mesh: Int32Array;
   readonly material: Int32Array;
   readonly camera: Camera;
+  /** How many different meshes there are. */
+  readonly meshCount: number;
+  /** How many cameras a frame is culled for. They stand together, and face evenly round. */
+  readonly views: number;
+  /** The radius of the circle that a moving node goes round. */
+  readonly orbit: number;
 }
 
-export function makeColumns(count: number): Omit<World, 'activeCount' | 'camera'> {
+export function makeColumns(count: number): Omit<World, 'activeCount' | 'camera' | 'meshCount' | 'views' | 'orbit'> {
   return {
     count,
     parent: new Int32Array(count),
@@ -63,7 +69,7 @@ export function surround(world: World, copies: number): World {
     all.parent[root] = copy === 0 ? -1 : 0;
     all.position.set([cells[copy].x * pitch, 0, cells[copy].z * pitch], root * 3);
   }
-  return { ...all, activeCount: count, camera };
+  return { ...world, ...all };
 }
 
 /** At least `count` cells of a grid, from (0, 0) outwards. */
