@@ -18,9 +18,11 @@ export function HeadsUp({ session, fault }: { session: Session; fault: string | 
           <div class="viewport-card viewport-fault" role="alert">
             <Icon of={MonitorOff} />
             <div>
-              <strong>The scene cannot be drawn without WebGPU</strong>
-              <p>{fault.replace(/\.?$/, '.')}</p>
-              <p>Boxes stand in for the meshes. The tree, the panels and the tools still work.</p>
+              <strong>The scene cannot be drawn</strong>
+              <p>
+                {fault.replace(/\.?$/, '.')} Boxes stand in for the meshes. The tree, the panels and the tools still
+                work.
+              </p>
             </div>
           </div>
         )}

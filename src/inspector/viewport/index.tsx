@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useCommands, useInspector } from '../state/context.ts';
 import { viewportCommands } from './commands.ts';
 import { HeadsUp } from './heads-up.tsx';
+import { Layer } from './layer.ts';
 import { Picture } from './picture.ts';
 import { Session, sessionOf } from './session.ts';
 import { viewportOf } from './settings.ts';
@@ -19,6 +20,7 @@ export const viewportStyles: string[] = [css];
 export function Viewport() {
   const state = useInspector();
   const canvas = useRef<HTMLCanvasElement>(null);
+  const lines = useRef<HTMLCanvasElement>(null);
   const overlay = useRef<HTMLCanvasElement>(null);
   const surface = useRef<HTMLDivElement>(null);
   const [picture, setPicture] = useState<Picture | null>(null);
@@ -29,14 +31,13 @@ export function Viewport() {
   useLayoutEffect(() => {
     const made = new Picture(state, canvas.current as HTMLCanvasElement);
     const [scene, view] = [computed(() => state.scene), computed(() => state.view)];
+    const layers = [lines, overlay].map((each) => new Layer(each.current as HTMLCanvasElement, each === lines));
     setPicture(made);
     // An effect runs within `setTarget`, while the scene that is left still lives. Rendering would come too late.
     const stop = effect(() => {
       scene.value;
       view.value;
-      const begun = untracked(
-        () => new Session(state, made, surface.current as HTMLElement, overlay.current as HTMLCanvasElement),
-      );
+      const begun = untracked(() => new Session(state, made, surface.current as HTMLElement, layers));
       current.value = begun;
       return () => {
         current.value = null;
@@ -56,6 +57,7 @@ export function Viewport() {
   return (
     <div class={drawsItself ? 'viewport own' : 'viewport'} data-tool={settings.tool.value}>
       <canvas ref={canvas} class="viewport-picture" />
+      <canvas ref={lines} />
       <canvas ref={overlay} />
       <div
         ref={surface}

@@ -23,10 +23,11 @@ export class SelectionMarks {
   coat: Coat = { nodes: [], color: TINT };
   private readonly state: InspectorState;
   private readonly scene: Scene;
-  private readonly members = new Pacer();
-  private readonly extent = new Pacer();
+  private readonly members = new Pacer(1 / 20);
+  private readonly extent = new Pacer(1 / 20);
   private readonly stopListening: () => void;
   private selected: readonly NodeHandle[] = [];
+  private edits = 0;
   private restructured = false;
   private boxes: number[] = [];
 
@@ -39,20 +40,22 @@ export class SelectionMarks {
   }
 
   /** Returns whether the marks have changed. */
-  update(sceneChanged: boolean): boolean {
+  update(sceneChanged: boolean, cameraMoved: boolean): boolean {
     const { scene, members, extent } = this;
     const { nodes } = this.state.selection;
-    if (nodes !== this.selected) for (const pacer of [members, extent]) pacer.hurry();
+    const edits = this.state.edits.peek();
+    if (nodes !== this.selected || edits !== this.edits) for (const pacer of [members, extent]) pacer.hurry();
     else if (nodes.length === 0) return false;
     this.selected = nodes;
-    members.run(this.restructured, () => {
+    this.edits = edits;
+    members.run(this.restructured, cameraMoved, () => {
       const tops = topmost(scene, nodes);
       if (!areSame(tops, this.tops)) this.tops = tops;
       const all = tops.length > 0 ? getSubtrees(scene, tops) : [];
       if (!areSame(all, this.coat.nodes)) this.coat = { nodes: all, color: TINT };
     });
     this.restructured = false;
-    return extent.run(sceneChanged, () => {
+    return extent.run(sceneChanged, cameraMoved, () => {
       const groups = this.tops.length > MOST_BOXES ? [this.tops] : this.tops.map((node) => [node]);
       const boxes = groups.map((group) => extentOf(scene, group, 'meshes'));
       this.boxes = boxes.flatMap((box) => (box ? [...box.min, ...box.max] : []));

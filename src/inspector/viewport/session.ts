@@ -10,12 +10,12 @@ import { DebugViews } from './debug/debug-views.ts';
 import { Manipulator } from './gizmo/manipulator.ts';
 import { drawCompass, drawCrosshair, drawGate } from './guides.ts';
 import { listenForInput } from './input.ts';
+import type { Layer } from './layer.ts';
 import { Lens } from './lens.ts';
 import { drawMarquee, type Marquee } from './picking.ts';
 import type { Picture } from './picture.ts';
 import { SelectionMarks } from './selection-marks.ts';
 import { type ViewportSettings, viewportOf } from './settings.ts';
-import { Sketch } from './sketch.ts';
 import type { Vec2 } from './space.ts';
 import { Measuring } from './tools/measuring.ts';
 import { drawSections } from './tools/sections.ts';
@@ -40,7 +40,9 @@ export class Session {
   aimsByKeys = false;
   private readonly scene: Scene;
   private readonly picture: Picture;
-  private readonly overlay: HTMLCanvasElement;
+  /** The lines of the debug views, and all else over them. */
+  private readonly lines: Layer;
+  private readonly overlay: Layer;
   private readonly profiler: Profiler;
   private readonly stops: (() => void)[];
   private rect = new DOMRect();
@@ -51,15 +53,15 @@ export class Session {
   private followedScene = false;
   /** The selection's, as last painted; null while a debug view has the paint. */
   private tint: Coat | null;
-  private stale = true;
 
-  constructor(state: InspectorState, picture: Picture, surface: HTMLElement, overlay: HTMLCanvasElement) {
+  constructor(state: InspectorState, picture: Picture, surface: HTMLElement, [lines, overlay]: Layer[]) {
     const settings = viewportOf(state);
     this.state = state;
     this.scene = state.scene;
     this.settings = settings;
     this.picture = picture;
     this.surface = surface;
+    this.lines = lines;
     this.overlay = overlay;
     this.profiler = createProfiler(this.scene);
     this.cameras = new Cameras(state, settings, surface);
@@ -90,7 +92,7 @@ export class Session {
 
   /** Has the overlay drawn again in the next frame. */
   redraw(): void {
-    this.stale = true;
+    this.overlay.stale = true;
   }
 
   pixelOf({ clientX, clientY }: MouseEvent): Vec2 {
@@ -153,13 +155,13 @@ export class Session {
 
     const isBlind = this.drawsItself && picture.fault.value !== null;
     const changes = [
-      marks.update(sceneChanged),
-      this.manipulator.follow(marks.tops, sceneChanged),
-      debug.update(lens, sceneChanged, cameraMoved, isBlind),
+      marks.update(sceneChanged, cameraMoved),
+      this.manipulator.follow(marks.tops, sceneChanged, cameraMoved),
     ];
+    if (debug.update(lens, sceneChanged, cameraMoved, isBlind)) this.lines.stale = true;
     const followsScene =
       state.selection.size > 0 || sectionsOf(scene).count > 0 || this.settings.tool.value === 'measure';
-    this.stale ||= (sceneChanged && (followsScene || this.followedScene)) || changes.includes(true);
+    this.overlay.stale ||= (sceneChanged && (followsScene || this.followedScene)) || changes.includes(true);
     this.followedScene = followsScene;
     // A tint over a debug view's colours would make them lie.
     const tint = debug.paints ? null : marks.coat;
@@ -172,20 +174,21 @@ export class Session {
     const isOutside = cameras.outside.value !== null;
     if (!state.hosted && (isOutside ? sceneChanged : !state.renderer && (sceneChanged || cameraMoved)))
       state.view.cull();
-    if (this.stale) this.drawOverlay();
-    this.stale = false;
+    const sketch = this.lines.stale && this.lines.begin(debug.hasLines ? lens : null, this.rect);
+    if (sketch) debug.draw(sketch);
+    if (this.overlay.stale) this.drawOverlay();
   }
 
   /** Finds where the picture is on the page. Returns whether the lens has changed. */
   private measure(): boolean {
-    const { overlay, surface, lens: last } = this;
+    const { surface, lens: last } = this;
     const rect = (this.drawsItself ? surface : this.state.canvas)?.getBoundingClientRect() ?? new DOMRect();
     const camera = getCamera(this.cameras.shown);
     const aims = surface.classList.toggle('aiming', this.aimsByKeys && surface.matches(':focus'));
     const layout = JSON.stringify([
       this.cameras.shown.getOptions(),
       rect,
-      overlay.getBoundingClientRect(),
+      surface.getBoundingClientRect(),
       devicePixelRatio,
       aims,
     ]);
@@ -193,29 +196,19 @@ export class Session {
     this.layout = layout;
     this.rect = rect;
     this.lens = rect.width * rect.height > 0 ? new Lens(camera, rect.width, rect.height) : null;
-    this.stale = true;
+    this.lines.stale = this.overlay.stale = true;
     return true;
   }
 
   private drawOverlay(): void {
-    const { overlay, lens, rect, cameras, measuring } = this;
-    const stage = overlay.getBoundingClientRect();
-    const ratio = devicePixelRatio;
-    const context = overlay.getContext('2d') as CanvasRenderingContext2D;
-    const [width, height] = [stage.width, stage.height].map((side) => Math.round(side * ratio));
-    if (overlay.width !== width || overlay.height !== height) Object.assign(overlay, { width, height });
-    context.reset();
-    if (!lens) return;
-    context.scale(ratio, ratio);
-    context.translate(rect.left - stage.left, rect.top - stage.top);
-    context.rect(0, 0, lens.width, lens.height);
-    context.clip();
-
-    const sketch = new Sketch(context, lens);
+    const { rect, cameras, measuring } = this;
+    const sketch = this.overlay.begin(this.lens, rect);
+    if (!sketch) return;
+    const { lens } = sketch;
+    const stage = this.surface.getBoundingClientRect();
     const following = cameras.following.value;
     const middle: Vec2 | null = this.surface.classList.contains('aiming') ? [lens.width / 2, lens.height / 2] : null;
     if (following !== null) drawGate(sketch, this.scene.cameras.get(following)?.aspect ?? null);
-    this.debug.draw(sketch);
     drawSections(sketch, this.state);
     this.marks.draw(sketch, following);
     measuring.hover(cameras.shown, lens, this.settings.tool.value === 'measure' ? (middle ?? this.pointer) : null);

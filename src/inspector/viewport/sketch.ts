@@ -14,6 +14,7 @@ export const INK = {
 
 export interface Pen {
   color: string;
+  /** Default: 1. With 0, one pixel of the device, which is the quickest to draw. */
   width?: number;
   halo?: boolean;
   dashed?: boolean;
@@ -137,7 +138,7 @@ export class Sketch {
     context.setLineDash(dashed ? [5, 5] : []);
     for (const isHalo of halo ? [true, false] : [false]) {
       context.strokeStyle = isHalo ? INK.halo : color;
-      context.lineWidth = isHalo ? width + 1.5 : width;
+      context.lineWidth = isHalo ? width + 1.5 : width || 1 / devicePixelRatio;
       context.stroke();
     }
     context.globalAlpha = 1;

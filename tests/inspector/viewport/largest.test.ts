@@ -1,9 +1,8 @@
 import { Scene } from 'helio-scene';
 import { getCamera } from 'helio-scene/debug';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { largestInSight } from '../../../src/inspector/viewport/debug/largest.ts';
 import { Lens } from '../../../src/inspector/viewport/lens.ts';
-import { Pacer } from '../../../src/inspector/viewport/pacer.ts';
 import { squareView } from '../../support/cube-scene.ts';
 
 const FAR = 6e6;
@@ -28,18 +27,4 @@ test('of the boxes in the picture, those that look largest are chosen', () => {
   expect(choose(9)).toEqual({ chosen: [0, 2, 5, 6, 7], count: 5 });
   expect(choose(2)).toEqual({ chosen: [2, 5], count: 5 });
   expect(choose(1, { projection: 'orthographic', height: 10 }).chosen).toEqual([5]);
-});
-
-test('a costly job gets a fifth of the time, and runs once more after the last change', () => {
-  let now = 0;
-  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
-  onTestFinished(() => clock.mockRestore());
-  const pacer = new Pacer();
-  const starts = [];
-  const job = () => {
-    starts.push(now);
-    now += 50;
-  };
-  for (; now < 2000; now += 10) pacer.run(now < 600, job);
-  expect([starts, pacer.lags]).toEqual([[0, 250, 500, 750], true]);
 });

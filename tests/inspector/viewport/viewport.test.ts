@@ -64,7 +64,7 @@ describe('with no WebGPU', () => {
 
   test('it says so, and a click or a box selects', async () => {
     await open();
-    expect(await page.getByRole('alert').innerText()).toMatch(/without WebGPU/);
+    expect(await page.getByRole('alert').innerText()).toMatch(/needs WebGPU/);
     await click([3, 0, 0.5]);
     expect(await selected()).toBe('Right');
     await page.keyboard.down('Shift');

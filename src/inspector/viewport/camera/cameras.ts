@@ -1,7 +1,7 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
 import type { NodeHandle, Scene, View } from 'helio-scene';
 import { fitView } from 'helio-scene/cad';
-import { getCamera } from 'helio-scene/debug';
+import { getCamera, getSubtrees } from 'helio-scene/debug';
 import type { InspectorState } from '../../state/inspector-state.ts';
 import { extentOf } from '../extent.ts';
 import type { Start, ViewportSettings } from '../settings.ts';
@@ -22,6 +22,8 @@ import {
 const THREE_QUARTERS = [0.55, 0.45, 1];
 /** Of the picture, at each side of what is framed. */
 const MARGIN = 0.12;
+/** More nodes are framed by the box around them, which is some seven times as quick to find. */
+const MOST_FITTED = 200_000;
 
 /** A copy of the camera that stays where it was, and goes on culling the scene. */
 export interface Frozen {
@@ -100,22 +102,16 @@ export class Cameras {
 
   /** Frames what is drawn of some subtrees, or for null of the scene. Returns whether there was anything. */
   frame(nodes: readonly NodeHandle[] | null): boolean {
+    const { scene } = this;
     const shot = this.takeOver();
-    const trial = this.copyOfShown();
-    // The near plane of now would keep the camera from a small part.
-    trial.setCamera({
-      ...shot.camera,
-      shift: [0, 0],
-      near: shot.camera.projection === 'orthographic' ? 0 : Number.EPSILON,
-    });
-    const target = fitView(trial, nodes, { margin: MARGIN });
-    const camera = getCamera(trial);
-    trial.dispose();
-    const distance = target ? length(subtract(target, camera.position)) : 0;
-    const extent = distance === 0 && nodes && extentOf(this.scene, nodes, 'either');
-    if (distance > 0) this.pilot.glideTo(withDepthRange({ camera, distance }));
-    else if (extent) this.pilot.glideTo(framing(shot, extent));
-    return distance > 0 || Boolean(extent);
+    const count = nodes ? getSubtrees(scene, nodes).length : scene.nodeCount;
+    let framed = count <= MOST_FITTED ? this.fitted(shot, nodes) : null;
+    if (!framed) {
+      const extent = nodes ? extentOf(scene, nodes, 'either') : scene.getWorldBounds(null);
+      framed = extent && framing(shot, extent);
+    }
+    if (framed) this.pilot.glideTo(framed);
+    return framed !== null;
   }
 
   lookFrom(side: Vector): void {
@@ -158,6 +154,18 @@ export class Cameras {
   dispose(): void {
     this.pilot.dispose();
     this.stepInside();
+  }
+
+  /** Null if the nodes have no mesh, or it has no size. */
+  private fitted({ camera: now }: Shot, nodes: readonly NodeHandle[] | null): Shot | null {
+    const trial = this.copyOfShown();
+    // The near plane of now would keep the camera from a small part.
+    trial.setCamera({ ...now, shift: [0, 0], near: now.projection === 'orthographic' ? 0 : Number.EPSILON });
+    const target = fitView(trial, nodes, { margin: MARGIN });
+    const camera = getCamera(trial);
+    trial.dispose();
+    const distance = target ? length(subtract(target, camera.position)) : 0;
+    return distance > 2 * Number.EPSILON ? withDepthRange({ camera, distance }) : null;
   }
 
   private stepOutside(): void {

@@ -37,7 +37,7 @@ export class DebugViews {
   private readonly scene: Scene;
   private readonly settings: ViewportSettings;
   private readonly cameras: Cameras;
-  private readonly pacer = new Pacer();
+  private readonly pacer = new Pacer(1 / 5);
   private choices: unknown[] = [];
   private coloring: (Coloring & { name: ColoringName }) | null = null;
   private outlines: Outline[] = [];
@@ -49,6 +49,10 @@ export class DebugViews {
     this.scene = state.scene;
     this.settings = settings;
     this.cameras = cameras;
+  }
+
+  get hasLines(): boolean {
+    return this.outlines.length > 0 || this.cameras.frozen.value !== null;
   }
 
   /** With `isBlind`, nothing draws the scene, so its boxes stand in for it. Returns whether the lines have changed. */
@@ -71,7 +75,7 @@ export class DebugViews {
     const names = isBlind && !chosen.includes('bounds') ? (['bounds', ...chosen] as const) : chosen;
 
     this.lags.value = pacer.lags;
-    return pacer.run(this.colorsWanted || (names.length > 0 && (sceneChanged || cameraMoved)), () => {
+    return pacer.run(this.colorsWanted || (names.length > 0 && (sceneChanged || cameraMoved)), cameraMoved, () => {
       if (this.colorsWanted) this.color(frozen);
       this.outlines = lens
         ? names.map((each) => findOutline(each, { scene, view: cameras.culling, lens, cellLevel }))

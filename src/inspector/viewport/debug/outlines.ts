@@ -22,6 +22,7 @@ export type OutlineName = keyof typeof OUTLINES;
 const MOST = { bounds: 600, groups: 300, cells: 400, lights: 100 };
 /** Up to this many boxes are drawn boldly, and a fifth as many lights in full. */
 const FEW = 60;
+const FAINT = { alpha: 0.8, width: 0 };
 
 /** What was found when the scene was last looked through. It is in world space, and so follows the camera in between. */
 export interface Outline {
@@ -75,7 +76,7 @@ function boxOutline(
     outline: true,
     count: lists[kind].length / 6,
   }));
-  const pen = chosen.length > FEW ? { alpha: 0.7 } : { halo: true };
+  const pen = chosen.length > FEW ? FAINT : { halo: true };
   return {
     legend: { title: OUTLINES[name], entries, note: capNote(chosen.length, count) },
     draw(sketch) {
@@ -119,7 +120,7 @@ function lightRanges({ scene, view, lens }: Subject): Outline {
     legend: { title: OUTLINES.lights, entries, note: capNote(chosen.length, count) },
     draw(sketch) {
       classes.forEach(([, color], kind) => {
-        sketch.segments(shapes[kind], { color, ...(crowded ? { alpha: 0.7 } : { halo: true }) });
+        sketch.segments(shapes[kind], { color, ...(crowded ? FAINT : { halo: true }) });
         for (const pixel of origins[kind].map((origin) => sketch.lens.project(origin)))
           if (pixel) sketch.dot(pixel, 2, color);
       });

@@ -35,10 +35,11 @@ export class Manipulator {
   readonly readout = signal<{ text: string; hint: string } | null>(null);
   private readonly state: InspectorState;
   private readonly settings: ViewportSettings;
-  private readonly pacer = new Pacer();
+  private readonly pacer = new Pacer(1 / 10);
   private nodes: readonly NodeHandle[] = [];
   private pose: GizmoPose | null = null;
   private choices = '';
+  private edits = 0;
   private hovered: Grip | null = null;
   private edit: Edit | null = null;
 
@@ -57,7 +58,7 @@ export class Manipulator {
   }
 
   /** Stands the gizmo at the selection's top nodes. Returns whether it may have moved. */
-  follow(nodes: readonly NodeHandle[], sceneChanged: boolean): boolean {
+  follow(nodes: readonly NodeHandle[], sceneChanged: boolean, cameraMoved: boolean): boolean {
     const choices = [this.mode, this.settings.space.value, this.settings.pivot.value].join();
     if (nodes !== this.nodes || choices !== this.choices) {
       this.cancel();
@@ -65,7 +66,9 @@ export class Manipulator {
     }
     this.nodes = nodes;
     this.choices = choices;
-    return !this.edit && this.pacer.run(sceneChanged, () => this.place());
+    if (this.edits !== this.state.edits.peek()) this.pacer.hurry();
+    this.edits = this.state.edits.peek();
+    return !this.edit && this.pacer.run(sceneChanged, cameraMoved, () => this.place());
   }
 
   /** Returns whether the pointer is on a handle. */
