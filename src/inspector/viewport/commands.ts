@@ -67,6 +67,7 @@ function toolCommands(session: Session): Command[] {
       label,
       icon,
       keys: [key],
+      enabled: () => session.drawsItself || state.canvas !== null,
       checked: () => settings.tool.value === tool,
       run() {
         settings.tool.value = tool;
@@ -97,7 +98,7 @@ function toolCommands(session: Session): Command[] {
       label: `Move, rotate or scale by the keys: ${name}`,
       keys: [name],
       enabled: canType,
-      run: () => manipulator.startTyping({ kind: 'axis', axis }),
+      run: () => session.currentGizmo().startTyping({ kind: 'axis', axis }),
     })),
     {
       id: 'gizmo.all',
@@ -105,7 +106,7 @@ function toolCommands(session: Session): Command[] {
       label: 'Scale by the keys: all axes',
       keys: ['U'],
       enabled: () => canType() && manipulator.mode === 'scale',
-      run: () => manipulator.startTyping({ kind: 'free', axis: 0 }),
+      run: () => session.currentGizmo().startTyping({ kind: 'free', axis: 0 }),
     },
     {
       id: 'view.select-all',

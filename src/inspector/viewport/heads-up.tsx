@@ -1,6 +1,8 @@
 // The words over the picture: legends, whose camera it is, and what the tool in hand is doing.
 import MonitorOff from '@lucide/icons/icons/monitor-off';
 import Video from '@lucide/icons/icons/video';
+import X from '@lucide/icons/icons/x';
+import { useState } from 'preact/hooks';
 import { labelOf } from '../editing/node-look.tsx';
 import { Button } from '../ui/button.tsx';
 import { Select } from '../ui/fields.tsx';
@@ -11,10 +13,11 @@ import { OUTLINES } from './debug/outlines.ts';
 import type { Session } from './session.ts';
 
 export function HeadsUp({ session, fault }: { session: Session; fault: string | null }) {
+  const [isDismissed, dismiss] = useState(false);
   return (
     <>
       <div class="viewport-corner">
-        {fault !== null && (
+        {fault !== null && !isDismissed && (
           <div class="viewport-card viewport-fault" role="alert">
             <Icon of={MonitorOff} />
             <div>
@@ -24,6 +27,7 @@ export function HeadsUp({ session, fault }: { session: Session; fault: string | 
                 work.
               </p>
             </div>
+            <Button look="icon" icon={X} label="Dismiss the note on WebGPU" onClick={() => dismiss(true)} />
           </div>
         )}
         <CameraChip session={session} />

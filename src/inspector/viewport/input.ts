@@ -59,7 +59,7 @@ export function listenForInput(session: Session): () => void {
     if (event.button !== 0 || !isOurs || !isOnPicture(event)) return;
     const from = session.pixelOf(event);
     const frames = event.shiftKey || settings.tool.value === 'marquee';
-    const use = manipulator.press(from, lens()) ? 'gizmo' : frames ? 'marquee' : 'camera';
+    const use = session.currentGizmo().press(from, lens()) ? 'gizmo' : frames ? 'marquee' : 'camera';
     press = { id: event.pointerId, from, use, moved: false };
     session.aimsByKeys = false;
     if (use === 'camera') return;

@@ -14,19 +14,25 @@ import { INK, type Sketch } from './sketch.ts';
 const MOST_BOXES = 24;
 /** The size of the sign for a camera, or for a light with no range. */
 export const SIGN_PIXELS = 70;
-const TINT = linearColor(INK.selection, 0.35);
+/**
+ * The tint's alpha in each fifth of a second after selecting. It fades, or it would mislead whoever edits a colour.
+ * Where one box stands for many nodes, nothing else tells them, and it stays.
+ */
+const TINTS = [0.35, 0.35, 0.35, 0.35, 0.24, 0.13, 0.05].map((alpha) => linearColor(INK.selection, alpha));
+const TINT_STEP_MS = 200;
 
 /** Shows the selection in the picture: a tint over its subtrees, the corners of their boxes, and signs for the rest. */
 export class SelectionMarks {
   /** The selected nodes that have no selected ancestor. A new list only when it differs. */
   tops: readonly NodeHandle[] = [];
-  coat: Coat = { nodes: [], color: TINT };
+  coat: Coat = { nodes: [], color: TINTS[0] };
   private readonly state: InspectorState;
   private readonly scene: Scene;
   private readonly members = new Pacer(1 / 20);
   private readonly extent = new Pacer(1 / 20);
   private readonly stopListening: () => void;
   private selected: readonly NodeHandle[] = [];
+  private selectedAt = 0;
   private edits = 0;
   private restructured = false;
   private boxes: number[] = [];
@@ -46,15 +52,19 @@ export class SelectionMarks {
     const edits = this.state.edits.peek();
     if (nodes !== this.selected || edits !== this.edits) for (const pacer of [members, extent]) pacer.hurry();
     else if (nodes.length === 0) return false;
+    if (nodes !== this.selected) this.selectedAt = performance.now();
     this.selected = nodes;
     this.edits = edits;
     members.run(this.restructured, cameraMoved, () => {
       const tops = topmost(scene, nodes);
       if (!areSame(tops, this.tops)) this.tops = tops;
       const all = tops.length > 0 ? getSubtrees(scene, tops) : [];
-      if (!areSame(all, this.coat.nodes)) this.coat = { nodes: all, color: TINT };
+      if (!areSame(all, this.coat.nodes)) this.coat = { ...this.coat, nodes: all };
     });
     this.restructured = false;
+    const age = this.tops.length > MOST_BOXES ? 0 : performance.now() - this.selectedAt;
+    const color = TINTS[Math.min(Math.floor(age / TINT_STEP_MS), TINTS.length - 1)];
+    if (color[3] !== this.coat.color[3] && nodes.length > 0) this.coat = { ...this.coat, color };
     return extent.run(sceneChanged, cameraMoved, () => {
       const groups = this.tops.length > MOST_BOXES ? [this.tops] : this.tops.map((node) => [node]);
       const boxes = groups.map((group) => extentOf(scene, group, 'meshes'));

@@ -12,6 +12,7 @@ import { drawCompass, drawCrosshair, drawGate } from './guides.ts';
 import { listenForInput } from './input.ts';
 import type { Layer } from './layer.ts';
 import { Lens } from './lens.ts';
+import { Pacer } from './pacer.ts';
 import { drawMarquee, type Marquee } from './picking.ts';
 import type { Picture } from './picture.ts';
 import { SelectionMarks } from './selection-marks.ts';
@@ -45,6 +46,7 @@ export class Session {
   private readonly overlay: Layer;
   private readonly profiler: Profiler;
   private readonly stops: (() => void)[];
+  private readonly culls = new Pacer(1 / 10);
   private rect = new DOMRect();
   private layout = '';
   private pointer: Vec2 | null = null;
@@ -93,6 +95,14 @@ export class Session {
   /** Has the overlay drawn again in the next frame. */
   redraw(): void {
     this.overlay.stale = true;
+  }
+
+  /** The gizmo, at the selection and in the mode of now, which may have changed since the last frame. */
+  currentGizmo(): Manipulator {
+    this.marks.update(false, true);
+    this.manipulator.follow(this.marks.tops, false, true);
+    this.redraw();
+    return this.manipulator;
   }
 
   pixelOf({ clientX, clientY }: MouseEvent): Vec2 {
@@ -172,8 +182,8 @@ export class Session {
     else if (lens) picture.draw(cameras.shown, this.look);
     // Explain and the statistics read the inspected view's last cull.
     const isOutside = cameras.outside.value !== null;
-    if (!state.hosted && (isOutside ? sceneChanged : !state.renderer && (sceneChanged || cameraMoved)))
-      state.view.cull();
+    const isUnculled = isOutside ? sceneChanged : !state.renderer && (sceneChanged || cameraMoved);
+    if (!state.hosted) this.culls.run(isUnculled, cameraMoved, () => state.view.cull());
     const sketch = this.lines.stale && this.lines.begin(debug.hasLines ? lens : null, this.rect);
     if (sketch) debug.draw(sketch);
     if (this.overlay.stale) this.drawOverlay();

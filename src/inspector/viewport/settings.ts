@@ -41,10 +41,19 @@ export class ViewportSettings {
   readonly cellLevel = signal(0);
 
   private pendingStart: Start | null = null;
+  private suggestedStep = this.steps.value.move;
 
   /** Call it after `setTarget`. It takes effect in the next frame, when the picture has a size. */
   start(start: Start = {}): void {
     this.pendingStart = start;
+  }
+
+  /** A round step of some ten pixels at this distance suits a bolt as it does a city. One that the user set stays. */
+  suggestStep(distance: number): void {
+    const steps = this.steps.peek();
+    if (steps.move !== this.suggestedStep) return;
+    this.suggestedStep = Number(`1e${Math.round(Math.log10(distance / 100))}`);
+    this.steps.value = { ...steps, move: this.suggestedStep };
   }
 
   takeStart(): Start | null {

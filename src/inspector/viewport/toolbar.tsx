@@ -37,8 +37,8 @@ export function ViewportToolbar() {
       <CommandButton id="view.fly" />
       <CommandButton id="view.edges" />
       <Divider />
-      <MenuButton label="Camera" icon={Video} items={() => cameraMenu(session)} />
-      <MenuButton label="Debug" icon={Bug} items={DEBUG_MENU} />
+      <MenuButton label="Camera" title="Camera" icon={Video} items={() => cameraMenu(session)} />
+      <MenuButton label="Debug" title="Debug views" icon={Bug} items={DEBUG_MENU} />
     </>
   );
 }

@@ -53,7 +53,7 @@ async function huesAt(...xs: number[]) {
   const image = await readPng(await page.screenshot());
   return pixels.map(([x, y]) => {
     const color = pixelAt(image, Math.round(x), Math.round(y)).slice(0, 3);
-    return Math.min(...color) > 250 ? 'white' : ['red', 'green', 'blue'][color.indexOf(Math.max(...color))];
+    return Math.min(...color) > 253 ? 'white' : ['red', 'green', 'blue'][color.indexOf(Math.max(...color))];
   });
 }
 const expectHues = (xs: number[], hues: string[]) =>
@@ -128,7 +128,13 @@ describe('with no WebGPU', () => {
     ]);
     expect(await ask('scene.history.undoLabels')).toEqual(['Move', 'Scale']);
 
-    await press('o', '5', 'f');
+    // With no frame in between, an edit still goes to the new selection and tool.
+    await ask(`[state.selection.set([left]), state.commands.run('tool.move'), state.commands.run('gizmo.Z')].length`);
+    await press('3', 'Enter');
+    expect(await ask('scene.getPosition(left)')).toEqual([-3, 0, 3]);
+    await ask('state.selection.set([middle])');
+
+    await press('r', 'o', '5', 'f');
     const above = await camera();
     expect(above.projection).toBe('orthographic');
     expectNear([above.position[0], above.position[2], above.height], [0, 0, 2 / 0.76]);
@@ -195,7 +201,7 @@ describe('with no WebGPU', () => {
 
   test('outlines count what they show, and state their cap', async () => {
     await open();
-    for (const name of ['groups', 'cells', 'lights']) await run(`debug.${name}`);
+    for (const name of ['bounds', 'groups', 'cells', 'lights']) await run(`debug.${name}`);
     await ask('0');
     const lights = ['With a range 1', 'Reaching everywhere 0'];
     expect(await legend()).toEqual(['Mesh nodes 3', 'Subtrees 1', 'Static 1', 'Dynamic 0', ...lights]);

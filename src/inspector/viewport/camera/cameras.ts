@@ -194,9 +194,6 @@ export class Cameras {
       this.pilot.jumpTo({ camera, distance: length(subtract(target, camera.position)) || 1 });
     }
     this.following.value = node ?? null;
-    const { steps } = this.settings;
-    // A round step of some ten pixels suits a bolt as it does a city.
-    if (wanted || target)
-      steps.value = { ...steps.value, move: 10 ** Math.round(Math.log10(this.pilot.shot.distance / 100)) };
+    this.settings.suggestStep(this.pilot.shot.distance);
   }
 }

@@ -7,7 +7,7 @@ import { Lens } from '../lens.ts';
 import { Pacer } from '../pacer.ts';
 import type { ViewportSettings } from '../settings.ts';
 import { loopThrough, shapeBetween, windowAt } from '../shapes.ts';
-import { INK, type Sketch } from '../sketch.ts';
+import type { Sketch } from '../sketch.ts';
 import {
   COLORINGS,
   type Colored,
@@ -82,7 +82,11 @@ export class DebugViews {
         : [];
       const levels = this.outlines.find((outline) => outline.levels)?.levels;
       if (levels) this.cellLevels.value = levels;
-      const legends = [...this.colorLegends, ...this.outlines.map(({ legend }) => legend)];
+      // Boxes that only stand in for the picture need no key, unless some are left out.
+      const outlined = this.outlines
+        .map(({ legend }) => legend)
+        .filter(({ note }, i) => note || chosen.includes(names[i]));
+      const legends = [...this.colorLegends, ...outlined];
       if (JSON.stringify(legends) !== JSON.stringify(this.legends.peek())) this.legends.value = legends;
     });
   }
@@ -134,15 +138,15 @@ function drawFrustum(sketch: Sketch, { view, distance }: Frozen): void {
   const depth = Math.min(distance, camera.far);
   const [near, ahead] = [Math.max(camera.near, 0), depth].map((at) => windowAt(lens, at));
   const beyond = windowAt(lens, Math.min(camera.far, depth * 1000));
-  const pen = { color: INK.plain, width: 1.5, halo: true };
+  const pen = { color: HUES.violet, width: 2, halo: true };
   const rest = [
     ...ahead.flatMap((corner, i) => [...corner, ...beyond[i]]),
     ...(camera.far < Infinity ? loopThrough(beyond) : []),
   ];
-  sketch.segments(rest, { ...pen, width: 1, dashed: true });
+  sketch.segments(rest, { color: pen.color, width: 1.5, dashed: true });
   sketch.segments(shapeBetween(near, ahead), pen);
   const eye = sketch.lens.project(camera.position);
   if (!eye) return;
-  sketch.dot(eye, 3.5, INK.plain);
+  sketch.dot(eye, 3.5, pen.color);
   sketch.label([eye[0], eye[1] - 20], 'Frozen camera');
 }

@@ -7,18 +7,17 @@ import { useInspector, useScene } from '../../state/context.ts';
 import { Button, CommandButton } from '../../ui/button.tsx';
 import { Checkbox, NumberField, Row } from '../../ui/fields.tsx';
 import { Section } from '../../ui/section.tsx';
-import type { GizmoMode } from '../gizmo/handles.ts';
 import { sessionOf } from '../session.ts';
 import { viewportOf } from '../settings.ts';
 import { SECTIONS } from './commands.ts';
 import { MEASURES, type Measuring } from './measuring.ts';
 import { flipSection, removeSection } from './sections.ts';
 
-const STEPS: readonly (readonly [GizmoMode, label: string, unit: number, step: number])[] = [
-  ['move', 'Move by', 1, 0.1],
-  ['rotate', 'Rotate by (°)', Math.PI / 180, 5],
-  ['scale', 'Scale by', 1, 0.05],
-];
+const STEPS = [
+  { mode: 'move', label: 'Move by', unit: 'm', size: 1, step: 0.1 },
+  { mode: 'rotate', label: 'Rotate by', unit: '°', size: Math.PI / 180, step: 5 },
+  { mode: 'scale', label: 'Scale by', unit: '%', size: 0.01, step: 5 },
+] as const;
 
 /** Sections, measurements, and the steps that the gizmo snaps to. */
 export function ToolsPanel() {
@@ -127,14 +126,15 @@ function Snapping() {
       <Row label="Snap">
         <Checkbox label="Snap" value={snaps.value} onChange={() => state.commands.run('gizmo.snap')} />
       </Row>
-      {STEPS.map(([mode, label, unit, step]) => (
+      {STEPS.map(({ mode, label, unit, size, step }) => (
         <Row label={label}>
           <NumberField
             label={label}
-            value={steps.value[mode] / unit}
+            value={steps.value[mode] / size}
+            unit={unit}
             step={step}
             onChange={(value) => {
-              if (value > 0 && value < Infinity) steps.value = { ...steps.value, [mode]: value * unit };
+              if (value > 0 && value < Infinity) steps.value = { ...steps.value, [mode]: value * size };
             }}
           />
         </Row>
