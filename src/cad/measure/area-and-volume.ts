@@ -3,9 +3,9 @@ import type { NodeHandle } from '../../base/handles.ts';
 import { dot, length, subtract } from '../../base/vectors.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Subtrees } from '../subtrees.ts';
-import { type Copy, forEachCopy, forEachTriangle, type MeasureOptions, shapesOf } from './copies.ts';
-import { cutFace } from './cuts.ts';
-import { areaVector, type Polygon } from './polygons.ts';
+import { type Copy, forEachCopy, forEachTriangle, type MeasureOptions, polygonFrom, shapesOf } from './copies.ts';
+import { cutFace, fateOf } from './cuts.ts';
+import { areaVector, Cones, type Polygon } from './polygons.ts';
 import { solidOf, volumeFactor, windingOf } from './solid.ts';
 
 export interface AreaMeasure {
@@ -63,17 +63,20 @@ function integrate(copy: Copy) {
   const { drawable, worldFromLocal, blades, box } = copy;
   const winding = windingOf(copy);
   const caps = blades.map(() => 0);
-  let [area, volume] = [0, 0];
+  const sums = new Cones(box);
   const add = (polygon: Polygon, cap: number): void => {
     const vector = areaVector(polygon);
-    // From a corner of the part's box, as the products of survey coordinates would drown it.
-    volume += dot(vector, subtract(polygon[0], box)) / 3;
-    if (cap < 0) area += length(vector);
+    sums.volume += dot(vector, subtract(polygon[0], box)) / 3;
+    if (cap < 0) sums.area += length(vector);
     else caps[cap] += dot(vector, blades[cap].normal);
   };
-  forEachTriangle(shapesOf(drawable, worldFromLocal), (triangle) => cutFace(triangle, blades, winding, add));
+  forEachTriangle(shapesOf(drawable, worldFromLocal), (corners) => {
+    const fate = fateOf(corners, blades);
+    if (fate === 'whole') sums.add(corners);
+    if (fate === 'cut') cutFace(polygonFrom(corners), blades, winding, add);
+  });
   const capArea = caps.reduce((sum, cap, i) => sum + (blades[i].capped && winding !== 0 ? Math.abs(cap) : 0), 0);
-  return { area, capArea, volume: Math.abs(volume) };
+  return { area: sums.area, capArea, volume: Math.abs(sums.volume) };
 }
 
 /** Null if the map stretches some faces more than others. */

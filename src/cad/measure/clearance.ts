@@ -2,9 +2,9 @@ import { HelioError } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Vec3 } from '../../base/vectors.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { forEachRow, type Subtrees, topsOf } from '../subtrees.ts';
+import { type Subtrees, topsOf } from '../subtrees.ts';
 import { type Branch, Fork, treeOver } from './branches.ts';
-import { type Copy, type MeasureOptions, startMeasuring, visitCopies } from './copies.ts';
+import { type MeasureOptions, startMeasuring } from './copies.ts';
 import { Gap } from './polygons.ts';
 
 export interface Clearance {
@@ -34,13 +34,8 @@ export function measureClearance(
   for (const row of sides[0]) {
     if (sides[1].has(row)) throw new HelioError('INVALID_ARGUMENT', `${graph.label(row)} is on both sides`);
   }
-  const [first, second] = sides.map((tops, side) => {
-    const copies: Copy[] = [];
-    const add = (copy: Copy): void => void copies.push(copy);
-    forEachRow(graph, tops, (row) => visitCopies(sight, row, add), sides[1 - side]);
-    return copies;
-  });
-  return first.length > 0 && second.length > 0 ? findNearest(treeOver(first), treeOver(second)) : null;
+  const [first, second] = sides.map((tops, side) => treeOver(sight, tops, sides[1 - side]));
+  return first && second && findNearest(first, second);
 }
 
 /** Depth first and nearest first, so that an early answer rules out most pairs, and parts that touch end it at once. */
@@ -51,7 +46,7 @@ function findNearest(first: Branch, second: Branch): Clearance | null {
   const pairs = [{ a: first, b: second, least: 0, apart: 0 }];
   for (let pair = pairs.pop(); pair && gap.distance > tie; pair = pairs.pop()) {
     const { a, b, least } = pair;
-    if (least >= gap.distance - tie) continue;
+    if (least >= gap.distance - tie || (nodes && areApart(a, b, gap, gap.distance - tie))) continue;
     if (!(a instanceof Fork || b instanceof Fork)) {
       if (gap.narrow(a.polygon, b.polygon)) nodes = [a.node, b.node];
       continue;
@@ -69,6 +64,29 @@ function findNearest(first: Branch, second: Branch): Clearance | null {
     from: { node: nodes[0], point: [...gap.from] },
     to: { node: nodes[1], point: [...(touches ? gap.from : gap.to)] },
   };
+}
+
+/**
+ * Whether the shadows of two branches on some line lie at least `distance` apart. Boxes alone would leave every pair of
+ * triangles near the answer to be tried. The lines are that of the gap so far, and that through their centres.
+ */
+function areApart(a: Branch, b: Branch, { from, to }: Gap, distance: number): boolean {
+  const { points: first } = a;
+  const { points: second } = b;
+  if (!first || !second) return false;
+  const areApartAlong = (x: number, y: number, z: number): boolean => {
+    const needed = distance * Math.sqrt(x * x + y * y + z * z);
+    const shadowOf = (points: number[], at: number): number =>
+      x * (points[at] - from[0]) + y * (points[at + 1] - from[1]) + z * (points[at + 2] - from[2]);
+    let end = -Infinity;
+    for (let at = 0; at < first.length; at += 3) end = Math.max(end, shadowOf(first, at));
+    for (let at = 0; at < second.length; at += 3) if (shadowOf(second, at) - end < needed) return false;
+    return needed > 0;
+  };
+  const offset = (axis: number): number => b.box[axis] - a.box[axis] + (b.box[axis + 3] - a.box[axis + 3]);
+  return (
+    areApartAlong(to[0] - from[0], to[1] - from[1], to[2] - from[2]) || areApartAlong(offset(0), offset(1), offset(2))
+  );
 }
 
 const girth = (box: number[]): number => box[3] - box[0] + (box[4] - box[1]) + (box[5] - box[2]);

@@ -2,7 +2,7 @@
 import { type Affine, emptyBox, mapPoint, widenByMapped } from '../../base/affine.ts';
 import { checkBoolean, checkObject } from '../../base/arguments.ts';
 import type { NodeHandle } from '../../base/handles.ts';
-import type { Bounds, Vec3 } from '../../base/vectors.ts';
+import type { Bounds } from '../../base/vectors.ts';
 import { type Drawable, unreadyResource } from '../../graph/drawable.ts';
 import type { ElementTree } from '../../graph/plugs.ts';
 import { CORNERS, elementCount } from '../../graph/resources/geometry.ts';
@@ -100,17 +100,42 @@ export function shapesOf({ parts, deformer }: Drawable, fromLocal: Affine): Shap
   });
 }
 
-export function polygonOf({ positions, indices, corners, map }: Shape, element: number): Polygon {
-  const polygon: Vec3[] = [];
-  for (let corner = element * corners, end = corner + corners; corner < end; corner++) {
-    const at = (indices ? indices[corner] : corner) * 3;
-    polygon.push(mapPoint(map, [positions[at], positions[at + 1], positions[at + 2]]));
+/** Writes x, y, z of each of an element's corners, from `at` on. */
+export function loadCorners({ positions, indices, corners, map }: Shape, element: number, out: number[], at = 0): void {
+  for (let corner = 0; corner < corners; corner++) {
+    const from = (indices ? indices[element * corners + corner] : element * corners + corner) * 3;
+    const x = positions[from];
+    const y = positions[from + 1];
+    const z = positions[from + 2];
+    for (let axis = 0; axis < 3; axis++) {
+      out[at + corner * 3 + axis] =
+        map[axis * 4] * x + map[axis * 4 + 1] * y + map[axis * 4 + 2] * z + map[axis * 4 + 3];
+    }
   }
+}
+
+export function polygonFrom(corners: readonly number[]): Polygon {
+  const polygon: Polygon = [];
+  for (let at = 0; at < corners.length; at += 3) polygon.push([corners[at], corners[at + 1], corners[at + 2]]);
   return polygon;
 }
 
-export function forEachTriangle(shapes: readonly Shape[], visit: (triangle: Polygon) => void): void {
+export function polygonOf(shape: Shape, element: number): Polygon {
+  const corners: number[] = [];
+  loadCorners(shape, element, corners);
+  return polygonFrom(corners);
+}
+
+/** `corners` is reused. Meshes have millions of triangles, so the common case of each loop works on these numbers alone. */
+export function forEachTriangle(
+  shapes: readonly Shape[],
+  visit: (corners: readonly number[], shape: Shape, index: number) => void,
+): void {
+  const corners: number[] = [];
   for (const shape of shapes) {
-    for (let i = 0; shape.corners === 3 && i < shape.count; i++) visit(polygonOf(shape, i));
+    for (let i = 0; shape.corners === 3 && i < shape.count; i++) {
+      loadCorners(shape, i, corners);
+      visit(corners, shape, i);
+    }
   }
 }

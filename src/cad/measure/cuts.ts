@@ -34,6 +34,20 @@ export function bladesThrough(cuts: readonly Cut[], box: ArrayLike<number>): rea
   return blades;
 }
 
+/** Whether the blades leave a triangle whole, or make nothing of it: no face and no part of a cap. Else it must be cut. */
+export function fateOf(corners: readonly number[], blades: readonly Blade[]): 'whole' | 'gone' | 'cut' {
+  for (const { normal, offset } of blades) {
+    let [kept, gone] = [0, 0];
+    for (let at = 0; at < 9; at += 3) {
+      const depth = normal[0] * corners[at] + normal[1] * corners[at + 1] + normal[2] * corners[at + 2] + offset;
+      if (depth > IN_PLANE) kept++;
+      if (depth < -IN_PLANE) gone++;
+    }
+    if (kept < 3) return gone === 3 ? 'gone' : 'cut';
+  }
+  return 'whole';
+}
+
 interface Clipped {
   kept: Polygon;
   /** Whether it lies in the plane. It is then kept whole. */

@@ -8,12 +8,13 @@ import {
   type Copy,
   forEachTriangle,
   type MeasureOptions,
+  polygonFrom,
   polygonOf,
   shapesOf,
   startMeasuring,
   visitCopies,
 } from './copies.ts';
-import { type Blade, clipByAll, cutFace, seamOf } from './cuts.ts';
+import { type Blade, clipByAll, cutFace, fateOf, seamOf } from './cuts.ts';
 import type { Polygon } from './polygons.ts';
 import { areaVector } from './polygons.ts';
 import { windingOf } from './solid.ts';
@@ -63,7 +64,9 @@ function capOf(copy: Copy, blade: Blade | undefined): FaceMeasure | null {
   const { blades } = copy;
   const fan: Polygon[] = [];
   const outline: Polygon[] = [];
-  forEachTriangle(shapesOf(copy.drawable, copy.worldFromLocal), (triangle) => {
+  forEachTriangle(shapesOf(copy.drawable, copy.worldFromLocal), (corners) => {
+    if (fateOf(corners, blades) !== 'cut') return;
+    const triangle = polygonFrom(corners);
     cutFace(triangle, blades, winding, (polygon, cap) => blades[cap] === blade && fan.push(polygon));
     const seam = seamOf(triangle, blades, blade);
     if (seam) outline.push(seam);
@@ -82,12 +85,10 @@ function faceOf({ drawable, worldFromLocal, box, blades }: Copy, hit: RayHit, si
 
   const polygons = [clipByAll(seed, blades)];
   if (polygons[0].length === 0) return null;
-  for (const each of shapes) {
-    for (let i = 0; each.corners === 3 && i < each.count; i++) {
-      const triangle = polygonOf(each, i);
-      if ((each !== shape || i !== hit.triangle) && isInPlane(triangle)) polygons.push(clipByAll(triangle, blades));
-    }
-  }
+  forEachTriangle(shapes, (corners, each, i) => {
+    const isSeed = each === shape && i === hit.triangle;
+    if (!isSeed && isInPlane(corners)) polygons.push(clipByAll(polygonFrom(corners), blades));
+  });
   // Corners that round to the same floats are one.
   const placeOf = (point: Vec3): string => point.map((value, axis) => Math.fround(value - box[axis] + size)).join();
   const face = joinedToFirst(polygons, placeOf);
@@ -96,18 +97,21 @@ function faceOf({ drawable, worldFromLocal, box, blades }: Copy, hit: RayHit, si
 }
 
 /** The seed's own corners are off by `slack`, which tilts its plane the more, the thinner it is. */
-function planeTest(seed: Polygon, slack: number): (triangle: Polygon) => boolean {
+function planeTest(seed: Polygon, slack: number): (corners: readonly number[]) => boolean {
   const area = areaVector(seed);
   const normal = normalized(area);
   const longest = Math.max(...seed.map((corner, i) => length(subtract(seed[(i + 1) % 3], corner))));
   const bend = Math.min((slack * longest) / (2 * length(area)), MOST_BEND);
-  const isNear = (corner: Vec3): boolean => {
-    const offset = subtract(corner, seed[0]);
-    return Math.abs(dot(offset, normal)) <= slack + bend * length(offset);
-  };
-  return (triangle) => {
-    if (!triangle.every(isNear)) return false;
-    const own = areaVector(triangle);
+  const [origin] = seed;
+  return (corners) => {
+    for (let at = 0; at < 9; at += 3) {
+      const x = corners[at] - origin[0];
+      const y = corners[at + 1] - origin[1];
+      const z = corners[at + 2] - origin[2];
+      const height = x * normal[0] + y * normal[1] + z * normal[2];
+      if (Math.abs(height) > slack + bend * Math.sqrt(x * x + y * y + z * z)) return false;
+    }
+    const own = areaVector(polygonFrom(corners));
     return dot(own, normal) >= 0.99 * length(own);
   };
 }

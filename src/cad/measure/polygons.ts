@@ -13,6 +13,27 @@ export function areaVector(polygon: Polygon): Vec3 {
   return sum;
 }
 
+/** Sums the areas of triangles, and the signed volumes of the cones from one apex to them. */
+export class Cones {
+  area = 0;
+  volume = 0;
+  private readonly apex: ArrayLike<number>;
+
+  /** The apex must be near, or the products of survey coordinates would drown the volume. */
+  constructor(apex: ArrayLike<number>) {
+    this.apex = apex;
+  }
+
+  add(c: readonly number[]): void {
+    const { apex } = this;
+    const x = (c[4] - c[1]) * (c[8] - c[2]) - (c[5] - c[2]) * (c[7] - c[1]);
+    const y = (c[5] - c[2]) * (c[6] - c[0]) - (c[3] - c[0]) * (c[8] - c[2]);
+    const z = (c[3] - c[0]) * (c[7] - c[1]) - (c[4] - c[1]) * (c[6] - c[0]);
+    this.area += Math.sqrt(x * x + y * y + z * z) / 2;
+    this.volume += (x * (c[0] - apex[0]) + y * (c[1] - apex[1]) + z * (c[2] - apex[2])) / 6;
+  }
+}
+
 /** The nearest two points that were offered so far. */
 export class Gap {
   distance = Infinity;

@@ -4,10 +4,10 @@
 // rounding, and have T-junctions. So the test is Stokes's. Around the triangles of a closed surface, the circulations of
 // any field cancel, however its faces are divided. What is left is the flux of the field's curl through the holes.
 import { columnOf } from '../../base/affine.ts';
-import { addScaled, cross, dot, length, scaled, subtract, type Vec3 } from '../../base/vectors.ts';
+import { addScaled, cross, dot, length, subtract } from '../../base/vectors.ts';
 import type { Drawable } from '../../graph/drawable.ts';
 import { type Copy, forEachTriangle, IDENTITY, type Shape, shapesOf } from './copies.ts';
-import { areaVector } from './polygons.ts';
+import { Cones } from './polygons.ts';
 
 export interface Solid {
   readonly area: number;
@@ -61,18 +61,14 @@ function survey(shapes: readonly Shape[], min: number[], max: number[]): Solid {
     const map = Array.from(shape.map, (value, i) => (i % 4 === 3 ? value - centre[i >> 2] : value) / size);
     return { ...shape, map };
   });
+  const sums = new Cones([0, 0, 0]);
   const circulations = FIELDS.map(() => 0);
-  let [area, volume, squaredSides] = [0, 0, 0];
-  forEachTriangle(centred, (triangle) => {
-    const vector = areaVector(triangle);
-    area += length(vector);
-    volume += dot(vector, triangle[0]) / 3;
-    for (let corner = 0; corner < 3; corner++) {
-      const side = subtract(triangle[(corner + 1) % 3], triangle[corner]);
-      squaredSides += dot(side, side);
-      circulate(addScaled(triangle[corner], side, 0.5), side, circulations);
-    }
+  let squaredSides = 0;
+  forEachTriangle(centred, (corners) => {
+    sums.add(corners);
+    for (let from = 0; from < 9; from += 3) squaredSides += circulate(corners, from, (from + 3) % 9, circulations);
   });
+  const { area, volume } = sums;
   const leak = Math.max(...FIELDS.map(({ curl }, i) => Math.abs(circulations[i]) / curl));
   // Floats are as coarse as their distance from the geometry's origin makes them.
   const reach = Math.max(0, ...centred.map(({ map }) => length([map[3], map[7], map[11]]))) + 0.5;
@@ -85,12 +81,18 @@ function survey(shapes: readonly Shape[], min: number[], max: number[]): Solid {
   };
 }
 
-/** Adds each field's integral along one side. */
-function circulate(middle: Vec3, side: Vec3, sums: number[]): void {
-  const half = scaled(side, 0.5);
+/** Adds each field's integral along one side, and returns the side's squared length. */
+function circulate(corners: readonly number[], from: number, to: number, sums: number[]): number {
+  const x = corners[to] - corners[from];
+  const y = corners[to + 1] - corners[from + 1];
+  const z = corners[to + 2] - corners[from + 2];
   for (let i = 0; i < FIELDS.length; i++) {
     const { wave, push, phase } = FIELDS[i];
-    const swing = dot(wave, half);
-    sums[i] += dot(push, side) * Math.sin(dot(wave, middle) + phase) * (swing === 0 ? 1 : Math.sin(swing) / swing);
+    const swing = (wave[0] * x + wave[1] * y + wave[2] * z) / 2;
+    const middle = wave[0] * corners[from] + wave[1] * corners[from + 1] + wave[2] * corners[from + 2] + phase + swing;
+    const square = swing * swing;
+    const sinc = square < 1e-4 ? 1 - square / 6 + (square * square) / 120 : Math.sin(swing) / swing;
+    sums[i] += (push[0] * x + push[1] * y + push[2] * z) * Math.sin(middle) * sinc;
   }
+  return x * x + y * y + z * z;
 }
