@@ -70,11 +70,11 @@ openSample(viewer);
 Object.assign(window, { viewer });
 new ResizeObserver(() => viewer.sizeView()).observe(canvas);
 
-const renderer = await createRenderer({ canvas, pixelRatio: 'device', ...GEARBOX_LOOK, clearColor: [0, 0, 0, 0] });
+const renderer = await createRenderer({ canvas, pixelRatio: 'device', ...GEARBOX_LOOK, clearColor: [0.8, 0.83, 0.88] });
 
 const edges = byId('edges');
 edges.onchange = () => renderer.setOptions({ edges: edges.checked });
-renderer.setOptions({ edges: edges.checked });
+renderer.setOptions({ edges: edges.checked, edgeWidth: devicePixelRatio });
 
 // A frame waits for the one before it, so that a slow GPU does not fall behind the hand.
 let last = performance.now();

@@ -48,6 +48,7 @@ export function addTree(viewer: Viewer): void {
 
   function render(): void {
     const { scene } = viewer;
+    found &&= found.filter((node) => scene.has(node));
     const selected = new Set(viewer.selection);
     const rows: HTMLElement[] = [];
     const waiting: (() => void)[] = [];

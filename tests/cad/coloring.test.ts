@@ -16,7 +16,7 @@ function legendOf(values, options = {}) {
 
 test('values are listed as a person would sort them', () => {
   expect(legendOf(['M10', 'M8', null, 'M10', undefined, true])).toEqual(['M8: 1', 'M10: 2', 'true: 1', 'No value: 2']);
-  expect(legendOf([10, 0.1 + 0.2, -2, 10])).toEqual(['-2: 1', '0.3: 1', '10: 2']);
+  expect(legendOf([10, 0.1 + 0.2, -2, 10, 0.3])).toEqual(['-2: 1', '0.3: 2', '10: 2']);
 });
 
 test('many numbers go in ranges with round ends, and rare words go together', () => {

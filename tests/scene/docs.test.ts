@@ -46,6 +46,7 @@ const AsyncFunction = (async () => {}).constructor;
 
 const PAGES = [
   'animation',
+  'cad',
   'changes',
   'components',
   'data-layers',
@@ -59,6 +60,7 @@ const PAGES = [
   'isolating',
   'lighting',
   'materials',
+  'measuring',
   'physics',
   'prefabs',
   'queries',

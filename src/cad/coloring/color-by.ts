@@ -40,8 +40,9 @@ export function colorBy(
 
   // The function may edit the scene, so the nodes are listed before it runs. Parents come first.
   const { handles, hierarchy, meshRenderers } = graph;
-  const [nodes, parents]: NodeHandle[][] = [[], []];
-  const parts: NodeHandle[] = [];
+  const nodes: NodeHandle[] = [];
+  // Both hold places in `nodes`.
+  const [parents, parts]: number[][] = [[], []];
   const placeOfRow = new Int32Array(graph.rows.limit).fill(-1);
   forEachRow(graph, topsOf(graph, null), (row) => {
     if (meshRenderers.drawableAt(row)) parts.push(nodes.length);

@@ -42,7 +42,7 @@ export function makeLegend(
     const value = values[i];
     if (value == null || Number.isNaN(value)) without.push(node);
     else {
-      const key = Number.isFinite(value) ? (value as number) : labelOf(value);
+      const key = Number.isFinite(value) ? rounded(value as number) : labelOf(value);
       if (!classes.get(key)?.push(node)) classes.set(key, [node]);
     }
   });
@@ -59,7 +59,7 @@ export function makeLegend(
 const labelOf = (value: Json): string => (typeof value === 'object' ? JSON.stringify(value) : String(value));
 
 /** Twelve digits leave out what a conversion of units adds, as in 0.30000000000000004. */
-const textOf = (key: string | number): string => (typeof key === 'number' ? String(+key.toPrecision(12)) : key);
+const rounded = (value: number): number => (Number.isSafeInteger(value) ? value : +value.toPrecision(12));
 
 function entryOf(kind: LegendEntry['kind'], label: string, color: Vec3, lists: NodeHandle[][]): LegendEntry {
   const nodes = new Int32Array(lists.reduce((count, list) => count + list.length, 0));
@@ -73,10 +73,10 @@ function entryOf(kind: LegendEntry['kind'], label: string, color: Vec3, lists: N
 /** The commonest values get colours, as do those that the user chose one for, and are listed as a person would sort them. */
 function byValue(classes: [string | number, NodeHandle[]][], colors: ReadonlyMap<string, Vec3>): LegendEntry[] {
   const ranked = classes.sort((a, b) => b[1].length - a[1].length);
-  const isListed = ([key]: (typeof classes)[0], rank: number) => rank < CLASS_COLORS.length || colors.has(textOf(key));
+  const isListed = ([key]: (typeof classes)[0], rank: number) => rank < CLASS_COLORS.length || colors.has(String(key));
   const entries = ranked
     .filter(isListed)
-    .map(([key, nodes], rank) => entryOf('value', textOf(key), CLASS_COLORS[rank] ?? OTHER, [nodes]))
+    .map(([key, nodes], rank) => entryOf('value', String(key), CLASS_COLORS[rank] ?? OTHER, [nodes]))
     .sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));
   const rest = ranked.filter((each, rank) => !isListed(each, rank)).map(([, nodes]) => nodes);
   return rest.length > 0 ? [...entries, entryOf('other', 'Other', OTHER, rest)] : entries;
@@ -86,7 +86,7 @@ function byValue(classes: [string | number, NodeHandle[]][], colors: ReadonlyMap
 function byNumber(classes: [number, NodeHandle[]][]): LegendEntry[] {
   classes.sort((a, b) => a[0] - b[0]);
   if (classes.length <= MOST_RANGES) {
-    return classes.map(([key, nodes], i) => entryOf('value', textOf(key), rampAt(i, classes.length), [nodes]));
+    return classes.map(([key, nodes], i) => entryOf('value', String(key), rampAt(i, classes.length), [nodes]));
   }
   const least = classes[classes.length - 1][0] / (MOST_RANGES - 1) - classes[0][0] / (MOST_RANGES - 1);
   const power = 10 ** Math.floor(Math.log10(least));
@@ -99,7 +99,7 @@ function byNumber(classes: [number, NodeHandle[]][]): LegendEntry[] {
   const first = rangeOf(classes[0][0]);
   const count = rangeOf(classes[classes.length - 1][0]) - first + 1;
   return Array.from(ranges, ([range, lists]) => {
-    const label = `${textOf(range * width)} to ${textOf((range + 1) * width)}`;
+    const label = `${rounded(range * width)} to ${rounded((range + 1) * width)}`;
     return entryOf('range', label, rampAt(range - first, count), lists);
   });
 }
