@@ -7,19 +7,21 @@ import { launchChromium } from '../../scripts/launch-chromium.ts';
 import { folderOf } from './cli-folder.ts';
 import { usePackage } from './gpu-package.ts';
 
-export const PEERS = ['@gltf-transform/core', 'web-ifc'];
+const PEERS = ['@gltf-transform/core', 'web-ifc'];
 
-/** For the tests of one file: the built package's `helio view`, in a user's project, and its page in Chromium. */
-export function useHelioView() {
+/**
+ * For the tests of one file: the built package's `helio view`, in a user's project, and its page in Chromium. Without
+ * `gpu`, that is as a browser that has no WebGPU.
+ */
+export function useHelioView({ gpu = false } = {}) {
   const projectWith = usePackage();
   let browser: Browser;
   beforeAll(async () => {
-    browser = await launchChromium();
+    browser = await launchChromium({ gpu });
   });
-  afterAll(() => browser.close());
+  afterAll(() => browser?.close());
 
-  /** Without `gpu`, the page is as in a browser that has no WebGPU, which also spares the time of drawing. */
-  return async function helioView(args: string[], { peers = PEERS, gpu = false, hash = '' } = {}) {
+  async function helioView(args: string[], { peers = PEERS } = {}) {
     const server = projectWith(peers).start(['view', ...args, '--port', '0', '--no-open']);
     const ended = once(server, 'exit');
     const [line] = await Promise.race([once(server.stdout, 'data'), ended]);
@@ -34,8 +36,13 @@ export function useHelioView() {
     const problems: string[] = [];
     page.on('pageerror', (error) => problems.push(String(error)));
     page.on('console', (message) => ['error', 'warning'].includes(message.type()) && problems.push(message.text()));
+    /** The URL of each that has started. */
+    const workers: string[] = [];
+    page.on('worker', (worker) => workers.push(worker.url()));
+    // From the start, as a key that opens a chooser could else outrun the order to intercept it.
+    page.on('filechooser', () => {});
     if (!gpu) await page.addInitScript('delete Navigator.prototype.gpu');
-    await page.goto(url + hash);
+    await page.goto(url);
 
     const fromMenu = async (item: string) => {
       await page.getByRole('button', { name: 'File', exact: true }).click();
@@ -47,6 +54,7 @@ export function useHelioView() {
       url,
       page,
       problems,
+      workers,
       fromMenu,
       /** Evaluates an expression in which `scene` is the open scene. */
       ask: (expression: string) => page.evaluate(`(({ scene }) => ${expression})(inspector)`),
@@ -69,7 +77,8 @@ export function useHelioView() {
         return { path, name: file.suggestedFilename(), bytes: readFileSync(path) };
       },
     };
-  };
+  }
+  return { helioView, projectWith };
 }
 
 /** Playwright's own wait compiles its expression in the page, which the page's policy forbids. */

@@ -1,5 +1,5 @@
 // Runs in Chromium. A helio scene that never was three.js's, beside the same built by hand of three.js objects.
-import { boxGeometry, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
 import { ghost, sectionsOf } from 'helio-scene/cad';
 import { instanceSetsOf } from 'helio-scene/game';
 import { toThree } from 'helio-scene/three';
@@ -12,7 +12,11 @@ const BOX = new THREE.BoxGeometry();
 export async function workshop(name: RendererName) {
   const renderer = await rendererOf(name);
   const [scene, byHand] = [new Scene(), new THREE.Group()];
-  const geometry = scene.geometries.create(boxGeometry());
+  const geometry = scene.geometries.create({
+    positions: BOX.attributes.position.array,
+    normals: BOX.attributes.normal.array,
+    indices: BOX.index.array,
+  });
   const [solid, glass] = [{}, { alphaMode: 'blend' } as const].map((look) =>
     scene.meshes.create({ primitives: [{ geometry, material: scene.materials.create(look) }] }),
   );
@@ -31,7 +35,7 @@ export async function workshop(name: RendererName) {
     place(new THREE.MeshStandardMaterial({ color: new THREE.Color(r, g, b), ...see }), position, scale);
     return scene.createNode({ mesh: opacity < 1 ? glass : solid, position, scale, color: [r, g, b, opacity] });
   };
-  add([0, -1, 0], [0.6, 0.6, 0.6], [9, 1, 9]);
+  add([0, -1.1, 0], [0.6, 0.6, 0.6], [9, 1, 9]);
   add([-2, 0, 1], [1, 0, 0]);
   add([1, 0, 2.5], [0, 0.5, 1, 0.5]);
   scene.setHighlight(add([2, 0, 0], [0, 1, 0]), [1, 0.5, 0, 0.5]);
@@ -46,6 +50,8 @@ export async function workshop(name: RendererName) {
   const spot = Object.assign(new THREE.SpotLight(0xffffff, 90, 20, 0.6, 0.5), { castShadow: true });
   spot.position.set(-3, 6, 2);
   spot.shadow.mapSize.setScalar(128);
+  spot.shadow.camera.near = 0.02;
+  spot.shadow.normalBias = (20 * Math.tan(0.6)) / 128;
   byHand.add(spot);
 
   const object = toThree(scene, { shadowMapSize: 128 });

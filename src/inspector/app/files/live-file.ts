@@ -14,6 +14,9 @@ import { watchFolder } from './watch.ts';
 /** `'lost'` once the server has ended; `'off'` where the browser does not show changes. */
 export type Liveness = 'live' | 'reloading' | 'lost' | 'off';
 
+/** The top bar goes on showing their number. */
+const WARNING_MS = 10_000;
+
 /** A file on the disk, and the document that follows it. */
 export class LiveFile {
   readonly name: string;
@@ -80,8 +83,11 @@ export class LiveFile {
     const before = liveness.peek();
     // The watch comes back to it, as the stamps still differ.
     if (before === 'reloading' || workspace.progress.peek() || (!asked && workspace.prompt.peek())) return;
-    if (!document) return void (await this.open());
-    if (!document.update && asked && !(await mayLeave(workspace))) return;
+    if (!document?.update && asked && !(await mayLeave(workspace))) return;
+    if (!document) {
+      if (asked || !workspace.isUnsaved) await this.open();
+      return;
+    }
     const reading = new Reading(this.folder, this.path, { signal: this.life.signal, report() {} });
     liveness.value = 'reloading';
     try {
@@ -134,6 +140,7 @@ export class LiveFile {
     if (details.length === 0) return;
     const action = { label: 'Show', run: () => this.workspace.ask({ kind: 'warnings' }) };
     this.tell('warning', `Parts of ${this.name} were left out or repaired.`, action);
+    setTimeout(this.dismissNotice, WARNING_MS);
   }
 
   /** What was last said of the file no longer holds. */
