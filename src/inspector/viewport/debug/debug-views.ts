@@ -7,7 +7,7 @@ import { Lens } from '../lens.ts';
 import { Pacer } from '../pacer.ts';
 import type { ViewportSettings } from '../settings.ts';
 import { loopThrough, shapeBetween, windowAt } from '../shapes.ts';
-import { INK, type Sketch } from '../sketch.ts';
+import type { Sketch } from '../sketch.ts';
 import {
   COLORINGS,
   type Colored,
@@ -37,7 +37,7 @@ export class DebugViews {
   private readonly scene: Scene;
   private readonly settings: ViewportSettings;
   private readonly cameras: Cameras;
-  private readonly pacer = new Pacer();
+  private readonly pacer = new Pacer(1 / 5);
   private choices: unknown[] = [];
   private coloring: (Coloring & { name: ColoringName }) | null = null;
   private outlines: Outline[] = [];
@@ -49,6 +49,10 @@ export class DebugViews {
     this.scene = state.scene;
     this.settings = settings;
     this.cameras = cameras;
+  }
+
+  get hasLines(): boolean {
+    return this.outlines.length > 0 || this.cameras.frozen.value !== null;
   }
 
   /** With `isBlind`, nothing draws the scene, so its boxes stand in for it. Returns whether the lines have changed. */
@@ -71,14 +75,18 @@ export class DebugViews {
     const names = isBlind && !chosen.includes('bounds') ? (['bounds', ...chosen] as const) : chosen;
 
     this.lags.value = pacer.lags;
-    return pacer.run(this.colorsWanted || (names.length > 0 && (sceneChanged || cameraMoved)), () => {
+    return pacer.run(this.colorsWanted || (names.length > 0 && (sceneChanged || cameraMoved)), cameraMoved, () => {
       if (this.colorsWanted) this.color(frozen);
       this.outlines = lens
         ? names.map((each) => findOutline(each, { scene, view: cameras.culling, lens, cellLevel }))
         : [];
       const levels = this.outlines.find((outline) => outline.levels)?.levels;
       if (levels) this.cellLevels.value = levels;
-      const legends = [...this.colorLegends, ...this.outlines.map(({ legend }) => legend)];
+      // Boxes that only stand in for the picture need no key, unless some are left out.
+      const outlined = this.outlines
+        .map(({ legend }) => legend)
+        .filter(({ note }, i) => note || chosen.includes(names[i]));
+      const legends = [...this.colorLegends, ...outlined];
       if (JSON.stringify(legends) !== JSON.stringify(this.legends.peek())) this.legends.value = legends;
     });
   }
@@ -130,15 +138,15 @@ function drawFrustum(sketch: Sketch, { view, distance }: Frozen): void {
   const depth = Math.min(distance, camera.far);
   const [near, ahead] = [Math.max(camera.near, 0), depth].map((at) => windowAt(lens, at));
   const beyond = windowAt(lens, Math.min(camera.far, depth * 1000));
-  const pen = { color: INK.plain, width: 1.5, halo: true };
+  const pen = { color: HUES.violet, width: 2, halo: true };
   const rest = [
     ...ahead.flatMap((corner, i) => [...corner, ...beyond[i]]),
     ...(camera.far < Infinity ? loopThrough(beyond) : []),
   ];
-  sketch.segments(rest, { ...pen, width: 1, dashed: true });
+  sketch.segments(rest, { color: pen.color, width: 1.5, dashed: true });
   sketch.segments(shapeBetween(near, ahead), pen);
   const eye = sketch.lens.project(camera.position);
   if (!eye) return;
-  sketch.dot(eye, 3.5, INK.plain);
+  sketch.dot(eye, 3.5, pen.color);
   sketch.label([eye[0], eye[1] - 20], 'Frozen camera');
 }
