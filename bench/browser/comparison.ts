@@ -1,4 +1,4 @@
-// How long is the main thread busy with a whole frame, draw calls included, beside three.js?
+// How long is the main thread busy with a whole frame, draw calls included, beside three.js and Babylon Lite?
 import { formatTable, type Table } from '../report/markdown.ts';
 import type { SceneName } from '../worlds/scenes.ts';
 import {
@@ -21,9 +21,11 @@ export const BROWSER_SETUPS: readonly BrowserSetup[] = [
   'three:instanced',
   'ez:split',
   'ez:linear',
+  'lite:culled',
+  'lite:instanced',
 ];
 
-export const BROWSER_PACKAGES = ['helio-scene', 'three', '@three.ez/instanced-mesh'];
+export const BROWSER_PACKAGES = ['helio-scene', 'three', '@three.ez/instanced-mesh', '@babylonjs/lite'];
 
 export interface BrowserPlan {
   browserEngines: readonly BrowserSetup[];

@@ -4,6 +4,7 @@ import { makeWorld, type SceneName } from '../worlds/scenes.ts';
 import type { World } from '../worlds/world.ts';
 import { application } from './bridge.ts';
 import { helio } from './helio.ts';
+import { babylonLite } from './lite.ts';
 import type { CreatePainter, Painter } from './painter.ts';
 import { three } from './three.ts';
 
@@ -18,6 +19,8 @@ const PAINTERS = {
   'three:instanced': three('instanced'),
   'ez:split': three('split'),
   'ez:linear': three('linear'),
+  'lite:culled': babylonLite(true),
+  'lite:instanced': babylonLite(false),
 } satisfies Record<string, CreatePainter>;
 
 export type BrowserSetup = keyof typeof PAINTERS;

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -15,9 +15,10 @@ const resolve = (id: string): string => join(ROOT, exports[id.replace('helio-sce
 
 /** Serves page.ts on loopback for the time of `use`, bundled with the built package as an application would be. */
 export async function withSite<T>(use: (url: string) => Promise<T>): Promise<T> {
-  const script = await bundlePage();
+  const scripts = await bundlePage();
   const server = createServer(({ url }, response) => {
-    const [type, body] = url === '/page.js' ? ['text/javascript', script] : ['text/html', HTML];
+    const script = scripts.get(url ?? '');
+    const [type, body] = script ? ['text/javascript', script] : ['text/html', HTML];
     response.writeHead(200, { 'Content-Type': type, ...ISOLATED }).end(body);
   });
   await new Promise<void>((listening) => server.listen(0, '127.0.0.1', listening));
@@ -28,7 +29,8 @@ export async function withSite<T>(use: (url: string) => Promise<T>): Promise<T> 
   }
 }
 
-async function bundlePage(): Promise<string> {
+/** The page's scripts, by path. Babylon Lite imports its features on demand, so there are many. */
+async function bundlePage(): Promise<Map<string, string>> {
   mkdirSync(join(ROOT, '.cache'), { recursive: true });
   const outDir = mkdtempSync(join(ROOT, '.cache/bench-'));
   try {
@@ -45,7 +47,7 @@ async function bundlePage(): Promise<string> {
       dts: false,
       logLevel: 'error',
     });
-    return readFileSync(join(outDir, 'page.js'), 'utf8');
+    return new Map(readdirSync(outDir).map((name) => [`/${name}`, readFileSync(join(outDir, name), 'utf8')]));
   } finally {
     rmSync(outDir, { recursive: true });
   }
