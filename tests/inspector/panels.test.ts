@@ -48,7 +48,7 @@ describe('a small scene', () => {
     await eventually(rows).toEqual(['Garage', 'Car', 'Body', 'Wheel_L', 'Wheel_R', 'Lamp', 'Shed']);
     await press('ArrowDown', 'ArrowRight', 'ArrowLeft');
     expect(await rows()).toEqual(['Garage', 'Car', 'Lamp', 'Shed']);
-    await press('ArrowRight', 'ArrowRight', 'Shift+ArrowDown', 'Control+End', 'Control+Space');
+    await press('ArrowUp', 'Shift+ArrowRight', 'ArrowDown', 'ArrowRight', 'Shift+ArrowDown', 'Control+End', 'Control+Space');
     expect(await selected()).toEqual(['Garage/Car/Body', 'Garage/Car/Wheel_L', 'Shed']);
     expect(
       await row('Wheel_L').evaluate((at) => [at.ariaLevel, at.ariaPosInSet, at.ariaSetSize, at.ariaSelected]),
@@ -388,7 +388,7 @@ describe('a million nodes', () => {
     await role('button', 'Clear').click();
     await expectScreenful('Plot 77777');
 
-    await press('F2');
+    await press('ArrowDown', 'F2');
     await page.keyboard.type('Park');
     await tree.evaluate((at) => at.scrollTo(0, 0));
     await eventually(undoLabels).toEqual(['Rename Plot 77777']);

@@ -18,7 +18,7 @@ export function handleTreeKey(tree: TreeState, { key, shiftKey, ctrlKey, metaKey
   else if (key === 'ArrowRight' || key === 'ArrowLeft') {
     const inwards = key === 'ArrowRight';
     const isOpen = outline.isOpen(tree.nodeAt(row));
-    if (isOpen === !inwards) tree.setOpen(tree.nodeAt(row), inwards, shiftKey);
+    if (isOpen === !inwards || (shiftKey && isOpen !== null)) tree.setOpen(tree.nodeAt(row), inwards, shiftKey);
     else if (inwards && isOpen && row + 1 < tree.count) go(row + 1);
     else if (!inwards && outline.parentOf(row) >= 0) go(outline.parentOf(row));
   } else return false;

@@ -21,6 +21,10 @@ export function SearchField({ label, value, inputRef, onChange, onLeave }: Searc
     else return;
     event.preventDefault();
   };
+  const clear = ({ currentTarget }: MouseEvent) => {
+    (currentTarget as Element).parentElement?.querySelector('input')?.focus();
+    onChange('');
+  };
   return (
     <span class="input search">
       <Icon of={Search} />
@@ -34,7 +38,7 @@ export function SearchField({ label, value, inputRef, onChange, onLeave }: Searc
         onInput={({ currentTarget }) => onChange(currentTarget.value)}
         onKeyDown={onKeyDown}
       />
-      {value && <Button look="icon" icon={X} label="Clear" tabIndex={-1} onClick={() => onChange('')} />}
+      {value && <Button look="icon" icon={X} label="Clear" tabIndex={-1} onClick={clear} />}
     </span>
   );
 }
