@@ -110,6 +110,8 @@ test('what cannot be opened is told in plain words, and leaves the scene as it w
     'cut.glb': new GltfBuilder().show().glb().subarray(0, 60),
   });
   const { ask, opened, notice, page, drop, fromMenu } = await helioView([join(top, 'here/car.gltf')], { peers: [] });
+  // Playwright starts to catch choosers a moment after its first listener, which a key press can beat.
+  page.on('filechooser', () => {});
   await notice(
     /car.gltf could not be opened\..*outside its folder\. Give "helio view" a folder that holds them all/,
   ).waitFor();
