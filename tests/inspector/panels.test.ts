@@ -48,7 +48,15 @@ describe('a small scene', () => {
     await eventually(rows).toEqual(['Garage', 'Car', 'Body', 'Wheel_L', 'Wheel_R', 'Lamp', 'Shed']);
     await press('ArrowDown', 'ArrowRight', 'ArrowLeft');
     expect(await rows()).toEqual(['Garage', 'Car', 'Lamp', 'Shed']);
-    await press('ArrowUp', 'Shift+ArrowRight', 'ArrowDown', 'ArrowRight', 'Shift+ArrowDown', 'Control+End', 'Control+Space');
+    await press(
+      'ArrowUp',
+      'Shift+ArrowRight',
+      'ArrowDown',
+      'ArrowRight',
+      'Shift+ArrowDown',
+      'Control+End',
+      'Control+Space',
+    );
     expect(await selected()).toEqual(['Garage/Car/Body', 'Garage/Car/Wheel_L', 'Shed']);
     expect(
       await row('Wheel_L').evaluate((at) => [at.ariaLevel, at.ariaPosInSet, at.ariaSetSize, at.ariaSelected]),
