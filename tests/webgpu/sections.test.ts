@@ -1,6 +1,6 @@
 // What sections and their caps draw.
 import { boxGeometry, planeGeometry } from 'helio-scene';
-import { ghost, highlight, sectionsOf } from 'helio-scene/cad';
+import { colorBy, ghost, highlight, sectionsOf } from 'helio-scene/cad';
 import { dataLayersOf } from 'helio-scene/layers';
 import { describe, expect, test, vi } from 'vitest';
 import { turn } from '../support/cube-scene.ts';
@@ -103,6 +103,20 @@ test('a cap has the colour of its part, or that of the section, and glass stays 
   expectPixel(await draw(view), 8, 16, BLUE);
   ghost(scene, part);
   expectPixel(await draw(view), 8, 16, BLACK);
+});
+
+test("a cap takes the colour of its part's property, unless the section has one, and keeps a dark outline", async () => {
+  const { scene, view, add } = stage();
+  add(boxGeometry(), flat([1, 1, 1]), { position: [0.0625, 0.0625, 0], metadata: { kind: 'pump' } });
+  const section = addSection(scene, {}, { outline: true });
+  colorBy(scene, 'kind');
+  const image = await draw(view);
+  const [inside, outline] = [16, 12].map((x) => pixelAt(image, x, 16).slice(0, 3));
+  expect(inside).not.toEqual([255, 255, 255]);
+  expectPixel(image, 12, 16, [...inside.map((code) => Math.round(code * 0.08)), 255]);
+  expect(Math.max(...outline)).toBeGreaterThan(0);
+  sectionsOf(scene).update(section, { capColor: [1, 0, 0] });
+  expectPixel(await draw(view), 16, 16, RED);
 });
 
 test('an outline shows on the side of the cut alone, also where a mesh is open', async () => {

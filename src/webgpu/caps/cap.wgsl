@@ -1,5 +1,7 @@
 // Places a vertex of a cap, or of its outline. cap-draws.ts draws the layout of `list`.
 
+const OUTLINE_SHADE = 0.08;
+
 fn listVec3(at: u32) -> vec3f {
   return bitcast<vec3f>(vec3u(list[at], list[at + 1], list[at + 2]));
 }
@@ -15,10 +17,14 @@ fn placeCapVertex(vertex: u32) -> Placed {
   var placed = placedOf(list[cap + 3], Part(), unturned, VertexValues(listVec3(vertex * 4), normal, color, vec4f(0)));
   placed.normal = normal;
   placed.slot = list[cap + 7];
-  if list[cap + 11] != 0 { placed.color = color; }
+  if list[cap + 11] != 0 {
+    placed.color = color;
+    placed.standIn = vec3f(0);
+  }
   if !TRIANGLES {
-    placed.color = vec4f(placed.color.rgb * 0.08, placed.color.a);
-    placed.highlight = vec4f(placed.highlight.rgb * 0.08, placed.highlight.a);
+    placed.color = vec4f(placed.color.rgb * OUTLINE_SHADE, placed.color.a);
+    placed.highlight = vec4f(placed.highlight.rgb * OUTLINE_SHADE, placed.highlight.a);
+    if isStandIn(placed.standIn) { placed.standIn = (placed.standIn + 2) * OUTLINE_SHADE - 2; }
   }
   return placed;
 }
