@@ -9,7 +9,7 @@ const stages = [
   ['scene'],
   ['codecs'],
   ['webgpu', 'controls', 'formats', 'ecs', 'lod', 'three', 'cad', 'debug'],
-  ['tiles'],
+  ['tiles', 'threads'],
   ['inspector'],
   ['cli'],
 ];

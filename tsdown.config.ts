@@ -22,6 +22,8 @@ export default defineConfig({
     'ifc-worker': 'src/formats/ifc/ifc-worker.ts',
     layers: 'src/scene/layers/index.ts',
     lod: 'src/lod/index.ts',
+    threads: 'src/threads/index.ts',
+    'threads-worker': 'src/threads/threads-worker.ts',
     tiles: 'src/tiles/index.ts',
     'tiles-worker': 'src/tiles/tiles-worker.ts',
     usd: 'src/formats/usd/index.ts',

@@ -23,9 +23,11 @@ import { WORKLOAD_NAMES } from './measure/workloads.ts';
 import { formatMachine, readMachine } from './report/machine.ts';
 import { compareStreaming, formatStreamingSection, STREAMING_WORKER } from './streaming/comparison.ts';
 import type { FlightResult } from './streaming/measure.ts';
+import { compareThreads, formatThreadsSection, THREADS_WORKER, type ThreadsPlan } from './threads/comparison.ts';
+import type { ThreadsResult } from './threads/measure.ts';
 import { SCENES } from './worlds/scenes.ts';
 
-interface Flags extends Omit<Plan, 'comparisons'>, BrowserPlan, CadPlan {
+interface Flags extends Omit<Plan, 'comparisons'>, BrowserPlan, CadPlan, ThreadsPlan {
   characters: number;
   flightFrames: number;
   flightMb: number;
@@ -46,6 +48,7 @@ const comparisonNames = [
   'characters',
   'streaming',
   'cad',
+  'threads',
   'browser',
 ];
 const setupNames = Object.keys(SETUPS) as SetupName[];
@@ -84,6 +87,8 @@ const command = new Command('npm run bench --')
   .option('--characters <count>', 'in the animated crowd', wholeNumber(1), 1000)
   .option('--parts <count>', 'in the CAD assembly', wholeNumber(MIN_NODES), 500_000)
   .addOption(someOf('cad-engines', CAD_SETUPS).default(CAD_SETUPS, 'all'))
+  .option('--threads-nodes <count>', 'in the scenes that threads share', wholeNumber(MIN_NODES), 1_000_000)
+  .option('--workers <count>', 'besides the calling thread', wholeNumber(1), 1)
   .option('--flight-frames <count>', 'in each of the two laps of the streamed flight', wholeNumber(1), 1500)
   .option('--flight-mb <megabytes>', 'its memory budget', wholeNumber(16), 512)
   .addOption(someOf('workloads', WORKLOAD_NAMES))
@@ -126,6 +131,8 @@ const stream = (run: JobRunner<FlightResult>) => [compareStreaming(choices, run)
 const flights = named.includes('streaming') ? await withProcesses(stream, profile, STREAMING_WORKER) : [];
 const review = (run: JobRunner<CadResult>) => [compareCad(choices, announced(run))];
 const assemblies = named.includes('cad') ? await withProcesses(review, profile, CAD_WORKER) : [];
+const share = (run: JobRunner<ThreadsResult>) => compareThreads(choices, announced(run));
+const threads = named.includes('threads') ? await withProcesses(share, profile, THREADS_WORKER) : [];
 if (assemblies.length > 0)
   Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three', 'three-mesh-bvh'])).versions);
 if (files.length + crowds.length > 0)
@@ -139,11 +146,12 @@ const text = [
   ...crowds.map(formatCharactersSection),
   ...flights.map(formatStreamingSection),
   ...assemblies.map(formatCadSection),
+  ...threads.map(formatThreadsSection),
   ...browser.map(formatBrowserSection),
 ].join('\n\n');
-console.log(json ? JSON.stringify({ ...report, files, crowds, flights, assemblies, browser }, null, 2) : text);
+console.log(json ? JSON.stringify({ ...report, files, crowds, flights, assemblies, threads, browser }, null, 2) : text);
 if (
   !report.agreed ||
-  [...files, ...crowds, ...flights, ...assemblies, ...browser].some(({ faults }) => faults.length > 0)
+  [...files, ...crowds, ...flights, ...assemblies, ...threads, ...browser].some(({ faults }) => faults.length > 0)
 )
   process.exitCode = EXIT_FAULT;

@@ -4,11 +4,12 @@ import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
 
 const folder = fileURLToPath(new URL('../src/kernels/', import.meta.url));
-const flags = '-O3 --enable simd --runtime stub --importMemory --noExportMemory --noAssert --memoryBase 16';
+const flags = '-O3 --enable simd --runtime stub --importMemory --noExportMemory --noAssert';
 
-async function embed(entry: string, output: string, name: string): Promise<void> {
+async function embed(entry: string, output: string, name: string, more = '--memoryBase 16'): Promise<void> {
+  const options = `${flags} ${more}`.split(' ');
   let binary: Uint8Array | undefined;
-  const { error, stderr } = await asc.main([entry, '--baseDir', folder, '-o', 'out.wasm', ...flags.split(' ')], {
+  const { error, stderr } = await asc.main([entry, '--baseDir', folder, '-o', 'out.wasm', ...options], {
     writeFile(_name, contents) {
       if (contents instanceof Uint8Array) binary = contents;
     },
@@ -20,3 +21,10 @@ async function embed(entry: string, output: string, name: string): Promise<void>
 await embed('simd/index.ts', 'simd-binary.generated.ts', 'SIMD_BINARY');
 // It shares a memory with the first, so it must hold no constant data: that would overwrite the first's.
 await embed('simd/animation/index.ts', 'animation/simd-binary.generated.ts', 'ANIMATION_BINARY');
+// Its constant data lies in the upper half of the bytes that a heap reserves, and the first's in the lower.
+await embed(
+  'simd/threads/index.ts',
+  'threads/simd-binary.generated.ts',
+  'THREADS_BINARY',
+  '--memoryBase 512 --enable threads',
+);

@@ -13,9 +13,12 @@ import type { Engine, LoadedWorld } from './engine.ts';
 const KERNELS: Record<string, 'simd' | 'twin' | undefined> = { simd: 'simd', twin: 'twin', 'two-views': 'simd' };
 
 export function build(world: World, variant = ''): Engine {
-  const kernels = KERNELS[variant];
-  const scene = new Scene({ kernels });
-  const view = scene.createView();
+  const scene = new Scene({ kernels: KERNELS[variant] });
+  return buildIn(scene, scene.createView(), world, variant).engine;
+}
+
+/** Fills an empty scene. `handles` are by the world's nodes. */
+export function buildIn(scene: Scene, view: View, world: World, variant: string) {
   const materials = Array.from({ length: MATERIALS }, (_, m) =>
     scene.materials.create({ baseColor: [m / MATERIALS, 0.5, 0.5, 1] }),
   );
@@ -77,8 +80,9 @@ export function build(world: World, variant = ''): Engine {
     save: () => saveScene(scene, { encoding: variant === 'text' ? 'text' : 'binary' }),
     load: async (file) => loadedWorld(await loadScene(file)),
   };
-  if (!kernels) return engine;
-  return { ...engine, ...framesByStage(world, scene, view, variant === 'two-views' ? scene.createView() : null) };
+  if (!KERNELS[variant]) return { engine, handles };
+  const rearView = variant === 'two-views' ? scene.createView() : null;
+  return { engine: { ...engine, ...framesByStage(world, scene, view, rearView) }, handles };
 }
 
 function loadedWorld(scene: Scene): LoadedWorld {

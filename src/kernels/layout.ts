@@ -86,16 +86,18 @@ export const FORMED_SIZE = 5;
 export const QUEUE_LAST = 2;
 
 // The state of one frustum walk, in words: a direction that orders pages near to far, the count of
-// boxes tested, the planes, and the stack. A plane is a normal that points inwards and a distance.
+// boxes tested, the planes, scratch, and the stack. A plane is a normal that points inwards and a distance.
 export const WALK_FORWARD = 0;
 export const WALK_TESTED = 3;
 export const WALK_PLANES = 4;
 export const MAX_PLANES = 16;
-export const WALK_STACK = 68;
+/** For each plane, the lanes of the current page that it cuts. */
+export const WALK_CUT_LANES = 68;
+export const WALK_STACK = 84;
 /** Page, mask of planes still to test, level, depth. */
 export const STACK_ITEM = 4;
 /** A stack holds up to 16 items for each level; no tree reaches 32 levels. */
-export const WALK_WORDS = 2116;
+export const WALK_WORDS = 2132;
 
 /**
  * Rows go through the kernels this many at a time, so that the second finds the first's output in the cache.

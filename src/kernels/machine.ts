@@ -38,6 +38,13 @@ function simdModule(binary: string): WebAssembly.Module {
   return module;
 }
 
+/** What makes a machine's memories shared between threads. */
+export interface Sharing {
+  readonly limits: { readonly shared: true; readonly maximum: number };
+  /** The binary with its import of the memory changed to match. */
+  adapt(binary: string): string;
+}
+
 const link = (module: WebAssembly.Module, memory: WebAssembly.Memory): unknown =>
   new WebAssembly.Instance(module, { env: { memory } }).exports;
 
@@ -58,6 +65,8 @@ export class Machine {
   readonly heap = new Heap();
   kernels = twins(this.heap);
   path: KernelPath = 'twin';
+  /** Whoever changes it must move the heap. */
+  sharing: Sharing | null = null;
   private waitsToGrow = false;
 
   constructor(choice: KernelPath | 'auto' = 'auto') {
@@ -86,7 +95,7 @@ export class Machine {
     let linked: WebAssembly.Memory | null = null;
     const follow = (): void => {
       const { memory } = this.heap;
-      if (memory !== linked) extension.kernels = memory ? (link(simdModule(binary), memory) as T) : twin;
+      if (memory !== linked) extension.kernels = memory ? (link(this.compile(binary), memory) as T) : twin;
       linked = memory;
     };
     this.heap.moves.add(follow);
@@ -111,10 +120,14 @@ export class Machine {
     this.heap.release();
   }
 
+  compile(binary: string): WebAssembly.Module {
+    return simdModule(this.sharing?.adapt(binary) ?? binary);
+  }
+
   /** A new memory, with the kernels on it. */
   private linkMemory(bytes: number): WebAssembly.Memory {
-    const module = simdModule(SIMD_BINARY);
-    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / WASM_PAGE) });
+    const module = this.compile(SIMD_BINARY);
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / WASM_PAGE), ...this.sharing?.limits });
     this.kernels = link(module, memory) as Kernels;
     return memory;
   }

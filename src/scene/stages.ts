@@ -98,6 +98,7 @@ export class Stages implements IndexedGraph {
 
   private computeTransforms(): void {
     const { rows, worlds } = this.graph;
+    this.transformsUpdated += this.index.pool.split?.computeTransforms() ?? 0;
     for (let count = rows.takeBatch(worlds.dirty, 0); count > 0; count = rows.takeBatch(worlds.dirty, count)) {
       worlds.compute(rows.batch, count);
       this.index.followBatch(count);

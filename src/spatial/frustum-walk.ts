@@ -70,9 +70,9 @@ export class FrustumWalk {
   }
 
   /** Appends the tree's drawn entries that may be in the volume. */
-  collect({ root, size }: BoxTree, found: FoundList): void {
-    if (root === 0) return;
-    const { pool } = this.index;
+  collect(tree: BoxTree, found: FoundList): void {
+    const { root, size, pool } = tree;
+    if (root === 0 || pool.split?.collect(tree, found, this.state, this.planeCount)) return;
     for (;;) {
       const count = pool.machine.kernels.cull(
         pool.pages.address,

@@ -19,6 +19,7 @@ import { enqueue, entryWord, fitToPage } from '../kernels/twins/pages.ts';
 import { Column, resizeAll } from '../memory/column.ts';
 import type { BoxTree } from './box-tree.ts';
 import { type EntryList, LOOSE_REF } from './entry-list.ts';
+import type { SplitWork } from './split-work.ts';
 
 /** A word of the header that no kernel reads. A float: how crowded the page was left when it was last regrouped, or 0. */
 export const CROWDING = 6;
@@ -37,10 +38,13 @@ export class PagePool {
   /** Leaves that removals left nearly empty. */
   readonly thinned = new IntList();
   readonly machine: Machine;
+  /** Null while the scene has one thread. */
+  split: SplitWork | null = null;
   private readonly trees: (BoxTree | null)[] = [null];
   private readonly freeTrees = new IntList();
   private readonly freePages = new IntList();
-  private readonly roots: Column<Int32Array>;
+  /** Where a refit lists the roots that it reached. */
+  readonly roots: Column<Int32Array>;
   /** Where a kernel reads or writes one loose entry. */
   private readonly loose: Column<Int32Array>;
 
@@ -228,7 +232,8 @@ export class PagePool {
 
   refit(): void {
     if (this.nextQueued(0) <= 0) return;
-    const count = this.machine.kernels.refit(this.pages.address, this.headers.address, this.roots.address);
+    const count =
+      this.split?.refit() ?? this.machine.kernels.refit(this.pages.address, this.headers.address, this.roots.address);
     for (let i = 0; i < count; i++) this.treeOf(this.roots.array[i])?.owner.treeChanged();
   }
 }

@@ -33,7 +33,8 @@ export class SpatialIndex implements RowObserver {
   /** Since the caller last cleared them: boxes computed, and entries that came, went or changed in a static tree. */
   boundsUpdated = 0;
   staticChanges = 0;
-  private moved = 0;
+  /** Boxes written for rows that moved, since the last `settle`. */
+  moved = 0;
   private readonly upkeep: Upkeep;
   private readonly newcomers = new IntList();
   private readonly restyled = new IntList();

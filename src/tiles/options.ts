@@ -1,4 +1,5 @@
 import { checkFunction, checkInteger, checkNumber, checkObject, checkPositive } from '../base/arguments.ts';
+import { countCores } from '../base/cores.ts';
 import { type HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { SiblingOptions } from '../formats/source/siblings.ts';
@@ -97,9 +98,4 @@ export function makeSettings(options: StreamerOptions): Settings {
     timeout: checkPositive('timeout', timeout),
     onError: checkFunction('onError', onError),
   };
-}
-
-function countCores(): number {
-  const os = globalThis.process?.getBuiltinModule?.('node:os');
-  return os?.availableParallelism() ?? globalThis.navigator?.hardwareConcurrency ?? 2;
 }

@@ -85,6 +85,26 @@ export function worldBounds(
   headers: usize,
   tick: u32,
 ): u32 {
+  return inline.always(
+    writeBoxes(rows, count, worlds, flags, drawables, shapes, origin, entries, pages, headers, tick, true),
+  );
+}
+
+/** Unless it `queues` the pages, it writes only the rows' own entries, so threads can run it side by side. */
+export function writeBoxes(
+  rows: usize,
+  count: u32,
+  worlds: usize,
+  flags: usize,
+  drawables: usize,
+  shapes: usize,
+  origin: usize,
+  entries: usize,
+  pages: usize,
+  headers: usize,
+  tick: u32,
+  queues: bool,
+): u32 {
   let written: u32 = 0;
   const originX = v128.load64_zero(origin);
   const originY = v128.load64_zero(origin, 8);
@@ -96,7 +116,7 @@ export function worldBounds(
     const out = inline.always(entryAddress(pages, entry));
     const key = inline.always(storeBox(row, worlds, flags, drawables, shapes, originX, originY, originZ, out, 16));
     store<u32>(out, key | (tick << TICK_SHIFT), KEY_OFFSET * 4);
-    inline.always(enqueue(headers, entry >> 4));
+    if (queues) inline.always(enqueue(headers, entry >> 4));
     written++;
   }
   return written;

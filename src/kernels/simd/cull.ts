@@ -7,6 +7,7 @@ import {
   PAGE_WORDS,
   REF_OFFSET,
   STACK_ITEM,
+  WALK_CUT_LANES,
   WALK_FORWARD,
   WALK_PLANES,
   WALK_STACK,
@@ -30,9 +31,6 @@ const PACKING = memory.data<u32>([
   L3, L0, L0, L0,  L0, L3, L0, L0,  L1, L3, L0, L0,  L0, L1, L3, L0,
   L2, L3, L0, L0,  L0, L2, L3, L0,  L1, L2, L3, L0,  L0, L1, L2, L3,
 ], 16);
-
-/** For each plane, the lanes of the current page that it cuts. */
-const CUT_LANES = memory.data(64, 4);
 
 /** The lanes of a page whose corner is behind a plane: the furthest corner along the normal, or the nearest. */
 function lanesBehind(page: usize, plane: usize, furthest: bool): u32 {
@@ -89,17 +87,38 @@ export function cull(
   count: u32,
   capacity: u32,
 ): i32 {
+  v128.store(walk, i32x4(root, (1 << planeCount) - 1, rootLevel, 0), WALK_STACK * 4);
+  return inline.always(walkDown(pages, root, walk, refs, keys, count, capacity, -1));
+}
+
+/**
+ * Walks from the one item on the stack. With a `frontier` of 0 or more, it stops at pages of that level, and lists
+ * their stack items at `refs`, in the order in which it would have entered them.
+ */
+export function walkDown(
+  pages: usize,
+  root: u32,
+  walk: usize,
+  refs: usize,
+  keys: usize,
+  count: u32,
+  capacity: u32,
+  frontier: i32,
+): i32 {
   const planes = walk + WALK_PLANES * 4;
   const bottom = walk + WALK_STACK * 4;
   let tested = load<u32>(walk, WALK_TESTED * 4);
   let top = bottom + ITEM;
-  v128.store(bottom, i32x4(root, (1 << planeCount) - 1, rootLevel, 0));
 
   while (top > bottom) {
     top -= ITEM;
     const id = load<u32>(top);
     const active = load<u32>(top, 4);
     const level = load<u32>(top, 8);
+    if (frontier >= 0 && level === <u32>frontier) {
+      v128.store(refs + count++ * ITEM, v128.load(top));
+      continue;
+    }
     const page = pages + id * (PAGE_WORDS * 4);
     const zero = i32x4.splat(0);
     let lanes = inline.always(
@@ -125,7 +144,8 @@ export function cull(
     }
 
     for (let left = active; left !== 0; left &= left - 1) {
-      store<u32>(CUT_LANES + ctz(left) * 4, inline.always(lanesBehind(page, planes + ctz(left) * 16, false)));
+      const cut = inline.always(lanesBehind(page, planes + ctz(left) * 16, false));
+      store<u32>(walk + ctz(left) * 4, cut, WALK_CUT_LANES * 4);
     }
     // Leaves are not worth ordering, unless the tree has nothing else to order.
     const ordered = level > 1 || id === root;
@@ -135,7 +155,7 @@ export function cull(
       const entry = inline.always(entryAddress(page, lane));
       let cutting: u32 = 0;
       for (let left = active; left !== 0; left &= left - 1) {
-        cutting |= ((load<u32>(CUT_LANES + ctz(left) * 4) >> lane) & 1) << ctz(left);
+        cutting |= ((load<u32>(walk + ctz(left) * 4, WALK_CUT_LANES * 4) >> lane) & 1) << ctz(left);
       }
       let at = top;
       if (ordered) {

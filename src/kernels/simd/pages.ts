@@ -5,6 +5,7 @@ import {
   HEADER,
   KEY_MASK,
   KEY_OFFSET,
+  LEVEL,
   MAX_OFFSET,
   PAGE_WORDS,
   QUEUE_LAST,
@@ -40,7 +41,26 @@ function greatest(at: usize): v128 {
   return f32x4.pmax(all, f32x4.shuffle(all, all, 1, 0, 3, 2));
 }
 
+/** Fits the entry `above` to the page that it stands for. */
+export function fitEntry(pages: usize, page: u32, above: u32): void {
+  const from = pages + page * (PAGE_WORDS * 4);
+  const out = inline.always(entryAddress(pages, above));
+  for (let axis: usize = 0; axis < 48; axis += 16) {
+    v128.store32_lane(out + axis, inline.always(least(from + axis)), 0);
+    v128.store32_lane(out + axis, inline.always(greatest(from + axis + MAX_OFFSET * 4)), 0, MAX_OFFSET * 4);
+  }
+  const keys = from + KEY_OFFSET * 4;
+  const first = v128.or(v128.load(keys), v128.load(keys + BLOCK));
+  const all = v128.or(first, v128.or(v128.load(keys + BLOCK * 2), v128.load(keys + BLOCK * 3)));
+  store<u32>(out, <u32>v128.any_true(v128.and(all, i32x4.splat(KEY_MASK))), KEY_OFFSET * 4);
+}
+
 export function refit(pages: usize, headers: usize, roots: usize): u32 {
+  return inline.always(emptyQueue(pages, headers, roots, true));
+}
+
+/** Unless it `fitsLeaves`, the entries above the queued leaves must be fitted already. */
+export function emptyQueue(pages: usize, headers: usize, roots: usize, fitsLeaves: bool): u32 {
   let rootCount: u32 = 0;
   for (let page = load<i32>(headers, QUEUE_NEXT * 4); page > 0; ) {
     const header = headers + page * (HEADER * 4);
@@ -48,16 +68,7 @@ export function refit(pages: usize, headers: usize, roots: usize): u32 {
     if (above === 0) {
       store<u32>(roots + rootCount++ * 4, page);
     } else {
-      const from = pages + page * (PAGE_WORDS * 4);
-      const out = inline.always(entryAddress(pages, above));
-      for (let axis: usize = 0; axis < 48; axis += 16) {
-        v128.store32_lane(out + axis, inline.always(least(from + axis)), 0);
-        v128.store32_lane(out + axis, inline.always(greatest(from + axis + MAX_OFFSET * 4)), 0, MAX_OFFSET * 4);
-      }
-      const keys = from + KEY_OFFSET * 4;
-      const first = v128.or(v128.load(keys), v128.load(keys + BLOCK));
-      const all = v128.or(first, v128.or(v128.load(keys + BLOCK * 2), v128.load(keys + BLOCK * 3)));
-      store<u32>(out, <u32>v128.any_true(v128.and(all, i32x4.splat(KEY_MASK))), KEY_OFFSET * 4);
+      if (fitsLeaves || load<u32>(header, LEVEL * 4) > 0) inline.always(fitEntry(pages, page, above));
       inline.always(enqueue(headers, above >> 4));
     }
     page = load<i32>(header, QUEUE_NEXT * 4);

@@ -1,0 +1,96 @@
+import { checkInteger, checkObject } from '../base/arguments.ts';
+import { countCores } from '../base/cores.ts';
+import { type HelioError, invalid } from '../base/errors.ts';
+import type { Machine } from '../kernels/machine.ts';
+import { Scene } from '../scene/scene.ts';
+import { DISPOSED, Team, type ThreadsFallback } from './team.ts';
+
+export type { ThreadsFallback };
+
+/** How many workers to start, and from where. */
+export interface ThreadOptions {
+  /** Threads besides the calling one, from 0 to 64. The default is one fewer than the cores, and at most 3. */
+  workers?: number;
+  /** Where `threads-worker.js` is served from, for a bundler that does not follow it. */
+  workerUrl?: string | URL;
+}
+
+/** Counts since `startThreads`. */
+export interface ThreadStats {
+  /** The pieces that updates and culls were split into. Small ones are not split. */
+  tasks: number;
+  /** Those of them that workers did. The calling thread did the rest. */
+  workerTasks: number;
+  /** How often a worker held a task for a second, so that the work was done again without it. */
+  stalls: number;
+}
+
+/** A full update is bound by the memory's speed, which a few cores use up. */
+const DEFAULT_MOST_WORKERS = 3;
+
+/** The workers of one scene, or the reason why it has none. `startThreads` makes it. */
+export class Threads {
+  /** The object is reused. */
+  readonly stats: Readonly<ThreadStats>;
+  private readonly outcome: Team | ThreadsFallback;
+
+  /** @internal */
+  constructor(outcome: Team | ThreadsFallback) {
+    this.outcome = outcome;
+    this.stats = outcome instanceof Team ? outcome.jobs.stats : { tasks: 0, workerTasks: 0, stalls: 0 };
+  }
+
+  /** How many are ready for work now, besides the calling thread. */
+  get workers(): number {
+    return this.outcome instanceof Team ? this.outcome.jobs.crew.joined : 0;
+  }
+
+  /** Null while the scene has workers. */
+  get fallback(): ThreadsFallback | null {
+    return this.outcome instanceof Team ? this.outcome.fallback : this.outcome;
+  }
+
+  /** Ends the workers, and the scene goes on with one thread. Disposing of the scene ends them too. */
+  dispose(): void {
+    if (this.outcome instanceof Team) this.outcome.end(DISPOSED);
+  }
+}
+
+/**
+ * Has workers share the large updates and culls of a scene, in place of any that it had. The results stay the same, bit
+ * for bit. The scene can be used while they start, and where they cannot, it stays on one thread and `fallback` says why.
+ */
+export async function startThreads(scene: Scene, options: ThreadOptions = {}): Promise<Threads> {
+  if (!(scene instanceof Scene)) throw invalid('scene', 'a Scene', scene);
+  const { workers = Math.min(countCores() - 1, DEFAULT_MOST_WORKERS), workerUrl } = checkObject('options', options);
+  checkInteger('workers', workers, 0, 64);
+  if (workerUrl !== undefined && typeof workerUrl !== 'string' && !(workerUrl instanceof URL)) {
+    throw invalid('workerUrl', 'a URL', workerUrl);
+  }
+  const { graph, index } = scene.stages;
+  graph.assertLive();
+  if (index.pool.split instanceof Team) index.pool.split.end(DISPOSED);
+
+  const obstacle = findObstacle(graph.machine, workers);
+  if (obstacle) return new Threads(obstacle);
+  let team: Team;
+  try {
+    team = new Team(scene.stages, { workers, workerUrl });
+  } catch (error) {
+    return new Threads({ reason: 'no-memory', message: (error as HelioError).detail });
+  }
+  await team.started;
+  return new Threads(team);
+}
+
+function findObstacle(machine: Machine, workers: number): ThreadsFallback | null {
+  if (typeof SharedArrayBuffer === 'undefined' || globalThis.crossOriginIsolated === false) {
+    const headers = 'Cross-Origin-Opener-Policy: same-origin and Cross-Origin-Embedder-Policy: require-corp';
+    return { reason: 'not-isolated', message: `a page shares memory only if it is served with ${headers}` };
+  }
+  if (workers === 0) return { reason: 'no-workers', message: 'workers is 0, as it is by default with one core' };
+  // A small scene may have been left on the twins until it grows.
+  machine.expect(Infinity);
+  if (machine.path === 'simd') return null;
+  return { reason: 'no-simd', message: 'threads need the WebAssembly kernels, and the scene runs their twins' };
+}
