@@ -42,6 +42,13 @@ test('a streamed flight stays whole and within its budget', () => {
   expect(JSON.parse(stdout).flights[0].tables[0].rows[0][0]).toBe(60);
 });
 
+test('two threads agree with one and with the model, and their shared memory is counted', () => {
+  const { status, stdout, stderr } = bench(`threads ${SMALL} --threads-nodes 20000 --json`);
+  expect(status, stdout + stderr).toBe(0);
+  const [, alone, shared] = JSON.parse(stdout).threads[0].table.rows.at(-1);
+  expect(shared).toBeGreaterThan(alone * 0.9);
+});
+
 test('an engine whose process fails gives status 1', () => {
   const crash = "data:text/javascript,if(process.argv[1].endsWith('worker.mjs'))process.exit(9)";
   const { status, stdout } = bench(`--engines three ${SMALL}`, { NODE_OPTIONS: `--import=${crash}` });

@@ -10,7 +10,7 @@ import { GltfBuilder, jsonBytes } from './gltf-builder.ts';
 export const pause = (ms = 1) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** A loopback server of a folder or of some files. `faults` maps a path to a status, 'cut', 'short', 'hang' or 'slow'. */
-export async function serve(files) {
+export async function serve(files, headers = {}) {
   const site = { url: '', faults: new Map(), requests: [], dropped: [] };
   const read = (path) => {
     if (typeof files !== 'string') return files[path];
@@ -25,6 +25,7 @@ export async function serve(files) {
     const [bytes, fault] = [read(path), site.faults.get(path)];
     site.requests.push(request.url.slice(1));
     response.setHeader('access-control-allow-origin', '*');
+    for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
     response.setHeader(
       'content-type',
       { html: 'text/html', js: 'text/javascript' }[path.split('.').at(-1)] ?? 'model/x',

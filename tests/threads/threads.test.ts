@@ -1,5 +1,5 @@
 import { Scene, trimMemory } from 'helio-scene';
-import { animatorsOf } from 'helio-scene/animation';
+import { animationsOf } from 'helio-scene/animation';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { startThreads } from 'helio-scene/threads';
 import { expect, test, vi } from 'vitest';
@@ -61,11 +61,11 @@ test('the workers follow a scene as it grows and is trimmed', async () => {
   giveWorkersAHeadStart();
   const { scene, both, frame } = pair();
   const threads = await startThreads(scene, options);
-  const sizes = [scene.memoryBytes];
+  const sizes = [scene.byteLength];
   const workersHelp = () => {
     const before = threads.stats.workerTasks;
     frame();
-    sizes.push(scene.memoryBytes);
+    sizes.push(scene.byteLength);
     return threads.stats.workerTasks > before;
   };
   const crowds = both.map(({ scene, grow }) => {
@@ -89,7 +89,7 @@ test('the workers follow a scene as it grows and is trimmed', async () => {
 test('later threads replace earlier ones, and disposing of them leaves a plain scene', async () => {
   splitEverything();
   const { scene, frame } = pair();
-  const bytes = scene.memoryBytes;
+  const bytes = scene.byteLength;
   const [first, second] = await Promise.all([startThreads(scene, options), startThreads(scene, options)]);
   first.dispose();
   frame();
@@ -98,15 +98,16 @@ test('later threads replace earlier ones, and disposing of them leaves a plain s
   const { tasks } = second.stats;
   frame();
   expect([isShared(scene), second.workers, second.stats.tasks]).toEqual([false, 0, tasks]);
-  expect(scene.memoryBytes).toBeLessThanOrEqual(bytes * 1.2);
+  expect(scene.byteLength).toBeLessThanOrEqual(bytes * 1.2);
 });
 
 test('a skin is animated and saved on a shared heap, and after it', async () => {
   splitEverything();
   const scene = new Scene();
-  const { group, cube } = skinnedCube(scene);
+  const { joint, cube } = skinnedCube(scene);
   const clip = ramp(scene, 'position', [0, 0, 0], [8, 0, 0]);
-  animatorsOf(scene).play(group, clip);
+  animationsOf(scene).set(joint, { clips: [clip] });
+  animationsOf(scene).play(joint, clip);
   scene.update(0.25);
   const threads = await startThreads(scene, options);
   scene.update(0.25);
@@ -121,10 +122,13 @@ test('a skin is animated and saved on a shared heap, and after it', async () => 
 
 test('the renderer draws the same from a shared heap, on either path', async () => {
   splitEverything();
-  const [alone, shared] = [buildTown({ side: 3 }), buildTown({ side: 3 })];
+  const [alone, shared] = [0, 1].map(() => buildTown({ side: 3 }));
   await startThreads(shared.scene, options);
   for (const path of PATHS.slice(0, 2)) {
-    const draw = ({ view }) => gpu.renderer.renderToImage(view, { width: 64, height: 48, ...path });
+    const draw = ({ scene, root }) => {
+      scene.setPosition(root, [PATHS.indexOf(path), 0, 0]);
+      return gpu.renderer.renderToImage(squareView(scene, { position: [0, 6, 30] }), { width: 64, height: 48, ...path });
+    };
     const expected = await draw(alone);
     expect(new Set(new Uint32Array(expected.pixels.buffer)).size).toBeGreaterThan(10);
     expect(countDifferences(await draw(shared), expected)).toBe(0);

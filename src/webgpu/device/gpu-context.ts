@@ -84,7 +84,11 @@ export class GpuContext {
 
   /** Writes `count` elements of `data`, from element `first` on, at a byte offset. */
   write(buffer: GPUBuffer, offset: number, data: Words, first = 0, count = data.length - first): void {
-    this.device.queue.writeBuffer(buffer, offset, data, first, count);
+    const { queue } = this.device;
+    // A scene with threads lies in a shared memory. Browsers read that, but Node's `webgpu` 0.6.2 crashes on it.
+    const needsCopy = globalThis.process !== undefined && !(data.buffer instanceof ArrayBuffer);
+    if (needsCopy) queue.writeBuffer(buffer, offset, data.slice(first, first + count));
+    else queue.writeBuffer(buffer, offset, data, first, count);
     this.stats.bytesUploaded += count * 4;
   }
 
