@@ -23,6 +23,8 @@ const LARGE_NODE_COUNT = 2048;
 let compiled: Map<string, WebAssembly.Module | Error> | undefined;
 let liveMemories = 0;
 let collected: FinalizationRegistry<null> | undefined;
+/** Not a closure within a machine, which would keep that one alive for good. */
+const forgetMemory = (): number => liveMemories--;
 
 /** Compiles at most once: under a content security policy, each try is reported as a violation. */
 function simdModule(binary: string): WebAssembly.Module {
@@ -140,7 +142,7 @@ export class Machine {
     }
     this.path = 'simd';
     liveMemories++;
-    collected ??= new FinalizationRegistry(() => liveMemories--);
+    collected ??= new FinalizationRegistry(forgetMemory);
     collected.register(this, null, this);
     return null;
   }

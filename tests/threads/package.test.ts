@@ -44,7 +44,7 @@ test('in Node, workers help, and neither keep the process alive nor outlive a sc
   const program = `${PROGRAM}
     const ended = new Promise((resolve) => process.once('worker', (worker) => worker.on('exit', resolve)));
     console.log(JSON.stringify(await slide({ workers: 1 })));
-    const collecting = setInterval(gc, 10);
+    const collecting = setInterval(() => (performance.now() > 60_000 ? process.exit(1) : gc()), 10);
     await ended;
     clearInterval(collecting);
     globalThis.kept = await startThreads(new Scene(), { workers: 1 });`;
