@@ -24,6 +24,7 @@ export default defineConfig({
     lod: 'src/lod/index.ts',
     threads: 'src/threads/index.ts',
     'threads-worker': 'src/threads/threads-worker.ts',
+    three: 'src/three/index.ts',
     tiles: 'src/tiles/index.ts',
     'tiles-worker': 'src/tiles/tiles-worker.ts',
     usd: 'src/formats/usd/index.ts',

@@ -96,10 +96,12 @@ function TreeRow({ tree, drag, row, node, indent }: Parts & { row: number; node:
         <NameEditor tree={tree} node={node} />
       ) : (
         <>
-          <span class={scene.getName(node) ? 'tree-name clip' : 'tree-name clip unnamed'} title={label}>
-            {label}
+          <span class="tree-text">
+            <span class={scene.getName(node) ? 'tree-name clip' : 'tree-name clip unnamed'} title={label}>
+              {label}
+            </span>
+            {hint && hint !== label && <span class="tree-hint">{hint}</span>}
           </span>
-          <span class="tree-hint clip">{hint !== label && hint}</span>
           <Button
             look="icon"
             icon={isHidden ? EyeOff : Eye}
@@ -121,7 +123,7 @@ function NameEditor({ tree, node }: { tree: TreeState; node: NodeHandle }) {
     if (tree.renaming.peek() !== node) return;
     tree.renaming.value = null;
     const name = (field.current as HTMLInputElement).value;
-    if (!keeps || !tree.scene.has(node) || name === tree.scene.getName(node)) return;
+    if (!keeps || state.scene !== tree.scene || !tree.scene.has(node) || name === tree.scene.getName(node)) return;
     state.edit(`Rename ${labelOf(tree.scene, node)}`, (scene) => scene.setName(node, name));
   };
   useLayoutEffect(() => {

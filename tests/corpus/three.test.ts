@@ -1,0 +1,59 @@
+// Real files through the three.js bridge, beside plain three.js in the same browser.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openBrowser } from '../support/browser.ts';
+import { compare, expectSame } from '../three/pictures.ts';
+
+const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
+const BOTH = ['WebGLRenderer', 'WebGPURenderer'];
+const facts = JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'));
+const files = Object.keys(facts).filter((file) => file.startsWith('gltf/'));
+
+let browser: Awaited<ReturnType<typeof openBrowser>>;
+let tab: Awaited<ReturnType<typeof browser.openPage>>;
+beforeAll(async () => {
+  browser = await openBrowser([CORPUS]);
+  tab = await browser.openPage();
+});
+afterAll(() => browser?.close());
+
+const draw = (way: string, file: string, ...rest: unknown[]) =>
+  tab.call('tests/corpus/three.page.ts', way, `/@fs${join(CORPUS, file)}`, ...rest);
+
+/** Files of mirrored, blended, masked and textured parts, lines and points, which are also drawn as instances. */
+const IN_COPIES = /AlphaBlend|NegativeScale|NormalTangentMirror|MeshPrimitiveModes|KenneyCity|Box\/|Simple/;
+
+test.each(files.filter((file) => facts[file].animations === 0))('adopted, %s draws as it did', async (file) => {
+  const { pairs, meshNodes } = await draw('adopted', file, BOTH, IN_COPIES.test(file));
+  await expectSame(file, pairs);
+  if (!/Morph|Instancing/.test(file)) expect(meshNodes).toBeGreaterThanOrEqual(facts[file].meshNodes);
+});
+
+// They have nodes that are hidden by an extension, which three.js does not read.
+const HIDING = /BowShooting|Sundial/;
+/** All these add is triangles, and time. */
+const LARGE = /ChessBoard|MetalRough|HyparCell|MorphStress.*Meshopt|KenneyCity\/[br]|Box(?!Vertex|Animated)/;
+const LAMP = 'gltf/AnisotropyBarnLamp/glTF-KTX2-Basisu/AnisotropyBarnLamp.gltf';
+const ON_BOTH = /Fox\/Fox|AnimatedMorphCube\.glb|TextureTransform/;
+
+test.each(files.filter((file) => !HIDING.test(file) && file !== LAMP && !LARGE.test(file)))(
+  "from helio's importer, %s draws as from three.js's, in the middle of an animation if it has one",
+  async (file) => {
+    const renderers = ON_BOTH.test(file) ? BOTH : BOTH.slice(0, 1);
+    await expectSame(
+      `imported ${file}`,
+      await draw('imported', file, renderers, facts[file].animations > 0 ? 0.4 : null),
+    );
+  },
+);
+
+test("from helio's importer, KTX2 images show; it keeps no tangents, so an anisotropic sheen is only close", async () => {
+  const [{ plain, bridged }] = await draw('imported', LAMP, BOTH.slice(0, 1), null);
+  expect(compare(plain, bridged, 32).different).toBeLessThan(0.15);
+});
+
+test('the page had no error', () => {
+  // `WebGPURenderer` has no line loops.
+  expect(tab.problems.filter((problem) => !/GPU stall due to ReadPixels|THREE.LineLoop/.test(problem))).toEqual([]);
+});
