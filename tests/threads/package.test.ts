@@ -60,7 +60,10 @@ test('an isolated page has workers, bundled by Vite or from plain files, and any
   };
   const script = '<script type="module" src="main.js"></script>';
   writeFileSync(join(folder, 'index.html'), script);
-  writeFileSync(join(folder, 'plain.html'), `<script type="importmap">${JSON.stringify({ imports })}</script>${script}`);
+  writeFileSync(
+    join(folder, 'plain.html'),
+    `<script type="importmap">${JSON.stringify({ imports })}</script>${script}`,
+  );
   writeFileSync(join(folder, 'main.js'), `${PROGRAM} window.slide = slide;`);
   await build({ root: folder, configFile: false, logLevel: 'error', build: { minify: false } });
   const [isolated, open] = [await serve(folder, ISOLATING), await serve(folder)];

@@ -2,6 +2,8 @@ import { Scene, trimMemory } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { startThreads } from 'helio-scene/threads';
+import { toThree } from 'helio-scene/three';
+import { PerspectiveCamera } from 'three';
 import { expect, test, vi } from 'vitest';
 import { CULL_SUBTREE, FIT_LEAVES, JOIN_FOUND, UPDATE_ROWS } from '../../src/kernels/threads/layout.ts';
 import { TUNING } from '../../src/threads/tuning.ts';
@@ -11,6 +13,7 @@ import { describeScene } from '../support/describe-scene.ts';
 import { useRenderer } from '../support/gpu.ts';
 import { buildTown, countDifferences, PATHS } from '../support/gpu-town.ts';
 import { differences, giveWorkersAHeadStart, splitEverything, useWorker } from '../support/threads.ts';
+import { PaperRenderer } from '../three/paper-renderer.ts';
 
 const options = useWorker();
 const gpu = useRenderer();
@@ -127,13 +130,37 @@ test('the renderer draws the same from a shared heap, on either path', async () 
   for (const path of PATHS.slice(0, 2)) {
     const draw = ({ scene, root }) => {
       scene.setPosition(root, [PATHS.indexOf(path), 0, 0]);
-      return gpu.renderer.renderToImage(squareView(scene, { position: [0, 6, 30] }), { width: 64, height: 48, ...path });
+      return gpu.renderer.renderToImage(squareView(scene, { position: [0, 6, 30] }), {
+        width: 64,
+        height: 48,
+        ...path,
+      });
     };
     const expected = await draw(alone);
     expect(new Set(new Uint32Array(expected.pixels.buffer)).size).toBeGreaterThan(10);
     expect(countDifferences(await draw(shared), expected)).toBe(0);
   }
   shared.scene.dispose();
+});
+
+test('three.js is given the same copies before, with and after threads', async () => {
+  splitEverything();
+  const { scene, both, frame } = pair();
+  const camera = new PerspectiveCamera();
+  const bridges = both.map(({ scene }) => [new PaperRenderer(), toThree(scene)]);
+  function compare() {
+    frame();
+    const [expected, drawn] = bridges.map(([renderer, object]) =>
+      renderer.render(object, camera).map(({ matrix }) => matrix.elements.join()),
+    );
+    expect(expected.length).toBeGreaterThan(100);
+    expect(drawn).toEqual(expected);
+  }
+  compare();
+  const threads = await startThreads(scene, options);
+  compare();
+  threads.dispose();
+  compare();
 });
 
 test.each([
