@@ -10,7 +10,14 @@ function skipZeros(bits: usize, word: u32, words: u32): u32 {
 }
 
 export function spreadByLinks(dirty: usize, words: u32, links: usize): void {
+  let reached: u32 = 0;
+  let furthest: u32 = 0;
   for (let word = skipZeros(dirty, 0, words); word < words; word = skipZeros(dirty, word + 1, words)) {
+    // A few writes may move most of a scene. With a sixteenth of the rows reached and a quarter ahead, a sweep is quicker.
+    if (reached > words * 2 && furthest >> 5 > word + (words >> 2)) {
+      spreadBySweep(dirty, words, links);
+      return;
+    }
     let left = load<u32>(dirty + word * 4);
     while (left !== 0) {
       const bit = ctz(left);
@@ -18,6 +25,8 @@ export function spreadByLinks(dirty: usize, words: u32, links: usize): void {
       while (child !== 0) {
         const at = dirty + (child >> 5) * 4;
         store<u32>(at, load<u32>(at) | (1 << child));
+        reached++;
+        furthest = max(furthest, child);
         child = load<u32>(links + child * (LINKS * 4), NEXT * 4);
       }
       left = load<u32>(dirty + word * 4) & ((<u32>-2) << bit);
