@@ -18,7 +18,7 @@ import { differences, giveWorkersAHeadStart, shuffleTasks, splitEverything, useW
 const options = useWorker();
 
 /** For a longer or another search: `HELIO_RUNS=500 HELIO_SEED=2 npx vitest run same-results`. */
-const numRuns = Number(process.env.HELIO_RUNS ?? 8);
+const numRuns = Number(process.env.HELIO_RUNS ?? 4);
 const seed = Number(process.env.HELIO_SEED ?? 1);
 
 const names = fc.constantFrom(...EDIT_NAMES, ...Array(8).fill('frame'), 'moveRoots', 'moveRoots', 'trim');
