@@ -199,6 +199,15 @@ describe('with no WebGPU', () => {
     expect(await ask('[...(await saveScene(scene))].join() === pristine')).toBe(true);
   });
 
+  test('it closes in the middle of an edit, though the scene was disposed of first', async () => {
+    await open();
+    await ask('state.selection.set([middle])');
+    for (const id of ['debug.updated', 'debug.freeze', 'gizmo.X']) await run(id);
+    await ask('scene.dispose()');
+    await call(PAGE, 'close');
+    expect(await page.locator('helio-inspector').count()).toBe(1);
+  });
+
   test('outlines count what they show, and state their cap', async () => {
     await open();
     for (const name of ['bounds', 'groups', 'cells', 'lights']) await run(`debug.${name}`);
