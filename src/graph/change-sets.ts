@@ -28,7 +28,8 @@ export class ChangeSets {
 
   publish(changed: BitColumn): void {
     if (!changed.touched || this.sets.size === 0) return;
-    for (const [set, filter] of this.sets) {
+    for (const set of this.sets.keys()) {
+      const filter = this.sets.get(set);
       this.machine.kernels.mergeBits(set.address, changed.address, (filter ?? changed).address, this.rows.words);
       set.touched = true;
     }

@@ -20,7 +20,7 @@ export class Watch {
   }
 
   /** Adds the nodes that changed to `into`, and stops watching those that are no longer in `wanted`. */
-  collect(wanted: { has(node: NodeHandle): boolean }, into: Set<NodeHandle>): void {
+  collect(wanted: { has(node: NodeHandle): boolean }, into: { add(node: NodeHandle): void }): void {
     if (!this.bits) return;
     const { rows, handles } = this.graph;
     const { chosen, changed } = this.bits;

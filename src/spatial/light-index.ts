@@ -1,4 +1,5 @@
 import type { NodeHandle } from '../base/handles.ts';
+import { IntList } from '../base/int-list.ts';
 import type { Light } from '../graph/components/light.ts';
 import type { Graph } from '../graph/graph.ts';
 import { Watch } from '../graph/watch.ts';
@@ -30,6 +31,9 @@ export class LightIndex implements TreeOwner {
   readonly unbounded = new Set<NodeHandle>();
   private readonly entries = new Map<NodeHandle, number>();
   private readonly watch: Watch;
+  /** A list, because clearing a set allocates. */
+  private readonly moved = new IntList();
+  private readonly intoMoved = { add: (node: NodeHandle) => this.moved.push(node) };
   private readonly scratch = new EntryList();
   private readonly sphere = new Float64Array(4);
   private readonly box = new Float64Array(6);
@@ -50,7 +54,14 @@ export class LightIndex implements TreeOwner {
   /** Follows the lights that were set, moved or destroyed. */
   settle(origin: ArrayLike<number>): void {
     const { lights, changedLights } = this.graph;
-    this.watch.collect(lights, changedLights);
+    const { moved } = this;
+    this.watch.collect(lights, this.intoMoved);
+    for (let i = 0; i < moved.length; i++) {
+      const node = moved.array[i];
+      // One that was also set waits its turn below.
+      if (!changedLights.has(node)) this.place(node, lights.values.get(node), origin);
+    }
+    moved.length = 0;
     if (changedLights.size === 0) return;
     for (const node of changedLights) this.place(node, lights.values.get(node), origin);
     changedLights.clear();

@@ -13,12 +13,21 @@ export class Planes {
   /** Adds a plane whose normal may have any length but zero. */
   add(x: number, y: number, z: number, distance: number): void {
     const { values } = this;
-    const scale = 1 / Math.sqrt(x * x + y * y + z * z);
+    const at = this.count * 4;
+    values[at] = x;
+    values[at + 1] = y;
+    values[at + 2] = z;
+    values[at + 3] = distance;
+    this.addWritten();
+  }
+
+  /** As `add`, for a plane written into `values` after the last. A call that is not inlined boxes its doubles. */
+  addWritten(): void {
+    const { values } = this;
     const at = this.count++ * 4;
-    values[at] = x * scale;
-    values[at + 1] = y * scale;
-    values[at + 2] = z * scale;
-    values[at + 3] = distance * scale;
+    const scale =
+      1 / Math.sqrt(values[at] * values[at] + values[at + 1] * values[at + 1] + values[at + 2] * values[at + 2]);
+    for (let i = at; i < at + 4; i++) values[i] *= scale;
   }
 
   /** How far inside a plane a point is. */

@@ -16,6 +16,8 @@ export class Regions implements RegionHost {
   readonly meshPlaced: RegionHost['meshPlaced'];
   /** Highest row first, and so each chunk before the one around it. */
   private readonly changed = new PriorityQueue<Region>();
+  /** Those whose chunks are gone, during `settle`. */
+  private readonly ended: Region[] = [];
   private readonly proxyRoots: Watch;
   private readonly scratch = new EntryList(4);
   private readonly graph: Graph;
@@ -51,27 +53,17 @@ export class Regions implements RegionHost {
 
   /** Fits every changed chunk's entry to its content. The meshes must be in their regions already. */
   settle(origin: ArrayLike<number>): void {
-    const { chunks, handles } = this.graph;
-    const ended: Region[] = [];
+    const { chunks } = this.graph;
+    const { ended } = this;
     this.proxyRoots.collect(chunks, chunks.changed);
-    for (const root of chunks.changed) {
-      const region = this.of(root);
-      if (chunks.values.get(root)?.proxy) this.proxyRoots.add(handles.rowOfLive(root));
-      if (chunks.has(root)) {
-        this.regionChanged(region);
-      } else {
-        region.leaveHolder();
-        ended.push(region);
-      }
-    }
-    if (chunks.changed.size > 0) chunks.changed.clear();
+    if (chunks.changed.size > 0) this.takeChangedChunks();
 
     for (this.pool.refit(); this.changed.size > 0; this.pool.refit()) {
       const region = this.changed.pop();
       region.queued = false;
       if (chunks.has(region.node)) this.place(region, origin);
     }
-    for (const region of ended) {
+    for (let region = ended.pop(); region; region = ended.pop()) {
       for (const tree of region.trees) this.pool.unregister(tree);
       this.byRoot.delete(region.node);
     }
@@ -81,7 +73,8 @@ export class Regions implements RegionHost {
   summarise(region: Region, origin: ArrayLike<number>): EntryList {
     const list = this.scratch;
     list.length = 0;
-    for (const { root } of region.trees) if (root !== 0) this.pool.summarise(root, list);
+    for (let i = 0, { trees } = region; i < trees.length; i++)
+      if (trees[i].root !== 0) this.pool.summarise(trees[i].root, list);
     this.addProxy(region.node, origin, list);
     const { floats, words } = list;
     for (; list.length > 1; list.length--) {
@@ -94,6 +87,21 @@ export class Regions implements RegionHost {
     }
     words[LOOSE_REF] = region.node;
     return list;
+  }
+
+  private takeChangedChunks(): void {
+    const { chunks, handles } = this.graph;
+    for (const root of chunks.changed) {
+      const region = this.of(root);
+      if (chunks.values.get(root)?.proxy) this.proxyRoots.add(handles.rowOfLive(root));
+      if (chunks.has(root)) {
+        this.regionChanged(region);
+      } else {
+        region.leaveHolder();
+        this.ended.push(region);
+      }
+    }
+    chunks.changed.clear();
   }
 
   private addProxy(root: NodeHandle, origin: ArrayLike<number>, list: EntryList): void {

@@ -12,10 +12,11 @@ const boxes = /* @__PURE__ */ new Float32Array(PAGE_ENTRIES * 6);
 let partitioner: Partitioner | undefined;
 
 /**
- * In how many other boxes of a page the centre of one lies, on average: near 0 for a tidy page, and near 15
- * for a scrambled one. Unlike a sum of sizes, it reads the same for a street, a city and a cloud, and beside a sky dome.
+ * How often the centre of one of a page's boxes lies in another. For each box, that is the page's crowding: near 0 if
+ * it is tidy, and near 15 if scrambled. Unlike a sum of sizes, it reads the same for a street, a city and a cloud, and
+ * beside a sky dome.
  */
-export function crowdingOf(pool: PagePool, page: number): number {
+export function countIntrusions(pool: PagePool, page: number): number {
   const { f32 } = pool.machine.heap;
   const count = pool.header(page, COUNT);
   for (let lane = 0; lane < count; lane++) {
@@ -35,7 +36,7 @@ export function crowdingOf(pool: PagePool, page: number): number {
       if (y >= boxes[at + 1] && y <= boxes[at + 4]) held++;
     }
   }
-  return held / count - 1;
+  return held - count;
 }
 
 /** Deals the entries of the pages below `page` out among those pages again, by place. Returns how many there were. */

@@ -35,6 +35,8 @@ export class SpatialIndex implements RowObserver {
   staticChanges = 0;
   /** Boxes written for rows that moved, since the last `settle`. */
   moved = 0;
+  /** For work during which the heap may move. */
+  private readonly originCopy = new Float64Array(3);
   private readonly upkeep: Upkeep;
   private readonly newcomers = new IntList();
   private readonly restyled = new IntList();
@@ -125,7 +127,8 @@ export class SpatialIndex implements RowObserver {
   }
 
   private fit(): void {
-    const origin = Array.from(this.origin.array);
+    const origin = this.originCopy;
+    origin.set(this.origin.array);
     this.lights.settle(origin);
     this.regions.settle(origin);
   }

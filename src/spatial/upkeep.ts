@@ -14,7 +14,7 @@ import {
 import { type BoxTree, THIN_COUNT } from './box-tree.ts';
 import { CROWDING, type PagePool } from './page-pool.ts';
 import type { Region } from './region.ts';
-import { crowdingOf, regroup } from './regroup.ts';
+import { countIntrusions, regroup } from './regroup.ts';
 
 /** Ticks run from 1 to 255; 0 marks an entry that has not moved. */
 const TICKS = 255;
@@ -171,11 +171,11 @@ export class Upkeep {
     if (pool.header(page, LEVEL) === 0) return;
     const { f32 } = pool.machine.heap;
     const settled = (pool.headers.address >> 2) + page * HEADER + CROWDING;
-    const before = crowdingOf(pool, page);
+    const before = countIntrusions(pool, page) / pool.header(page, COUNT);
     this.budget -= MEASURE_COST;
     if (before <= Math.max(CROWDED, f32[settled] * WORSE)) return;
     this.budget -= regroup(tree, page) * REGROUP_COST;
-    f32[settled] = crowdingOf(pool, page);
+    f32[settled] = countIntrusions(pool, page) / pool.header(page, COUNT);
     if (tree.kind === 'static') this.watchStatic();
     // Only a real gain reopens the page above, so that boxes which truly overlap are not regrouped for ever.
     const above = pool.header(page, ABOVE);

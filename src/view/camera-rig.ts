@@ -1,11 +1,11 @@
-import { checkObject, checkPositive, checkVec3 } from '../base/arguments.ts';
+import { checkObject, checkPositive } from '../base/arguments.ts';
 import { HelioError } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
-import { checkQuaternion, frameFromQuaternion, quaternionFromLookAt } from '../base/rotation.ts';
 import type { Quat, Vec3 } from '../base/vectors.ts';
-import { type Camera, type CameraOptions, makeCamera } from '../graph/components/camera.ts';
+import { type Camera, type CameraOptions, describesCamera, makeCamera } from '../graph/components/camera.ts';
 import type { Graph } from '../graph/graph.ts';
-import { type RigidPose, rigidPose, setWorldPosition, setWorldQuaternion } from '../graph/world-space.ts';
+import { setWorldPosition, setWorldQuaternion } from '../graph/world-space.ts';
+import { Stance } from './stance.ts';
 import type { Viewpoint } from './viewpoint.ts';
 
 /** A camera that belongs to no node. */
@@ -20,11 +20,16 @@ export type FreeCamera = CameraOptions & {
   up?: ArrayLike<number>;
 };
 
+const ORIGIN = [0, 0, 0];
+const UNTURNED = [0, 0, 0, 1];
+
 /** Where a view gets its viewpoint from: a camera of its own or a node's, and a viewport. */
 export class CameraRig {
   private node: NodeHandle | null = null;
   private lens: Camera = makeCamera();
-  private pose: RigidPose = { position: [0, 0, 0], frame: frameFromQuaternion([0, 0, 0, 1]) };
+  private pose = new Stance();
+  /** Takes the next pose, and the place of `pose` once nothing can throw. */
+  private spare = new Stance();
   private width = 1920;
   private height = 1080;
   private viewportGiven = false;
@@ -40,15 +45,17 @@ export class CameraRig {
       this.node = camera;
       return;
     }
-    const { position = [0, 0, 0], quaternion, target, up } = checkObject('camera', camera);
+    const { position = ORIGIN, quaternion, target, up } = checkObject('camera', camera);
     if (quaternion !== undefined && target !== undefined) {
       throw new HelioError('INVALID_ARGUMENT', 'a camera takes a quaternion or a target, not both');
     }
-    const eye = checkVec3('position', position);
-    const turn = target === undefined ? (quaternion ?? [0, 0, 0, 1]) : quaternionFromLookAt(eye, target, up);
-    const frame = frameFromQuaternion(checkQuaternion('quaternion', turn));
-    this.lens = makeCamera(camera);
-    this.pose = { position: eye, frame };
+    const { spare } = this;
+    spare.moveTo(position);
+    if (target === undefined) spare.turnTo(quaternion ?? UNTURNED);
+    else spare.lookAt(target, up);
+    if (!describesCamera(camera, this.lens)) this.lens = makeCamera(camera);
+    this.spare = this.pose;
+    this.pose = spare;
     this.node = null;
   }
 
@@ -56,7 +63,8 @@ export class CameraRig {
   move(position: Vec3, quaternion: Quat, height?: number): void {
     const { graph, node } = this;
     if (node === null) {
-      this.pose = { position, frame: frameFromQuaternion(quaternion) };
+      this.pose.moveTo(position);
+      this.pose.turnTo(quaternion);
       if (height !== undefined) this.lens = makeCamera({ ...this.lens, projection: 'orthographic', height });
       return;
     }
@@ -90,7 +98,7 @@ export class CameraRig {
   read(out: Viewpoint): Viewpoint {
     const { graph, node } = this;
     out.setLens(node === null ? this.lens : this.lensOf(node), this.width, this.height);
-    out.setPose(node === null ? this.pose : rigidPose(graph, graph.handles.rowOfLive(node)));
+    out.setPose(node === null ? this.pose : this.spare.follow(graph, graph.handles.rowOfLive(node)));
     return out;
   }
 

@@ -2,7 +2,6 @@ import { HelioError } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import { Listeners } from '../base/listeners.ts';
 import type { Light } from '../graph/components/light.ts';
-import { rigidPose } from '../graph/world-space.ts';
 import { Planes } from '../spatial/planes.ts';
 import { CameraRig } from './camera-rig.ts';
 import { casterVolume } from './caster-volume.ts';
@@ -13,6 +12,7 @@ import { Lighting } from './lighting.ts';
 import { Pass } from './pass.ts';
 import type { InstanceSource, RenderFeed } from './render-feed.ts';
 import { type QueueKind, RenderQueue } from './render-queue.ts';
+import { Stance } from './stance.ts';
 import type { ViewSettings } from './view-options.ts';
 import { emptyViewStats } from './view-stats.ts';
 import { Viewpoint } from './viewpoint.ts';
@@ -47,6 +47,8 @@ export class Culler implements RenderFeed {
   private readonly sunPasses = new WeakSet<Pass>();
   private readonly frustum = new Planes();
   private readonly casters = new Planes();
+  private readonly lightPose = new Stance();
+  private readonly shadowReach = { far: Infinity };
   /** Passes whose lights left the list, kept for the lights that enter it, since making one moves the heap's blocks. */
   private readonly spareShadows: Pass[] = [];
   /** Every shadow pass would choose the same level for a node, so they share one memory of it. */
@@ -107,7 +109,8 @@ export class Culler implements RenderFeed {
     queue.build(list, eye);
     this.cullGhosts();
     const queued = performance.now();
-    this.lights.gather(frustum, eye.back, settings.layers);
+    // Unsigned, the mask would be boxed.
+    this.lights.gather(frustum, eye.back, settings.layers | 0);
     const lit = performance.now();
     this.cullShadows();
 
@@ -234,8 +237,9 @@ export class Culler implements RenderFeed {
   private cullShadow(node: NodeHandle, light: Light): number {
     const { workshop, eye, settings } = this;
     const pass = this.shadowPassOf(node, light);
-    const pose = rigidPose(workshop.graph, workshop.graph.handles.rowOfLive(node));
-    const receivers = eye.frustum(this.frustum, Math.min(eye.far, settings.shadowDistance));
+    const pose = this.lightPose.follow(workshop.graph, workshop.graph.handles.rowOfLive(node));
+    this.shadowReach.far = settings.shadowDistance;
+    const receivers = eye.frustum(this.frustum, this.shadowReach);
     pass.list.gather(casterVolume(light, pose, receivers, this.casters), pose.frame[2], eye, settings);
     pass.list.chooseLevels(eye);
     pass.queue.build(pass.list, eye);

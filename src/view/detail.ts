@@ -1,11 +1,13 @@
-import { largestScale } from '../base/affine.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Bounds } from '../base/vectors.ts';
 import type { Drawable } from '../graph/drawable.ts';
 import { INDEX_BITS, INDEX_MASK, WORLD } from '../kernels/layout.ts';
 import type { Viewpoint } from './viewpoint.ts';
 
-/** How large one node looks. It is filled in place, as it is asked for thousands of nodes a frame. */
+/**
+ * How large one node looks. It is asked for thousands of nodes a frame, so it is filled in place, and no double goes
+ * into or out of a call: one that is not inlined would box it.
+ */
 export class Apparent {
   /** Pixels that one unit of the node's local space covers, at its point nearest to the camera. */
   pixelsPerUnit = 0.5;
@@ -16,23 +18,32 @@ export class Apparent {
     const { min, max } = drawable.bounds as Bounds;
     const at = row * WORLD;
     let squared = 0;
+    let scaleSquared = 0;
     for (let axis = 0; axis < 3; axis++) {
       const from = at + axis * 4;
       const sum =
         worlds[from] * (min[0] + max[0]) + worlds[from + 1] * (min[1] + max[1]) + worlds[from + 2] * (min[2] + max[2]);
       const offset = sum / 2 + worlds[from + 3] - eye.position[axis];
       squared += offset * offset;
+      const a = worlds[at + axis];
+      const b = worlds[at + axis + 4];
+      const c = worlds[at + axis + 8];
+      scaleSquared = Math.max(scaleSquared, a * a + b * b + c * c);
     }
-    const scale = largestScale(worlds, at);
+    const scale = Math.sqrt(scaleSquared);
     const x = max[0] - min[0];
     const y = max[1] - min[1];
     const z = max[2] - min[2];
     const size = Math.sqrt(x * x + y * y + z * z);
-    this.pixelsPerUnit = eye.pixelsPerUnit(Math.sqrt(squared) - (size * scale) / 2) * scale;
+    const distance = eye.orthographic ? 1 : Math.max(Math.sqrt(squared) - (size * scale) / 2, eye.near);
+    this.pixelsPerUnit = (eye.height / (eye.maxY - eye.minY) / distance) * scale;
     this.diameter = this.pixelsPerUnit * size;
     return this;
   }
 }
+
+type Levels = readonly { readonly error: number }[];
+type Magnified = Pick<Apparent, 'pixelsPerUnit'>;
 
 //   15    14 13         5 4       0
 //  |        | generation |  level  |
@@ -57,7 +68,7 @@ export class LevelChooser {
   }
 
   /** The level that `choose` would give. `levels` are those from 1 on. */
-  peek(node: NodeHandle, levels: readonly { readonly error: number }[], pixelsPerUnit: number): number {
+  peek(node: NodeHandle, levels: Levels, { pixelsPerUnit }: Magnified): number {
     const last = this.last(node);
     let level = 0;
     for (; level < levels.length; level++) {
@@ -67,8 +78,8 @@ export class LevelChooser {
     return level;
   }
 
-  choose(node: NodeHandle, levels: readonly { readonly error: number }[], pixelsPerUnit: number): number {
-    const level = this.peek(node, levels, pixelsPerUnit);
+  choose(node: NodeHandle, levels: Levels, apparent: Magnified): number {
+    const level = this.peek(node, levels, apparent);
     const index = node & INDEX_MASK;
     if (index >= this.chosen.length) {
       if (level === 0) return 0;

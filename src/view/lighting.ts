@@ -128,7 +128,12 @@ export class Lighting implements LightingFeed {
     const { graph } = workshop;
     const pose = rigidPose(graph, graph.handles.rowOfLive(node));
     const light = graph.lights.values.get(node) as Light;
-    list.gather(casterVolume(light, pose, eye.frustum(this.frustum, depth), this.volume), pose.frame[2], eye, settings);
+    list.gather(
+      casterVolume(light, pose, eye.frustum(this.frustum, { far: depth }), this.volume),
+      pose.frame[2],
+      eye,
+      settings,
+    );
     list.chooseLevels(eye);
     queue.build(list, eye);
     return queue;

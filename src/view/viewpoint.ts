@@ -32,6 +32,8 @@ export class Viewpoint implements Eye {
   width = 1;
   height = 1;
   cuts: Eye['cuts'] = null;
+  /** Where each of a frustum's planes lies along its axis, in the order of `PLANE_NAMES`. */
+  private readonly window = new Float64Array(6);
 
   constructor() {
     this.setLens(makeCamera(), 1, 1);
@@ -48,7 +50,8 @@ export class Viewpoint implements Eye {
 
   setLens(camera: Camera, width: number, height: number): void {
     const tall = camera.projection === 'orthographic' ? camera.height : 2 * Math.tan(camera.fovY / 2);
-    const wide = tall * (camera.aspect ?? width / height);
+    // With `??`, the quotient would be boxed.
+    const wide = camera.aspect === null ? tall * (width / height) : tall * camera.aspect;
     this.orthographic = camera.projection === 'orthographic';
     this.minX = (camera.shift[0] - 0.5) * wide;
     this.maxX = (camera.shift[0] + 0.5) * wide;
@@ -66,14 +69,22 @@ export class Viewpoint implements Eye {
     return this.orthographic ? atOne : atOne / Math.max(distance, this.near);
   }
 
-  /** The whole picture's volume, out to `far`. */
-  frustum(out: Planes, far = this.far): Planes {
-    return this.frustumOfWindow(out, this.minX, this.maxX, this.minY, this.maxY, far);
+  /** The whole picture's volume, out to the `far` of `reach` if that is nearer than its own. */
+  frustum(out: Planes, reach: { readonly far: number } = this): Planes {
+    const { window } = this;
+    window[0] = this.minX;
+    window[1] = this.maxX;
+    window[2] = this.minY;
+    window[3] = this.maxY;
+    window[4] = this.near;
+    window[5] = Math.min(reach.far, this.far);
+    return this.frustumOfWindow(out);
   }
 
   /** The volume behind a rectangle of pixels. */
   frustumOfRect(out: Planes, left: number, top: number, right: number, bottom: number): Planes {
-    return this.frustumOfWindow(out, this.xAt(left), this.xAt(right), this.yAt(bottom), this.yAt(top), this.far);
+    this.window.set([this.xAt(left), this.xAt(right), this.yAt(bottom), this.yAt(top), this.near, this.far]);
+    return this.frustumOfWindow(out);
   }
 
   rayThrough(x: number, y: number): Required<Ray> & { origin: Vec3; direction: Vec3 } {
@@ -118,25 +129,25 @@ export class Viewpoint implements Eye {
     return this.maxY - (pixel / this.height) * (this.maxY - this.minY);
   }
 
-  private frustumOfWindow(out: Planes, minX: number, maxX: number, minY: number, maxY: number, far: number): Planes {
-    const slope = this.orthographic ? 0 : 1;
-    const offset = 1 - slope;
+  private frustumOfWindow(out: Planes): Planes {
+    const { position, right, up, back, window } = this;
+    const { values } = out;
     out.count = 0;
-    this.addPlane(out, 1, 0, minX * slope, -minX * offset);
-    this.addPlane(out, -1, 0, -maxX * slope, maxX * offset);
-    this.addPlane(out, 0, 1, minY * slope, -minY * offset);
-    this.addPlane(out, 0, -1, -maxY * slope, maxY * offset);
-    this.addPlane(out, 0, 0, -1, -this.near);
-    if (far < Infinity) this.addPlane(out, 0, 0, 1, far);
+    for (let plane = 0; plane < 5 || (plane === 5 && window[5] < Infinity); plane++) {
+      const inwards = plane % 2 === 0 ? 1 : -1;
+      const limit = window[plane] * inwards;
+      const isSlanted = plane < 4 && !this.orthographic;
+      const across = plane < 4 ? inwards : 0;
+      const along = isSlanted ? limit : across - inwards;
+      const side = plane < 2 ? right : up;
+      let offset = 0;
+      for (let axis = 0; axis < 3; axis++) {
+        values[plane * 4 + axis] = across * side[axis] + along * back[axis];
+        offset += values[plane * 4 + axis] * position[axis];
+      }
+      values[plane * 4 + 3] = (isSlanted ? 0 : -limit) - offset;
+      out.addWritten();
+    }
     return out;
-  }
-
-  /** Adds a plane that is given in view space. */
-  private addPlane(out: Planes, x: number, y: number, z: number, distance: number): void {
-    const { position, right, up, back } = this;
-    const nx = x * right[0] + y * up[0] + z * back[0];
-    const ny = x * right[1] + y * up[1] + z * back[1];
-    const nz = x * right[2] + y * up[2] + z * back[2];
-    out.add(nx, ny, nz, distance - (nx * position[0] + ny * position[1] + nz * position[2]));
   }
 }

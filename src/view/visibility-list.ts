@@ -85,8 +85,8 @@ export class VisibilityList extends FoundList {
     for (let i = 0; i < this.count; i++) {
       const drawable = drawables.get(keys[i] >> 1);
       if (drawable.levels.length === 0) continue;
-      const { pixelsPerUnit } = this.apparent.measure(eye, worlds, handles.rowOfLive(refs[i]), drawable);
-      const level = this.levels.choose(refs[i], drawable.levels, pixelsPerUnit);
+      const apparent = this.apparent.measure(eye, worlds, handles.rowOfLive(refs[i]), drawable);
+      const level = this.levels.choose(refs[i], drawable.levels, apparent);
       if (level > 0) keys[i] = (drawable.levels[level - 1].id << 1) | (keys[i] & MIRRORED);
       chosen++;
     }
@@ -153,7 +153,8 @@ export class VisibilityList extends FoundList {
     if (!proxy) return false;
     const { chunks, handles, poses } = this.workshop.graph;
     this.proxyLevel[0].error = chunks.values.get(root)?.proxy?.error ?? Infinity;
-    if (this.proxies.choose(root, this.proxyLevel, this.chunkPixelsPerUnit(root, eye)) === 0) return false;
+    this.apparent.pixelsPerUnit = this.chunkPixelsPerUnit(root, eye);
+    if (this.proxies.choose(root, this.proxyLevel, this.apparent) === 0) return false;
     this.push(root, (proxy.id << 1) | (poses.flags.array[handles.rowOfLive(root) * 2 + 1] & MIRRORED));
     this.proxiesUsed++;
     return true;

@@ -1,4 +1,4 @@
-import { checkChoice, checkNumber, checkNumbers, checkObject, checkPositive } from '../../base/arguments.ts';
+import { checkChoice, checkNumber, checkNumbers, checkObject, checkPositive, isList } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import type { Vec2 } from '../../base/vectors.ts';
 
@@ -43,6 +43,8 @@ export type Camera = {
 );
 
 const CENTRED: Readonly<Vec2> = [0, 0];
+const PERSPECTIVE = { fovY: Math.PI / 3, near: 0.1, far: Infinity };
+const ORTHOGRAPHIC = { near: 0, far: 10_000 };
 
 export function makeCamera(options: CameraOptions = {}): Camera {
   const { projection = 'perspective' } = checkObject('camera', options);
@@ -50,14 +52,36 @@ export function makeCamera(options: CameraOptions = {}): Camera {
   const aspect = options.aspect == null ? null : checkPositive('aspect', options.aspect);
   const shift = options.shift === undefined ? CENTRED : (checkNumbers('shift', options.shift, 2) as Vec2);
   if (options.projection === 'orthographic') {
-    const { height, near = 0, far = 10_000 } = options;
+    const { height, near = ORTHOGRAPHIC.near, far = ORTHOGRAPHIC.far } = options;
     checkDepthRange(checkNumber('near', near), checkNumber('far', far));
     return { projection: 'orthographic', height: checkPositive('height', height), aspect, shift, near, far };
   }
-  const { fovY = Math.PI / 3, near = 0.1, far = Infinity } = options;
+  const { fovY = PERSPECTIVE.fovY, near = PERSPECTIVE.near, far = PERSPECTIVE.far } = options;
   if (checkPositive('fovY', fovY) >= Math.PI) throw invalid('fovY', 'an angle in radians, under π', fovY);
   checkDepthRange(checkPositive('near', near), far);
   return { projection: 'perspective', fovY, aspect, shift, near, far };
+}
+
+/** Whether `makeCamera` would give this camera again. It allocates nothing. */
+export function describesCamera(options: CameraOptions, camera: Camera): boolean {
+  const { projection = 'perspective', shift = CENTRED } = options;
+  const defaults = camera.projection === 'orthographic' ? ORTHOGRAPHIC : PERSPECTIVE;
+  // Choosing between two values before comparing them would box the double.
+  return (
+    projection === camera.projection &&
+    (camera.projection === 'orthographic'
+      ? (options as OrthographicOptions).height === camera.height
+      : (options as PerspectiveOptions).fovY === undefined
+        ? camera.fovY === PERSPECTIVE.fovY
+        : camera.fovY === (options as PerspectiveOptions).fovY) &&
+    (options.near === undefined ? camera.near === defaults.near : camera.near === options.near) &&
+    (options.far === undefined ? camera.far === defaults.far : camera.far === options.far) &&
+    (options.aspect === undefined ? camera.aspect === null : camera.aspect === options.aspect) &&
+    isList(shift) &&
+    shift.length === 2 &&
+    shift[0] === camera.shift[0] &&
+    shift[1] === camera.shift[1]
+  );
 }
 
 function checkDepthRange(near: number, far: number): void {

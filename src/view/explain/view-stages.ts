@@ -35,7 +35,7 @@ export function usesProxy(culler: Culler, root: NodeHandle): boolean {
   const proxy = graph.chunks.values.get(root)?.proxy;
   if (!proxy || culler.rig.isBroken || !index.regions.of(root).holder) return false;
   if (!list.usableProxy(root, culler.settings)) return false;
-  return list.proxies.peek(root, [proxy], list.chunkPixelsPerUnit(root, currentEye(culler))) === 1;
+  return list.proxies.peek(root, [proxy], { pixelsPerUnit: list.chunkPixelsPerUnit(root, currentEye(culler)) }) === 1;
 }
 
 /** The plane that an index entry is furthest outside of. The distance is negative if it is outside of none. */
@@ -120,7 +120,7 @@ export const checkLod: StageCheck = (subject) => {
   }
   const { levels } = drawable;
   const { pixelsPerUnit } = new Apparent().measure(currentEye(culler), graph.worlds.values.array, row, drawable);
-  evidence.lod = (subject.pass ?? culler.color).list.levels.peek(node, levels, pixelsPerUnit);
+  evidence.lod = (subject.pass ?? culler.color).list.levels.peek(node, levels, { pixelsPerUnit });
   if (levels.length === 0) return 'its mesh has one level';
   const error = evidence.lod === 0 ? 0 : levels[evidence.lod - 1].error * pixelsPerUnit;
   const level = `level ${evidence.lod} of 0 to ${levels.length}, with an error of ${rounded(error)} pixels`;
