@@ -13,6 +13,7 @@ export interface CadResult {
 export type Build = (assembly: Assembly, variant?: string) => Viewer | Promise<Viewer>;
 
 const RAYS = 64;
+const WARM_UP_ROUNDS = 12;
 /** In metres. A matrix of floats misplaces a part by 8 µm at the far side, and a ray may graze it. */
 const TOLERANCE = 1e-3;
 const MOST_ISOLATED_FOR_PICKS = 1000;
@@ -58,6 +59,13 @@ export async function measureCad(
     };
     if (job.check && !hits.every(isRight)) result.faults.push(`${name}: another part or distance was found`);
   };
+
+  // What building left behind, and the first compilation of both ways to draw, would else fall on the first workload.
+  globalThis.gc?.();
+  for (let round = 0; round < WARM_UP_ROUNDS; round++) {
+    viewer.isolate(nodes[nodes.length - 1].parent);
+    viewer.showAll();
+  }
 
   // Subassemblies of 10 parts, 100 and so on. Each sample isolates another one, from a frame that shows everything.
   let isolated = 0;
