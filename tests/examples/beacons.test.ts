@@ -40,6 +40,6 @@ test('in the game, the sword follows its bone, sparks come from a pool, a trigge
   expect(await ask(beacon('0,-3'))).toBe(null);
   await says(/^[34] of 5|^You have won/);
   await eventually(beacon('0,0')).toBe(null);
-  expect(await ask("scene.getRoots().filter((node) => scene.getName(node) === 'Spark').length")).toBe(64);
+  expect(await ask("scene.getChildren(scene.find('Sparks')).length")).toBe(64);
   expect(problems).toEqual([]);
 });
