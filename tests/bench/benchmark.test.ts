@@ -1,8 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { formatReport, runBenchmark } from '../../bench/benchmark.ts';
+import * as ez from '../../bench/engines/ez.ts';
 import * as helio from '../../bench/engines/helio.ts';
+import * as floors from '../../bench/engines/helio-floors.ts';
 import * as three from '../../bench/engines/three.ts';
 import { runJob } from '../../bench/measure/job.ts';
+import { drawChart } from '../../bench/report/chart.ts';
 
 const PLAN = {
   comparisons: ['engines'],
@@ -18,7 +21,7 @@ const PLAN = {
 const inProcess =
   (sabotage = () => ({})) =>
   (job) => {
-    const adapter = job.setup.startsWith('helio') ? helio : three;
+    const adapter = job.setup === 'helio:floors' ? floors : { helio, three, ez }[job.setup.split(':')[0]];
     function build(world, variant) {
       const engine = adapter.build(world, variant);
       return { ...engine, ...sabotage(engine, job) };
@@ -46,6 +49,38 @@ test('the larger world shows the same nodes, and a second view updates no more o
   expect(rows.filter((row) => !Number.isFinite(row.at(-2)))).toEqual([]);
 });
 
+test.each(['unique', 'deep', 'swarm', 'four-views', 'earth', 'small'])('all agree on the hard case %s', (name) => {
+  const engines = ['helio', 'three:tuned', 'ez:linear'];
+  const report = runBenchmark(
+    { ...PLAN, comparisons: [name], engines, nodes: [name === 'deep' ? 5000 : 1000] },
+    inProcess(),
+  );
+  expect(faultsOf(report)).toEqual([]);
+  expect(report.sections[0].entries.length).toBeGreaterThan(1);
+  for (const { best } of report.sections[0].entries) expect(best.visible).toBeGreaterThan(20);
+});
+
+test('floors, growth and aging give a figure in every cell', () => {
+  const report = runBenchmark({ ...PLAN, comparisons: ['floors', 'growth', 'aged'], nodes: [500] }, inProcess());
+  expect(faultsOf(report)).toEqual([]);
+  const rows = report.sections.flatMap(({ tables }) => tables.flatMap((table) => table.rows));
+  expect(rows.flat().filter((cell) => typeof cell !== 'string' && !Number.isFinite(cell))).toEqual([]);
+  // For each of 499 nodes: its row, its parent's, ten doubles and two flags in, and twelve doubles out.
+  expect(rows.map((row) => row.slice(0, 2))).toContainEqual(['worldMatrices', (499 * 186) / 1000]);
+});
+
+test('the chart shows the best of each family, a loss too, and no void figure', () => {
+  const times = { helio: 2, three: 90, 'three:tuned': 50, 'ez:linear': 1 };
+  const report = runBenchmark({ ...PLAN, engines: Object.keys(times) }, ({ setup, workloads }) => ({
+    buildMs: times[setup],
+    workloads: Object.fromEntries(workloads.map((name) => [name, { medianMs: times[setup] }])),
+    faults: [],
+  }));
+  const chart = drawChart(JSON.parse(JSON.stringify(report)));
+  expect([chart.match(/>25×</g).length, chart.match(/>0\.5×</g).length]).toEqual([6, 6]);
+  expect(() => drawChart({ ...report, agreed: false })).toThrow('void');
+});
+
 describe('the check catches an engine that', () => {
   test.each([
     [
@@ -63,6 +98,23 @@ describe('the check catches an engine that', () => {
     expect(report.agreed).toBe(false);
     expect(faultsOf(report)).toContainEqual(expect.stringMatching(fault));
     expect(formatReport(report)).toContain('These figures are void');
+  });
+
+  test('looks the same way in all four views', () => {
+    const sabotage = (engine) => {
+      const cameras = [];
+      return { frame: (camera, view) => engine.frame(Object.assign(cameras, { [view]: camera })[0], view) };
+    };
+    const report = runBenchmark({ ...PLAN, comparisons: ['four-views'] }, inProcess(sabotage));
+    expect(faultsOf(report)).toContainEqual(expect.stringMatching(/static: the visible count/));
+  });
+
+  test('rounds its camera to floats on the Earth', () => {
+    const sabotage = (engine) => ({
+      raycast: (origin, direction) => engine.raycast(origin.map(Math.fround), direction),
+    });
+    const report = runBenchmark({ ...PLAN, comparisons: ['earth'] }, inProcess(sabotage));
+    expect(faultsOf(report)).toContainEqual(expect.stringMatching(/the distance of ray/));
   });
 
   test('sees more in the larger world', () => {

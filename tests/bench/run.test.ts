@@ -17,13 +17,13 @@ test('the built package and every peer agree, each in a process of its own', () 
   for (const { best } of sections[0].entries) expect(best.bytesPerNode).toBeGreaterThan(40);
 });
 
-test('in a browser, the built package and three.js draw the same pictures', () => {
+test('in a browser, the built package, three.js and Babylon Lite draw the same pictures', () => {
   const { status, stdout, stderr } = bench(
-    `browser ${SMALL} --frames 1 --browser-engines helio,bridge,three:tuned --json`,
+    `browser ${SMALL} --frames 1 --browser-engines helio,bridge,three:tuned,lite:instanced --json`,
   );
   expect(status, stdout + stderr).toBe(0);
   const [{ entries }] = JSON.parse(stdout).browser;
-  expect(entries.map(({ costs }) => costs.move1.triangles > 0)).toEqual([true, true, true]);
+  expect(entries.map(({ costs }) => costs.move1.triangles > 0)).toEqual([true, true, true, true]);
 });
 
 test('the built package and three.js pose a crowd as the model does', () => {

@@ -23,7 +23,10 @@ const MODES = ['shown', 'ghosted', 'hidden'] as const;
 export function getDisplayState(scene: Scene): DisplayState {
   const { graph } = scene.stages;
   graph.assertLive();
-  const { rest, marks } = displayIn(graph);
+  // Asking must not make the display, which takes bits for every node.
+  const { rest, marks } = graph.plugs.display
+    ? displayIn(graph)
+    : { rest: 'shown' as const, marks: new Map() as Marks };
   const idsOf = (nodes: Iterable<NodeHandle>) =>
     [...nodes].filter((node) => scene.has(node)).map((node) => scene.getId(node));
   const [shown, ghosted, hidden] = MODES.map((mode) =>
