@@ -42,8 +42,6 @@ function profile(name: string): void {
   found[name] = { garbage: Object.fromEntries(garbageOf(step, FRAMES)), visibleCount, lodCount, shadowPassCount };
 }
 
-// `step` itself is so short that it is compiled later than all that it calls.
-for (let frame = 0; frame < WARM_FRAMES; frame++) step(frame);
 profile('nothing moves');
 edit = () => {
   scene.setPosition(nodes[1], position);

@@ -84,8 +84,12 @@ export class PhysicsSync extends SparseStore<PhysicsProxyOptions, PhysicsProxy> 
   }
 
   step(dt: number): void {
-    const { engine, ties } = this;
-    if (!engine) return;
+    if (this.engine) this.stepWith(this.engine, dt);
+  }
+
+  /** Apart from `step`, because a function with a closure in it allocates on entry. */
+  private stepWith(engine: PhysicsEngine, dt: number): void {
+    const { ties } = this;
     for (const [node, { proxy }] of ties)
       if (!this.isActive(node) || !sameData(proxy, this.values.get(node))) this.untie(node);
     const nodes = this.order.nodes().filter((node) => this.isActive(node));
