@@ -135,6 +135,7 @@ const share = (run: JobRunner<ThreadsResult>) => compareThreads(choices, announc
 const threads = named.includes('threads') ? await withProcesses(share, profile, THREADS_WORKER) : [];
 if (assemblies.length > 0)
   Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three', 'three-mesh-bvh'])).versions);
+if (threads.length > 0) Object.assign(report.machine.versions, readMachine(new Set(['helio-scene'])).versions);
 if (files.length + crowds.length > 0)
   Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three'])).versions);
 const browser = named.includes('browser') ? await withSite(compareAt) : [];

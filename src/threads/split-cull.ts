@@ -52,7 +52,7 @@ export class SplitCull {
       subtrees.address,
     );
     let isWhole = count >= TUNING.leastSubtrees;
-    const step = Math.ceil(count / Math.ceil(count / TUNING.mostSubtrees));
+    const step = TUNING.mostSubtrees;
     for (let from = 0; from < count && isWhole; from += step) {
       isWhole = this.cullSome(pool.pages, from, Math.min(step, count - from), found, walk);
     }
