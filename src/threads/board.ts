@@ -10,7 +10,7 @@ const JOINED = 48;
 
 /** In `UNDRAWN`, and so far down that no number of late draws comes near. */
 const CLOSED = -(2 ** 30);
-/** Looks at a word before sleeping on it: about 50 µs, which is also what waking a thread takes. */
+/** Looks at a word before sleeping on it. That takes tens of microseconds, and so bridges the two jobs of a cull. */
 const SPINS = 8192;
 /** A longer gap between two looks at the clock means that this thread was stopped, and likely the others too. */
 const LONGEST_NAP_MS = 50;

@@ -25,7 +25,7 @@ export interface ThreadStats {
   stalls: number;
 }
 
-/** A full update is bound by the memory's speed, which a few cores use up. */
+/** A fifth or so of a full update stays on one thread, so each further worker gains little. */
 const DEFAULT_MOST_WORKERS = 3;
 
 /** The workers of one scene, or the reason why it has none. `startThreads` makes it. */

@@ -34,6 +34,7 @@ async function slide(options) {
     view.cull();
     right &&= view.visibleCount === 10000 && scene.getWorldPosition(last)[0] === 199 + (frame % 10);
   }
+  if (threads.stats.stalls > 0) return { right, stalled: true };
   return { right, workers: threads.workers, helped: threads.stats.workerTasks > 0, reason: threads.fallback?.reason };
 }`;
 
@@ -65,6 +66,12 @@ test('an isolated page has workers, bundled by Vite or from plain files, and any
     `<script type="importmap">${JSON.stringify({ imports })}</script>${script}`,
   );
   writeFileSync(join(folder, 'main.js'), `${PROGRAM} window.slide = slide;`);
+  const throwing = 'WebAssembly.Instance = class { exports = { runTask() { throw new Error("no"); } } };';
+  writeFileSync(join(folder, 'throwing.js'), throwing);
+  writeFileSync(
+    join(folder, 'failing.js'),
+    `import './throwing.js'; import './node_modules/helio-scene/dist/threads-worker.js';`,
+  );
   await build({ root: folder, configFile: false, logLevel: 'error', build: { minify: false } });
   const [isolated, open] = [await serve(folder, ISOLATING), await serve(folder)];
   const bundled = await serve(join(folder, 'dist'), ISOLATING);
@@ -78,6 +85,10 @@ test('an isolated page has workers, bundled by Vite or from plain files, and any
     expect(await slide(`${bundled.url}index.html`)).toEqual(HELPED);
     expect(await slide(`${isolated.url}plain.html`)).toEqual(HELPED);
     expect(await slide(`${isolated.url}plain.html`, { workerUrl: 'absent.js' })).toEqual(alone('worker-failed'));
+    expect(await slide(`${isolated.url}plain.html`, { workerUrl: 'failing.js' })).toEqual({
+      right: true,
+      stalled: true,
+    });
     expect(await slide(`${open.url}plain.html`)).toEqual(alone('not-isolated'));
   } finally {
     await browser.close();
