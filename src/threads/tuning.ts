@@ -8,10 +8,10 @@ export const TUNING = {
   pageShift: 12,
   /** A task of a cull is a subtree whose top has this level, and so up to 4,096 entries. */
   subtreeLevel: 2,
-  /** A subtree is culled in about 5 µs, so with fewer the cull is over before a worker is awake. */
-  leastSubtrees: 32,
+  /** In the benchmark's city, two threads lose on 45 subtrees and gain a quarter on 220. */
+  leastSubtrees: 128,
   /** No smaller tree is worth looking for that many in. */
-  leastEntries: 32_768,
+  leastEntries: 65_536,
   /** Subtrees are culled this many at a time, which bounds the room for their results to 8 MB. */
   mostSubtrees: 256,
   /** A task that is not done after this long, thousands of times its usual time, is given up. */

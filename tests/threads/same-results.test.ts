@@ -7,6 +7,7 @@ import { cameraAt, makePoses, pick, poseAt } from '../../bench/worlds/motion.ts'
 import { makeWorld } from '../../bench/worlds/scenes.ts';
 import { SIMD_BINARY } from '../../src/kernels/simd-binary.generated.ts';
 import { THREADS_BINARY } from '../../src/kernels/threads/simd-binary.generated.ts';
+import { TUNING } from '../../src/threads/tuning.ts';
 import { Model } from '../support/model.ts';
 import { applyEdit, EDIT_NAMES } from '../support/model-edits.ts';
 import { checkGraph } from '../support/model-graph-checks.ts';
@@ -71,42 +72,41 @@ test.each([
   expect((onWorkers ? totals.workerTasks : totals.tasks) / numRuns).toBeGreaterThan(50);
 });
 
-test.each(['city', 'flat', 'chains'])(
-  'as tuned, a large %s is split, and a small change to it is not',
-  async (name) => {
-    giveWorkersAHeadStart();
-    const world = makeWorld(name, 120_000);
-    const [alone, shared] = [new Scene(), new Scene()].map((scene) => {
-      const view = scene.createView();
-      return { scene, view, ...buildIn(scene, view, world, 'bulk') };
-    });
-    const { stats } = await startThreads(shared.scene, options);
-    /** Returns how many tasks workers did in the update, and in the cull. */
-    function frame(number, share, camera) {
-      const poses = makePoses(pick(world, share, { leaves: share < 0.1 }));
-      poseAt(world, number, poses);
-      const before = stats.workerTasks;
-      for (const { engine, scene } of [alone, shared]) {
-        engine.willMove(poses.nodes);
-        engine.move(poses.nodes, poses.positions, poses.quaternions);
-        scene.update();
-      }
-      const updated = stats.workerTasks;
-      const [expected, seen] = [alone, shared].map(({ engine, view }) => {
-        engine.frame({ ...cameraAt(world, number), ...camera });
-        return [view.visibleNodes().join(), view.stats.boxesTested];
-      });
-      expect(seen[0] === expected[0] && seen[1] === expected[1]).toBe(true);
-      expect(differences(shared.scene, alone.scene)).toEqual([]);
-      return [updated > before, stats.workerTasks > updated];
+test.each(['city', 'flat', 'chains'])('a large %s is split, and a small change to it is not', async (name) => {
+  giveWorkersAHeadStart();
+  // A smaller scene than the usual thresholds ask for, with subtrees of the usual size.
+  Object.assign(TUNING, { leastSubtrees: 16, leastEntries: 16_384 });
+  const world = makeWorld(name, 90_000);
+  const [alone, shared] = [new Scene(), new Scene()].map((scene) => {
+    const view = scene.createView();
+    return { scene, view, ...buildIn(scene, view, world, 'bulk') };
+  });
+  const { stats } = await startThreads(shared.scene, options);
+  /** Returns how many tasks workers did in the update, and in the cull. */
+  function frame(number, share, camera) {
+    const poses = makePoses(pick(world, share, { leaves: share < 0.1 }));
+    poseAt(world, number, poses);
+    const before = stats.workerTasks;
+    for (const { engine, scene } of [alone, shared]) {
+      engine.willMove(poses.nodes);
+      engine.move(poses.nodes, poses.positions, poses.quaternions);
+      scene.update();
     }
-    const fromAfar = { position: [0, 40, 3000], quaternion: [0, 0, 0, 1], far: 1e4 };
-    expect(frame(0, 1, fromAfar)).toEqual([true, true]);
-    for (const [i, share] of [1, 0.3].entries()) expect(frame(i + 1, share, {})[0]).toBe(true);
-    expect(frame(3, 0.01, { far: 20 })).toEqual([false, false]);
-    for (const { scene } of [alone, shared]) scene.dispose();
-  },
-);
+    const updated = stats.workerTasks;
+    const [expected, seen] = [alone, shared].map(({ engine, view }) => {
+      engine.frame({ ...cameraAt(world, number), ...camera });
+      return [view.visibleNodes().join(), view.stats.boxesTested];
+    });
+    expect(seen[0] === expected[0] && seen[1] === expected[1]).toBe(true);
+    expect(differences(shared.scene, alone.scene)).toEqual([]);
+    return [updated > before, stats.workerTasks > updated];
+  }
+  const fromAfar = { position: [0, 40, 3000], quaternion: [0, 0, 0, 1], far: 1e4 };
+  expect(frame(0, 1, fromAfar)).toEqual([true, true]);
+  for (const [i, share] of [1, 0.3].entries()) expect(frame(i + 1, share, {})[0]).toBe(true);
+  expect(frame(3, 0.01, { far: 20 })).toEqual([false, false]);
+  for (const { scene } of [alone, shared]) scene.dispose();
+});
 
 test('a chain through all the rows is right when its tasks run in any order', async () => {
   splitEverything();

@@ -4,15 +4,24 @@ import { emptyQueue, enqueue, fitEntry } from '../pages';
 import { field } from './job';
 
 export function queueLeaves(dirty: usize, words: u32, entries: usize, headers: usize): u32 {
+  const zero = i32x4.splat(0);
   let count: u32 = 0;
-  let last: u32 = 0;
-  for (let word: u32 = 0; word < words; word++) {
-    for (let left = load<u32>(dirty + word * 4); left !== 0; left &= left - 1) {
-      const page = load<u32>(entries + (word * 32 + ctz(left)) * 4) >> 4;
-      count += <u32>(page !== 0);
-      if (page === last || page === 0) continue;
-      last = page;
-      inline.always(enqueue(headers, page));
+  for (let word: u32 = 0; word < words; word++, entries += 128) {
+    const bits = load<u32>(dirty + word * 4);
+    if (bits === 0) continue;
+    // Of these 32 rows: those that have an entry, and those whose page is that of the row before.
+    let placed: u32 = 0;
+    let repeats: u32 = 0;
+    let before = zero;
+    for (let row: u32 = 0; row < 32; row += 4) {
+      const pages = i32x4.shr_u(v128.load(entries + row * 4), 4);
+      placed |= i32x4.bitmask(i32x4.gt_s(pages, zero)) << row;
+      repeats |= i32x4.bitmask(i32x4.eq(pages, i32x4.shuffle(before, pages, 3, 4, 5, 6))) << row;
+      before = pages;
+    }
+    count += popcnt(bits & placed);
+    for (let left = bits & placed & ~(repeats & (bits << 1)); left !== 0; left &= left - 1) {
+      inline.always(enqueue(headers, load<u32>(entries + ctz(left) * 4) >> 4));
     }
   }
   return count;

@@ -85,10 +85,13 @@ export function updateRows(job: usize, task: u32, desk: usize): void {
   const shift = field(job, JOB_SHIFT) - 5;
   const from = task << shift;
   const to = min((task + 1) << shift, field(job, JOB_LIMIT));
+  const tasks = field(job, JOB_TASKS);
+  let firstUndone: u32 = 0;
   // Taking rows clears their bits, and the other tasks still read those of the dirty set.
   memory.copy(marks + from * 4, field(job, JOB_DIRTY) + from * 4, (to - from) * 4);
   for (let count = takeRows(marks, from, to, rows); count > 0; count = takeRows(marks, from, to, rows)) {
-    const lowest = markAncestors(job, rows, count, from << 5, marks) >> 5;
+    while (firstUndone < task && atomic.load<u32>(tasks + firstUndone * 4) !== 0) firstUndone++;
+    const lowest = firstUndone < task ? markAncestors(job, rows, count, from << 5, marks) >> 5 : from;
     for (
       let some = takeRows(marks, lowest, from, ancestors);
       some > 0;
@@ -112,5 +115,5 @@ export function updateRows(job: usize, task: u32, desk: usize): void {
       false,
     );
   }
-  atomic.store<u32>(field(job, JOB_TASKS) + task * 4, 1);
+  atomic.store<u32>(tasks + task * 4, 1);
 }
