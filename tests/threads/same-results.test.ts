@@ -93,8 +93,9 @@ test.each(['city', 'flat', 'chains'])('a large %s is split, and a small change t
       scene.update();
     }
     const updated = stats.workerTasks;
-    const [expected, seen] = [alone, shared].map(({ engine, view }) => {
-      engine.frame({ ...cameraAt(world, number), ...camera });
+    const [expected, seen] = [alone, shared].map(({ view }) => {
+      view.setCamera({ ...world.camera, ...cameraAt(world, number), ...camera });
+      view.cull();
       return [view.visibleNodes().join(), view.stats.boxesTested];
     });
     expect(seen[0] === expected[0] && seen[1] === expected[1]).toBe(true);
