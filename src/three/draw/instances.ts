@@ -62,8 +62,8 @@ export class Instances {
   /** Has the members' news uploaded. Each stands for `size` instances. */
   send(members: Members, size: number): void {
     this.sphere.center.fromArray(this.matrices.array, 12);
-    this.matrices.send(members, size, this.context.isShared);
-    this.colors?.send(members, size, this.context.isShared);
+    this.matrices.send(members, size, !this.context.takesRanges);
+    this.colors?.send(members, size, !this.context.takesRanges);
   }
 
   /** Follows the origin, and the object's place in the three.js scene. */

@@ -22,8 +22,8 @@ export interface PassContext {
   readonly eyePosition: Float64Array;
   readonly eye: Eye;
   readonly outlook: Outlook;
-  /** Whether two renderers draw the pass. The first to upload a range clears it, so then none is given. */
-  readonly isShared: boolean;
+  /** False where instances must be uploaded in full. */
+  readonly takesRanges: boolean;
   /** The parent of all that is drawn. */
   readonly stage: Object3D;
   readonly onBeforeRender: Object3D['onBeforeRender'];

@@ -5,8 +5,8 @@ import type { Members } from './members.ts';
 const LARGEST_GAP = 32;
 /** Lists of up to this many ranges are kept. More come only in a frame that is not steady. */
 const LONGEST_KEPT = 8;
-/** Before 0.188, `WebGPURenderer` uploads the instances of a large mesh a frame late unless they are marked so. */
-const NEEDS_DYNAMIC_USAGE = Number.parseInt(REVISION, 10) < 188;
+/** Before 0.188, `WebGPURenderer` sees the version and the ranges of a large mesh's instances a frame late. */
+export const WEBGPU_IS_LATE = Number.parseInt(REVISION, 10) < 188;
 
 type Ranges = { start: number; count: number }[];
 
@@ -24,7 +24,7 @@ export class RangedAttribute {
     this.array = new Float32Array(capacity * width);
     this.attribute = new InstancedBufferAttribute(this.array, width);
     this.attribute.clearUpdateRanges = () => this.give(0);
-    if (NEEDS_DYNAMIC_USAGE) this.attribute.setUsage(DynamicDrawUsage);
+    if (WEBGPU_IS_LATE) this.attribute.setUsage(DynamicDrawUsage);
   }
 
   /** Each member stands for `size` instances. With `inFull`, it gives no ranges, which has all of it sent. */

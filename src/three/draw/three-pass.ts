@@ -14,6 +14,7 @@ import { BatchTable } from './batch-table.ts';
 import { Lineup } from './lineup.ts';
 import type { Marks } from './marks.ts';
 import type { PassContext } from './members.ts';
+import { WEBGPU_IS_LATE } from './ranged-attribute.ts';
 import type { Sight } from './sight.ts';
 import type { Surfaces } from './surfaces.ts';
 
@@ -63,7 +64,6 @@ export class ThreePass implements PassContext {
   objects: Object3D[] = [];
   /** In pixels, of what it last drew to; 0 until it has. */
   height = 0;
-  isShared = false;
   readonly graph: Graph;
   readonly surfaces: Surfaces;
   readonly settings: BridgeSettings;
@@ -88,6 +88,8 @@ export class ThreePass implements PassContext {
   private updates = 0;
   private renderer: WebGLRenderer | null = null;
   private isMeasured = false;
+  /** Whether two renderers have drawn it. The first to upload a range would clear it. */
+  private isShared = false;
 
   constructor(backstage: Backstage, kind: PassContext['kind']) {
     this.backstage = backstage;
@@ -100,6 +102,11 @@ export class ThreePass implements PassContext {
     this.stage = backstage.stage;
     this.worldFromScene = backstage.worldFromScene;
     this.list = new CameraList(backstage.workshop, kind);
+  }
+
+  get takesRanges(): boolean {
+    const { renderer } = this;
+    return renderer !== null && !this.isShared && !(WEBGPU_IS_LATE && 'isWebGPURenderer' in renderer);
   }
 
   /** three.js tells an object which renderer draws it, and to what, only now. */
