@@ -12,7 +12,7 @@ import { lookFrom, type RendererName, rendererOf, shoot } from '../three/studio.
 
 const LIBS = '/node_modules/three/examples/jsm/libs';
 const draco = new DRACOLoader().setDecoderPath(`${LIBS}/draco/gltf/`).setWorkerLimit(1);
-const ktx2 = new KTX2Loader().setWorkerLimit(1);
+const ktx2 = new KTX2Loader().setWorkerLimit(1).detectSupport(await rendererOf('WebGLRenderer'));
 const loader = new GLTFLoader().setDRACOLoader(draco).setKTX2Loader(ktx2).setMeshoptDecoder(MeshoptDecoder);
 // The lamp names its KTX2 files without the extension that would say what they are.
 loader.manager.addHandler(/\.ktx2$/, ktx2);
@@ -49,7 +49,6 @@ async function shrinkImages(model: THREE.Object3D): Promise<void> {
 }
 
 export async function adopted(url: string, names: RendererName[], inCopies: boolean) {
-  ktx2.detectSupport(await rendererOf('WebGLRenderer'));
   const { scene: model } = await loader.loadAsync(url);
   await shrinkImages(model);
   const box = new THREE.Box3().setFromObject(model, true);
@@ -69,11 +68,19 @@ export async function adopted(url: string, names: RendererName[], inCopies: bool
   return { pairs, meshNodes: scene.meshRenderers.count };
 }
 
-/** `time` is of the file's first animation, or null. */
-export async function imported(url: string, names: RendererName[], time: number | null) {
+/** `time` is of the file's first animation, or null. With `isBare`, neither has tangents or mipmaps. */
+export async function imported(url: string, names: RendererName[], time: number | null, isBare = false) {
   const [gltf, asset] = await Promise.all([loader.loadAsync(url), loadGltf(new URL(url, location.href))]);
+  for (const { geometry, material } of isBare ? gltf.scene.getObjectsByProperty('isMesh', true) : []) {
+    // As the loader has it for a file with none.
+    if (geometry.hasAttribute('tangent'))
+      for (const scale of [material.normalScale, material.clearcoatNormalScale]) scale?.setY(-scale.x);
+    geometry.deleteAttribute('tangent');
+  }
   const scene = new Scene();
   const root = scene.instantiate(asset);
+  for (const texture of isBare ? scene.textures.handles() : [])
+    scene.textures.update(texture, { mipmapFilter: 'none' });
   if (time !== null) {
     const mixer = new THREE.AnimationMixer(gltf.scene);
     mixer.clipAction(gltf.animations[0]).play();

@@ -47,9 +47,10 @@ test.each(files.filter((file) => IMPORTED.test(file)))(
   },
 );
 
-test("from helio's importer, KTX2 images show; it keeps no tangents, so an anisotropic sheen is only close", async () => {
-  const [{ plain, bridged }] = await draw('imported', LAMP, BOTH.slice(0, 1), null);
-  expect(compare(plain, bridged, 32).different).toBeLessThan(0.15);
+test("from helio's importer, KTX2 images and anisotropy draw as from three.js's, but for tangents and mipmaps", async () => {
+  const [{ plain, bridged }] = await draw('imported', LAMP, BOTH.slice(0, 1), null, true);
+  // three.js compresses the images again, for the GPU.
+  expect(compare(plain, bridged, 12).different).toBeLessThan(0.02);
 });
 
 test('the page had no error', () => {
