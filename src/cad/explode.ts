@@ -5,8 +5,8 @@ import { sameData } from '../base/json.ts';
 import { checkDirection } from '../base/rotation.ts';
 import { dot, scaled, type Vec3 } from '../base/vectors.ts';
 import type { Graph } from '../graph/graph.ts';
+import { perGraph } from '../graph/per-graph.ts';
 import { WORLD } from '../kernels/layout.ts';
-import { perGraph } from '../scene/animation/per-graph.ts';
 import type { Scene } from '../scene/scene.ts';
 import { checkIds, idsOf, nodesOf, Shelf } from './shelf.ts';
 

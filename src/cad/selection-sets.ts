@@ -1,7 +1,7 @@
 import { checkObject } from '../base/arguments.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Graph } from '../graph/graph.ts';
-import { perGraph } from '../scene/animation/per-graph.ts';
+import { perGraph } from '../graph/per-graph.ts';
 import type { Scene } from '../scene/scene.ts';
 import { checkIds, idsOf, type Named, nodesOf, Shelf } from './shelf.ts';
 

@@ -107,6 +107,14 @@ export class Rows {
     return count;
   }
 
+  /** Copies the next of some rows into `batch`, and returns how many. */
+  loadBatch(rows: Int32Array, from: number, to: number): number {
+    const count = Math.min(BATCH, to - from);
+    const batch = this.batch.array;
+    for (let i = 0; i < count; i++) batch[i] = rows[from + i];
+    return count;
+  }
+
   /** Copies a row over another, and clears it. The caller mends what refers to it. */
   move(from: number, to: number): void {
     for (const column of this.followers) column.reserve(this.limit);

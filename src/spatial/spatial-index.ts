@@ -1,25 +1,19 @@
 import { mapPoint } from '../base/affine.ts';
 import { IntList } from '../base/int-list.ts';
 import type { Graph, RowObserver } from '../graph/graph.ts';
-import { BATCH, BOX_LIMIT, LOOSE_WORDS, MAX_OFFSET } from '../kernels/layout.ts';
+import { BATCH, BOX_LIMIT, MAX_OFFSET } from '../kernels/layout.ts';
 import { Column } from '../memory/column.ts';
+import { Admission } from './admission.ts';
 import type { BoxTree } from './box-tree.ts';
-import { addAll, addLeaves } from './bulk-load.ts';
-import { EntryList, LOOSE_REF } from './entry-list.ts';
 import { LightIndex } from './light-index.ts';
 import { PagePool } from './page-pool.ts';
 import { Regions } from './regions.ts';
-import { cutIntoLeaves, makeLeaf } from './row-leaves.ts';
 import { Upkeep } from './upkeep.ts';
 
 /** Within this distance of the index's origin, a box is padded by 2 mm at most. */
 const NEAR_ENOUGH = 4096;
 /** The origin follows a scene that is this many of its own sizes away, where the padding is 0.01% of that size. */
 const FAR_SIZES = 256;
-/** Fewer new rows are too few leaves to tell whether those overlap. */
-const MANY_ROWS = 512;
-/** New rows that lie further apart than this have filled holes, and have nothing to do with each other. */
-const MOST_ROWS_AN_ENTRY = 8;
 
 /** The world box of every node with a mesh, in trees that follow the graph's changes. */
 export class SpatialIndex implements RowObserver {
@@ -38,9 +32,8 @@ export class SpatialIndex implements RowObserver {
   /** For work during which the heap may move. */
   private readonly originCopy = new Float64Array(3);
   private readonly upkeep: Upkeep;
-  private readonly newcomers = new IntList();
+  private readonly admission: Admission;
   private readonly restyled = new IntList();
-  private readonly looseBatch: Column<Int32Array>;
   private readonly graph: Graph;
 
   constructor(graph: Graph) {
@@ -50,12 +43,12 @@ export class SpatialIndex implements RowObserver {
     this.entries = rows.attach(new Column(machine.heap, Int32Array));
     this.origin = new Column(machine.heap, Float64Array, 3);
     this.origin.resize(1);
-    this.looseBatch = new Column(machine.heap, Int32Array, LOOSE_WORDS);
     this.regions = new Regions(graph, this.pool, (node, entry) => {
       this.entries.array[handles.rowOfLive(node)] = entry;
     });
     this.lights = new LightIndex(graph, this.pool);
     this.upkeep = new Upkeep(graph, this.pool);
+    this.admission = new Admission(graph, this);
     graph.observer = this;
   }
 
@@ -98,7 +91,7 @@ export class SpatialIndex implements RowObserver {
       const [entries, ids] = [this.entries.array, meshRenderers.ids.array];
       for (let i = 0; i < count; i++) {
         if (entries[batch[i]] !== 0) this.restyle(batch[i]);
-        else if (ids[batch[i]] !== 0) this.newcomers.push(batch[i]);
+        else if (ids[batch[i]] !== 0) this.admission.rows.push(batch[i]);
       }
     }
   }
@@ -114,7 +107,9 @@ export class SpatialIndex implements RowObserver {
     this.staticChanges += upkeep.promoteMovers(this.moved);
     this.moved = 0;
     this.rewrite(this.restyled);
-    this.admitNewcomers();
+    const newcomers = this.admission.rows;
+    if (newcomers.length > 0 && newcomers.length === this.graph.meshRenderers.count) this.startNear(newcomers.array[0]);
+    this.admission.admit();
     if (endsFrame) this.staticChanges += upkeep.tidy();
     this.fit();
     if (this.followScene()) this.fit();
@@ -138,14 +133,14 @@ export class SpatialIndex implements RowObserver {
     const wanted = this.treeFor(row, current);
     if (wanted !== current) {
       this.rowDestroyed(row);
-      if (wanted) this.newcomers.push(row);
+      if (wanted) this.admission.rows.push(row);
     } else if (!this.graph.worlds.dirty.has(row)) {
       this.restyled.push(row);
     }
   }
 
   /** The tree that a row should be in, which is `current` unless its mesh, chunk or hint says otherwise. */
-  private treeFor(row: number, current: BoxTree | null): BoxTree | null {
+  treeFor(row: number, current: BoxTree | null): BoxTree | null {
     const drawable = this.graph.meshRenderers.drawableAt(row);
     if (drawable === null) return null;
     const { still, moving } = this.regions.of(this.graph.chunks.rootOf(row));
@@ -153,7 +148,8 @@ export class SpatialIndex implements RowObserver {
     return mobility === 'dynamic' || (mobility === 'auto' && current === moving) ? moving : still;
   }
 
-  private writeBoxes(count: number, tick: number): number {
+  /** Of the batch's rows that have an entry. Returns how many do. */
+  writeBoxes(count: number, tick: number): number {
     const { machine, rows, worlds, poses, meshRenderers, drawables } = this.graph;
     const written = machine.kernels.worldBounds(
       rows.batch.address,
@@ -172,81 +168,14 @@ export class SpatialIndex implements RowObserver {
     return written;
   }
 
-  /** Copies the next of some rows into the batch, and returns how many. */
-  private loadBatch(rows: Int32Array, from: number, to: number): number {
-    const count = Math.min(BATCH, to - from);
-    this.graph.rows.batch.array.set(rows.subarray(from, from + count));
-    return count;
-  }
-
   /** Recomputes boxes that changed without moving, and empties the list. */
   private rewrite(rows: IntList): void {
     const { array, length } = rows;
-    for (let from = 0; from < length; from += BATCH) this.writeBoxes(this.loadBatch(array, from, length), 0);
+    for (let from = 0; from < length; from += BATCH) this.writeBoxes(this.graph.rows.loadBatch(array, from, length), 0);
     const before = this.staticChanges;
     for (let i = 0; i < length; i++) if (this.treeOf(array[i])?.kind === 'static') this.staticChanges++;
     if (this.staticChanges > before) this.upkeep.watchStatic();
     rows.trim();
-  }
-
-  private admitNewcomers(): void {
-    const { array: rows, length } = this.newcomers;
-    if (length === 0) return;
-    if (length === this.graph.meshRenderers.count) this.startNear(rows[0]);
-    const lists = new Map<BoxTree, EntryList>();
-    for (let from = 0, to = 0; from < length; from = to) {
-      const tree = this.treeFor(rows[from], null) as BoxTree;
-      to = this.endOfStretch(tree, from);
-      const list = lists.get(tree) ?? new EntryList();
-      lists.set(tree, list);
-      if (tree.kind === 'static') this.staticChanges += to - from;
-      if (to - from >= MANY_ROWS && rows[to - 1] - rows[from] < (to - from) * MOST_ROWS_AN_ENTRY) {
-        addLeaves(tree, this.makeLeaves(tree, rows.subarray(from, to)), list);
-      } else {
-        for (let at = from; at < to; at += BATCH) this.addLoose(this.loadBatch(rows, at, to), list);
-      }
-    }
-    this.newcomers.trim();
-    for (const [tree, list] of lists) addAll(tree, list);
-  }
-
-  /** The first of the newcomers after `from` that goes to another tree. */
-  private endOfStretch(tree: BoxTree, from: number): number {
-    const { array, length } = this.newcomers;
-    let to = from + 1;
-    while (to < length && this.treeFor(array[to], null) === tree) to++;
-    return to;
-  }
-
-  private makeLeaves(tree: BoxTree, rows: Int32Array): number[] {
-    const ends = cutIntoLeaves(rows, this.graph.hierarchy.links.array);
-    // A sixth more for the pages above them.
-    this.pool.reserve(Math.ceil(ends.length * 1.17) + 8);
-    const columns = { entries: this.entries, handles: this.graph.handles.handleOfRow };
-    const pages = ends.map((end, i) => makeLeaf(tree, rows, i > 0 ? ends[i - 1] : 0, end, columns));
-    for (let from = 0; from < rows.length; from += BATCH) this.writeBoxes(this.loadBatch(rows, from, rows.length), 0);
-    return pages;
-  }
-
-  /** Computes the entries of the batch's rows, and adds them to the list. */
-  private addLoose(count: number, list: EntryList): void {
-    this.looseBatch.reserve(count);
-    const { machine, rows, worlds, poses, meshRenderers, drawables, handles } = this.graph;
-    machine.kernels.looseBounds(
-      rows.batch.address,
-      count,
-      worlds.values.address,
-      poses.flags.address,
-      meshRenderers.ids.address,
-      drawables.shapes.address,
-      this.origin.address,
-      this.looseBatch.address,
-    );
-    const loose = this.looseBatch.array;
-    const batch = rows.batch.array;
-    for (let i = 0; i < count; i++) loose[i * LOOSE_WORDS + LOOSE_REF] = handles.handleOfRow.array[batch[i]];
-    list.addAll(loose, count);
-    this.boundsUpdated += count;
   }
 
   /** With no entry yet, the origin can go wherever the first one is. */

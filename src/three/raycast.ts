@@ -1,8 +1,8 @@
 import { type Intersection, Matrix4, type Mesh, type Object3D, type Plane, Ray, type Raycaster, Vector3 } from 'three';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Drawable } from '../graph/drawable.ts';
+import { perGraph } from '../graph/per-graph.ts';
 import { CORNERS, type Geometry } from '../graph/resources/geometry.ts';
-import { perGraph } from '../scene/animation/per-graph.ts';
 import type { Scene } from '../scene/scene.ts';
 import { castRay, type RayHit, RayProbe } from '../spatial/queries/ray.ts';
 import { exactBox, search } from '../spatial/queries/search.ts';

@@ -1,7 +1,7 @@
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import { INDEX_MASK } from '../../kernels/layout.ts';
-import { perGraph } from '../../scene/animation/per-graph.ts';
 import type { DisplayFeed, SlotMask } from '../../view/display-feed.ts';
 import type { Stop } from '../../view/explain/explanation.ts';
 import type { Subject } from '../../view/explain/scene-stages.ts';

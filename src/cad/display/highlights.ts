@@ -2,9 +2,9 @@ import { HelioError } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Color } from '../../base/vectors.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import type { SubtreeHighlights } from '../../graph/plugs.ts';
 import { Column } from '../../memory/column.ts';
-import { perGraph } from '../../scene/animation/per-graph.ts';
 
 /** A row has one bit for each set. */
 export const MAX_HIGHLIGHT_SETS = 32;

@@ -4,7 +4,7 @@ import type { NodeHandle } from '../../base/handles.ts';
 import { sameData } from '../../base/json.ts';
 import { quaternionFromFrame } from '../../base/rotation.ts';
 import { scaled, type Vec3 } from '../../base/vectors.ts';
-import { perGraph } from '../../scene/animation/per-graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { sectionsOf } from '../../scene/sections/section-store.ts';
 import type { View } from '../../view/view.ts';

@@ -1,10 +1,10 @@
 import { checkBoolean, checkInteger, checkNumber, checkObject } from '../../base/arguments.ts';
 import { HelioError, quote } from '../../base/errors.ts';
 import type { ClipHandle, NodeHandle } from '../../base/handles.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import { byLayer, checkWeight, makePlayback } from './animation.ts';
 import type { AnimationStore, ClipChoice, PlayOptions } from './animation-store.ts';
 import type { Clock } from './clock.ts';
-import { perGraph } from './per-graph.ts';
 import type { Player } from './player.ts';
 import { Players } from './players.ts';
 

@@ -2,9 +2,9 @@ import { HelioError } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import { SparseStore } from '../../graph/components/sparse-store.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import { isDisabled } from '../../graph/visibility.ts';
 import { type Constraint, type ConstraintOptions, makeConstraint, mapConstraint, targetsOf } from './constraint.ts';
-import { perGraph } from './per-graph.ts';
 import { type Rules, rulesOf, Solver } from './solver.ts';
 
 /** Keeps the message about a long cycle short. */

@@ -5,13 +5,13 @@ import type { NodeHandle, SkeletonHandle } from '../../base/handles.ts';
 import { MAX_JOINTS, MAX_MORPH_TARGETS } from '../../base/limits.ts';
 import { SparseStore } from '../../graph/components/sparse-store.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import { nodeOrNull } from '../../graph/references.ts';
 import { checkFloats } from '../../graph/resources/geometry-attributes.ts';
 import { checkHandles } from './animation.ts';
 import { type Deformers, deformersOf } from './deformers.ts';
 import { LiveStore } from './live-store.ts';
 import type { NodeDeformer } from './node-deformer.ts';
-import { perGraph } from './per-graph.ts';
 
 /** Lets joints place the vertices of a node's mesh. As in glTF, the node's own transform then does not. */
 export interface SkinOptions {

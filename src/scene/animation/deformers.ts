@@ -1,5 +1,6 @@
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import type { DeformStage } from '../../graph/plugs.ts';
 import { animationKernels } from '../../kernels/animation/kernels.ts';
 import type { AnimationKernels } from '../../kernels/animation/signatures.ts';
@@ -8,7 +9,6 @@ import { Arena } from '../../memory/arena.ts';
 import type { Morph, Skin } from './deform-stores.ts';
 import { Fitter } from './fitter.ts';
 import { NodeDeformer } from './node-deformer.ts';
-import { perGraph } from './per-graph.ts';
 import { PosedGeometries } from './posed-geometries.ts';
 import { Rigs } from './rigs.ts';
 

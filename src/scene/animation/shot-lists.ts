@@ -3,12 +3,12 @@ import { HelioError, invalid } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { ComponentStore } from '../../graph/components/component-store.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import { nodeOrNull } from '../../graph/references.ts';
 import { isDisabled } from '../../graph/visibility.ts';
 import { animationStore } from './animator.ts';
 import { makeConstraint } from './constraint.ts';
 import { LiveStore } from './live-store.ts';
-import { perGraph } from './per-graph.ts';
 import { type Rules, rulesOf, Solver } from './solver.ts';
 
 /** One camera, from a time until the next shot starts. */

@@ -1,6 +1,6 @@
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Graph } from '../../graph/graph.ts';
-import { perGraph } from '../animation/per-graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import { NodeBulk } from './node-bulk.ts';
 import type { AnyRows } from './rows.ts';
 

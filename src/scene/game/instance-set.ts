@@ -1,5 +1,5 @@
 import type { ComponentStore } from '../../graph/components/component-store.ts';
-import { perGraph } from '../animation/per-graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import { INSTANCE_SET } from '../bulk/bulks.ts';
 import { column, scaleFactors, unitQuaternions } from '../bulk/columns.ts';
 import { RowStore } from '../bulk/row-store.ts';

@@ -1,9 +1,9 @@
 import type { MeshHandle, NodeHandle } from '../../base/handles.ts';
 import type { ComponentStore } from '../../graph/components/component-store.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import type { GeometryOptions } from '../../graph/resources/geometry.ts';
 import type { MaterialOptions } from '../../graph/resources/material.ts';
-import { perGraph } from '../animation/per-graph.ts';
 import { bulksOf, DATA_LAYER } from '../bulk/bulks.ts';
 import { RowStore } from '../bulk/row-store.ts';
 import type { Scene } from '../scene.ts';

@@ -1,4 +1,4 @@
-import type { Graph } from '../../graph/graph.ts';
+import type { Graph } from './graph.ts';
 
 /** A function that makes one thing for each graph, when it is first asked for. */
 export function perGraph<T>(make: (graph: Graph) => T): (graph: Graph) => T {
