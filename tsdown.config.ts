@@ -5,6 +5,21 @@ import { defineConfig } from 'tsdown';
 /** An ending that no loader of style sheets claims. */
 const RAW = '.raw.js';
 
+let coreModules: Set<string> | undefined;
+
+/** Puts all that the core imports in one chunk. Split by who else uses it, it is 40 files, and twice as slow to load. */
+function coreChunkOf(
+  id: string,
+  graph: { getModuleInfo(id: string): { importedIds: string[] } | null },
+): string | null {
+  if (!coreModules) {
+    coreModules = new Set([join(import.meta.dirname, 'src/index.ts')]);
+    for (const each of coreModules)
+      for (const next of graph.getModuleInfo(each)?.importedIds ?? []) coreModules.add(next);
+  }
+  return coreModules.has(id) ? 'core' : null;
+}
+
 export default defineConfig({
   entry: {
     index: 'src/index.ts',
@@ -62,6 +77,7 @@ export default defineConfig({
   copy: '.cache/THIRD-PARTY.txt',
   // V8 loads a constant of another chunk anew at each use, which costs the setters a tenth of their time.
   inputOptions: { optimization: { inlineConst: { mode: 'all', pass: 2 } } },
+  outputOptions: { codeSplitting: { groups: [{ name: coreChunkOf }] } },
   dts: true,
   logLevel: 'warn',
 });
