@@ -70,9 +70,11 @@ test('a bundler finds nothing of Node to resolve or to warn of, and keeps the de
     build: { write: false, rolldownOptions: { input: join(import.meta.dirname, 'browser.page.ts') } },
   });
   expect(warnings).toEqual([]);
-  const [page, ...decoders] = output;
-  expect([page.imports, page.dynamicImports.length]).toEqual([[], 2]);
+  const [page] = output;
+  // Draco, meshopt, and the search for repeats.
+  expect([page.imports, page.dynamicImports.length]).toEqual([[], 3]);
   expect(page.code).toContain('KHR_materials_unlit');
-  expect(output.map(({ code }) => /_emscripten_|meshopt_decodeVertexBuffer/.test(code))).toEqual([false, true, true]);
+  const decoders = output.filter(({ code }) => /_emscripten_|meshopt_decodeVertexBuffer/.test(code));
+  expect([decoders.length, decoders.includes(page)]).toEqual([2, false]);
   for (const { imports, dynamicImports } of decoders) expect([...imports, ...dynamicImports]).toEqual([]);
 });
