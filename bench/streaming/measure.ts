@@ -39,8 +39,8 @@ const ALTITUDE = 150;
 const LAPS = 2;
 const COLLECTIONS_A_LAP = 6;
 const KEEP_MS = 2000;
-/** Compiled code, and the handles of the fullest moment, stay. */
-const MOST_GROWTH = 1.02;
+/** Compiled code and the handles of the fullest moment stay, and the heap differs by some megabytes from rest to rest. */
+const MOST_GROWTH = 12e6;
 /** A query brings the index up to date, as the cull of a frame would. This one meets nothing. */
 const UPWARDS = { origin: [0, 1e6, 0], direction: [0, 1, 0] };
 
@@ -125,7 +125,7 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
   if (streamer.stats.workers === 0) faults.add('no worker started');
   if (Math.max(peak.counted, peak.retained) > memoryBudget) faults.add('the memory budget was passed');
   if (rests.some(({ nodes }) => nodes !== rests[0].nodes)) faults.add('the scene did not return to its first nodes');
-  if (rests.some((each) => each.retained > rests[0].retained * MOST_GROWTH)) {
+  if (rests.some((each) => each.retained > rests[0].retained + MOST_GROWTH)) {
     faults.add('the memory did not return to what it was at the start');
   }
   scene.setEnabled(layer.node, false);

@@ -19,7 +19,7 @@ export interface StreamFailure {
 export interface StreamerOptions {
   /** The most bytes that streamed content may take. Detail that does not fit is left out. Default: 512 MiB. */
   memoryBudget?: number;
-  /** How long one `update` may work. Default: 2. */
+  /** How long one `update` may work. Default: 1. */
   frameBudget?: number;
   /** How many cells may be on their way at once. Default: 8. */
   maxRequests?: number;
@@ -81,7 +81,7 @@ function warnOnce({ error, attempt }: StreamFailure): void {
 }
 
 export function makeSettings(options: StreamerOptions): Settings {
-  const { memoryBudget = 512 * 2 ** 20, frameBudget = 2, maxRequests = 8 } = checkObject('options', options);
+  const { memoryBudget = 512 * 2 ** 20, frameBudget = 1, maxRequests = 8 } = checkObject('options', options);
   const { keepFor = 10_000, retryDelay = 500, timeout = 20_000, onError = warnOnce, workerUrl } = options;
   const { workers = Math.max(1, Math.min(4, countCores() - 1)) } = options;
   if (workerUrl !== undefined && typeof workerUrl !== 'string' && !(workerUrl instanceof URL)) {

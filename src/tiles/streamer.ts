@@ -53,6 +53,8 @@ export interface StreamStats {
 
 /** The room for more nodes that `settle` leaves, if the budget has it. A flight holds about a quarter more than a rest. */
 const SPARE_ROOM = 0.5;
+/** How long `settle` works between turns of the event loop: most of a frame, so that a loading screen still moves. */
+const SETTLE_MS = 10;
 
 /** Loads and unloads cells around cameras, within one memory budget and one time budget. `createStreamer` makes one. */
 export class Streamer {
@@ -115,31 +117,7 @@ export class Streamer {
 
   /** Does one frame's work for the cameras of these views. Call it after `scene.update`, and before they are drawn. */
   update(views: View | readonly View[]): Readonly<StreamStats> {
-    this.life.signal.throwIfAborted();
-    const { scene, loader, selection, settings } = this;
-    const viewpoints = [views].flat().map((view) => {
-      if (!(view instanceof View)) throw invalid('views', 'a view, or an array of them', view);
-      return view.viewpoint();
-    });
-    const start = performance.now();
-    const deadline = start + settings.frameBudget;
-    scene.stages.graph.journal.unrecorded(() => {
-      for (const layer of this.layers.values()) {
-        if (scene.has(layer.node)) layer.watch(scene, viewpoints);
-        else this.removeLayer(layer);
-      }
-      loader.receive(start);
-      loader.work(deadline - this.choosingMs);
-      const worked = performance.now();
-      selection.choose(this.layers.values(), settings.memoryBudget, start);
-      this.show(selection.shown());
-      loader.retire(selection.frame, start);
-      loader.request(selection.wanted, start, deadline + settings.frameBudget / 4);
-      this.choosingMs = performance.now() - worked;
-    });
-    this.count(start);
-    while (loader.notices.length > 0) loader.notices.shift()?.();
-    return this.stats;
+    return this.work(views, this.settings.frameBudget);
   }
 
   /**
@@ -150,7 +128,8 @@ export class Streamer {
     const { signal } = checkObject('options', options);
     for (;;) {
       signal?.throwIfAborted();
-      if (this.update(views).pending === 0 && !this.loader.isUnloading) break;
+      if (this.work(views, Math.max(this.settings.frameBudget, SETTLE_MS)).pending === 0 && !this.loader.isUnloading)
+        break;
       await new Promise((resolve) => setTimeout(resolve));
     }
     fitRoom(this.scene.stages, Math.min(SPARE_ROOM, this.settings.memoryBudget / this.loader.bytes - 1));
@@ -173,6 +152,34 @@ export class Streamer {
     this.loader.notices.length = 0;
     this.workers.dispose();
     Object.assign(this.stats, { bytes: 0, shown: 0, pending: 0, failed: 0, overBudget: 0, workers: 0 });
+  }
+
+  private work(views: View | readonly View[], budget: number): Readonly<StreamStats> {
+    this.life.signal.throwIfAborted();
+    const { scene, loader, selection, settings } = this;
+    const viewpoints = [views].flat().map((view) => {
+      if (!(view instanceof View)) throw invalid('views', 'a view, or an array of them', view);
+      return view.viewpoint();
+    });
+    const start = performance.now();
+    const deadline = start + budget;
+    scene.stages.graph.journal.unrecorded(() => {
+      for (const layer of this.layers.values()) {
+        if (scene.has(layer.node)) layer.watch(scene, viewpoints);
+        else this.removeLayer(layer);
+      }
+      loader.receive(start);
+      loader.work(deadline - this.choosingMs);
+      const worked = performance.now();
+      selection.choose(this.layers.values(), settings.memoryBudget, start);
+      this.show(selection.shown());
+      loader.retire(selection.frame, start);
+      loader.request(selection.wanted, start, deadline + budget / 4);
+      this.choosingMs = performance.now() - worked;
+    });
+    this.count(start);
+    while (loader.notices.length > 0) loader.notices.shift()?.();
+    return this.stats;
   }
 
   private addLayer(
