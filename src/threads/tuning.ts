@@ -8,7 +8,7 @@ export const TUNING = {
   pageShift: 12,
   /** A task of a cull is a subtree whose top has this level, and so up to 4,096 entries. */
   subtreeLevel: 2,
-  /** In the benchmark's city, two threads lose on 45 subtrees and gain a quarter on 220. */
+  /** In the benchmark's city, the walk on two threads loses on 45 subtrees, and at best gains a quarter on 220. */
   leastSubtrees: 128,
   /** No smaller tree is worth looking for that many in. */
   leastEntries: 65_536,
