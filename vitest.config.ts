@@ -17,8 +17,8 @@ export default mergeConfig(
       exclude: hasCorpus ? [] : ['tests/corpus/**'],
       // Processes, not threads: a software driver has to be in the environment at launch.
       pool: 'forks',
-      // The default leaves one core free, which on two cores doubles the time.
-      maxWorkers: Math.max(availableParallelism() - 1, 2),
+      // The default leaves one core free, and many tests wait for a browser, a server or a timer.
+      maxWorkers: Math.max(availableParallelism() - 1, 3),
       env: findDriver() ?? {},
       testTimeout: 120_000,
       hookTimeout: 120_000,
