@@ -40,8 +40,7 @@ export function splitBinary(bytes) {
 }
 
 /** With a right checksum, whatever it holds. */
-export function joinBinary({ version = 1, json, arrays = Buffer.of() }) {
-  const text = Buffer.from(JSON.stringify(json));
+export function joinBinary({ version = 1, json, text = Buffer.from(JSON.stringify(json)), arrays = Buffer.of() }) {
   const file = Buffer.alloc(aligned(20 + text.length) + arrays.length + 4);
   file.write('\x89HELIO\r\n', 'latin1');
   [version, file.length, text.length].forEach((word, i) => void file.writeUInt32LE(word, 8 + i * 4));
