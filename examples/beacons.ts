@@ -1,7 +1,7 @@
 // A small game: run through the meadow, and light five beacons by reaching them.
 import { type NodeHandle, quaternionFromAxisAngle, Scene } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
-import { createPool, trackTriggers } from 'helio-scene/game';
+import { createPool, defineComponent, trackTriggers } from 'helio-scene/game';
 import { createStreamer } from 'helio-scene/tiles';
 import { buildKnight } from './knight.ts';
 import { addMeadow } from './meadow.ts';
@@ -36,7 +36,7 @@ export function inputOf(keys: ReadonlySet<string>): Input {
 /** Sparks fly from a pool, each with its velocity in a component. */
 function createSparks(scene: Scene) {
   const mesh = model(scene, [], [box([0.1, 0.1, 0.1], [0, 0, 0], [1, 0.75, 0.2])]);
-  const motions = scene.defineComponent('motion', { velocity: 'vec3' });
+  const motions = defineComponent(scene, 'motion', { velocity: 'vec3' });
   const parent = scene.createNode({ name: 'Sparks' });
   const pool = createPool(scene, {
     create: () => scene.createNode({ name: 'Spark', parent, mesh }),

@@ -1,4 +1,5 @@
-import { cylinderGeometry, type NodeHandle, quaternionFromAxisAngle, type Scene } from 'helio-scene';
+import { type NodeHandle, quaternionFromAxisAngle, type Scene } from 'helio-scene';
+import { cylinderGeometry } from 'helio-scene/shapes';
 import { box, model, pillow, primitive, type Triple } from './parts.ts';
 
 /** How far `Car_Rig` is above the road. */

@@ -1,5 +1,6 @@
 // The meshes of the city corner. Two streets cross at the origin, along X and Z.
-import { cylinderGeometry, type Scene, sphereGeometry } from 'helio-scene';
+import type { Scene } from 'helio-scene';
+import { cylinderGeometry, sphereGeometry } from 'helio-scene/shapes';
 import { box, model, type Part, primitive, type Triple, times } from './parts.ts';
 
 const WARM: Triple = [1, 0.62, 0.22];

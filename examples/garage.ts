@@ -1,6 +1,7 @@
 // A car in a garage, with a probe that shows the lamps in its paint.
 // Moving it refreshes six world matrices and five bounds, and nothing that stands still.
-import { cylinderGeometry, Scene, sphereGeometry } from 'helio-scene';
+import { Scene } from 'helio-scene';
+import { cylinderGeometry, sphereGeometry } from 'helio-scene/shapes';
 import type { FrameOptions } from 'helio-scene/webgpu';
 import { addCar } from './car.ts';
 import { box, model, type Triple } from './parts.ts';

@@ -1,6 +1,6 @@
 // A level of streamed cells, 20 km across. Each has trees, grass as one instance set, and a beacon in a trigger.
 import { type NodeHandle, quaternionFromAxisAngle, type Scene } from 'helio-scene';
-import { instanceSetsOf } from 'helio-scene/game';
+import { instanceSetsOf, triggersOf } from 'helio-scene/game';
 import { gridCells, type Streamer } from 'helio-scene/tiles';
 import { PLAYER } from './knight.ts';
 import { box, model, pillow, times } from './parts.ts';
@@ -32,7 +32,7 @@ export function addMeadow(scene: Scene, streamer: Streamer, range: number) {
   const addFlame = (beacon: NodeHandle) => {
     const light = { type: 'point', color: [1, 0.5, 0.15], intensity: 25, range: 9 } as const;
     scene.createNode({ name: 'Flame', parent: beacon, position: [0, 1.6, 0], mesh: flame, light });
-    scene.triggers.destroy(beacon);
+    triggersOf(scene).destroy(beacon);
   };
 
   /** What hangs below a cell's node goes with it. */
@@ -47,7 +47,7 @@ export function addMeadow(scene: Scene, streamer: Streamer, range: number) {
     });
     const position = [(x + 0.5) * CELL, 0, (z + 0.5) * CELL];
     const beacon = scene.createNode({ name: 'Beacon', parent: cell, mesh: pillar, position });
-    scene.triggers.set(beacon, { shape: 'sphere', radius: 1.5, layers: PLAYER });
+    triggersOf(scene).set(beacon, { shape: 'sphere', radius: 1.5, layers: PLAYER });
     if (lit.has(name)) addFlame(beacon);
   }
 

@@ -1,5 +1,6 @@
 // The few meshes that the metropolis repeats. Those that it has most of are plainer from far away.
-import { cylinderGeometry, type Scene, sphereGeometry } from 'helio-scene';
+import type { Scene } from 'helio-scene';
+import { cylinderGeometry, sphereGeometry } from 'helio-scene/shapes';
 import { FACADES, noise } from './city-props.ts';
 import { box, joined, model, type Part, primitive, type Triple, times } from './parts.ts';
 

@@ -1,5 +1,6 @@
 // A city of a million nodes: every storey, tree, lamp and car is one, and can be picked, moved and hidden.
 import { type MeshHandle, type NodeHandle, quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { defineComponent, scriptsOf } from 'helio-scene/game';
 import { noise } from './city-props.ts';
 import { SUN } from './dusk.ts';
 import { metropolisMeshes, PITCH, STOREY } from './metropolis-props.ts';
@@ -105,7 +106,7 @@ function addBuilding(
 /** A car for each block in each lane. They are spaced so that they take turns at the crossings. */
 function addTraffic(scene: Scene, city: NodeHandle, mesh: MeshHandle, blocks: number): void {
   const half = (blocks * PITCH) / 2;
-  const drives = scene.defineComponent('drive', { velocity: 'vec3' });
+  const drives = defineComponent(scene, 'drive', { velocity: 'vec3' });
   const traffic = scene.createNode({ name: 'Traffic', parent: city });
   for (let street = 0; street < blocks * 2; street++) {
     const [isAvenue, middle] = [street & 1, (street >> 1) * PITCH - half];
@@ -130,7 +131,7 @@ function addTraffic(scene: Scene, city: NodeHandle, mesh: MeshHandle, blocks: nu
   }
 
   const position = [0, 0, 0];
-  scene.scripts.define('traffic', {
+  scriptsOf(scene).define('traffic', {
     update(_, dt) {
       if (dt === 0) return;
       drives.each(({ velocity }, cars) => {
@@ -147,7 +148,7 @@ function addTraffic(scene: Scene, city: NodeHandle, mesh: MeshHandle, blocks: nu
       });
     },
   });
-  scene.scripts.set(traffic, { run: 'traffic' });
+  scriptsOf(scene).set(traffic, { run: 'traffic' });
 }
 
 /** From above an avenue, towards the towers. What is under two pixels is left out. */

@@ -1,5 +1,6 @@
 // Models the examples' props out of coloured shapes.
-import { boxGeometry, type GeometryOptions, type MaterialOptions, type Scene, sphereGeometry } from 'helio-scene';
+import { boxGeometry, type GeometryOptions, type MaterialOptions, type Scene } from 'helio-scene';
+import { sphereGeometry } from 'helio-scene/shapes';
 
 export type Triple = readonly [number, number, number];
 

@@ -1,6 +1,6 @@
 // Rapier as the physics engine of a scene. A proxy's `data` is { size }, the sides of a box in metres.
 import RAPIER from '@dimforge/rapier3d-compat';
-import type { BodyPose, PhysicsEngine } from 'helio-scene';
+import type { BodyPose, PhysicsEngine } from 'helio-scene/game';
 
 const translationOf = ({ position: [x, y, z] }: BodyPose) => ({ x, y, z });
 const rotationOf = ({ quaternion: [x, y, z, w] }: BodyPose) => ({ x, y, z, w });

@@ -1,6 +1,8 @@
 // A shoal of 600 fish: one skinned mesh, two clips, one draw. Two cameras cut between a wide shot and one that follows a fish.
-import { type NodeHandle, quaternionFromAxisAngle, Scene, sphereGeometry } from 'helio-scene';
+import { type NodeHandle, quaternionFromAxisAngle, Scene } from 'helio-scene';
 import { animationsOf, constraintsOf, shotListsOf, skinsOf } from 'helio-scene/animation';
+import { cloneNode } from 'helio-scene/edit';
+import { sphereGeometry } from 'helio-scene/shapes';
 import { times } from './parts.ts';
 
 const FISH = 600;
@@ -73,7 +75,7 @@ export function buildShoal() {
   const fish = times(FISH, (i) => {
     const [angle, radius, height] = [4.743 * i, 4 + 4 * ((0.5698 * i) % 1), 5 * (i / FISH) - 2.5];
     const position = [radius * Math.cos(angle), height, -radius * Math.sin(angle)];
-    const copy = scene.cloneNode(original, { parent: shoal, position, quaternion: aboutY(angle) });
+    const copy = cloneNode(scene, original, { parent: shoal, position, quaternion: aboutY(angle) });
     animations.play(copy, 'Cruise', { time: 0.37 * i });
     return copy;
   });

@@ -5,6 +5,7 @@
 //               and encodes the commands, and runs none, so the parts that are checked are those of a cull on the CPU.
 import { Scene, type View } from 'helio-scene';
 import { isolate, showAll } from 'helio-scene/cad';
+import { historyOf } from 'helio-scene/edit';
 import { createRenderer } from 'helio-scene/webgpu';
 import { type Assembly, MATERIALS, SHAPES, type Viewer } from './assembly.ts';
 
@@ -41,7 +42,7 @@ export async function build(assembly: Assembly, variant?: string): Promise<Viewe
   const indices = new Map(handles.map((handle, index) => [handle, index]));
   const draw = variant === 'render' ? await makeRender(view) : () => view.cull();
   const frameAfter = (edit: () => void): void => {
-    scene.transaction(edit);
+    historyOf(scene).transaction(edit);
     scene.update();
     draw();
   };

@@ -1,4 +1,5 @@
 // What a click on the picture does: select, or take a point for a measurement.
+
 import {
   formatMeasure,
   getLengthUnit,
@@ -10,6 +11,7 @@ import {
   type Snap,
   snap,
 } from 'helio-scene/cad';
+import { historyOf } from 'helio-scene/edit';
 import { type Dimension, drawDimensions } from './dimensions.ts';
 import { byId, say } from './dom.ts';
 import { isToggling } from './tree.ts';
@@ -116,8 +118,8 @@ export function addMeasuring(viewer: Viewer): void {
   // A dimension is of the model as it was, so it goes when parts move or are cut.
   let revision = 0;
   viewer.on('change', () => {
-    if (revision !== viewer.scene.history.revision) [dimensions, taken] = [[], []];
-    revision = viewer.scene.history.revision;
+    if (revision !== historyOf(viewer.scene).revision) [dimensions, taken] = [[], []];
+    revision = historyOf(viewer.scene).revision;
     draw();
   });
   viewer.on('open', () => {

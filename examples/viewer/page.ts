@@ -1,5 +1,7 @@
 // A viewer for CAD and building models. Drop an IFC or glTF file on it, or look at the geared drive that it starts with.
+
 import { ghost, hide, isolate, showAll } from 'helio-scene/cad';
+import { historyOf } from 'helio-scene/edit';
 import { createRenderer } from 'helio-scene/webgpu';
 import { GEARBOX_LOOK } from '../gearbox.ts';
 import { addColoring } from './coloring.ts';
@@ -56,13 +58,13 @@ command('show-all', () => viewer.edit('Show all', showAll), always);
 command('fit', () => viewer.fit(), always);
 command(
   'undo',
-  () => viewer.scene.undo(),
-  () => viewer.scene.history.undoLabels.length > 0,
+  () => historyOf(viewer.scene).undo(),
+  () => historyOf(viewer.scene).undoLabels.length > 0,
 );
 command(
   'redo',
-  () => viewer.scene.redo(),
-  () => viewer.scene.history.redoLabels.length > 0,
+  () => historyOf(viewer.scene).redo(),
+  () => historyOf(viewer.scene).redoLabels.length > 0,
 );
 
 openSample(viewer);

@@ -2,6 +2,7 @@
 import type { NodeHandle, Scene, View } from 'helio-scene';
 import { type FitOptions, fitView, getType, highlight } from 'helio-scene/cad';
 import { createOrbitControls, type OrbitControls } from 'helio-scene/controls';
+import { historyOf } from 'helio-scene/edit';
 
 const SELECTED = [1, 0.72, 0.05, 0.45];
 
@@ -58,7 +59,7 @@ export class Viewer extends EventTarget {
 
   /** One step of the history. With `merge`, the moves of a slider are one. */
   edit(label: string, edit: (scene: Scene) => void, merge = false): void {
-    this.scene.transaction(() => edit(this.scene), { label, merge });
+    historyOf(this.scene).transaction(() => edit(this.scene), { label, merge });
     this.changed();
   }
 

@@ -6,7 +6,7 @@ import { IntList } from '../base/int-list.ts';
 import { MAX_NODES } from '../base/limits.ts';
 import type { NumberArray } from '../base/vectors.ts';
 import { INDEX_MASK } from '../kernels/layout.ts';
-import type { ChangeTracker } from '../scene/change-tracker.ts';
+import { type ChangeTracker, trackChanges } from '../scene/edit/change-tracker.ts';
 import { Scene } from '../scene/scene.ts';
 import { type VectorColumn, VectorCopier } from './vector-copier.ts';
 
@@ -112,7 +112,7 @@ export class EntityMirror {
     while (this.limit > 0 && this.nodeOf(this.limit - 1) === null) this.limit--;
     const out = checkOut(columns.world, this.limit * 16);
     const changes = this.tracker?.poll();
-    this.tracker ??= scene.trackChanges();
+    this.tracker ??= trackChanges(scene);
     const { handles, worlds } = scene.stages.graph;
     const written = new IntList();
     for (const nodes of changes ? [changes.created, changes.moved] : [this.nodes]) {
@@ -175,7 +175,7 @@ export class EntityMirror {
         copier.findChanges(entities, this.columns[copier.name]);
       }
       relinked = this.findRelinked(entities, fresh);
-      if (relinked.length > 0) scene.transaction(() => this.relink(relinked, fresh), { undoable: false });
+      if (relinked.length > 0) scene.stages.graph.journal.atomically(() => this.relink(relinked, fresh));
     } catch (error) {
       for (const [entity, node] of doomed) nodes[entity] = node;
       throw error;

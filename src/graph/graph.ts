@@ -16,7 +16,6 @@ import { makeProbe, type Probe, type ProbeOptions } from './components/probe.ts'
 import { SparseStore } from './components/sparse-store.ts';
 import type { AnyStore } from './components/store.ts';
 import { TagIndex } from './components/tags.ts';
-import { makeTrigger, type Trigger, type TriggerOptions } from './components/trigger.ts';
 import { DrawableTable } from './drawable-table.ts';
 import { Hierarchy } from './hierarchy.ts';
 import { Journal } from './journal.ts';
@@ -63,7 +62,6 @@ export class Graph {
   readonly lights: SparseStore<LightOptions, Light>;
   readonly chunks: ChunkStore;
   readonly probes: SparseStore<ProbeOptions, Probe>;
-  readonly triggers: SparseStore<TriggerOptions, Trigger>;
   readonly metadata: SparseStore<JsonObject, JsonObject>;
   readonly gpuInstances: SparseStore<GpuInstance, GpuInstance>;
   readonly tags: TagIndex;
@@ -132,7 +130,6 @@ export class Graph {
     });
     this.chunks = new ChunkStore(this);
     this.probes = new SparseStore(this, { name: 'helio.probe', make: makeProbe, changed });
-    this.triggers = new SparseStore(this, { name: 'helio.trigger', make: makeTrigger });
     const makeMetadata = (options: JsonObject): JsonObject => checkJsonObject('metadata', options);
     this.metadata = new SparseStore(this, { name: 'helio.metadata', make: makeMetadata });
     this.gpuInstances = new SparseStore(this, { name: GPU_INSTANCE, make: makeGpuInstance });

@@ -1,7 +1,10 @@
-// Where animation, rows, streaming and the CAD tools join a scene. A scene that has none carries none of their code.
+// Where scripts, physics, prefabs, animation, rows, streaming and the CAD tools join a scene.
+// A scene that has none carries none of their code.
+
 import type { Affine } from '../base/affine.ts';
-import type { GeometryHandle, NodeHandle } from '../base/handles.ts';
+import type { GeometryHandle, NodeHandle, PrefabHandle } from '../base/handles.ts';
 import type { Bounds, Color, Vec3 } from '../base/vectors.ts';
+import type { InstantiateOptions } from './fragments/copy.ts';
 import type { Geometry } from './resources/geometry.ts';
 import type { Material } from './resources/material.ts';
 import type { Lod } from './resources/mesh.ts';
@@ -120,6 +123,11 @@ export interface Plugs {
   sections: { cuts(): object | null } | null;
   /** What each streamer has to say of a live node. */
   streams: readonly ((node: NodeHandle) => StreamStop | null)[];
+  /** `place` makes an instance, and returns its nodes. */
+  prefabs: { place(prefab: PrefabHandle, options: InstantiateOptions): Int32Array } | null;
+  /** `stopSubtree` ends the scripts of a node and of all below it; for 0, of the whole scene. */
+  scripts: (Driver & { stopSubtree(root: NodeHandle): void }) | null;
+  physics: (Driver & { connect(engine: null): void }) | null;
   /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
   animations: (Driver & { rest(roots: ReadonlySet<NodeHandle>): () => void }) | null;
   /** `checkMove` throws if a row must not get that parent. */
@@ -138,6 +146,9 @@ export const emptyPlugs = (): Plugs => ({
   meter: null,
   paint: null,
   streams: [],
+  prefabs: null,
+  scripts: null,
+  physics: null,
   animations: null,
   constraints: null,
   shots: null,

@@ -1,6 +1,8 @@
+import type { NodeHandle } from '../base/handles.ts';
 import type { CameraOptions } from '../graph/components/camera.ts';
 import type { Light } from '../graph/components/light.ts';
 import type { AnyStore } from '../graph/components/store.ts';
+import type { InstantiateOptions } from '../graph/fragments/copy.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Clip } from '../graph/resources/clip.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
@@ -8,6 +10,7 @@ import type { Material } from '../graph/resources/material.ts';
 import type { Mesh } from '../graph/resources/mesh.ts';
 import type { Skeleton } from '../graph/resources/skeleton.ts';
 import type { Texture } from '../graph/resources/texture.ts';
+import { instantiatorOf } from './assets/instantiator.ts';
 
 /** The nodes of an asset, as columns, in depth-first order. Each reference is an index, or −1 for none. */
 export interface AssetNodes {
@@ -78,5 +81,13 @@ export class Asset {
     this.name = name;
     this.content = content;
     this.warnings = warnings;
+  }
+
+  /**
+   * What `scene.instantiate` calls. The code comes with the asset, so a scene that loads no file carries none of it.
+   * @internal
+   */
+  placeIn(graph: Graph, options: InstantiateOptions): NodeHandle {
+    return instantiatorOf(graph).instantiate(this, options);
   }
 }

@@ -1,5 +1,4 @@
-import { checkBoolean, checkColor, checkName, checkObject, checkString } from '../base/arguments.ts';
-import { invalid } from '../base/errors.ts';
+import { checkBoolean, checkColor, checkObject, checkString } from '../base/arguments.ts';
 import type {
   ClipHandle,
   MaterialHandle,
@@ -14,16 +13,13 @@ import type { Color } from '../base/vectors.ts';
 import type { Camera, CameraOptions } from '../graph/components/camera.ts';
 import type { Chunk, ChunkOptions } from '../graph/components/chunk-store.ts';
 import type { ComponentStore } from '../graph/components/component-store.ts';
-import { type CustomStore, defineComponent } from '../graph/components/dense-store.ts';
-import type { ComponentOptions, Fields } from '../graph/components/fields.ts';
 import type { Light, LightOptions } from '../graph/components/light.ts';
 import type { MeshRenderer, MeshRendererOptions } from '../graph/components/mesh-renderer.ts';
 import type { Probe, ProbeOptions } from '../graph/components/probe.ts';
-import { BUILT_IN } from '../graph/components/store.ts';
 import type { Tags } from '../graph/components/tags.ts';
-import type { Trigger, TriggerOptions } from '../graph/components/trigger.ts';
 import { createNode, type NodeOptions } from '../graph/create-node.ts';
 import { recordCreation } from '../graph/destroy-node.ts';
+import type { InstantiateOptions } from '../graph/fragments/copy.ts';
 import { findPath, pathOf } from '../graph/paths.ts';
 import { rename } from '../graph/rename.ts';
 import { type ParentOptions, setParent } from '../graph/reparent.ts';
@@ -42,14 +38,8 @@ import { View } from '../view/view.ts';
 import type { ViewOptions } from '../view/view-options.ts';
 import { Workshop } from '../view/workshop.ts';
 import type { Asset } from './asset.ts';
-import { Instantiator } from './assets/instantiator.ts';
-import { Behaviour } from './behaviour/behaviour.ts';
-import type { PhysicsProxyStore } from './behaviour/physics.ts';
-import type { ScriptStore } from './behaviour/scripts.ts';
-import { type ChangeTracker, trackChanges } from './change-tracker.ts';
-import { cloneNode, type InstantiateOptions } from './copy.ts';
-import { type History, type TransactionOptions, Transactions } from './history.ts';
-import { Prefabs, type PrefabTable } from './prefabs/prefab-table.ts';
+import { Behaviour } from './behaviour.ts';
+import { instantiate } from './instantiate.ts';
 import { SceneTransforms } from './scene-transforms.ts';
 import { Stages, type UpdateStats } from './stages.ts';
 
@@ -67,7 +57,6 @@ export class Scene extends SceneTransforms {
   readonly meshes: ResourceTable<MeshHandle, MeshOptions, Mesh>;
   readonly skeletons: ResourceTable<SkeletonHandle, SkeletonOptions, Skeleton>;
   readonly clips: ResourceTable<ClipHandle, ClipOptions, Clip>;
-  readonly prefabs: PrefabTable;
 
   // Components
   readonly meshRenderers: ComponentStore<MeshRendererOptions, MeshRenderer>;
@@ -75,20 +64,13 @@ export class Scene extends SceneTransforms {
   readonly lights: ComponentStore<LightOptions, Light>;
   readonly chunks: ComponentStore<ChunkOptions, Chunk>;
   readonly probes: ComponentStore<ProbeOptions, Probe>;
-  readonly triggers: ComponentStore<TriggerOptions, Trigger>;
-  readonly scripts: ScriptStore;
-  readonly physicsProxies: PhysicsProxyStore;
   /** Any JSON object, for the application's own use. */
   readonly metadata: ComponentStore<JsonObject, JsonObject>;
   readonly tags: Tags;
 
-  readonly history: History;
   /** @internal */
   readonly stages: Stages;
-  /** @internal */
-  readonly instantiator: Instantiator;
   private readonly behaviour: Behaviour;
-  private readonly transactions: Transactions;
   private workshop: Workshop | null = null;
 
   constructor(options: SceneOptions = {}) {
@@ -96,10 +78,7 @@ export class Scene extends SceneTransforms {
     const { graph } = stages;
     super(graph);
     this.stages = stages;
-    this.behaviour = new Behaviour(graph, this);
-    this.prefabs = new Prefabs(graph);
-    this.instantiator = new Instantiator(graph, this.prefabs as Prefabs);
-    this.history = this.transactions = new Transactions(graph);
+    this.behaviour = new Behaviour(graph);
     this.geometries = graph.library.geometries;
     this.materials = graph.library.materials;
     this.textures = graph.library.textures;
@@ -111,9 +90,6 @@ export class Scene extends SceneTransforms {
     this.lights = graph.lights;
     this.chunks = graph.chunks;
     this.probes = graph.probes;
-    this.triggers = graph.triggers;
-    this.scripts = this.behaviour.scripts;
-    this.physicsProxies = this.behaviour.physics;
     this.metadata = graph.metadata;
     this.tags = graph.tags;
   }
@@ -142,16 +118,7 @@ export class Scene extends SceneTransforms {
 
   /** Makes one copy of an asset under a new root, or an instance of a prefab, and returns the root. */
   instantiate(source: Asset | PrefabHandle, options: InstantiateOptions = {}): NodeHandle {
-    if (typeof source === 'number') return (this.prefabs as Prefabs).place(source, options)[0];
-    return this.instantiator.instantiate(source, checkObject('options', options));
-  }
-
-  /**
-   * Copies the node with its subtree, by default under the same parent. The copies have new ids and
-   * share resources; a reference to a node of the subtree goes to that node's copy.
-   */
-  cloneNode(node: NodeHandle, options: InstantiateOptions = {}): NodeHandle {
-    return cloneNode(this.graph, node, options);
+    return instantiate(this.graph, source, options);
   }
 
   /** Destroys the node with its subtree. */
@@ -277,36 +244,6 @@ export class Scene extends SceneTransforms {
     const row = handles.row(node);
     if (color !== null || highlights.inUse)
       highlights.set(row, color === null ? [0, 0, 0, 0] : checkColor('color', color));
-  }
-
-  // Components, changes and undo
-
-  /**
-   * The store for a kind of component of your own, which is copied, undone and saved like the others.
-   * If a loaded file had the kind, this gives its store, with the fields that are new added.
-   */
-  defineComponent<const F extends Fields>(name: string, fields: F, defaults: ComponentOptions<F> = {}): CustomStore<F> {
-    if (checkName('name', name).startsWith(BUILT_IN))
-      throw invalid('name', `one that does not start with "${BUILT_IN}"`, name);
-    return defineComponent(this.graph, name, fields, defaults, true) as object as CustomStore<F>;
-  }
-
-  trackChanges(): ChangeTracker {
-    return trackChanges(this.stages);
-  }
-
-  /** Runs `edit` as one step of the history, and returns its result. If it throws, its edits are taken back. */
-  transaction<T>(edit: () => T, options: TransactionOptions = {}): T {
-    return this.transactions.run(edit, options);
-  }
-
-  /** Takes back the last transaction; false if there is none. Destroyed nodes return with their handles and ids. */
-  undo(): boolean {
-    return this.transactions.undo();
-  }
-
-  redo(): boolean {
-    return this.transactions.redo();
   }
 
   // Frames and queries

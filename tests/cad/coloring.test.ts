@@ -1,4 +1,5 @@
 import { colorBy, getLegend, getType } from 'helio-scene/cad';
+import { historyOf } from 'helio-scene/edit';
 import { expect, test } from 'vitest';
 import { codeOf, cubeScene } from '../support/cube-scene.ts';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
@@ -56,7 +57,7 @@ test.each(['cpu', 'gpu'])("a colour replaces the material's and the node's, with
   };
   await expectColors(RED, GREEN);
   const [{ cullCount }, { draws }] = [view.feed, gpu.renderer.stats];
-  scene.transaction(() => colorBy(scene, 'wet', { colors: { true: [0, 0, 1], false: [1, 0, 0] } }));
+  historyOf(scene).transaction(() => colorBy(scene, 'wet', { colors: { true: [0, 0, 1], false: [1, 0, 0] } }));
   await expectColors(BLUE, RED);
   expect([view.feed.cullCount, gpu.renderer.stats.draws, scene.getColor(left)]).toEqual([
     cullCount,
@@ -66,11 +67,11 @@ test.each(['cpu', 'gpu'])("a colour replaces the material's and the node's, with
 
   scene.setColor(left, [0, 1, 0]);
   await expectColors(BLUE, RED);
-  scene.transaction(() => colorBy(scene, null));
+  historyOf(scene).transaction(() => colorBy(scene, null));
   await expectColors(GREEN, GREEN);
-  scene.undo();
+  historyOf(scene).undo();
   await expectColors(BLUE, RED);
-  scene.undo();
+  historyOf(scene).undo();
   await expectColors(GREEN, GREEN);
   expect(getLegend(scene)).toEqual([]);
 });

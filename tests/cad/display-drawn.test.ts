@@ -1,7 +1,9 @@
 // What hiding, isolating, ghosting and highlighting draw, and what they cost the renderer.
-import { boxGeometry, planeGeometry } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
 import { ghost, hide, highlight, isolate, show, showAll } from 'helio-scene/cad';
+import { historyOf } from 'helio-scene/edit';
 import { instanceSetsOf } from 'helio-scene/game';
+import { planeGeometry } from 'helio-scene/shapes';
 import { describe, expect, test, vi } from 'vitest';
 import { createTarget, flat, readTarget, square, stage, useRenderer } from '../support/gpu.ts';
 import { DOWN, RAW, yard } from '../support/gpu-light.ts';
@@ -43,14 +45,14 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     ];
     const bundles = vi.spyOn(device, 'createRenderBundleEncoder');
     for (const [act, expected, instances = expected.length * 64] of steps) {
-      scene.transaction(act);
+      historyOf(scene).transaction(act);
       expect(rowsOf(await draw(view))).toEqual(expected);
       expect(stats).toMatchObject({ instancesUploaded: 0, instances });
       expect(stats.draws).toBeLessThanOrEqual(draws);
       // The CPU sends the list of what it sees, and the GPU's cull needs a bit for each node.
       expect(stats.bytesUploaded).toBeLessThan((culling === 'cpu' ? expected.length * 64 * 4 : 4162 / 8) + 300);
     }
-    scene.undo();
+    historyOf(scene).undo();
     expect(rowsOf(await draw(view))).toEqual(steps.at(-2)[1]);
     expect(bundles).not.toHaveBeenCalled();
     bundles.mockRestore();

@@ -1,5 +1,5 @@
 // Hiding, isolating, ghosting and highlighting, as views, queries and the history see them.
-import { queryBox, queryNearest, raycastAll } from 'helio-scene';
+
 import {
   getDisplay,
   getDisplayState,
@@ -11,7 +11,9 @@ import {
   show,
   showAll,
 } from 'helio-scene/cad';
+import { cloneNode, historyOf, trackChanges } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { queryBox, queryNearest, raycastAll } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, from, KERNELS, nodesOf, seen, sorted, squareView, turn } from '../support/cube-scene.ts';
 import { mustEqual, Random } from '../support/model-math.ts';
@@ -102,9 +104,9 @@ test('a chain of 100,000 nodes, all named at once, takes no longer than its leng
   const chain = [scene.createNode()];
   while (chain.length < 100_000) chain.push(scene.createNode({ parent: chain.at(-1) }));
   const upwards = chain.toReversed();
-  for (const act of [hide, ghost, highlight, show, isolate]) scene.transaction(() => act(scene, upwards));
-  scene.undo();
-  scene.undo();
+  for (const act of [hide, ghost, highlight, show, isolate]) historyOf(scene).transaction(() => act(scene, upwards));
+  historyOf(scene).undo();
+  historyOf(scene).undo();
   expect(getDisplay(scene, chain.at(-1))).toBe('ghosted');
 });
 
@@ -166,7 +168,7 @@ test.each([true, false])('a child that was moved in between two others is hidden
 
 test('a change tracker hears of the marks that come and go', () => {
   const { scene, group, b } = pair();
-  const tracker = scene.trackChanges();
+  const tracker = trackChanges(scene);
   tracker.poll();
   const changedBy = (act, nodes) => {
     act(scene, nodes);
@@ -241,7 +243,7 @@ describe.each(KERNELS)('random edits on the %s kernels', (kernels) => {
         if (clears) model.sets.delete(name);
       },
       (nodes) => nodes.forEach(add),
-      ([node]) => made.push(...subtree(scene.cloneNode(node))),
+      ([node]) => made.push(...subtree(cloneNode(scene, node))),
       ([node]) => live().length > 100 && subtree(node).length < 30 && scene.destroyNode(node),
       ([node], parent = random.pick(live())) => upFrom(parent).includes(node) || scene.setParent(node, parent),
     ];
@@ -250,14 +252,14 @@ describe.each(KERNELS)('random edits on the %s kernels', (kernels) => {
     for (let step = 0; step < 250; step++) {
       const [source, target, move] = random.chance(0.7) ? [done, undone, 'undo'] : [undone, done, 'redo'];
       if (random.chance(0.3) && source.length > 0) {
-        scene[move]();
+        historyOf(scene)[move]();
         target.push(model);
         model = source.pop();
       } else {
         done.push(model);
         undone.length = 0;
         const nodes = Array.from({ length: 1 + random.below(3) }, () => random.pick(live().slice(-300)));
-        scene.transaction(() => {
+        historyOf(scene).transaction(() => {
           scene.setName(nodes[0], `step ${step}`);
           random.pick(edits)(nodes);
         });

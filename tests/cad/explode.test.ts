@@ -1,4 +1,5 @@
 import { explode, fitView, getExplosion } from 'helio-scene/cad';
+import { historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { describe, expect, test } from 'vitest';
 import { chain, PLACES, SURVEY, worldPoint } from '../support/cad-shapes.ts';
@@ -72,13 +73,13 @@ describe('explode', () => {
     const { scene, root, positions } = tangle(2);
     const rest = positions();
     const drag = (amount, options = {}) =>
-      scene.transaction(() => explode(scene, root, amount, options), { label: 'Explode', merge: true });
+      historyOf(scene).transaction(() => explode(scene, root, amount, options), { label: 'Explode', merge: true });
     for (let i = 1; i < 30; i++) drag(Math.sqrt(i) / 3, { levels: 1 + (i >> 3) });
     const exploded = positions();
     expect(exploded).not.toEqual(rest);
-    scene.undo();
+    historyOf(scene).undo();
     expect([positions(), getExplosion(scene)]).toEqual([rest, null]);
-    scene.redo();
+    historyOf(scene).redo();
     expect(positions()).toEqual(exploded);
 
     const loaded = await loadScene(await saveScene(scene, { encoding }));

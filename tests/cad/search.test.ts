@@ -1,5 +1,6 @@
 import { Scene } from 'helio-scene';
 import { getProperty, searchNodes, selectionSetsOf } from 'helio-scene/cad';
+import { historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { describe, expect, test } from 'vitest';
 import { codeOf } from '../support/cube-scene.ts';
@@ -60,12 +61,12 @@ describe('selection sets', () => {
       [() => sets.destroy('b'), [['__proto__']]],
     ];
     for (const [edit, expected] of steps) {
-      scene.transaction(edit);
+      historyOf(scene).transaction(edit);
       expect(state()).toEqual(expected);
     }
     for (const [, expected] of steps.toReversed()) {
       expect(state()).toEqual(expected);
-      scene.undo();
+      historyOf(scene).undo();
     }
     expect([state(), sets.get('a'), sets.has('a')]).toEqual([[], null, false]);
   });

@@ -9,6 +9,7 @@ import {
   showAll,
   viewpointsOf,
 } from 'helio-scene/cad';
+import { historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { expect, test } from 'vitest';
 import { SURVEY } from '../support/cad-shapes.ts';
@@ -61,17 +62,18 @@ test.each([
 test('restoring is one step of the history, and none if it changes nothing', () => {
   const { scene, cubes, view, section } = shelf();
   const viewpoint = captureViewpoint(scene, view);
-  const restore = () => scene.transaction(() => restoreViewpoint(scene, view, viewpoint), { label: 'Restore' });
+  const restore = () =>
+    historyOf(scene).transaction(() => restoreViewpoint(scene, view, viewpoint), { label: 'Restore' });
   const first = picture(scene, view);
   restore();
-  expect(scene.history.undoLabels).toEqual([]);
+  expect(historyOf(scene).undoLabels).toEqual([]);
   hide(scene, cubes[0]);
   scene.setPosition(section, [1, 0, 0]);
   scene.setVisible(section, false);
   const second = picture(scene, view);
   restore();
   expect([picture(scene, view), sectionsOf(scene).count]).toEqual([first, 1]);
-  scene.undo();
+  historyOf(scene).undo();
   expect(picture(scene, view)).toEqual(second);
 });
 

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { listVariants, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices } from 'helio-scene/animation';
+import { listVariants } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
 import { expect, test } from 'vitest';
 import { depthFirst, expectNear, roundTrip } from '../support/gltf-export.ts';

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { reimport, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
+import { reimport } from 'helio-scene/edit';
 import { loadUsd } from 'helio-scene/usd';
 import { expect, test } from 'vitest';
 import { runRender } from '../../src/cli/render.ts';

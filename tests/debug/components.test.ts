@@ -1,14 +1,15 @@
 import { Scene } from 'helio-scene';
 import { getComponentKinds, getFailure, getLinks } from 'helio-scene/debug';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { defineComponent } from 'helio-scene/game';
 import { expect, test } from 'vitest';
 
 test("a node's components are found by kind, with those of a file that the program does not know", async () => {
   const saved = new Scene();
   const fields = { points: 'number', attacker: 'node' };
-  saved
-    .defineComponent('health', fields)
-    .set(saved.createNode({ name: 'Lamp', light: { type: 'spot' } }), { points: 3 });
+  defineComponent(saved, 'health', fields).set(saved.createNode({ name: 'Lamp', light: { type: 'spot' } }), {
+    points: 3,
+  });
   const scene = await loadScene(await saveScene(saved));
   const lamp = scene.find('Lamp');
   const kinds = getComponentKinds(scene).filter(({ store }) => store.has(lamp));

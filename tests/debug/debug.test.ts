@@ -11,6 +11,7 @@ import {
   getSubtrees,
   getWorldBoxes,
 } from 'helio-scene/debug';
+import { scriptsOf } from 'helio-scene/game';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { codeOf, cubeScene, expectNear, sorted, squareView, turn } from '../support/cube-scene.ts';
 
@@ -138,8 +139,8 @@ test('a profiler gives each stage its own time, each reader its own account, and
   const update = () => {
     now += 7;
   };
-  scene.scripts.define('slow', { update });
-  scene.scripts.set(node, { run: 'slow' });
+  scriptsOf(scene).define('slow', { update });
+  scriptsOf(scene).set(node, { run: 'slow' });
   const [view, other] = [squareView(scene), squareView(scene)];
   const [first, second] = [createProfiler(scene), createProfiler(scene)];
   for (const each of [view, view, other]) {

@@ -1,5 +1,6 @@
 import { boxGeometry } from 'helio-scene';
 import { createProfiler, paintNodes } from 'helio-scene/debug';
+import { historyOf, trackChanges } from 'helio-scene/edit';
 import { saveScene } from 'helio-scene/file';
 import { expect, test } from 'vitest';
 import { stage, useRenderer } from '../support/gpu.ts';
@@ -20,12 +21,12 @@ test.each(['cpu', 'gpu'])('paint shows, follows its nodes, and leaves no trace, 
   expect(await colors()).toEqual([WHITE, WHITE]);
   expect(profiler.take(view).culling).toBe(culling);
   const saved = await saveScene(scene);
-  const tracker = scene.trackChanges();
+  const tracker = trackChanges(scene);
 
-  scene.transaction(() => paintNodes(scene, [{ nodes: [left, right], color: [0, 1, 0, 1] }, red(left)]));
+  historyOf(scene).transaction(() => paintNodes(scene, [{ nodes: [left, right], color: [0, 1, 0, 1] }, red(left)]));
   expect(await colors()).toEqual([RED, GREEN]);
   expect(await saveScene(scene)).toEqual(saved);
-  expect([scene.history.undoLabels, [...tracker.poll().changed]]).toEqual([[], []]);
+  expect([historyOf(scene).undoLabels, [...tracker.poll().changed]]).toEqual([[], []]);
   paintNodes(scene, [red(left)]);
   expect(await colors()).toEqual([RED, WHITE]);
   expect(gpu.renderer.stats.instancesUploaded).toBe(1);

@@ -1,7 +1,10 @@
 import fc from 'fast-check';
-import { queryTrigger, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
+import { cloneNode } from 'helio-scene/edit';
+import { defineComponent, queryTrigger, triggersOf } from 'helio-scene/game';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, sorted, turn } from '../support/cube-scene.ts';
+import { partOf } from '../support/describe-scene.ts';
 
 describe.each([
   ['cameras', { fovY: 1 }, { near: 2 }, { near: -1 }],
@@ -15,7 +18,7 @@ describe.each([
 ])('the store of %s', (name, given, change, fault) => {
   test('sets, updates, refuses, copies and forgets like every other', () => {
     const { scene, mesh } = cubeScene();
-    const store = scene[name];
+    const store = partOf(scene, name);
     const options = name === 'meshRenderers' ? { ...given, mesh } : given;
     const node = scene.createNode();
     expect([store.get(node), store.has(node), codeOf(() => store.update(node, change))]).toEqual([
@@ -28,7 +31,7 @@ describe.each([
     expect(codeOf(() => store.update(node, fault))).toBe('INVALID_ARGUMENT');
     expect(store.get(node)).toMatchObject({ ...options, ...change });
 
-    const copy = scene.cloneNode(node);
+    const copy = cloneNode(scene, node);
     expect([store.get(copy), sorted(store.nodes())]).toEqual([store.get(node), [node, copy]]);
     store.destroy(copy);
     scene.destroyNode(node);
@@ -41,16 +44,16 @@ describe('a component of your own', () => {
 
   test('fills in defaults, and refuses a wrong field, type or name', () => {
     const scene = new Scene();
-    const bodies = scene.defineComponent('body', FIELDS, { mass: 1 });
+    const bodies = defineComponent(scene, 'body', FIELDS, { mass: 1 });
     const node = scene.createNode();
     bodies.set(node, { velocity: new Float32Array([1, 2, 3]) });
     const faults = [
       () => bodies.set(node, { weight: 1 }),
       () => bodies.set(node, { velocity: [1, 2] }),
       () => bodies.set(node, { target: 12345 }),
-      () => scene.defineComponent('body', { mass: 'string' }),
-      () => scene.defineComponent('helio.light', {}),
-      () => scene.defineComponent('other', { a: 'vec5' }),
+      () => defineComponent(scene, 'body', { mass: 'string' }),
+      () => defineComponent(scene, 'helio.light', {}),
+      () => defineComponent(scene, 'other', { a: 'vec5' }),
     ];
     expect(new Set(faults.map(codeOf))).toEqual(new Set(['INVALID_ARGUMENT']));
     expect(bodies.get(node)).toEqual({ mass: 1, velocity: [1, 2, 3], asleep: false, label: '', target: null });
@@ -58,10 +61,10 @@ describe('a component of your own', () => {
 
   test('takes any field name as plain text', () => {
     const scene = new Scene();
-    const store = scene.defineComponent('odd', JSON.parse('{"__proto__":"number","constructor":"string"}'));
+    const store = defineComponent(scene, 'odd', JSON.parse('{"__proto__":"number","constructor":"string"}'));
     const node = scene.createNode();
     store.set(node, JSON.parse('{"__proto__":4}'));
-    expect(JSON.stringify(store.get(scene.cloneNode(node)))).toBe('{"__proto__":4,"constructor":""}');
+    expect(JSON.stringify(store.get(cloneNode(scene, node)))).toBe('{"__proto__":4,"constructor":""}');
   });
 
   test('equals a plain map through sets, removals and walks that edit as they go', () => {
@@ -69,7 +72,7 @@ describe('a component of your own', () => {
     const steps = fc.array(fc.record({ walks: fc.boolean(), edits: fc.array(step, { maxLength: 6 }) }));
     const property = fc.property(steps, (rounds) => {
       const scene = new Scene({ kernels: 'twin' });
-      const store = scene.defineComponent('a', { x: 'number', text: 'string' });
+      const store = defineComponent(scene, 'a', { x: 'number', text: 'string' });
       const nodes = Array.from({ length: 12 }, () => scene.createNode());
       const model = new Map();
       const edit = ({ verb, at, x }) => {
@@ -102,7 +105,7 @@ describe('a component of your own', () => {
 
   test('keeps the resource that it refers to from being destroyed', () => {
     const { scene } = cubeScene();
-    const skins = scene.defineComponent('skin', { worn: 'material' });
+    const skins = defineComponent(scene, 'skin', { worn: 'material' });
     const [node, worn] = [scene.createNode(), scene.materials.create({})];
     skins.set(node, { worn });
     expect(codeOf(() => scene.materials.destroy(worn))).toBe('IN_USE');
@@ -114,11 +117,11 @@ describe('a component of your own', () => {
 
 test('a copy has new ids; its references inside follow it, and those to the outside stay', () => {
   const scene = new Scene();
-  const aims = scene.defineComponent('aim', { inside: 'node', outside: 'node' });
+  const aims = defineComponent(scene, 'aim', { inside: 'node', outside: 'node' });
   const [outside, root] = [scene.createNode(), scene.createNode({ id: 'turret' })];
   const barrel = scene.createNode({ name: 'Barrel', parent: root, id: 'barrel' });
   aims.set(barrel, { inside: root, outside });
-  const copy = scene.cloneNode(root);
+  const copy = cloneNode(scene, root);
   expect(aims.get(scene.find('Barrel', copy))).toEqual({ inside: copy, outside });
   expect([scene.findById('turret'), scene.findById(scene.getId(copy))]).toEqual([root, copy]);
 });
@@ -128,7 +131,7 @@ test('tags find their nodes, follow a copy, and go with the node', () => {
   const [a, b] = [scene.createNode(), scene.createNode()];
   scene.tags.set(a, ['敵', '__proto__', 'boss', 'boss']);
   scene.tags.add(b, 'boss');
-  const copy = scene.cloneNode(a);
+  const copy = cloneNode(scene, a);
   scene.tags.remove(a, '敵');
   scene.destroyNode(b);
   expect([scene.tags.get(a), scene.tags.has(b, 'boss')]).toEqual([['__proto__', 'boss'], false]);
@@ -151,11 +154,11 @@ test('a trigger turns and scales with its node, heeds layers, and is empty while
   const { scene, cube } = cubeScene();
   // 10 long and 1 wide, along the diagonal x = −z.
   const gate = scene.createNode({ quaternion: turn([0, 1, 0], 45), scale: [5, 1, 1] });
-  scene.triggers.set(gate, { size: [2, 1, 1], layers: 1 });
+  triggersOf(scene).set(gate, { size: [2, 1, 1], layers: 1 });
   const [inside, aside] = [cube([3, 0, -3]), cube([3, 0, 3])];
   scene.meshRenderers.update(cube([0, 0, 0]), { layers: 2 });
   expect(sorted(queryTrigger(scene, gate))).toEqual([inside]);
-  scene.triggers.update(gate, { shape: 'sphere', radius: 1 });
+  triggersOf(scene).update(gate, { shape: 'sphere', radius: 1 });
   expect(sorted(queryTrigger(scene, gate))).toEqual([inside, aside]);
   scene.setEnabled(gate, false);
   expect(sorted(queryTrigger(scene, gate))).toEqual([]);

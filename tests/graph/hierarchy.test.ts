@@ -1,4 +1,5 @@
 import { Scene } from 'helio-scene';
+import { cloneNode } from 'helio-scene/edit';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, from, KERNELS, seen, squareView } from '../support/cube-scene.ts';
 
@@ -102,7 +103,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     expect(nodes.filter((node, i) => i % 16 === 0 && scene.getWorldBounds(node).max[0] !== 1e5 + 2.5)).toEqual([]);
     expect(scene.find(scene.getPath(nodes[0]))).toBe(nodes[0]);
     expect(codeOf(() => scene.setParent(nodes.at(-1), nodes[0]))).toBe('CYCLE');
-    const copy = scene.cloneNode(nodes.at(-1), { position: [0, 7, 0] });
+    const copy = cloneNode(scene, nodes.at(-1), { position: [0, 7, 0] });
     expect([scene.nodeCount, scene.getWorldBounds(copy).max]).toEqual([2e5, [1e5 - 0.5, 7.5, 0.5]]);
     scene.dispose();
   });

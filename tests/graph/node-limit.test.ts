@@ -1,3 +1,4 @@
+import { cloneNode } from 'helio-scene/edit';
 import { expect, test } from 'vitest';
 import { codeOf, cubeScene, seen, squareView } from '../support/cube-scene.ts';
 
@@ -8,7 +9,7 @@ test('a scene works with as many nodes as the docs state, refuses one more, and 
   const pair = scene.createNode();
   const spare = scene.createNode({ parent: pair });
   while (scene.nodeCount < LIMIT - 1) scene.createNode();
-  expect(codeOf(() => scene.cloneNode(pair))).toBe('LIMIT_EXCEEDED');
+  expect(codeOf(() => cloneNode(scene, pair))).toBe('LIMIT_EXCEEDED');
   const last = cube([0, 0, -5]);
 
   expect(() => cube([0, 0, -6], { id: 'extra' })).toThrow(`a scene holds up to ${LIMIT} nodes`);

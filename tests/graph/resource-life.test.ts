@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { boxGeometry, Scene } from 'helio-scene';
+import { cloneNode, historyOf } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, from, seen, sorted, squareView } from '../support/cube-scene.ts';
@@ -118,7 +119,7 @@ describe("an asset's resources", () => {
     const [scene, asset] = [new Scene(), await load()];
     const first = scene.instantiate(asset);
     const counts = countsOf(scene);
-    const others = [scene.instantiate(asset), scene.cloneNode(first)];
+    const others = [scene.instantiate(asset), cloneNode(scene, first)];
     for (const root of [first, ...others]) {
       expect(countsOf(scene)).toEqual(counts);
       scene.destroyNode(root);
@@ -137,9 +138,9 @@ describe("an asset's resources", () => {
     scene.textures.keep(texture);
     scene.destroyNode(root);
     expect(seen(squareView(scene))).toEqual([borrower]);
-    scene.transaction(() => scene.destroyNode(borrower));
+    historyOf(scene).transaction(() => scene.destroyNode(borrower));
     expect(scene.meshes.has(mesh)).toBe(true);
-    scene.history.clear();
+    historyOf(scene).clear();
     expect([countsOf(scene), sorted(scene.textures.handles())]).toEqual([[0, 1, 0, 0], [texture]]);
   });
 

@@ -20,7 +20,7 @@ const selected = () => inApp(({ scene, inspector }) => inspector.getSelection().
 const select = (...paths) =>
   inApp(({ scene, inspector }, all) => inspector.setSelection(all.map((path) => scene.find(path))), paths);
 const read = (getter, path) => inApp(({ scene }, name, at) => scene[name](scene.find(at)), getter, path);
-const undoLabels = () => inApp(({ scene }) => scene.history.undoLabels);
+const undoLabels = () => inApp(({ scene, edit }) => edit.historyOf(scene).undoLabels);
 const textOf = (tab) => role('tabpanel', tab).innerText();
 
 async function press(...keys) {
@@ -177,8 +177,8 @@ describe('a small scene', () => {
   });
 
   test('components of any kind are added, edited and removed, and variants chosen', async () => {
-    await inApp(({ scene }) => {
-      scene.defineComponent('health', { points: 'number', attacker: 'node', mesh: 'string' }, { points: 100 });
+    await inApp(({ scene, game }) => {
+      game.defineComponent(scene, 'health', { points: 'number', attacker: 'node', mesh: 'string' }, { points: 100 });
       const [paint, rubber] = scene.materials.handles();
       const variants = [
         { name: 'Dark', materials: [rubber] },
@@ -204,9 +204,9 @@ describe('a small scene', () => {
     await enter(role('textbox', 'mesh'), 'chain');
     await role('button', 'Choose: attacker').click();
     await enter(role('combobox', 'Choose a node'), 'lamp');
-    const [camera, health, lamp] = await inApp(({ scene }) => {
+    const [camera, health, lamp] = await inApp(({ scene, game }) => {
       const car = scene.find('Garage/Car');
-      return [scene.cameras.get(car), scene.defineComponent('health', {}).get(car), scene.find('Garage/Lamp')];
+      return [scene.cameras.get(car), game.defineComponent(scene, 'health', {}).get(car), scene.find('Garage/Lamp')];
     });
     expect(camera).toMatchObject({ projection: 'orthographic', height: 4 });
     expect(health).toEqual({ points: 100, attacker: lamp, mesh: 'chain' });

@@ -1,5 +1,6 @@
-import { boxGeometry, cylinderGeometry, Scene, sphereGeometry } from 'helio-scene';
+import { boxGeometry, Scene } from 'helio-scene';
 import { generateLods } from 'helio-scene/lod';
+import { cylinderGeometry, sphereGeometry } from 'helio-scene/shapes';
 import { BufferAttribute, BufferGeometry, TorusKnotGeometry, Vector3 } from 'three';
 import { describe, expect, test, vi } from 'vitest';
 import { pointsOn, sampledDistance, terrain, trianglesOf } from './surfaces.ts';

@@ -1,5 +1,6 @@
-import { Scene, sphereGeometry } from 'helio-scene';
+import { Scene } from 'helio-scene';
 import { generateLods } from 'helio-scene/lod';
+import { sphereGeometry } from 'helio-scene/shapes';
 import { expect, test, vi } from 'vitest';
 
 vi.mock('meshoptimizer/simplifier', () => {

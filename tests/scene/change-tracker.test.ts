@@ -1,4 +1,5 @@
 import { Scene } from 'helio-scene';
+import { historyOf, trackChanges } from 'helio-scene/edit';
 import { expect, test } from 'vitest';
 import { codeOf, cubeScene, sorted } from '../support/cube-scene.ts';
 import { describeScene, nodesInOrder } from '../support/describe-scene.ts';
@@ -14,7 +15,7 @@ test('each edit shows in its own list, once, to each tracker at its own pace', (
   const { scene, cube, material } = cubeScene();
   const car = scene.createNode();
   const [wheel, lamp, sign] = [cube([1, 0, 0], { parent: car }), cube(), cube()];
-  const [eager, lazy] = [scene.trackChanges(), scene.trackChanges()];
+  const [eager, lazy] = [trackChanges(scene), trackChanges(scene)];
   expect(listsOf(eager)).toEqual(NOTHING);
   scene.setPosition(car, [1, 0, 0]);
   expect(listsOf(eager)).toEqual({ ...NOTHING, moved: [car, wheel] });
@@ -42,7 +43,7 @@ test('each edit shows in its own list, once, to each tracker at its own pace', (
 test('rows that are sorted anew are no news', () => {
   const { scene, cube } = cubeScene();
   const nodes = Array.from({ length: 3000 }, () => cube());
-  const tracker = scene.trackChanges();
+  const tracker = trackChanges(scene);
   for (const node of nodes.slice(0, 2500)) scene.destroyNode(node);
   scene.setName(nodes[2700], 'n');
   expect(listsOf(tracker)).toEqual({ ...NOTHING, destroyed: nodes.slice(0, 2500), changed: [nodes[2700]] });
@@ -52,13 +53,13 @@ test.each([1, 2, 3, 4, 5, 6])('a copy that reads only what is listed stays equal
   const scene = new Scene();
   const random = new Random(seed);
   const edit = documentEditor(scene, random, asset);
-  const tracker = scene.trackChanges();
+  const tracker = trackChanges(scene);
   const worlds = new Map();
   const facts = new Map();
   const NODE_FACTS = ['parent', 'name', 'switches', 'colors', 'tags', 'metadata', 'prefab'];
   for (let round = 0; round < 40; round++) {
-    scene.transaction(() => Array.from({ length: random.below(8) }, edit));
-    if (random.chance(0.3)) scene.undo();
+    historyOf(scene).transaction(() => Array.from({ length: random.below(8) }, edit));
+    if (random.chance(0.3)) historyOf(scene).undo();
     const { created, moved, changed, destroyed } = tracker.poll();
     const nodes = nodesInOrder(scene);
     const described = describeScene(scene).nodes.map((node) => ({

@@ -1,4 +1,5 @@
 // The examples of a page run as one program. A comment after `console.log(…);` is what that line must print.
+
 import { readFileSync } from 'node:fs';
 import { format } from 'node:util';
 import * as bitecs from 'bitecs';
@@ -7,6 +8,7 @@ import * as animation from 'helio-scene/animation';
 import * as cad from 'helio-scene/cad';
 import * as debug from 'helio-scene/debug';
 import * as ecs from 'helio-scene/ecs';
+import * as edit from 'helio-scene/edit';
 import * as exporting from 'helio-scene/export';
 import * as file from 'helio-scene/file';
 import * as game from 'helio-scene/game';
@@ -14,6 +16,8 @@ import * as gltf from 'helio-scene/gltf';
 import * as ifc from 'helio-scene/ifc';
 import * as layers from 'helio-scene/layers';
 import * as lod from 'helio-scene/lod';
+import * as queries from 'helio-scene/queries';
+import * as shapes from 'helio-scene/shapes';
 import * as bridge from 'helio-scene/three';
 import * as tiles from 'helio-scene/tiles';
 import * as usd from 'helio-scene/usd';
@@ -28,6 +32,7 @@ const MODULES = {
   'helio-scene/debug': debug,
   'helio-scene/cad': cad,
   'helio-scene/ecs': ecs,
+  'helio-scene/edit': edit,
   'helio-scene/export': exporting,
   'helio-scene/gltf': gltf,
   'helio-scene/file': file,
@@ -35,6 +40,8 @@ const MODULES = {
   'helio-scene/ifc': ifc,
   'helio-scene/layers': layers,
   'helio-scene/lod': lod,
+  'helio-scene/queries': queries,
+  'helio-scene/shapes': shapes,
   'helio-scene/three': bridge,
   'helio-scene/tiles': tiles,
   'helio-scene/usd': usd,

@@ -1,13 +1,14 @@
 import { Scene } from 'helio-scene';
+import { cloneNode, historyOf, trackChanges } from 'helio-scene/edit';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, from, KERNELS, seen, squareView } from '../support/cube-scene.ts';
-import { describeScene, nodesInOrder, TABLES } from '../support/describe-scene.ts';
+import { describeScene, nodesInOrder, partOf, TABLES } from '../support/describe-scene.ts';
 import { documentEditor, sampleAsset } from '../support/document-edits.ts';
 import { IDENTITY, multiply, Random } from '../support/model-math.ts';
 import { validateEdited, validateUpdated } from '../support/model-validators.ts';
 
 const asset = await sampleAsset();
-const countsOf = (scene) => Object.values(TABLES).map((table) => scene[table].count);
+const countsOf = (scene) => Object.values(TABLES).map((table) => partOf(scene, table).count);
 
 function randomScene(seed) {
   const scene = new Scene({ kernels: KERNELS[seed % 2] });
@@ -38,8 +39,8 @@ describe.each(SEEDS)('random edits, seed %i', (seed) => {
     const counts = countsOf(scene);
     const states = [describeScene(scene)];
     while (states.length < 12) {
-      scene.transaction(() => Array.from({ length: 1 + random.below(12) }, edit));
-      if (scene.history.undoLabels.length === states.length) states.push(describeScene(scene));
+      historyOf(scene).transaction(() => Array.from({ length: 1 + random.below(12) }, edit));
+      if (historyOf(scene).undoLabels.length === states.length) states.push(describeScene(scene));
       if (random.chance(0.3)) checkUpdate(scene);
     }
     const walk = (step, expected) => {
@@ -51,10 +52,10 @@ describe.each(SEEDS)('random edits, seed %i', (seed) => {
       }
       expect(step()).toBe(false);
     };
-    walk(() => scene.undo(), states.slice(0, -1).reverse());
-    walk(() => scene.redo(), states.slice(1));
-    while (scene.undo());
-    scene.history.clear();
+    walk(() => historyOf(scene).undo(), states.slice(0, -1).reverse());
+    walk(() => historyOf(scene).redo(), states.slice(1));
+    while (historyOf(scene).undo());
+    historyOf(scene).clear();
     expect(describeScene(scene)).toEqual(states[0]);
     expect(countsOf(scene)).toEqual(counts);
   });
@@ -67,20 +68,20 @@ describe.each(SEEDS)('random edits, seed %i', (seed) => {
       checkUpdate(scene);
       throw new RangeError('no');
     };
-    expect(() => scene.transaction(failing)).toThrow(RangeError);
+    expect(() => historyOf(scene).transaction(failing)).toThrow(RangeError);
     expect(describeScene(scene)).toEqual(before);
     expect(countsOf(scene)).toEqual(counts);
-    expect(scene.history.undoLabels).toEqual([]);
+    expect(historyOf(scene).undoLabels).toEqual([]);
     checkUpdate(scene);
   });
 
   test('among edits outside the history, an undo works or is refused whole', () => {
     const { scene, random, edit } = randomScene(seed);
     for (let i = 0; i < 25; i++) {
-      if (random.chance(0.6)) scene.transaction(() => Array.from({ length: 8 }, edit));
+      if (random.chance(0.6)) historyOf(scene).transaction(() => Array.from({ length: 8 }, edit));
       for (let k = 0; k < 6; k++) edit();
       const before = describeScene(scene);
-      const code = codeOf(() => (random.chance(0.6) ? scene.undo() : scene.redo()));
+      const code = codeOf(() => (random.chance(0.6) ? historyOf(scene).undo() : historyOf(scene).redo()));
       if (code !== null) expect([code, describeScene(scene)]).toEqual(['CONFLICT', before]);
       validateEdited(scene);
     }
@@ -95,25 +96,25 @@ test('undoing a delete brings back the same handles, ids and place, however many
   const child = cube([0, 2, 0], { parent: b, id: 'door' });
   const id = scene.getId(b);
   const view = squareView(scene);
-  scene.transaction(() => scene.destroyNode(b), { label: 'Delete' });
+  historyOf(scene).transaction(() => scene.destroyNode(b), { label: 'Delete' });
   expect([scene.has(b), scene.findById(id), seen(view)]).toEqual([false, null, [a, c]]);
   for (let i = 0; i < 2000; i++) scene.destroyNode(scene.createNode());
-  scene.undo();
+  historyOf(scene).undo();
   expect(scene.getChildren(parent)).toEqual([a, b, c]);
   expect([scene.findById(id), scene.findById('door'), seen(view)]).toEqual([b, child, [a, b, c, child]]);
-  expect([scene.history.undoLabels, scene.history.redoLabels]).toEqual([[], ['Delete']]);
+  expect([historyOf(scene).undoLabels, historyOf(scene).redoLabels]).toEqual([[], ['Delete']]);
 });
 
 test('an undo touches what the edit touched, in a scene of any size', () => {
   const { scene, cube } = cubeScene();
   const nodes = Array.from({ length: 20_000 }, (_, i) => cube([i, 0, 0]));
-  scene.transaction(() => {
+  historyOf(scene).transaction(() => {
     scene.setPosition(nodes[7], [0, 5, 0]);
     scene.destroyNode(nodes[9000]);
   });
   scene.update();
-  const tracker = scene.trackChanges();
-  scene.undo();
+  const tracker = trackChanges(scene);
+  historyOf(scene).undo();
   expect(scene.update()).toMatchObject({ transformsUpdated: 2, boundsUpdated: 2 });
   expect(tracker.poll()).toMatchObject({
     created: Int32Array.of(nodes[9000]),
@@ -127,57 +128,57 @@ test('a chain 100,000 deep is copied, destroyed and brought back', () => {
   let leaf = null;
   for (let i = 0; i < 100_000; i++) leaf = scene.createNode({ parent: leaf, position: [1, 0, 0] });
   const [root] = scene.getRoots();
-  const copy = scene.cloneNode(root);
+  const copy = cloneNode(scene, root);
   expect(scene.getWorldPosition(nodesInOrder(scene, [copy]).at(-1))).toEqual([100_000, 0, 0]);
-  scene.transaction(() => scene.destroyNode(root));
+  historyOf(scene).transaction(() => scene.destroyNode(root));
   expect(scene.nodeCount).toBe(100_000);
-  scene.undo();
+  historyOf(scene).undo();
   expect(scene.getWorldPosition(leaf)).toEqual([100_000, 0, 0]);
 });
 
 test('an inner transaction that throws is taken back alone, and one that does not is part of the outer', () => {
   const scene = new Scene();
   const node = scene.createNode();
-  const result = scene.transaction(() => {
-    scene.transaction(() => scene.setName(node, 'kept'));
+  const result = historyOf(scene).transaction(() => {
+    historyOf(scene).transaction(() => scene.setName(node, 'kept'));
     const failing = () => {
       scene.setPosition(node, [1, 2, 3]);
       scene.setParent(node, node);
     };
-    return codeOf(() => scene.transaction(failing));
+    return codeOf(() => historyOf(scene).transaction(failing));
   });
   expect([result, scene.getName(node), scene.getPosition(node)]).toEqual(['CYCLE', 'kept', [0, 0, 0]]);
-  expect([scene.undo(), scene.getName(node), scene.undo()]).toEqual([true, '', false]);
+  expect([historyOf(scene).undo(), scene.getName(node), historyOf(scene).undo()]).toEqual([true, '', false]);
 });
 
 test('merged transactions undo as one, a new one ends the redo, and the limit drops the oldest', () => {
   const scene = new Scene();
   const node = scene.createNode();
-  const moveTo = (x, options) => scene.transaction(() => scene.setPosition(node, [x, 0, 0]), options);
+  const moveTo = (x, options) => historyOf(scene).transaction(() => scene.setPosition(node, [x, 0, 0]), options);
   moveTo(1, { label: 'Place' });
   for (const x of [2, 3, 4]) moveTo(x, { label: 'Drag', merge: true });
-  scene.transaction(() => {}, { label: 'Nothing' });
-  scene.transaction(() => scene.setName(node, 'n'), { undoable: false });
-  expect(scene.history.undoLabels).toEqual(['Place', 'Drag']);
-  scene.undo();
+  historyOf(scene).transaction(() => {}, { label: 'Nothing' });
+  historyOf(scene).transaction(() => scene.setName(node, 'n'), { undoable: false });
+  expect(historyOf(scene).undoLabels).toEqual(['Place', 'Drag']);
+  historyOf(scene).undo();
   expect([scene.getPosition(node)[0], scene.getName(node)]).toEqual([1, 'n']);
   moveTo(5, { label: 'Again' });
-  expect(scene.redo()).toBe(false);
-  scene.history.limit = 1;
-  expect([scene.undo(), scene.undo(), scene.getPosition(node)[0]]).toEqual([true, false, 1]);
+  expect(historyOf(scene).redo()).toBe(false);
+  historyOf(scene).limit = 1;
+  expect([historyOf(scene).undo(), historyOf(scene).undo(), scene.getPosition(node)[0]]).toEqual([true, false, 1]);
 });
 
 test('two revisions are equal exactly when the scene is in the same state, through merges, the limit and clear', () => {
   const random = new Random(7);
   const scene = new Scene();
   const node = scene.createNode();
-  scene.history.limit = 3;
-  const seenAt = new Map([[scene.history.revision, '']]);
+  historyOf(scene).limit = 3;
+  const seenAt = new Map([[historyOf(scene).revision, '']]);
   for (let step = 0; step < 400; step++) {
-    const edit = (merge) => () => scene.transaction(() => scene.setName(node, `${step}`), { merge });
-    const [undo, redo] = [() => scene.undo(), () => scene.redo()];
-    random.pick([edit(false), edit(true), undo, undo, redo, () => step % 5 || scene.history.clear()])();
-    const { revision } = scene.history;
+    const edit = (merge) => () => historyOf(scene).transaction(() => scene.setName(node, `${step}`), { merge });
+    const [undo, redo] = [() => historyOf(scene).undo(), () => historyOf(scene).redo()];
+    random.pick([edit(false), edit(true), undo, undo, redo, () => step % 5 || historyOf(scene).clear()])();
+    const { revision } = historyOf(scene);
     expect(seenAt.get(revision) ?? scene.getName(node)).toBe(scene.getName(node));
     seenAt.set(revision, scene.getName(node));
   }
@@ -192,18 +193,20 @@ test('an undo that no longer fits is refused by name, and stays in the history',
     scene.destroyNode(child);
     scene.setName(other, 'renamed');
   };
-  scene.transaction(edit, { label: 'Delete' });
+  historyOf(scene).transaction(edit, { label: 'Delete' });
   const usurper = scene.createNode({ id: 'door' });
-  expect(() => scene.undo()).toThrow(/CONFLICT: cannot undo "Delete".*"door" is taken/);
+  expect(() => historyOf(scene).undo()).toThrow(/CONFLICT: cannot undo "Delete".*"door" is taken/);
   expect(scene.getName(other)).toBe('renamed');
   scene.destroyNode(usurper);
-  expect([scene.undo(), scene.has(child), scene.getName(other)]).toEqual([true, true, '']);
+  expect([historyOf(scene).undo(), scene.has(child), scene.getName(other)]).toEqual([true, true, '']);
 });
 
 test('a transaction that waits, or that undoes, is refused and taken back', () => {
   const scene = new Scene();
-  expect(codeOf(() => scene.transaction(async () => scene.createNode()))).toBe('INVALID_ARGUMENT');
-  expect(codeOf(() => scene.transaction(() => scene.createNode() && scene.undo()))).toBe('CONFLICT');
+  expect(codeOf(() => historyOf(scene).transaction(async () => scene.createNode()))).toBe('INVALID_ARGUMENT');
+  expect(codeOf(() => historyOf(scene).transaction(() => scene.createNode() && historyOf(scene).undo()))).toBe(
+    'CONFLICT',
+  );
   expect(scene.nodeCount).toBe(0);
 });
 
@@ -211,8 +214,8 @@ test('what the history drops is reused: 5,000 deletes leave the memory as 1,000 
   const { scene, cube } = cubeScene();
   const sizes = [1000, 4000].map((rounds) => {
     for (let i = 0; i < rounds; i++) {
-      const node = scene.transaction(() => cube());
-      scene.transaction(() => scene.destroyNode(node));
+      const node = historyOf(scene).transaction(() => cube());
+      historyOf(scene).transaction(() => scene.destroyNode(node));
       scene.update();
     }
     return [scene.byteLength, scene.stages.graph.handles.indexLimit];

@@ -1,3 +1,5 @@
+import { cloneNode, historyOf, prefabsOf } from 'helio-scene/edit';
+import { defineComponent } from 'helio-scene/game';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, expectNear, seen, squareView } from '../support/cube-scene.ts';
 
@@ -11,15 +13,15 @@ function lampScene() {
   cube([0, 1, 0], { name: 'Post', parent: source });
   const head = scene.createNode({ name: 'Head', parent: source, position: [0, 3, 0], light: { type: 'point' } });
   cube([0, 0, 0], { name: 'Bulb', parent: head });
-  const prefab = scene.prefabs.create({ from: source });
+  const prefab = prefabsOf(scene).create({ from: source });
   const at = (root, path) => scene.find(path, root);
   const names = (node) => scene.getChildren(node).map((child) => scene.getName(child));
   const overrides = (root) =>
-    scene.prefabs
+    prefabsOf(scene)
       .getOverrides(root)
       .map(({ node, component, field }) => `${scene.getName(node)} ${component} ${field}`)
       .sort();
-  const publish = () => scene.prefabs.set(prefab, { from: source });
+  const publish = () => prefabsOf(scene).set(prefab, { from: source });
   return { ...built, source, prefab, at, names, overrides, publish };
 }
 
@@ -31,8 +33,8 @@ test('instances have ids of their own, share resources and so draws, and overrid
   expect(scene.getId(at(a, 'Post'))).not.toBe(scene.getId(at(b, 'Post')));
   const view = squareView(scene);
   expect([seen(view).length, view.drawCount, scene.meshes.count]).toEqual([4, 1, 1]);
-  expect([overrides(a), scene.prefabs.of(a), scene.prefabs.of(at(a, 'Post'))]).toEqual([[], prefab, null]);
-  expect(Array.from(scene.prefabs.instances(prefab))).toEqual([a, b]);
+  expect([overrides(a), prefabsOf(scene).of(a), prefabsOf(scene).of(at(a, 'Post'))]).toEqual([[], prefab, null]);
+  expect(Array.from(prefabsOf(scene).instances(prefab))).toEqual([a, b]);
 });
 
 test('a change reaches every field but the overridden ones, and handles stay', () => {
@@ -104,7 +106,7 @@ test('what an instance destroyed stays away, until that is reverted', () => {
   scene.createNode({ name: 'Shade', parent: at(source, 'Head') });
   publish();
   expect([names(lamp), overrides(lamp)]).toEqual([['Post'], ['Lamp null children']]);
-  scene.prefabs.revert(lamp);
+  prefabsOf(scene).revert(lamp);
   expect([names(lamp), names(at(lamp, 'Head')), overrides(lamp)]).toEqual([['Post', 'Head'], ['Bulb', 'Shade'], []]);
   expect(scene.lights.has(at(lamp, 'Head'))).toBe(true);
 });
@@ -115,7 +117,7 @@ test('revert takes back the overrides that its filter picks', () => {
   scene.setColor(at(lamp, 'Post'), RED);
   scene.setVisible(at(lamp, 'Post'), false);
   scene.lights.destroy(at(lamp, 'Head'));
-  scene.prefabs.revert(lamp, ({ field }) => field !== 'color');
+  prefabsOf(scene).revert(lamp, ({ field }) => field !== 'color');
   expect([scene.getColor(at(lamp, 'Post')), scene.isVisible(at(lamp, 'Post'))]).toEqual([RED, true]);
   expect([scene.lights.has(at(lamp, 'Head')), overrides(lamp)]).toEqual([true, ['Post null color']]);
 });
@@ -126,20 +128,20 @@ test("setting a prefab from an instance makes its overrides everyone's, but not 
   const post = at(b, 'Post');
   scene.setColor(at(a, 'Post'), RED);
   scene.createNode({ name: 'Sign', parent: a });
-  scene.prefabs.set(prefab, { from: a });
+  prefabsOf(scene).set(prefab, { from: a });
   expect([scene.getColor(post), names(b), overrides(a), overrides(b)]).toEqual([RED, ['Post', 'Head', 'Sign'], [], []]);
   expect([scene.getPosition(b)[0], scene.getPosition(scene.instantiate(prefab))[0]]).toEqual([2, 0]);
 });
 
 test('a reference inside a prefab follows each instance, and one to the outside is left out', () => {
   const { scene, source, at } = lampScene();
-  const aims = scene.defineComponent('aim', { inside: 'node', outside: 'node' });
+  const aims = defineComponent(scene, 'aim', { inside: 'node', outside: 'node' });
   aims.set(source, { inside: at(source, 'Head'), outside: scene.createNode() });
-  const prefab = scene.prefabs.create({ from: source });
+  const prefab = prefabsOf(scene).create({ from: source });
   const lamp = scene.instantiate(prefab);
   expect(aims.get(lamp)).toEqual({ inside: at(lamp, 'Head'), outside: null });
   aims.update(source, { inside: scene.createNode({ name: 'New', parent: source }) });
-  scene.prefabs.set(prefab, { from: source });
+  prefabsOf(scene).set(prefab, { from: source });
   expect(aims.get(lamp).inside).toBe(at(lamp, 'New'));
 });
 
@@ -147,42 +149,42 @@ test('a prefab that is set from another subtree knows its nodes by their paths',
   const { scene, source, prefab, at } = lampScene();
   const lamp = scene.instantiate(prefab);
   const bulb = at(lamp, 'Head/Bulb');
-  const twin = scene.cloneNode(source);
+  const twin = cloneNode(scene, source);
   scene.setColor(at(twin, 'Head/Bulb'), RED);
-  scene.prefabs.set(prefab, { from: twin });
+  prefabsOf(scene).set(prefab, { from: twin });
   expect([at(lamp, 'Head/Bulb'), scene.getColor(bulb)]).toEqual([bulb, RED]);
 });
 
 test('a copy of an instance is an instance, and an unlinked one is none', () => {
   const { scene, source, prefab, at, publish } = lampScene();
   const unlinked = scene.instantiate(prefab);
-  const copy = scene.cloneNode(unlinked);
-  scene.prefabs.unlink(unlinked);
+  const copy = cloneNode(scene, unlinked);
+  prefabsOf(scene).unlink(unlinked);
   scene.setColor(at(source, 'Post'), RED);
   publish();
   expect([scene.getColor(at(copy, 'Post')), scene.getColor(at(unlinked, 'Post'))]).toEqual([RED, [1, 1, 1, 1]]);
-  expect(codeOf(() => scene.prefabs.getOverrides(unlinked))).toBe('INVALID_ARGUMENT');
+  expect(codeOf(() => prefabsOf(scene).getOverrides(unlinked))).toBe('INVALID_ARGUMENT');
 });
 
 test('a prefab in use, and what it holds, cannot be destroyed', () => {
   const { scene, source, prefab, mesh } = lampScene();
   const lamp = scene.instantiate(prefab);
   scene.destroyNode(source);
-  expect(codeOf(() => scene.prefabs.destroy(prefab))).toBe('IN_USE');
+  expect(codeOf(() => prefabsOf(scene).destroy(prefab))).toBe('IN_USE');
   scene.destroyNode(lamp);
   expect(codeOf(() => scene.meshes.destroy(mesh))).toBe('IN_USE');
-  scene.prefabs.destroy(prefab);
+  prefabsOf(scene).destroy(prefab);
   expect(codeOf(() => scene.meshes.destroy(mesh))).toBe(null);
 });
 
 test('a change cannot be undone under an instance that was made outside the history since', () => {
   const { scene, source, prefab, at, names, publish } = lampScene();
   scene.destroyNode(at(source, 'Post'));
-  scene.transaction(publish);
+  historyOf(scene).transaction(publish);
   const lamp = scene.instantiate(prefab);
-  expect(codeOf(() => scene.undo())).toBe('CONFLICT');
+  expect(codeOf(() => historyOf(scene).undo())).toBe('CONFLICT');
   scene.destroyNode(lamp);
-  scene.undo();
+  historyOf(scene).undo();
   expect(names(scene.instantiate(prefab))).toEqual(['Post', 'Head']);
 });
 
@@ -194,11 +196,11 @@ describe('nested', () => {
     const streetSource = scene.createNode({ name: 'Street' });
     for (const name of ['Left', 'Right']) scene.instantiate(prefab, { parent: streetSource, name });
     scene.setColor(at(streetSource, 'Right/Post'), RED);
-    const street = scene.prefabs.create({ from: streetSource });
+    const street = prefabsOf(scene).create({ from: streetSource });
     const townSource = scene.createNode({ name: 'Town' });
     scene.instantiate(street, { parent: townSource });
     scene.instantiate(prefab, { parent: townSource });
-    const town = scene.prefabs.create({ from: townSource });
+    const town = prefabsOf(scene).create({ from: townSource });
     for (const node of [streetSource, townSource]) scene.destroyNode(node);
     return { ...built, street, town };
   }
@@ -226,7 +228,7 @@ describe('nested', () => {
     scene.instantiate(town, { parent: source });
     const { nodeCount } = scene;
     expect(codeOf(publish)).toBe('CYCLE');
-    expect([scene.nodeCount, names(lamp), scene.prefabs.get(prefab).nodeCount]).toEqual([
+    expect([scene.nodeCount, names(lamp), prefabsOf(scene).get(prefab).nodeCount]).toEqual([
       nodeCount,
       ['Post', 'Head'],
       4,
@@ -238,9 +240,9 @@ describe('nested', () => {
     const old = scene.instantiate(town);
     const posts = POSTS.map((path) => at(old, path));
     scene.destroyNode(at(source, 'Post'));
-    scene.transaction(publish);
+    historyOf(scene).transaction(publish);
     expect(posts.map((post) => scene.has(post))).toEqual([false, false, false]);
-    scene.undo();
+    historyOf(scene).undo();
     expect(POSTS.map((path) => at(old, path))).toEqual(posts);
     expect(scene.getColor(at(scene.instantiate(town), 'Street/Right/Post'))).toEqual(RED);
   });
@@ -252,9 +254,9 @@ test('a prefab 50,000 deep is made, instantiated and changed', () => {
   let leaf = source;
   for (let i = 0; i < 50_000; i++) leaf = scene.createNode({ parent: leaf, position: [1, 0, 0] });
   scene.tags.add(leaf, 'leaf');
-  const prefab = scene.prefabs.create({ from: source });
+  const prefab = prefabsOf(scene).create({ from: source });
   scene.instantiate(prefab);
   scene.setPosition(leaf, [2, 0, 0]);
-  scene.prefabs.set(prefab, { from: source });
+  prefabsOf(scene).set(prefab, { from: source });
   expect(Array.from(scene.tags.nodes('leaf'), (node) => scene.getWorldPosition(node)[0])).toEqual([50_001, 50_001]);
 });

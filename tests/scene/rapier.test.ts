@@ -1,6 +1,8 @@
 import RAPIER from '@dimforge/rapier3d-compat';
 import { quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { cloneNode, historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { physicsProxiesOf } from 'helio-scene/game';
 import { expect, onTestFinished, test } from 'vitest';
 import { rapierEngine } from '../../examples/rapier-engine.ts';
 import { buildFerry } from '../../examples/rapier-ferry.ts';
@@ -25,7 +27,7 @@ function run(scene, frames, each = () => {}) {
 function connected(gravity = 0, scene = new Scene()) {
   const world = new RAPIER.World({ x: 0, y: -gravity, z: 0 });
   onTestFinished(() => world.free());
-  scene.physicsProxies.connect(rapierEngine(world));
+  physicsProxiesOf(scene).connect(rapierEngine(world));
   return { scene, world };
 }
 
@@ -33,9 +35,9 @@ test('a body follows its node under a parent that is scaled, turned and moving',
   const { scene } = connected(9.81);
   const parent = scene.createNode({ scale: [2, 3, 4], quaternion: QUARTER_TURN });
   const node = scene.createNode({ parent, position: [1, 1, 1] });
-  scene.physicsProxies.set(node, { leader: 'node', data: CUBE });
+  physicsProxiesOf(scene).set(node, { leader: 'node', data: CUBE });
   run(scene, 1);
-  const body = scene.physicsProxies.getBody(node);
+  const body = physicsProxiesOf(scene).getBody(node);
   // (1, 1, 1) is scaled to (2, 3, 4), and a quarter turn about Y takes (x, z) to (z, −x).
   expect(placeOf(body)).toEqual(near([4, 3, -2]));
   expect(likeness(body, QUARTER_TURN)).toBeCloseTo(1, 6);
@@ -52,9 +54,9 @@ test.each([[[2, 2, 2]], [[2, 3, 4]], [[-2, 2, 2]]])(
     const parent = scene.createNode({ scale });
     const node = scene.createNode({ parent, scale: [0.5, 0.5, 0.5] });
     scene.setWorldPosition(node, [1, 20, 3]);
-    scene.physicsProxies.set(node, { data: CUBE });
+    physicsProxiesOf(scene).set(node, { data: CUBE });
     scene.update(0);
-    const body = scene.physicsProxies.getBody(node);
+    const body = physicsProxiesOf(scene).getBody(node);
     body.setAngvel({ x: 1, y: 2, z: 0.5 }, true);
     for (let frame = 1; frame <= 60; frame++) {
       scene.setPosition(parent, [frame / 6, 0, 0]);
@@ -75,11 +77,11 @@ test.each([[[2, 2, 2]], [[2, 3, 4]], [[-2, 2, 2]]])(
 test('setting the pose of a node that follows puts its body there', () => {
   const { scene } = connected();
   const node = scene.createNode({ parent: scene.createNode({ position: [10, 0, 0], scale: [2, 2, 2] }) });
-  scene.physicsProxies.set(node, { data: CUBE });
+  physicsProxiesOf(scene).set(node, { data: CUBE });
   run(scene, 2);
   scene.setPosition(node, [1, 2, 3]);
   run(scene, 2);
-  expect(placeOf(scene.physicsProxies.getBody(node))).toEqual(near([12, 4, 6]));
+  expect(placeOf(physicsProxiesOf(scene).getBody(node))).toEqual(near([12, 4, 6]));
 });
 
 test("the ferry's crate lands on the deck, and is carried along", async () => {
@@ -88,7 +90,7 @@ test("the ferry's crate lands on the deck, and is carried along", async () => {
   const onDeck = scene.getPosition(crate);
   run(scene, 60);
   expect(scene.getWorldPosition(ferry)).toEqual(near([4, 0, 0]));
-  expect(placeOf(scene.physicsProxies.getBody(deck))).toEqual(near([4, -0.5, 0]));
+  expect(placeOf(physicsProxiesOf(scene).getBody(deck))).toEqual(near([4, -0.5, 0]));
   // In centimetres, to half of one.
   expect(scene.getPosition(crate)).toEqual(near([onDeck[0], 50, onDeck[2]], 0));
   expect(scene.getWorldPosition(crate)[0]).toBeGreaterThan(3);
@@ -100,27 +102,27 @@ test("the ferry's crate lands on the deck, and is carried along", async () => {
 test('bodies come and go with their nodes, and a loaded scene gets its own', async () => {
   const { scene, world } = connected();
   const node = scene.createNode({ position: [1, 2, 3] });
-  scene.physicsProxies.set(node, { data: CUBE });
+  physicsProxiesOf(scene).set(node, { data: CUBE });
   const bodiesAfter = (edit) => {
     edit();
     scene.update(0);
     return world.bodies.len();
   };
-  expect(bodiesAfter(() => scene.setPosition(scene.cloneNode(node), [9, 9, 9]))).toBe(2);
+  expect(bodiesAfter(() => scene.setPosition(cloneNode(scene, node), [9, 9, 9]))).toBe(2);
   expect(bodiesAfter(() => scene.setEnabled(node, false))).toBe(1);
   expect(bodiesAfter(() => scene.setEnabled(node, true))).toBe(2);
-  expect(bodiesAfter(() => scene.transaction(() => scene.destroyNode(node)))).toBe(1);
-  expect(bodiesAfter(() => scene.undo())).toBe(2);
+  expect(bodiesAfter(() => historyOf(scene).transaction(() => scene.destroyNode(node)))).toBe(1);
+  expect(bodiesAfter(() => historyOf(scene).undo())).toBe(2);
 
   const { scene: loaded } = connected(0, await loadScene(await saveScene(scene)));
   loaded.update(0);
-  expect(placeOf(loaded.physicsProxies.getBody(loaded.findById(scene.getId(node))))).toEqual([1, 2, 3]);
+  expect(placeOf(physicsProxiesOf(loaded).getBody(loaded.findById(scene.getId(node))))).toEqual([1, 2, 3]);
 });
 
 test('a sleeping body costs no transform', () => {
   const { scene } = connected();
   const node = scene.createNode({ parent: scene.createNode({ scale: [3, 3, 3] }), position: [0.1, 0.2, 0.3] });
-  scene.physicsProxies.set(node, { data: CUBE });
+  physicsProxiesOf(scene).set(node, { data: CUBE });
   run(scene, 3);
   expect(scene.update(1 / 60).transformsUpdated).toBe(0);
 });

@@ -1,6 +1,8 @@
-import { reimport, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
+import { historyOf, prefabsOf, reimport } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { scriptsOf } from 'helio-scene/game';
 import { loadGltf } from 'helio-scene/gltf';
 import { expect, test } from 'vitest';
 import { codeOf, expectNear, from } from '../support/cube-scene.ts';
@@ -64,7 +66,7 @@ test.each([
   built.scene.setPosition(built.scene.find('Car0/Wheel[1]'), [9, 9, 9]);
   built.scene.createNode({ name: 'Flag', parent: built.scene.find('Car0/Body/Aerial'), position: [0, 1, 0] });
   built.scene.createNode({ name: 'Driver', parent: built.scene.find('Car0/Body') });
-  built.scene.scripts.set(built.scene.find('Car0/Body/Horn'), { run: 'honk' });
+  scriptsOf(built.scene).set(built.scene.find('Car0/Body/Horn'), { run: 'honk' });
   built.scene.materials.update(built.scene.materials.handles()[0], { roughness: 0.25 });
   const scene = await reopen(built.scene);
   const paths = ['Car0/Body', 'Car0/Wheel', 'Car0/Wheel[1]', 'Car0/[0]', 'Car10/Wheel[1]', 'Car0/Body/Driver'];
@@ -87,7 +89,7 @@ test.each([
   ]);
   expect(report.orphaned.map((node) => scene.getPath(node)).sort()).toEqual(['Car0/Body/Flag', 'Car0/Body/Horn']);
   const horn = scene.find('Car0/Body/Horn');
-  expect([scene.scripts.has(horn), scene.getMesh(horn)]).toEqual([true, null]);
+  expect([scriptsOf(scene).has(horn), scene.getMesh(horn)]).toEqual([true, null]);
   expectNear(scene.getWorldPosition(scene.find('Car0/Body/Flag')), [0, 6, 0]);
   // The triangle now reaches 8 along each axis.
   expect(scene.raycast(from(3, 3)).node).toBe(nodes[0]);
@@ -116,9 +118,9 @@ test('one copy can change alone, and the old version is freed with its last copy
     2,
   ]);
   reimport(scene, roots[1], second, { copies: 'this' });
-  expect([scene.geometries.count, scene.prefabs.count]).toEqual([1, 1]);
+  expect([scene.geometries.count, prefabsOf(scene).count]).toEqual([1, 1]);
   for (const root of roots) scene.destroyNode(root);
-  expect([scene.geometries.count, scene.materials.count, scene.prefabs.count]).toEqual([0, 0, 0]);
+  expect([scene.geometries.count, scene.materials.count, prefabsOf(scene).count]).toEqual([0, 0, 0]);
 });
 
 test('afterwards, each version still instantiates as itself', async () => {
@@ -133,7 +135,7 @@ test('it reaches the copies inside prefabs', async () => {
   const { scene, roots } = await garage();
   const lot = scene.createNode();
   scene.setParent(roots[0], lot);
-  const prefab = scene.prefabs.create({ from: lot });
+  const prefab = prefabsOf(scene).create({ from: lot });
   const instance = scene.instantiate(prefab);
   reimport(scene, scene.find('Car0', instance), await car(SECOND));
   for (const root of [instance, scene.instantiate(prefab)]) expect(scene.find('Car0/Spoiler', root)).not.toBe(null);
@@ -166,12 +168,12 @@ test.each(['all', 'this'])('it is one step of the history (%s)', async (copies) 
   const second = await car(SECOND, { size: 4 });
   const state = () => [describeScene(scene), scene.getWorldBounds(null)];
   const before = state();
-  scene.transaction(() => reimport(scene, roots[0], second, { copies }));
+  historyOf(scene).transaction(() => reimport(scene, roots[0], second, { copies }));
   const after = state();
   expect(after).not.toEqual(before);
-  scene.undo();
+  historyOf(scene).undo();
   expect(state()).toEqual(before);
-  scene.redo();
+  historyOf(scene).redo();
   expect(state()).toEqual(after);
 });
 
@@ -185,5 +187,5 @@ test('what is no copy or no asset is refused, and a refused copy leaves nothing 
     () => scene.instantiate(second, { position: [NaN, 0, 0] }),
   ];
   expect(new Set(faults.map(codeOf))).toEqual(new Set(['INVALID_ARGUMENT']));
-  expect([scene.geometries.count, scene.prefabs.count]).toEqual([1, 1]);
+  expect([scene.geometries.count, prefabsOf(scene).count]).toEqual([1, 1]);
 });

@@ -1,4 +1,6 @@
 import { Scene } from 'helio-scene';
+import { cloneNode, historyOf } from 'helio-scene/edit';
+import { scriptsOf } from 'helio-scene/game';
 import { expect, test } from 'vitest';
 import { codeOf, cubeScene, seen, squareView } from '../support/cube-scene.ts';
 
@@ -6,7 +8,7 @@ import { codeOf, cubeScene, seen, squareView } from '../support/cube-scene.ts';
 function logged(update = undefined) {
   const scene = new Scene();
   const log = [];
-  scene.scripts.define('log', {
+  scriptsOf(scene).define('log', {
     start: ({ data }) => log.push(`start ${data.name}`),
     update(context, dt) {
       log.push(context.data.name);
@@ -16,7 +18,7 @@ function logged(update = undefined) {
   });
   const add = (name, parent = null) => {
     const node = scene.createNode({ name, parent });
-    scene.scripts.set(node, { run: 'log', data: { name } });
+    scriptsOf(scene).set(node, { run: 'log', data: { name } });
     return node;
   };
   const frame = () => {
@@ -40,10 +42,10 @@ test('scripts start once, and run in the order of the tree, not of creation', ()
 test('what a script moves is drawn there in the same frame', () => {
   const { scene, cube } = cubeScene();
   const node = cube([0, 0, 10]);
-  scene.scripts.define('fly', {
+  scriptsOf(scene).define('fly', {
     update: ({ node, data }, dt) => scene.setPosition(node, [0, 0, scene.getPosition(node)[2] + data.speed * dt]),
   });
-  scene.scripts.set(node, { run: 'fly', data: { speed: -80 } });
+  scriptsOf(scene).set(node, { run: 'fly', data: { speed: -80 } });
   expect(scene.update(0.25).transformsUpdated).toBe(1);
   expect([scene.getWorldPosition(node), seen(squareView(scene))]).toEqual([[0, 0, -10], [node]]);
 });
@@ -91,8 +93,8 @@ test('destroy hooks run children first, while the nodes can still be read, and o
   const { scene, log, add, frame } = logged();
   const root = add('root');
   const child = add('child', root);
-  scene.scripts.define('read', { destroy: ({ node }) => log.push(scene.getPath(node)) });
-  scene.scripts.update(child, { run: ['log', 'read'] });
+  scriptsOf(scene).define('read', { destroy: ({ node }) => log.push(scene.getPath(node)) });
+  scriptsOf(scene).update(child, { run: ['log', 'read'] });
   frame();
   add('unstarted', root);
   scene.destroyNode(root);
@@ -101,10 +103,10 @@ test('destroy hooks run children first, while the nodes can still be read, and o
 
 test('a script ends once, whether it is taken away, undone or disposed of', () => {
   const { scene, log, add, frame } = logged();
-  const [a] = [add('a'), add('b'), scene.transaction(() => add('c'))];
+  const [a] = [add('a'), add('b'), historyOf(scene).transaction(() => add('c'))];
   frame();
-  scene.scripts.destroy(a);
-  scene.undo();
+  scriptsOf(scene).destroy(a);
+  historyOf(scene).undo();
   expect(frame()).toEqual(['destroy a', 'destroy c', 'b']);
   scene.dispose();
   expect(log).toEqual(['destroy b']);
@@ -113,12 +115,12 @@ test('a script ends once, whether it is taken away, undone or disposed of', () =
 test('a script waits for its definition, and a copy starts with a state of its own', () => {
   const scene = new Scene();
   const node = scene.createNode();
-  scene.scripts.set(node, { run: 'late' });
+  scriptsOf(scene).set(node, { run: 'late' });
   scene.update(1);
   const states = new Set();
-  scene.scripts.define('late', { update: ({ state }) => states.add(state) });
+  scriptsOf(scene).define('late', { update: ({ state }) => states.add(state) });
   scene.update(1);
-  scene.cloneNode(node);
+  cloneNode(scene, node);
   scene.update(1);
   expect(states.size).toBe(2);
 });

@@ -1,4 +1,4 @@
-import { trimMemory } from 'helio-scene';
+import { trimMemory } from 'helio-scene/edit';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, KERNELS, seen, squareView } from '../support/cube-scene.ts';
 import { Model } from '../support/model.ts';

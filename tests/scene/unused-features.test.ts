@@ -1,4 +1,5 @@
 import { boxGeometry, Scene } from 'helio-scene';
+import { trackChanges } from 'helio-scene/edit';
 import { expect, test } from 'vitest';
 
 /** The bytes of a scene that has been moved, updated and culled. `touch` is given it while it is empty. */
@@ -43,5 +44,5 @@ test('features that are imported, and even asked about, cost a node no bytes unt
     expect(growthOf(ask), ask.name).toBe(plain);
   }
   // The measure sees a feature that is in use, though it takes three bits a node.
-  expect(growthOf((scene) => scene.trackChanges())).toBeGreaterThan(plain);
+  expect(growthOf((scene) => trackChanges(scene))).toBeGreaterThan(plain);
 });

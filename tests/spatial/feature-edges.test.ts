@@ -1,4 +1,5 @@
-import { boxGeometry, cylinderGeometry, planeGeometry, sphereGeometry } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
+import { cylinderGeometry, planeGeometry, sphereGeometry } from 'helio-scene/shapes';
 import { expect, test } from 'vitest';
 import { makeGeometry } from '../../src/graph/resources/geometry.ts';
 import { featuresOf } from '../../src/spatial/feature-edges.ts';

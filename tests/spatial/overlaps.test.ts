@@ -1,4 +1,4 @@
-import { queryBox, queryFrustum, queryNearest, querySphere } from 'helio-scene';
+import { queryBox, queryFrustum, queryNearest, querySphere } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { cubeScene, expectNear, from, sorted, squareView, turn } from '../support/cube-scene.ts';
 

@@ -1,6 +1,7 @@
 // Files whose exporter has baked each part's transform into its vertices.
-import { cylinderGeometry, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
 import { loadGltf } from 'helio-scene/gltf';
+import { cylinderGeometry } from 'helio-scene/shapes';
 import type { GltfBuilder } from './gltf-builder.ts';
 import { determinant, minus, transform } from './model-math.ts';
 

@@ -1,6 +1,7 @@
 // Small skinned and morphed meshes, and a check for numbers that hold to a tolerance.
-import { boxGeometry, quaternionFromAxisAngle, sphereGeometry } from 'helio-scene';
+import { boxGeometry, quaternionFromAxisAngle } from 'helio-scene';
 import { morphsOf, skinsOf } from 'helio-scene/animation';
+import { sphereGeometry } from 'helio-scene/shapes';
 import { Matrix4, Vector3 } from 'three';
 import { expect } from 'vitest';
 

@@ -1,5 +1,8 @@
 // A scene as plain data, read through the public API, with persistent ids in place of handles.
+
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+import { historyOf, prefabsOf } from 'helio-scene/edit';
+import { defineComponent, physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 
 export const TABLES = {
   geometry: 'geometries',
@@ -10,6 +13,16 @@ export const TABLES = {
   clip: 'clips',
   prefab: 'prefabs',
 };
+
+const OUTSIDE_SCENE = {
+  prefabs: prefabsOf,
+  triggers: triggersOf,
+  scripts: scriptsOf,
+  physicsProxies: physicsProxiesOf,
+};
+
+/** A table or a store, by its name. */
+export const partOf = (scene, name) => OUTSIDE_SCENE[name]?.(scene) ?? scene[name];
 
 const STORES = ['meshRenderers', 'cameras', 'lights', 'chunks', 'probes', 'triggers', 'scripts', 'physicsProxies'];
 
@@ -29,7 +42,7 @@ export const UNIT_FIELDS = {
   bones: 'skeleton',
 };
 
-export const unitsOf = (scene) => scene.defineComponent('unit', UNIT_FIELDS, { health: 100 });
+export const unitsOf = (scene) => defineComponent(scene, 'unit', UNIT_FIELDS, { health: 100 });
 
 /** What the handles in each field are, wherever a field of that name is. */
 const HANDLES = {
@@ -56,7 +69,7 @@ export function tentatively(scene, read) {
   const done = new Error('done');
   let result = null;
   try {
-    scene.transaction(() => {
+    historyOf(scene).transaction(() => {
       result = read();
       throw done;
     });
@@ -73,7 +86,7 @@ export function describeScene(scene) {
   function named(kind, handle, nameOf) {
     if (handle === null) return null;
     if (kind === 'node') return scene.has(handle) ? nameOf(handle) : null;
-    const table = scene[TABLES[kind]];
+    const table = partOf(scene, TABLES[kind]);
     const key = `${kind} ${table.getId(handle)}`;
     if (!(key in resources)) {
       const state = table.getState(handle);
@@ -98,7 +111,7 @@ export function describeScene(scene) {
   }
 
   function describeNode(node, nameOf) {
-    const prefab = scene.prefabs.of(node);
+    const prefab = prefabsOf(scene).of(node);
     return {
       id: nameOf(node),
       parent: named('node', scene.getParent(node), nameOf),
@@ -114,7 +127,7 @@ export function describeScene(scene) {
       prefab: named('prefab', prefab, nameOf),
       overrides:
         prefab &&
-        scene.prefabs
+        prefabsOf(scene)
           .getOverrides(node)
           .map((each) => `${nameOf(each.node)} ${each.component} ${each.field}`)
           .sort(),
@@ -124,9 +137,9 @@ export function describeScene(scene) {
   function describePrefab(prefab) {
     return tentatively(scene, () => {
       const nodes = nodesInOrder(scene, [scene.instantiate(prefab)]);
-      scene.prefabs.unlink(nodes[0]);
+      prefabsOf(scene).unlink(nodes[0]);
       return {
-        name: scene.prefabs.get(prefab).name,
+        name: prefabsOf(scene).get(prefab).name,
         nodes: nodes.map((node) => describeNode(node, (each) => nodes.indexOf(each))),
       };
     });
@@ -134,12 +147,13 @@ export function describeScene(scene) {
 
   const units = unitsOf(scene);
   const stores = [
-    ...STORES.map((name) => [name, scene[name]]),
+    ...STORES.map((name) => [name, partOf(scene, name)]),
     ...Object.entries(ANIMATION_STORES).map(([name, of]) => [name, of(scene)]),
   ];
   const nodes = nodesInOrder(scene).map((node) => describeNode(node, (each) => scene.getId(each)));
   for (const [kind, name] of Object.entries(TABLES)) {
-    for (const handle of scene[name].handles()) if (!scene[name].find(handle).counted) named(kind, handle);
+    for (const handle of partOf(scene, name).handles())
+      if (!partOf(scene, name).find(handle).counted) named(kind, handle);
   }
   return { nodes, resources };
 }

@@ -2,8 +2,10 @@
 
 import { boxGeometry, HelioError } from 'helio-scene';
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+import { cloneNode, prefabsOf } from 'helio-scene/edit';
+import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 import { loadGltf } from 'helio-scene/gltf';
-import { nodesInOrder, TABLES, unitsOf } from './describe-scene.ts';
+import { nodesInOrder, partOf, TABLES, unitsOf } from './describe-scene.ts';
 import { sampleFile } from './gltf-builder.ts';
 
 export const sampleAsset = () => loadGltf(sampleFile().glb(), { name: 'shop.glb' });
@@ -27,7 +29,7 @@ export function documentEditor(scene, random, asset) {
   const node = () => pick(nodesInOrder(scene)) ?? scene.createNode();
   const parent = () => (random.chance(0.2) ? null : node());
   const some = (kind) => {
-    const table = scene[TABLES[kind]];
+    const table = partOf(scene, TABLES[kind]);
     return pick(table.handles()) ?? table.create(OPTIONS[kind]());
   };
   const small = () => {
@@ -35,7 +37,7 @@ export function documentEditor(scene, random, asset) {
     const nodes = nodesInOrder(scene, [found]);
     return nodes.length <= 8 ? found : nodes.at(-1);
   };
-  const instance = () => pick(nodesInOrder(scene).filter((each) => scene.prefabs.of(each) !== null));
+  const instance = () => pick(nodesInOrder(scene).filter((each) => prefabsOf(scene).of(each) !== null));
 
   const OPTIONS = {
     geometry: () =>
@@ -74,12 +76,12 @@ export function documentEditor(scene, random, asset) {
     [scene.lights, () => ({ type: pick(['point', 'spot']), range: maybe(() => 5), intensity: fraction() })],
     [scene.chunks, () => ({ attached: random.chance(0.8), proxy: maybe(() => ({ mesh: some('mesh'), error: 1 })) })],
     [scene.probes, () => ({ range: 1 + fraction() })],
-    [scene.triggers, () => ({ shape: pick(['box', 'sphere']) })],
-    [scene.scripts, () => ({ run: ['spin'], data: json() })],
+    [triggersOf(scene), () => ({ shape: pick(['box', 'sphere']) })],
+    [scriptsOf(scene), () => ({ run: ['spin'], data: json() })],
     [animationsOf(scene), () => ({ playbacks: [{ clip: some('clip'), time: fraction() }], targets: [null, node()] })],
     [skinsOf(scene), () => ({ skeleton: some('skeleton'), joints: [maybe(node) ?? null] })],
     [morphsOf(scene), () => ({ weights: [fraction()] })],
-    [scene.physicsProxies, () => ({ leader: pick(['body', 'node']), data: json() })],
+    [physicsProxiesOf(scene), () => ({ leader: pick(['body', 'node']), data: json() })],
     [scene.metadata, json],
     [
       units,
@@ -97,7 +99,7 @@ export function documentEditor(scene, random, asset) {
   ]);
   const withTable = (edit) => () => {
     const kind = pick(Object.keys(TABLES));
-    edit(scene[TABLES[kind]], kind);
+    edit(partOf(scene, TABLES[kind]), kind);
   };
   const withStore = (edit) => () => edit(...pick([...COMPONENTS]));
 
@@ -112,7 +114,7 @@ export function documentEditor(scene, random, asset) {
         tags: ['new'],
       }),
     () => scene.createNode({ parent: parent(), visible: false, light: { type: 'point' }, metadata: json() }),
-    () => scene.cloneNode(small(), { parent: maybe(parent) }),
+    () => cloneNode(scene, small(), { parent: maybe(parent) }),
     () => scene.instantiate(asset, { parent: parent() }),
     () => scene.instantiate(some('prefab'), { parent: parent(), position: random.vector(9) }),
     () => scene.instantiate(some('prefab'), { parent: parent(), name: pick(NAMES) }),
@@ -153,14 +155,14 @@ export function documentEditor(scene, random, asset) {
     withTable((table, kind) => table.destroy(some(kind))),
     withTable((table, kind) => random.chance(0.3) && kind !== 'prefab' && table.fail(some(kind), 'it was not found')),
     () => scene.geometries.edit(some('geometry'), ({ positions }) => positions.fill(fraction(), 0, 1)),
-    () => scene.prefabs.set(some('prefab'), OPTIONS.prefab()),
+    () => prefabsOf(scene).set(some('prefab'), OPTIONS.prefab()),
     () => {
       const from = instance();
-      if (from && nodesInOrder(scene, [from]).length <= 12) scene.prefabs.set(scene.prefabs.of(from), { from });
+      if (from && nodesInOrder(scene, [from]).length <= 12) prefabsOf(scene).set(prefabsOf(scene).of(from), { from });
     },
     () => {
       const root = instance();
-      if (root) scene.prefabs.revert(root, () => random.chance(0.7));
+      if (root) prefabsOf(scene).revert(root, () => random.chance(0.7));
     },
   ];
 

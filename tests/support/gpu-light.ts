@@ -1,5 +1,5 @@
 // Light as the glTF specification defines it, in plain doubles, and a stage on which nothing else shines.
-import { planeGeometry } from 'helio-scene';
+import { planeGeometry } from 'helio-scene/shapes';
 import { stage } from './gpu.ts';
 
 /** With these, a pixel of a linear image is 255 times the radiance that the scene's own lights cause. */

@@ -1,5 +1,6 @@
 // Scenes for the tests of culling. No two surfaces in them tie in depth, so the order of draws cannot show.
-import { boxGeometry, quaternionFromAxisAngle, Scene, sphereGeometry } from 'helio-scene';
+import { boxGeometry, quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { sphereGeometry } from 'helio-scene/shapes';
 import { random } from '../../bench/worlds/random.ts';
 import { square } from './gpu.ts';
 

@@ -1,5 +1,6 @@
 // Random edits, each made to a model and to its scene.
 
+import { cloneNode, historyOf } from 'helio-scene/edit';
 import { codeOf } from './cube-scene.ts';
 import { lineOf, localOf, rendererOptions, subtreeOf, worldOf, zerosOf } from './model.ts';
 import { scatter } from './model-library.ts';
@@ -186,18 +187,18 @@ export const EDITS = {
     model.scene.setEnabled(target.handle, target.enabled);
   },
   clone(model, _, node) {
-    if (subtreeOf(node).length < 100) model.adoptCopy(node, node.parent, model.scene.cloneNode(node.handle));
+    if (subtreeOf(node).length < 100) model.adoptCopy(node, node.parent, cloneNode(model.scene, node.handle));
   },
   /** Nodes come back with their handles, which the index and the views may or may not have seen go. */
   destroyAndUndo(model, random, node) {
     const { scene } = model;
     const target = random.pick(lineOf(node).slice(0, 2));
-    scene.transaction(() => scene.destroyNode(target.handle));
+    historyOf(scene).transaction(() => scene.destroyNode(target.handle));
     if (random.chance(0.5)) {
       scene.update();
       model.written.clear();
     }
-    scene.undo();
+    historyOf(scene).undo();
     model.written.add(target);
   },
   rename(model, random, node) {

@@ -69,7 +69,7 @@ export class Model {
     return node;
   }
 
-  /** Follows `scene.cloneNode`, which gave `handle`. */
+  /** Follows `cloneNode`, which gave `handle`. */
   adoptCopy(original, parent, handle) {
     const chunk = original.chunk && { ...original.chunk };
     const node = { ...original, chunk, handle, parent, id: this.scene.getId(handle), children: [] };

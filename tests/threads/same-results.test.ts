@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { Scene, trimMemory } from 'helio-scene';
+import { Scene } from 'helio-scene';
+import { trimMemory } from 'helio-scene/edit';
 import { startThreads } from 'helio-scene/threads';
 import { expect, test } from 'vitest';
 import { buildIn } from '../../bench/engines/helio.ts';

@@ -1,5 +1,6 @@
-import { Scene, trimMemory } from 'helio-scene';
+import { Scene } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
+import { trimMemory } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { startThreads } from 'helio-scene/threads';
 import { toThree } from 'helio-scene/three';

@@ -1,3 +1,4 @@
+import { cloneNode, historyOf } from 'helio-scene/edit';
 import { fromThree } from 'helio-scene/three';
 import * as THREE from 'three';
 import { CSS2DObject } from 'three/examples/jsm/renderers/CSS2DRenderer.js';
@@ -92,9 +93,9 @@ test('a kept object follows its helio parent, through hiding, deleting and undo,
   scene.setVisible(node, false);
   expect(shown()).toEqual([]);
   scene.setVisible(node, true);
-  scene.transaction(() => scene.destroyNode(node));
+  historyOf(scene).transaction(() => scene.destroyNode(node));
   expect([shown(), object.nodeOf(car)]).toEqual([[], null]);
-  scene.undo();
+  historyOf(scene).undo();
   expect(shown()).toEqual([5, 1, 2]);
 
   for (const each of [root, car]) expect(() => fromThree(each)).toThrow(/IN_USE/);
@@ -148,7 +149,7 @@ test('pulling an object takes its new geometry and material, and a copy of its n
   part.material = PAINT.clone();
   object.pull(part);
   expect(scene.getWorldBounds(node).max).toEqual([2, 0.5, 0.5]);
-  scene.cloneNode(node);
+  cloneNode(scene, node);
   const copies = new PaperRenderer().render(object, camera);
   expect(copies.map((copy) => copy.geometry === part.geometry && copy.material === part.material)).toEqual([
     true,

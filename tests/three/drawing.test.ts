@@ -1,7 +1,8 @@
-import { boxGeometry, quaternionFromEuler, Scene, sphereGeometry } from 'helio-scene';
+import { boxGeometry, quaternionFromEuler, Scene } from 'helio-scene';
 import { colorBy, hide, isolate, sectionsOf, showAll } from 'helio-scene/cad';
 import { instanceSetsOf } from 'helio-scene/game';
 import { dataLayersOf } from 'helio-scene/layers';
+import { sphereGeometry } from 'helio-scene/shapes';
 import { toThree } from 'helio-scene/three';
 import { Box3, Frustum, Group, Matrix4, OrthographicCamera, PerspectiveCamera, Raycaster, Vector3 } from 'three';
 import { expect, test } from 'vitest';

@@ -1,3 +1,4 @@
+import { historyOf } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
 import { createStreamer, gridCells } from 'helio-scene/tiles';
 import { expect, test } from 'vitest';
@@ -101,8 +102,8 @@ test('large content enters over several frames, shows only when whole, and is no
   });
   expect([...seen]).toEqual(['0 not-loaded', '2000 no-mesh']);
   expect(counts.size).toBeGreaterThan(5);
-  scene.transaction(() => streamer.update([]));
-  scene.undo();
+  historyOf(scene).transaction(() => streamer.update([]));
+  historyOf(scene).undo();
   view.cull();
   expect(view.visibleCount).toBe(0);
 });

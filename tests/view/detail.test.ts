@@ -1,4 +1,5 @@
-import { boxGeometry, planeGeometry } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
+import { planeGeometry } from 'helio-scene/shapes';
 import { expect, test } from 'vitest';
 import { cubeScene, from, nodesOf, seen, squareView, turn } from '../support/cube-scene.ts';
 

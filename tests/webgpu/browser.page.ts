@@ -1,5 +1,6 @@
 // Runs in Chromium, for browser.test.ts.
-import { planeGeometry, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
+import { planeGeometry } from 'helio-scene/shapes';
 import { createRenderer } from 'helio-scene/webgpu';
 import { buildCityCorner, viewCityCorner } from '../../examples/city-corner.ts';
 import { DUSK } from '../../examples/dusk.ts';

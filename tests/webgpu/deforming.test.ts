@@ -1,6 +1,8 @@
 // Skins and morph targets on the GPU, against plain meshes that stand where the pose should be.
-import { boxGeometry, planeGeometry, quaternionFromAxisAngle, sphereGeometry } from 'helio-scene';
+import { boxGeometry, quaternionFromAxisAngle } from 'helio-scene';
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+import { cloneNode } from 'helio-scene/edit';
+import { planeGeometry, sphereGeometry } from 'helio-scene/shapes';
 import { describe, expect, test } from 'vitest';
 import { random } from '../../bench/worlds/random.ts';
 import { buildShoal, SHOAL_LOOK } from '../../examples/shoal.ts';
@@ -134,7 +136,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
           scene.destroyNode(crowd.get(column).root);
           crowd.delete(column);
         } else {
-          const root = scene.cloneNode(group, { position: [column - 31.5, 0, 0], visible: true });
+          const root = cloneNode(scene, group, { position: [column - 31.5, 0, 0], visible: true });
           const member = { root, time: Math.floor(next() * 50), speed: column % 3 };
           animationsOf(scene).play(scene.find('Joint', root), clip, member);
           crowd.set(column, member);

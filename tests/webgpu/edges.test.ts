@@ -1,6 +1,7 @@
-import { boxGeometry, sphereGeometry } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
 import { morphsOf } from 'helio-scene/animation';
 import { ghost, hide, sectionsOf, showAll } from 'helio-scene/cad';
+import { sphereGeometry } from 'helio-scene/shapes';
 import { describe, expect, test, vi } from 'vitest';
 import { createTarget, flat, readTarget, square, stage, useRenderer } from '../support/gpu.ts';
 import { boxAround, findPixels } from '../support/gpu-pixels.ts';

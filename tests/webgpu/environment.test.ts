@@ -1,5 +1,5 @@
 // Image-based light, against integrals that can be done by hand.
-import { sphereGeometry } from 'helio-scene';
+import { sphereGeometry } from 'helio-scene/shapes';
 import { expect, test } from 'vitest';
 import { square, stage, useRenderer } from '../support/gpu.ts';
 import { codes, panorama, unit } from '../support/gpu-light.ts';

@@ -1,6 +1,7 @@
 // The GPU's cull must show just what the CPU's does, which other tests hold to values worked out by hand.
 import fc from 'fast-check';
-import { boxGeometry, quaternionFromLookAt, sphereGeometry } from 'helio-scene';
+import { boxGeometry, quaternionFromLookAt } from 'helio-scene';
+import { sphereGeometry } from 'helio-scene/shapes';
 import { createRenderer } from 'helio-scene/webgpu';
 import { describe, expect, test } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';

@@ -1,5 +1,5 @@
 // Many geometries in shared pages and few draws.
-import { sphereGeometry } from 'helio-scene';
+import { sphereGeometry } from 'helio-scene/shapes';
 import { describe, expect, test } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { BLACK, boxAround, expectPixel, findPixels, GREEN, RED } from '../support/gpu-pixels.ts';

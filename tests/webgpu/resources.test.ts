@@ -1,7 +1,8 @@
 // The picture follows the document: materials by slot, edits, reloads, undo, and resources that come and go.
 import fc from 'fast-check';
-import { planeGeometry } from 'helio-scene';
+import { historyOf } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
+import { planeGeometry } from 'helio-scene/shapes';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { dataUri, GltfBuilder } from '../support/gltf-builder.ts';
@@ -124,10 +125,10 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
         scene.geometries.edit(geometry, ({ positions }) => {
           for (let i = 0; i < 12; i += 3) positions[i] += by;
         });
-      scene.transaction(shift(1));
+      historyOf(scene).transaction(shift(1));
       expect(await row(view)).toEqual([BLACK, WHITE, BLACK, WHITE]);
       const { gpuBytes } = gpu.renderer.stats;
-      scene.undo();
+      historyOf(scene).undo();
       expect(await row(view)).toEqual([WHITE, BLACK, WHITE, BLACK]);
       // The geometry's 50,000 bytes stay where they are.
       expect(gpu.renderer.stats).toMatchObject({ instancesUploaded: 2, gpuBytes });
@@ -192,15 +193,15 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
   test.each([true, false])('what was freed comes back by undo or by a new copy; drawn meanwhile: %s', async (drawn) => {
     const { scene, view } = stage();
     const asset = await squareAsset(0.5);
-    const root = scene.transaction(() => scene.instantiate(asset));
+    const root = historyOf(scene).transaction(() => scene.instantiate(asset));
     const expectShown = async (shown) => expect((await row(view))[2]).toEqual(shown ? GREEN : BLACK);
     await expectShown(true);
-    scene.transaction(() => scene.destroyNode(root));
+    historyOf(scene).transaction(() => scene.destroyNode(root));
     if (drawn) await expectShown(false);
-    scene.undo();
+    historyOf(scene).undo();
     await expectShown(true);
-    scene.undo();
-    scene.history.clear();
+    historyOf(scene).undo();
+    historyOf(scene).clear();
     expect(scene.geometries.count).toBe(0);
     if (drawn) await expectShown(false);
     scene.instantiate(asset);
@@ -266,8 +267,8 @@ test('after any edits, undos and redos, both paths show what the resources now s
           scene.textures.destroy(texture);
         },
       }[kind];
-      if (edit) scene.transaction(edit);
-      else if (kind === 'undo' || kind === 'redo') scene[kind]();
+      if (edit) historyOf(scene).transaction(edit);
+      else if (kind === 'undo' || kind === 'redo') historyOf(scene)[kind]();
       else {
         const expected = Array(16).fill(BLACK);
         for (const each of [0, 1, 2]) {

@@ -1,7 +1,8 @@
 // What sections and their caps draw.
-import { boxGeometry, planeGeometry } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
 import { colorBy, ghost, highlight, sectionsOf } from 'helio-scene/cad';
 import { dataLayersOf } from 'helio-scene/layers';
+import { planeGeometry } from 'helio-scene/shapes';
 import { describe, expect, test, vi } from 'vitest';
 import { turn } from '../support/cube-scene.ts';
 import { cutBlocks, SURVEY } from '../support/cut-blocks.ts';

@@ -1,5 +1,5 @@
 // A material's own WGSL, which keeps instancing, light, shadows and picking.
-import { planeGeometry } from 'helio-scene';
+import { planeGeometry } from 'helio-scene/shapes';
 import { describe, expect, test, vi } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { codes, DOWN, gltfRadiance, RAW, yard } from '../support/gpu-light.ts';

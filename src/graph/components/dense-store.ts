@@ -18,7 +18,7 @@ import {
 } from './fields.ts';
 import { Store } from './store.ts';
 
-/** The store of a kind of component that `scene.defineComponent` made. */
+/** The store of a kind of component that `defineComponent` made. */
 export interface CustomStore<F extends Fields> extends ComponentStore<ComponentOptions<F>, ComponentValue<F>> {
   /**
    * Calls `visit` once, with each field as a dense column: item `i` belongs to `nodes[i]`. Writes to the
@@ -229,7 +229,7 @@ export class DenseStore extends Store<Values, Values> {
 }
 
 /** The store of that name, made or extended to have these fields. */
-export function defineComponent(
+export function declareStore(
   graph: Graph,
   name: string,
   fields: Fields,

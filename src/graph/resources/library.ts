@@ -1,10 +1,10 @@
+import { invalid } from '../../base/errors.ts';
 import { Listeners } from '../../base/listeners.ts';
 import type { Graph } from '../graph.ts';
 import type { Referring, ResourceKindName } from '../references.ts';
 import { type Clip, type ClipOptions, makeClip } from './clip.ts';
 import type { Geometry } from './geometry.ts';
 import { Geometries } from './geometry-table.ts';
-import { type Import, makeImport, mapImport } from './import.ts';
 import { type Material, type MaterialOptions, makeMaterial, mapMaterial } from './material.ts';
 import { type Mesh, type MeshOptions, makeMesh, mapMesh } from './mesh.ts';
 import type { Resource } from './resource.ts';
@@ -19,7 +19,7 @@ export type Release = [value: Drawn, successor: Drawn | null, handle: number];
 
 /** The resource tables of one scene. */
 export class Library {
-  /** Each table enters itself. */
+  /** Each table enters itself; those of prefabs and imports when they are first used. */
   readonly tables = new Map<ResourceKindName, Resources<object, object>>();
   readonly geometries: Geometries;
   readonly textures: Resources<TextureOptions, Texture>;
@@ -27,7 +27,6 @@ export class Library {
   readonly meshes: Resources<MeshOptions, Mesh>;
   readonly skeletons: Resources<SkeletonOptions, Skeleton>;
   readonly clips: Resources<ClipOptions, Clip>;
-  readonly imports: Resources<Import, Import>;
   /** For a primitive that names no material. */
   readonly defaultMaterial = makeMaterial();
   /** Told of each value that is replaced or destroyed, so that a renderer can free its copy. */
@@ -48,11 +47,12 @@ export class Library {
     this.meshes = new Resources<MeshOptions, Mesh>(this, { name: 'mesh', make: makeMesh, mapReferences: mapMesh });
     this.skeletons = new Resources(this, { name: 'skeleton', make: makeSkeleton });
     this.clips = new Resources(this, { name: 'clip', make: makeClip });
-    this.imports = new Resources(this, { name: 'import', make: makeImport, mapReferences: mapImport });
   }
 
   resource(handle: number, kind: ResourceKindName): Resource {
-    return (this.tables.get(kind) as Resources<object, object>).resource(handle);
+    const table = this.tables.get(kind);
+    if (!table) throw invalid(kind, `the handle of a ${kind} of this scene`, handle);
+    return table.resource(handle);
   }
 
   /** The resources that a value refers to, each once. Throws if one is gone. */

@@ -1,4 +1,5 @@
 // Files are written as downloads. The server has no way to write, so nothing on the disk is ever overwritten.
+import { historyOf } from 'helio-scene/edit';
 import { countOf } from '../ui/format.ts';
 import type { Answer, Workspace } from './workspace.ts';
 
@@ -15,7 +16,7 @@ export async function save(workspace: Workspace): Promise<boolean> {
   let revision = 0;
   const bytes = await workspace.run(`Saving ${file}`, async () => {
     const { saveScene } = await import('helio-scene/file');
-    revision = scene.history.revision;
+    revision = historyOf(scene).revision;
     return saveScene(scene, { encoding: isText ? 'text' : 'binary' });
   });
   if (!bytes) return false;

@@ -1,5 +1,6 @@
 import { batch, signal } from '@preact/signals';
 import { Scene } from 'helio-scene';
+import { historyOf } from 'helio-scene/edit';
 import { InspectorState } from '../state/inspector-state.ts';
 import { viewportOf } from '../viewport/settings.ts';
 import type { SceneDocument, Task } from './document.ts';
@@ -47,7 +48,7 @@ export class Workspace {
   /** What animations, scripts and a re-import change is no part of the history, and is no work of the user's. */
   get isUnsaved(): boolean {
     this.state.revision.value;
-    return this.document.value.scene.history.revision !== this.savedAt.value;
+    return historyOf(this.document.value.scene).revision !== this.savedAt.value;
   }
 
   /** A question that is still open counts as cancelled. */
@@ -100,7 +101,7 @@ export class Workspace {
     batch(() => {
       for (const notice of state.notices.all) state.notices.dismiss(notice);
       this.document.value = next;
-      this.savedAt.value = next.scene.history.revision;
+      this.savedAt.value = historyOf(next.scene).revision;
       state.setTarget({ scene: next.scene, view: next.view });
       viewport.look.value = next.look ?? {};
       viewport.start(next.start);

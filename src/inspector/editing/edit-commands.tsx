@@ -9,6 +9,7 @@ import Plus from '@lucide/icons/icons/plus';
 import Trash from '@lucide/icons/icons/trash';
 import type { NodeHandle, Scene } from 'helio-scene';
 import { getLinks } from 'helio-scene/debug';
+import { cloneNode } from 'helio-scene/edit';
 import { useState } from 'preact/hooks';
 import type { Command } from '../state/commands.ts';
 import { useCommands, useInspector } from '../state/context.ts';
@@ -59,7 +60,7 @@ function editCommands(state: InspectorState, pickParent: () => void): Command[] 
     return [node];
   };
   const duplicate = (scene: Scene, node: NodeHandle) => {
-    const copy = scene.cloneNode(node);
+    const copy = cloneNode(scene, node);
     scene.setParent(copy, scene.getParent(node), { before: getLinks(scene).nextSibling(node) });
     return copy;
   };

@@ -8,6 +8,7 @@ import Video from '@lucide/icons/icons/video';
 import type { NodeHandle, Scene } from 'helio-scene';
 import { getType } from 'helio-scene/cad';
 import { getLinks } from 'helio-scene/debug';
+import { prefabsOf } from 'helio-scene/edit';
 import { useInspector, useScene } from '../state/context.ts';
 import { countOf, shortened } from '../ui/format.ts';
 import { Icon, type IconData } from '../ui/icon.tsx';
@@ -27,7 +28,7 @@ function kindOf(scene: Scene, node: NodeHandle): keyof typeof ICONS {
   if (scene.lights.has(node)) return 'light';
   if (scene.meshRenderers.has(node)) return 'mesh';
   if (scene.chunks.has(node)) return 'chunk';
-  if (scene.prefabs.of(node) !== null) return 'instance';
+  if (prefabsOf(scene).of(node) !== null) return 'instance';
   return getLinks(scene).firstChild(node) === null ? 'node' : 'group';
 }
 

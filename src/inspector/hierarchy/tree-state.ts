@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
-import type { Changes, NodeHandle, Scene } from 'helio-scene';
+import type { NodeHandle, Scene } from 'helio-scene';
+import type { Changes } from 'helio-scene/edit';
 import { NodeSearch, SLICE_MS } from '../editing/node-search.ts';
 import { Pace } from '../state/costly.ts';
 import type { Selection } from '../state/selection.ts';

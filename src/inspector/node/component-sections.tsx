@@ -2,6 +2,7 @@ import Plus from '@lucide/icons/icons/plus';
 import X from '@lucide/icons/icons/x';
 import type { NodeHandle, Scene } from 'helio-scene';
 import { type ComponentKind, getComponentKinds } from 'helio-scene/debug';
+import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 import { useState } from 'preact/hooks';
 import { editSelection } from '../editing/edit-selection.ts';
 import { type Change, fieldsAfter } from '../forms/change.ts';
@@ -99,11 +100,17 @@ export function MaterialSections({ node }: { node: NodeHandle }) {
   return <Paged items={materials} each={sectionOf} />;
 }
 
+/** A scene has a store for these kinds only once it is asked for one. */
+function kindsToOffer(scene: Scene): ComponentKind[] {
+  for (const storeOf of [triggersOf, scriptsOf, physicsProxiesOf]) storeOf(scene);
+  return getComponentKinds(scene);
+}
+
 export function AddComponent({ node }: { node: NodeHandle }) {
   const state = useInspector();
   const [picksMesh, pickMesh] = useState(false);
   const items = () =>
-    getComponentKinds(state.scene)
+    kindsToOffer(state.scene)
       .filter(
         ({ name, store, fields }) => !store.has(node) && (fields || name in BLANKS || name === 'helio.meshRenderer'),
       )

@@ -1,5 +1,6 @@
 import Revert from '@lucide/icons/icons/rotate-ccw';
-import type { NodeHandle, Override } from 'helio-scene';
+import type { NodeHandle } from 'helio-scene';
+import { type Override, prefabsOf } from 'helio-scene/edit';
 import { labelOf, NodeLink } from '../editing/node-look.tsx';
 import { wordsOf } from '../forms/hints.ts';
 import { ResourceLink } from '../resources/resource-link.tsx';
@@ -12,7 +13,7 @@ import { Section } from '../ui/section.tsx';
 
 /** For the root of an instance of a prefab, or of a copy of a file. */
 export function PrefabSection({ node }: { node: NodeHandle }) {
-  const handle = useScene().prefabs.of(node);
+  const handle = prefabsOf(useScene()).of(node);
   if (handle === null) return null;
   return (
     <Section title="Instance" folded>
@@ -27,11 +28,14 @@ export function PrefabSection({ node }: { node: NodeHandle }) {
 function Overrides({ root }: { root: NodeHandle }) {
   const state = useInspector();
   const { scene } = state;
-  const overrides = useCostly(() => (scene.prefabs.of(root) === null ? [] : scene.prefabs.getOverrides(root)), [root]);
+  const overrides = useCostly(
+    () => (prefabsOf(scene).of(root) === null ? [] : prefabsOf(scene).getOverrides(root)),
+    [root],
+  );
   const rowOf = ({ node, component, field }: Override) => {
     const what = [component?.replace('helio.', ''), field].flatMap((name) => (name ? wordsOf(name) : [])).join(': ');
     const isSame = (each: Override) => each.node === node && each.component === component && each.field === field;
-    const revert = () => state.edit(`Revert ${labelOf(scene, node)}`, () => scene.prefabs.revert(root, isSame));
+    const revert = () => state.edit(`Revert ${labelOf(scene, node)}`, () => prefabsOf(scene).revert(root, isSame));
     return (
       <Row label={what}>
         <span class="reference">

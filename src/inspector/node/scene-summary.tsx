@@ -2,7 +2,7 @@ import type { ViewOptions } from 'helio-scene';
 import { fieldsAfter } from '../forms/change.ts';
 import { Form } from '../forms/form.tsx';
 import { hintsOf } from '../forms/hints.ts';
-import { RESOURCE_KINDS } from '../resources/resource-kinds.ts';
+import { RESOURCE_KINDS, type ResourceKind, tableOf } from '../resources/resource-kinds.ts';
 import { useInspector, useScene } from '../state/context.ts';
 import { useCostly, useRedraw } from '../state/costly.ts';
 import { formatCount, formatNumber } from '../ui/format.ts';
@@ -19,7 +19,9 @@ export function SceneSummary() {
     'Mesh nodes': scene.meshRenderers.count,
     Lights: scene.lights.count,
     Cameras: scene.cameras.count,
-    ...Object.fromEntries(Object.values(RESOURCE_KINDS).map(({ title, table }) => [title, scene[table].count])),
+    ...Object.fromEntries(
+      Object.entries(RESOURCE_KINDS).map(([kind, { title }]) => [title, tableOf(scene, kind as ResourceKind).count]),
+    ),
   });
   const size = bounds?.max.map((high, axis) => formatNumber(Number((high - bounds.min[axis]).toPrecision(4))));
   return (

@@ -1,4 +1,5 @@
-import { listVariants, type NodeHandle, type Scene, setVariant } from 'helio-scene';
+import type { NodeHandle, Scene } from 'helio-scene';
+import { listVariants, setVariant } from 'helio-scene/edit';
 import { walk } from '../editing/walk.ts';
 import { useInspector } from '../state/context.ts';
 import { useCostly } from '../state/costly.ts';

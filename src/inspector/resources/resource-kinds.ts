@@ -6,6 +6,7 @@ import Image from '@lucide/icons/icons/image';
 import Palette from '@lucide/icons/icons/palette';
 import Pyramid from '@lucide/icons/icons/pyramid';
 import type { Geometry, ResourceTable, Scene } from 'helio-scene';
+import { prefabsOf } from 'helio-scene/edit';
 import { countOf, formatBytes, formatNumber, shortened } from '../ui/format.ts';
 
 export const RESOURCE_KINDS = {
@@ -28,7 +29,11 @@ export interface ResourceRef {
 type Values = Record<string, unknown>;
 
 export const tableOf = (scene: Scene, kind: ResourceKind) =>
-  scene[RESOURCE_KINDS[kind].table] as object as ResourceTable<number, Values, Values>;
+  (kind === 'prefab' ? prefabsOf(scene) : scene[RESOURCE_KINDS[kind].table]) as object as ResourceTable<
+    number,
+    Values,
+    Values
+  >;
 
 export const isReady = (scene: Scene, { kind, handle }: ResourceRef): boolean =>
   tableOf(scene, kind).has(handle) && tableOf(scene, kind).getState(handle) === 'ready';

@@ -1,5 +1,6 @@
 import Search from '@lucide/icons/icons/search';
 import type { NodeHandle, Scene } from 'helio-scene';
+import { prefabsOf } from 'helio-scene/edit';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { materialsOf } from '../node/component-sections.tsx';
 import { useInspector, useScene } from '../state/context.ts';
@@ -43,7 +44,8 @@ export function ResourcesPanel() {
   }, [resource.value]);
 
   const kinds = Object.entries(RESOURCE_KINDS).map(
-    ([name, { title, table }]) => [name as ResourceKind, `${title} (${formatCount(scene[table].count)})`] as const,
+    ([name, { title }]) =>
+      [name as ResourceKind, `${title} (${formatCount(tableOf(scene, name as ResourceKind).count)})`] as const,
   );
   const rowOf = (i: number) => {
     const each = { kind, handle: handles[i] };
@@ -120,7 +122,7 @@ function Details({ resource }: { resource: ResourceRef }) {
 
 /** The nodes that are drawn with the resource, or are instances of it. */
 function usersOf(scene: Scene, { kind, handle }: ResourceRef): Int32Array {
-  if (kind === 'prefab') return scene.prefabs.instances(handle);
+  if (kind === 'prefab') return prefabsOf(scene).instances(handle);
   const showsTexture = (material: number) =>
     isReady(scene, { kind: 'material', handle: material }) &&
     Object.values(scene.materials.get(material)).some((slot) => slot?.texture === handle);

@@ -10,7 +10,7 @@ export function historyCommands(state: InspectorState): Command[] {
   const step = (verb: 'undo' | 'redo', name: string, icon: Command['icon'], keys: string[]): Command => {
     const next = () => {
       state.revision.value;
-      return state.scene.history[`${verb}Labels`].at(-1);
+      return state.history[`${verb}Labels`].at(-1);
     };
     return {
       id: `edit.${verb}`,

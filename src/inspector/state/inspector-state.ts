@@ -1,5 +1,13 @@
 import { batch, type Signal, signal } from '@preact/signals';
-import type { Changes, ChangeTracker, HelioError, Scene, TransactionOptions, View } from 'helio-scene';
+import type { HelioError, Scene, View } from 'helio-scene';
+import {
+  type Changes,
+  type ChangeTracker,
+  type History,
+  historyOf,
+  type TransactionOptions,
+  trackChanges,
+} from 'helio-scene/edit';
 import type { Renderer } from 'helio-scene/webgpu';
 import type { ResourceRef } from '../resources/resource-kinds.ts';
 import { Commands } from './commands.ts';
@@ -59,6 +67,10 @@ export class InspectorState {
     return this.target.value.scene;
   }
 
+  get history(): History {
+    return historyOf(this.scene);
+  }
+
   get view(): View {
     return this.target.value.view;
   }
@@ -82,22 +94,22 @@ export class InspectorState {
       this.selection.clear();
       this.resource.value = null;
       this.tracker?.dispose();
-      this.tracker &&= after.scene.trackChanges();
+      this.tracker &&= trackChanges(after.scene);
       this.revision.value++;
     });
   }
 
   /** Makes an edit that can be undone. If it is refused, a notice says why, and the result is false. */
   edit(label: string, edit: (scene: Scene) => void, options: Pick<TransactionOptions, 'merge'> = {}): boolean {
-    return this.attempt((scene) => scene.transaction(() => edit(scene), { label, ...options }));
+    return this.attempt((scene) => historyOf(scene).transaction(() => edit(scene), { label, ...options }));
   }
 
   undo(): void {
-    this.attempt((scene) => scene.undo());
+    this.attempt((scene) => historyOf(scene).undo());
   }
 
   redo(): void {
-    this.attempt((scene) => scene.redo());
+    this.attempt((scene) => historyOf(scene).redo());
   }
 
   /** Tells of each batch of changes, before `revision` rises. Returns the function that stops it. */
@@ -122,7 +134,7 @@ export class InspectorState {
   /** Starts to follow the scene. Until then, and after `stop`, the inspector costs the scene nothing. */
   start(): void {
     const { scene } = this.target.peek();
-    this.tracker ??= scene.trackChanges();
+    this.tracker ??= trackChanges(scene);
     this.selection.keep((node) => scene.has(node));
     this.frames.start();
   }

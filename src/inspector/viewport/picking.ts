@@ -1,4 +1,5 @@
-import { queryFrustum, type View } from 'helio-scene';
+import type { View } from 'helio-scene';
+import { queryFrustum } from 'helio-scene/queries';
 import type { InspectorState } from '../state/inspector-state.ts';
 import type { Lens } from './lens.ts';
 import { INK, type Sketch } from './sketch.ts';

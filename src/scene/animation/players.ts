@@ -1,7 +1,7 @@
 import type { ClipHandle, NodeHandle } from '../../base/handles.ts';
+import { TreeOrder } from '../../graph/components/tree-order.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { isDisabled } from '../../graph/visibility.ts';
-import { TreeOrder } from '../behaviour/tree-order.ts';
 import { type Animation, type AnimationOptions, makeAnimation, mapAnimation } from './animation.ts';
 import type { Clock } from './clock.ts';
 import { LiveStore } from './live-store.ts';

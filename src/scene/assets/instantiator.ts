@@ -1,21 +1,19 @@
-import { checkObject } from '../../base/arguments.ts';
-import { invalid } from '../../base/errors.ts';
 import type { NodeHandle, PrefabHandle } from '../../base/handles.ts';
 import { sameData } from '../../base/json.ts';
-import { SparseStore } from '../../graph/components/sparse-store.ts';
 import type { AnyStore } from '../../graph/components/store.ts';
+import type { InstantiateOptions } from '../../graph/fragments/copy.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import type { References } from '../../graph/references.ts';
-import type { Import } from '../../graph/resources/import.ts';
 import { type Material, mapMaterial } from '../../graph/resources/material.ts';
 import { type Mesh, makeMesh, mapMesh } from '../../graph/resources/mesh.ts';
 import { Hold, type Resource } from '../../graph/resources/resource.ts';
 import type { Resources } from '../../graph/resources/resources.ts';
-import { Asset } from '../asset.ts';
-import type { InstantiateOptions } from '../copy.ts';
+import type { Asset } from '../asset.ts';
 import type { Prefab } from '../prefabs/prefab.ts';
-import type { Prefabs } from '../prefabs/prefab-table.ts';
+import { type Prefabs, prefabTable } from '../prefabs/prefab-table.ts';
 import { fragmentOfAsset } from './asset-fragment.ts';
+import { assetRootStore, type Import, importTable } from './import.ts';
 
 /** Each kind of resource that an asset holds, and its list. A kind refers only to those before it. */
 const LISTS = [
@@ -41,34 +39,20 @@ export interface Imported {
   prefab?: { readonly handle: PrefabHandle; readonly value: Prefab };
 }
 
-/** On the root of a copy: the resource that keeps all those of its asset. */
-interface AssetRoot {
-  readonly resources: number;
-}
-
-export function checkAsset(asset: Asset, or = ''): void {
-  if (!(asset instanceof Asset)) throw invalid('asset', `${or}an asset, as \`await loadGltf(…)\` gives`, asset);
-}
-
 /** Makes copies of assets in one scene. They are instances of a counted prefab, and share its resources and draws. */
-export class Instantiator {
+class Instantiator {
   readonly imported = new WeakMap<Asset, Imported>();
-  readonly roots: SparseStore<AssetRoot, AssetRoot>;
   private readonly graph: Graph;
+  private readonly imports: Resources<Import, Import>;
   private readonly prefabs: Prefabs;
 
-  constructor(graph: Graph, prefabs: Prefabs) {
+  constructor(graph: Graph) {
     this.graph = graph;
-    this.prefabs = prefabs;
-    this.roots = new SparseStore<AssetRoot, AssetRoot>(graph, {
-      name: 'helio.asset',
-      make: (options) => ({ resources: checkObject('asset', options).resources }),
-      mapReferences: ({ resources }, to) => ({ resources: to.resource(resources, 'import') }),
-    });
+    this.imports = importTable(graph);
+    this.prefabs = prefabTable(graph);
   }
 
   instantiate(asset: Asset, options: InstantiateOptions): NodeHandle {
-    checkAsset(asset, 'a prefab, or ');
     return this.withPrefab(asset, (prefab) => {
       const nodes = this.prefabs.place(prefab, options);
       const { ids } = asset.content.nodes;
@@ -79,13 +63,13 @@ export class Instantiator {
 
   /** Brings the asset into the scene, where it stays only if `use` gives it a user. */
   withPrefab<T>(asset: Asset, use: (prefab: PrefabHandle) => T): T {
-    const { library } = this.graph;
-    library.imports.assertRoom(1);
+    const { imports } = this;
+    imports.assertRoom(1);
     this.prefabs.assertRoom(1);
     const old = this.imported.get(asset);
-    const imported = old && library.imports.find(old.all)?.value === old.record ? old : this.bring(asset, old);
+    const imported = old && imports.find(old.all)?.value === old.record ? old : this.bring(asset, old);
     this.imported.set(asset, imported);
-    return holding([library.imports.resource(imported.all)], () => {
+    return holding([imports.resource(imported.all)], () => {
       let { prefab } = imported;
       if (!prefab || this.prefabs.find(prefab.handle)?.value !== prefab.value) {
         const value = this.prefabOf(asset, imported);
@@ -116,7 +100,10 @@ export class Instantiator {
 
   prefabOf(asset: Asset, { handles, all }: Pick<Imported, 'handles' | 'all'>): Prefab {
     const fragment = fragmentOfAsset(this.graph, asset, (index, kind) => handles[kind as AssetKind][index]);
-    const root = [this.roots as object as AnyStore, new Map([[0, Object.freeze({ resources: all })]])] as const;
+    const root = [
+      assetRootStore(this.graph) as object as AnyStore,
+      new Map([[0, Object.freeze({ resources: all })]]),
+    ] as const;
     const content = { ...fragment, components: new Map([...fragment.components, root]) };
     const given = asset.content.nodes.ids;
     const ids = given ? ['', ...given.map((id) => id ?? '')] : new Array<string>(content.count).fill('');
@@ -129,9 +116,11 @@ export class Instantiator {
       const kept = table.find(old?.handles[table.kind.name as AssetKind][index] ?? 0);
       return kept && sameData(kept.value, value) ? kept.handle : table.adopt(value, {}, true);
     });
-    return { handles, record, all: this.graph.library.imports.adopt(record, {}, true) };
+    return { handles, record, all: this.imports.adopt(record, {}, true) };
   }
 }
+
+export const instantiatorOf = /* @__PURE__ */ perGraph((graph) => new Instantiator(graph));
 
 /** Counts as a user of the resources while `work` runs. */
 function holding<T>(resources: Resource[], work: () => T): T {

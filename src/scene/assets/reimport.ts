@@ -3,16 +3,20 @@ import { HelioError, invalid } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import { sameData } from '../../base/json.ts';
 import type { AnyStore } from '../../graph/components/store.ts';
-import type { Import } from '../../graph/resources/import.ts';
+import type { Graph } from '../../graph/graph.ts';
 import { type Material, makeMaterial } from '../../graph/resources/material.ts';
 import { Hold, Resource } from '../../graph/resources/resource.ts';
-import type { Asset } from '../asset.ts';
+import { Asset } from '../asset.ts';
+import { graphOf } from '../graph-of.ts';
+import { instanceStore } from '../prefabs/instance.ts';
 import type { MergeLog } from '../prefabs/merge.ts';
 import { matchNodes, type Prefab } from '../prefabs/prefab.ts';
-import type { Prefabs } from '../prefabs/prefab-table.ts';
-import { Scene } from '../scene.ts';
-import { checkAsset, type Placer } from './instantiator.ts';
+import { prefabTable } from '../prefabs/prefab-table.ts';
+import type { Scene } from '../scene.ts';
+import { assetRootStore, type Import, importTable } from './import.ts';
+import { instantiatorOf, type Placer } from './instantiator.ts';
 
+/** Which copies a re-import changes. */
 export interface ReimportOptions {
   /** `'all'` (default) changes every copy of the asset, and its resources in place. `'this'` changes the one copy alone. */
   copies?: 'all' | 'this';
@@ -33,14 +37,13 @@ export interface ReimportReport {
  * the same id in the file, or else the same path, keep their handles, overrides and attachments.
  */
 export function reimport(scene: Scene, root: NodeHandle, asset: Asset, options: ReimportOptions = {}): ReimportReport {
-  if (!(scene instanceof Scene)) throw invalid('scene', 'a Scene', scene);
-  const { graph } = scene.stages;
+  const graph = graphOf(scene);
   const row = graph.handles.row(root, 'root');
-  checkAsset(asset);
+  if (!(asset instanceof Asset)) throw invalid('asset', 'an asset, as `await loadGltf(…)` gives', asset);
   const copies = checkChoice('copies', checkObject('options', options).copies ?? 'all', ['all', 'this']);
-  const prefabs = scene.prefabs as Prefabs;
-  const all = scene.instantiator.roots.peek(root)?.resources;
-  const sources = all === undefined ? [] : prefabsOf(scene, all);
+  const prefabs = prefabTable(graph);
+  const all = assetRootStore(graph).peek(root)?.resources;
+  const sources = all === undefined ? [] : prefabsFrom(graph, all);
   const own = sources.find(({ handle }) => handle === prefabs.of(root));
   if (all === undefined || sources.length === 0 || (copies === 'this' && !own)) {
     const why = all === undefined ? 'is not the root of a copy of an asset' : 'was unlinked, or follows another prefab';
@@ -49,40 +52,36 @@ export function reimport(scene: Scene, root: NodeHandle, asset: Asset, options: 
 
   const log: MergeLog = { added: [], removed: [], orphaned: [] };
   graph.journal.atomically(() => {
-    if (copies === 'all') replaceAsset(scene, all, sources, asset, log);
-    else scene.instantiator.withPrefab(asset, (prefab) => prefabs.relink(root, prefab, log));
+    if (copies === 'all') replaceAsset(graph, all, sources, asset, log);
+    else instantiatorOf(graph).withPrefab(asset, (prefab) => prefabs.relink(root, prefab, log));
   });
   for (const { node, id } of log.added) graph.ids.offer(node, id);
   return { ...log, added: log.added.map(({ node }) => node) };
 }
 
 /** The prefabs that were made from an import, and not those that hold a copy of it. */
-function prefabsOf({ stages, instantiator }: Scene, all: number): Resource<Prefab>[] {
-  const users = [...stages.graph.library.imports.resource(all).users];
-  return users.filter((user): user is Resource<Prefab> => {
+function prefabsFrom(graph: Graph, all: number): Resource<Prefab>[] {
+  return [...importTable(graph).resource(all).users].filter((user): user is Resource<Prefab> => {
     const components =
       user instanceof Resource && user.kind === 'prefab' ? (user.value as Prefab | null)?.content.components : null;
-    const top = (store: AnyStore | undefined) => store && components?.get(store)?.get(0);
-    const { stores } = stages.graph;
-    return (
-      sameData(top(instantiator.roots as object as AnyStore), { resources: all }) && !top(stores.get('helio.instance'))
-    );
+    const onRoot = (store: object) => components?.get(store as AnyStore)?.get(0);
+    return sameData(onRoot(assetRootStore(graph)), { resources: all }) && !onRoot(instanceStore(graph));
   });
 }
 
 function replaceAsset(
-  scene: Scene,
+  graph: Graph,
   all: number,
   sources: readonly Resource<Prefab>[],
   asset: Asset,
   log: MergeLog,
 ): void {
-  const { instantiator } = scene;
-  const { library } = scene.stages.graph;
-  const prefabs = scene.prefabs as Prefabs;
+  const instantiator = instantiatorOf(graph);
+  const imports = importTable(graph);
+  const prefabs = prefabTable(graph);
   // What is new has no user until the import lists it.
   const holds: Hold[] = [];
-  const replace = replacer(scene, library.imports.get(all));
+  const replace = replacer(graph, imports.get(all));
   const place: Placer = (table, value, index) => {
     const handle = replace(table, value, index);
     holds.push(new Hold([table.resource(handle)], false));
@@ -90,7 +89,7 @@ function replaceAsset(
   };
   try {
     const { handles, record } = instantiator.placeResources(asset, place);
-    library.imports.replace(all, record);
+    imports.replace(all, record);
     const value = instantiator.prefabOf(asset, { handles, all });
     for (const source of sources)
       prefabs.change(source.handle, value, matchNodes(source.value as Prefab, value), { log });
@@ -101,8 +100,7 @@ function replaceAsset(
 }
 
 /** Puts each new resource in the place of the old one of its kind and name. Namesakes are matched in turn. */
-function replacer(scene: Scene, old: Import): Placer {
-  const { library } = scene.stages.graph;
+function replacer({ library }: Graph, old: Import): Placer {
   const waiting = new Map<string, Import['resources'][number][]>();
   for (const entry of old.resources.toReversed()) {
     const { name = '' } =

@@ -2,8 +2,9 @@ import { checkObject } from '../../base/arguments.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Trigger } from '../../graph/components/trigger.ts';
 import type { OverlapOptions } from '../../spatial/queries/overlap.ts';
-import { queryTrigger } from '../queries.ts';
+import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
+import { queryTrigger, triggerStore } from './triggers.ts';
 
 /** A mesh node came into a trigger, or is no longer in it. After an exit, either node may be gone: ask `scene.has`. */
 export interface TriggerEvent {
@@ -30,8 +31,8 @@ const NONE = /* @__PURE__ */ new Int32Array(0);
 /** Follows what is in each of the scene's triggers, as `queryTrigger` finds it with these options. */
 export function trackTriggers(scene: Scene, options: OverlapOptions = {}): TriggerTracker {
   const query = { ...checkObject('options', options) };
+  const graph = graphOf(scene);
   const { stages } = scene;
-  const { graph } = stages;
   let contents = new Map<NodeHandle, Content>();
   let version = -1;
 
@@ -41,7 +42,7 @@ export function trackTriggers(scene: Scene, options: OverlapOptions = {}): Trigg
       // A filter may answer otherwise in a scene that is the same.
       const isStill = graph.version === version && !query.filter;
       const next = new Map<NodeHandle, Content>();
-      for (const [trigger, shape] of graph.triggers.values) {
+      for (const [trigger, shape] of triggerStore(graph).values) {
         const old = contents.get(trigger);
         const isSame = isStill && old?.shape === shape;
         next.set(trigger, isSame ? old : { shape, nodes: queryTrigger(scene, trigger, query).sort() });

@@ -1,7 +1,7 @@
 import { checkArray, checkInteger, checkObject, checkString } from '../../base/arguments.ts';
 import type { NodeHandle, PrefabHandle } from '../../base/handles.ts';
 import { SparseStore } from '../../graph/components/sparse-store.ts';
-import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import { nodeOrNull } from '../../graph/references.ts';
 
 /** Something in which an instance differs from its prefab, and which a change of the prefab leaves alone. */
@@ -34,17 +34,18 @@ export interface Instance {
 
 export type InstanceStore = SparseStore<Instance, Instance>;
 
-export function makeInstanceStore(graph: Graph): InstanceStore {
-  return new SparseStore<Instance, Instance>(graph, {
-    name: 'helio.instance',
-    make: makeInstance,
-    mapReferences: ({ prefab, nodes, pins }, to) => ({
-      prefab: to.resource(prefab, 'prefab'),
-      nodes: nodes.map((node) => nodeOrNull(to, node)),
-      pins,
+export const instanceStore = /* @__PURE__ */ perGraph(
+  (graph): InstanceStore =>
+    new SparseStore<Instance, Instance>(graph, {
+      name: 'helio.instance',
+      make: makeInstance,
+      mapReferences: ({ prefab, nodes, pins }, to) => ({
+        prefab: to.resource(prefab, 'prefab'),
+        nodes: nodes.map((node) => nodeOrNull(to, node)),
+        pins,
+      }),
     }),
-  });
-}
+);
 
 function makeInstance(options: Instance): Instance {
   const { prefab, nodes, pins } = checkObject('instance', options);

@@ -5,14 +5,17 @@ import type { AnyStore } from '../../graph/components/store.ts';
 import { destroySubtree } from '../../graph/destroy-node.ts';
 import { usesOfFragment } from '../../graph/fragments/build.ts';
 import { captureFragment } from '../../graph/fragments/capture.ts';
+import { type InstantiateOptions, placeCopy } from '../../graph/fragments/copy.ts';
 import { type Fragment, indicesOf, visitFragment } from '../../graph/fragments/fragment.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import { mapNodes } from '../../graph/references.ts';
 import { Resource } from '../../graph/resources/resource.ts';
 import type { ResourceTable } from '../../graph/resources/resource-table.ts';
 import { Resources } from '../../graph/resources/resources.ts';
-import { type InstantiateOptions, placeCopy } from '../copy.ts';
-import { type Instance, type InstanceStore, makeInstanceStore, type Override } from './instance.ts';
+import { graphOf } from '../graph-of.ts';
+import type { Scene } from '../scene.ts';
+import { type Instance, type InstanceStore, instanceStore, type Override } from './instance.ts';
 import { InstanceMerge, type MergeLog, type PrefabChange } from './merge.ts';
 import { makePrefab, matchNodes, nameFor, type Prefab, type PrefabOptions } from './prefab.ts';
 
@@ -63,7 +66,8 @@ export class Prefabs extends Resources<PrefabOptions, Prefab> implements PrefabT
       },
     });
     this.graph = graph;
-    this.links = makeInstanceStore(graph);
+    this.links = instanceStore(graph);
+    graph.plugs.prefabs = this;
   }
 
   /** Makes an instance, and returns its nodes. */
@@ -286,6 +290,11 @@ export class Prefabs extends Resources<PrefabOptions, Prefab> implements PrefabT
     return { ...fragment, components };
   }
 }
+
+export const prefabTable = /* @__PURE__ */ perGraph((graph) => new Prefabs(graph));
+
+/** The scene's prefabs: subtrees kept to make instances of. */
+export const prefabsOf = (scene: Scene): PrefabTable => prefabTable(graphOf(scene));
 
 /** `fragment` with the name, position and quaternion that the root of `other` has. */
 function placedAs(other: Fragment, fragment: Fragment): Fragment {

@@ -1,7 +1,8 @@
-import { boxGeometry, cylinderGeometry, planeGeometry, sphereGeometry } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
 import { morphsOf } from 'helio-scene/animation';
 import { measureArea, measureFace, measureVolume } from 'helio-scene/cad';
 import { instanceSetsOf } from 'helio-scene/game';
+import { cylinderGeometry, planeGeometry, sphereGeometry } from 'helio-scene/shapes';
 import { describe, expect, test } from 'vitest';
 import { chain, FINE, facets, PLACES, SURVEY, WALL, wallFaces, worldPoint } from '../../support/cad-shapes.ts';
 import { codeOf, cubeScene, expectNear, from, turn } from '../../support/cube-scene.ts';

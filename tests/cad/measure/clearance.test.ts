@@ -1,5 +1,5 @@
-import { cylinderGeometry, sphereGeometry } from 'helio-scene';
 import { measureClearance } from 'helio-scene/cad';
+import { cylinderGeometry, sphereGeometry } from 'helio-scene/shapes';
 import { describe, expect, test } from 'vitest';
 import { chain, FINE, facets, PLACES, SURVEY, wallFaces, worldPoint } from '../../support/cad-shapes.ts';
 import { codeOf, cubeScene, expectNear, turn } from '../../support/cube-scene.ts';

@@ -1,5 +1,5 @@
 // Measuring goes by what is drawn.
-import { planeGeometry, quaternionFromLookAt } from 'helio-scene';
+import { quaternionFromLookAt } from 'helio-scene';
 import {
   ghost,
   hide,
@@ -11,6 +11,7 @@ import {
   showAll,
   snap,
 } from 'helio-scene/cad';
+import { planeGeometry } from 'helio-scene/shapes';
 import { describe, expect, test } from 'vitest';
 import { chain, FINE, facets, PLACES, WALL, wallFaces, worldPoint } from '../../support/cad-shapes.ts';
 import { cubeScene, expectNear, from, squareView, turn } from '../../support/cube-scene.ts';

@@ -1,5 +1,5 @@
-import { sphereGeometry } from 'helio-scene';
 import { formatMeasure, getLengthUnit, measureAngle, measureDistance, snap } from 'helio-scene/cad';
+import { sphereGeometry } from 'helio-scene/shapes';
 import { describe, expect, test } from 'vitest';
 import { chain, FINE, facets, PLACES, wallFaces, worldPoint } from '../../support/cad-shapes.ts';
 import { codeOf, cubeScene, expectNear, squareView } from '../../support/cube-scene.ts';

@@ -1,5 +1,6 @@
 import { Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices, morphsOf, skinsOf } from 'helio-scene/animation';
+import { cloneNode } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
 import { describe, expect, test } from 'vitest';
 import { expectNear, translation } from '../../support/characters.ts';
@@ -98,7 +99,7 @@ test('a skin with no matrices binds at the identity, and a joint outside the sce
 
 test('each copy animates by itself, and all share one draw and leave nothing behind', async () => {
   const { asset, scene, root } = await open(skinnedFile(), 0.5);
-  const roots = [root, scene.instantiate(asset), scene.instantiate(asset), scene.cloneNode(root)];
+  const roots = [root, scene.instantiate(asset), scene.instantiate(asset), cloneNode(scene, root)];
   animationsOf(scene).play(roots[1], undefined, { speed: 2 });
   animationsOf(scene).pause(root);
   scene.update(0.5);
@@ -199,7 +200,7 @@ describe('KHR_animation_pointer', () => {
       ],
     );
     const { asset, scene, root } = await open(file, 0.5);
-    const roots = [root, scene.instantiate(asset), scene.cloneNode(root)];
+    const roots = [root, scene.instantiate(asset), cloneNode(scene, root)];
     animationsOf(scene).seek(roots[2], 1);
     scene.update();
     const materialsOf = (top) =>

@@ -1,4 +1,5 @@
-import { listVariants, Scene, setVariant } from 'helio-scene';
+import { Scene } from 'helio-scene';
+import { historyOf, listVariants, setVariant } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { loadGltf } from 'helio-scene/gltf';
 import { describe, expect, test, vi } from 'vitest';
@@ -200,9 +201,9 @@ describe('variants', () => {
     scene.meshRenderers.update(scene.getChildren(root)[0], {
       materials: [null, scene.materials.create({ name: 'oak' })],
     });
-    scene.transaction(() => setVariant(scene, root, 'Red'));
+    historyOf(scene).transaction(() => setVariant(scene, root, 'Red'));
     expect(looks(scene, root)).toEqual(['red', 'oak']);
-    scene.undo();
+    historyOf(scene).undo();
     const loaded = await loadScene(await saveScene(scene));
     const [copy] = loaded.getRoots();
     expect(looks(loaded, copy)).toEqual(['grey', 'oak']);

@@ -1,6 +1,8 @@
 import { crc32 as zlibCrc32 } from 'node:zlib';
 import { HelioError, Scene } from 'helio-scene';
+import { prefabsOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { defineComponent } from 'helio-scene/game';
 import { describe, expect, test } from 'vitest';
 import { crc32, viewOf } from '../../../src/formats/crc32.ts';
 import { sampleAsset } from '../../support/document-edits.ts';
@@ -23,8 +25,8 @@ function smallScene() {
   const geometry = scene.geometries.create({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] });
   const car = scene.createNode({ name: '車', position: [0.1, 2, 3], tags: ['car'] });
   const wheel = scene.createNode({ parent: car, mesh: scene.meshes.create({ primitives: [{ geometry }] }) });
-  scene.defineComponent('steers', { wheel: 'node' }).set(car, { wheel });
-  scene.instantiate(scene.prefabs.create({ from: wheel }));
+  defineComponent(scene, 'steers', { wheel: 'node' }).set(car, { wheel });
+  scene.instantiate(prefabsOf(scene).create({ from: wheel }));
   return scene;
 }
 
@@ -139,9 +141,9 @@ describe('a file with right checksums and wrong content', () => {
         validateEdited(scene);
         scene.raycast({ origin: [0, 0, 9], direction: [0, 0, -1] });
         validateUpdated(scene);
-        for (const prefab of scene.prefabs.handles()) {
-          for (const root of scene.prefabs.getState(prefab) === 'ready' ? scene.prefabs.instances(prefab) : []) {
-            scene.prefabs.getOverrides(root);
+        for (const prefab of prefabsOf(scene).handles()) {
+          for (const root of prefabsOf(scene).getState(prefab) === 'ready' ? prefabsOf(scene).instances(prefab) : []) {
+            prefabsOf(scene).getOverrides(root);
           }
         }
         expect((await loadScene(await saveScene(scene, { encoding }))).nodeCount).toBe(scene.nodeCount);

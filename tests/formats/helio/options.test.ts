@@ -3,9 +3,11 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { boxGeometry, Scene } from 'helio-scene';
+import { prefabsOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { folderOf } from '../../support/cli-folder.ts';
+import { partOf } from '../../support/describe-scene.ts';
 import { ENCODINGS, refusalOf } from '../../support/saved-files.ts';
 
 const RAY = { origin: [0.1, 0.2, 10], direction: [0, 0, -1] };
@@ -16,7 +18,7 @@ function rock() {
   const geometry = scene.geometries.create(boxGeometry(), { id: 'rock', uri: 'rocks/1' });
   scene.textures.create(PIXEL, { id: 'moss', uri: 'moss.png' });
   const node = scene.createNode({ mesh: scene.meshes.create({ primitives: [{ geometry }] }) });
-  scene.prefabs.create({ from: node }, { uri: 'rock.prefab' });
+  prefabsOf(scene).create({ from: node }, { uri: 'rock.prefab' });
   return scene;
 }
 
@@ -27,7 +29,9 @@ function named(name) {
 }
 
 const statesOf = (scene) =>
-  ['geometries', 'textures', 'meshes', 'prefabs'].map((table) => scene[table].getState(scene[table].handles()[0]));
+  ['geometries', 'textures', 'meshes', 'prefabs'].map((table) =>
+    partOf(scene, table).getState(partOf(scene, table).handles()[0]),
+  );
 
 afterEach(() => vi.restoreAllMocks());
 

@@ -1,14 +1,16 @@
 import { boxGeometry, Scene } from 'helio-scene';
+import { historyOf, prefabsOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { defineComponent } from 'helio-scene/game';
 import { describe, expect, test } from 'vitest';
-import { describeScene, nodesInOrder, TABLES } from '../../support/describe-scene.ts';
+import { describeScene, nodesInOrder, partOf, TABLES } from '../../support/describe-scene.ts';
 import { documentEditor, sampleAsset } from '../../support/document-edits.ts';
 import { Random } from '../../support/model-math.ts';
 import { validateEdited, validateUpdated } from '../../support/model-validators.ts';
 import { ENCODINGS, editedScene, linesOf, reloaded } from '../../support/saved-files.ts';
 
 const asset = await sampleAsset();
-const countsOf = (scene) => Object.values(TABLES).map((table) => scene[table].count);
+const countsOf = (scene) => Object.values(TABLES).map((table) => partOf(scene, table).count);
 const SEEDS = Array.from({ length: Number(process.env.HELIO_SEEDS ?? 12) }, (_, i) => i + 1);
 
 describe.each(ENCODINGS)('the %s encoding', (encoding) => {
@@ -24,11 +26,11 @@ describe.each(ENCODINGS)('the %s encoding', (encoding) => {
       validateUpdated(loaded);
       expect(loaded.getWorldBounds(null)).toEqual(scene.getWorldBounds(null));
       for (const node of nodesInOrder(loaded)) expect(loaded.findById(loaded.getId(node))).toBe(node);
-      expect(loaded.undo()).toBe(false);
+      expect(historyOf(loaded).undo()).toBe(false);
 
       scene = loaded;
       const edit = documentEditor(scene, new Random(seed * 10 + generation), asset);
-      for (let i = 0; i < 30; i++) scene.transaction(edit);
+      for (let i = 0; i < 30; i++) historyOf(scene).transaction(edit);
     }
   });
 
@@ -65,7 +67,7 @@ describe.each(ENCODINGS)('the %s encoding', (encoding) => {
     for (let i = 0; i < 255; i++) deep = { deep };
     const tricks = JSON.parse('{"__proto__":{"$f32":"AAAA"},"$$":{"$number":"NaN"},"crc":"00000000","length":4e9}');
     const metadata = { ...tricks, deep };
-    scene.prefabs.create({ from: scene.createNode({ metadata }) });
+    prefabsOf(scene).create({ from: scene.createNode({ metadata }) });
     const loaded = await reloaded(scene, encoding);
     expect(JSON.stringify(loaded.metadata.get(loaded.getRoots()[0]))).toBe(JSON.stringify(metadata));
   });
@@ -73,11 +75,11 @@ describe.each(ENCODINGS)('the %s encoding', (encoding) => {
   test('a reference to a destroyed node becomes none, though another node has its index', async () => {
     const scene = new Scene();
     const [hunter, prey] = [scene.createNode(), scene.createNode()];
-    scene.defineComponent('hunts', { prey: 'node' }).set(hunter, { prey });
+    defineComponent(scene, 'hunts', { prey: 'node' }).set(hunter, { prey });
     scene.destroyNode(prey);
     scene.createNode();
     const loaded = await reloaded(scene, encoding);
-    expect(loaded.defineComponent('hunts', { prey: 'node' }).get(loaded.getRoots()[0])).toEqual({ prey: null });
+    expect(defineComponent(loaded, 'hunts', { prey: 'node' }).get(loaded.getRoots()[0])).toEqual({ prey: null });
   });
 
   test("an asset's resources still go with their last user, and one that is kept stays", async () => {
@@ -96,7 +98,7 @@ describe.each(ENCODINGS)('the %s encoding', (encoding) => {
   test('what only the history holds is not saved', async () => {
     const scene = new Scene();
     const root = scene.instantiate(asset);
-    scene.transaction(() => scene.destroyNode(root));
+    historyOf(scene).transaction(() => scene.destroyNode(root));
     expect(scene.meshes.count).toBeGreaterThan(0);
     expect(linesOf(await saveScene(scene, { encoding: 'text' }))).toHaveLength(2);
     expect(countsOf(await reloaded(scene, encoding))).toEqual([0, 0, 0, 0, 0, 0, 0]);
@@ -106,12 +108,12 @@ describe.each(ENCODINGS)('the %s encoding', (encoding) => {
     const scene = new Scene();
     const lamp = scene.createNode({ name: 'Lamp' });
     scene.createNode({ name: 'Bulb', parent: lamp, light: { type: 'point', intensity: 1 } });
-    const instance = scene.instantiate(scene.prefabs.create({ from: lamp }, { id: 'lamp' }), { name: 'Hall' });
+    const instance = scene.instantiate(prefabsOf(scene).create({ from: lamp }, { id: 'lamp' }), { name: 'Hall' });
     scene.lights.update(scene.find('Bulb', instance), { intensity: 7 });
     const loaded = await reloaded(scene, encoding);
     loaded.setName(loaded.find('Lamp/Bulb'), 'Tube');
     loaded.lights.update(loaded.find('Lamp/Tube'), { intensity: 2, range: 9 });
-    loaded.prefabs.set(loaded.prefabs.findById('lamp'), { from: loaded.find('Lamp') });
+    prefabsOf(loaded).set(prefabsOf(loaded).findById('lamp'), { from: loaded.find('Lamp') });
     expect(loaded.lights.get(loaded.find('Hall/Tube'))).toMatchObject({ intensity: 7, range: 9 });
   });
 
@@ -132,7 +134,7 @@ describe.each(ENCODINGS)('the %s encoding', (encoding) => {
   test('the scene is taken at the call, and shares no memory with the bytes, wherever they lie', async () => {
     const scene = new Scene();
     const node = scene.createNode({ position: [0.1, 2, 3] });
-    scene.prefabs.create({ from: node });
+    prefabsOf(scene).create({ from: node });
     scene.geometries.create(boxGeometry());
     const before = describeScene(scene);
     const saving = saveScene(scene, { encoding });

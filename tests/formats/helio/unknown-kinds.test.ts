@@ -1,5 +1,7 @@
 import { Scene } from 'helio-scene';
+import { cloneNode, historyOf, prefabsOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { defineComponent } from 'helio-scene/game';
 import { describe, expect, test } from 'vitest';
 import { ENCODINGS, handWritten, linesOf, reloaded } from '../../support/saved-files.ts';
 
@@ -11,16 +13,17 @@ describe.each(ENCODINGS)('through the %s encoding', (encoding) => {
     const scene = new Scene();
     const door = scene.createNode({ name: 'Door' });
     const hinge = scene.createNode({ name: 'Hinge', parent: door });
-    scene
-      .defineComponent('door', FIELDS, { speed: 2 })
-      .set(door, { hinge, paint: scene.materials.create({}, { id: 'red' }) });
+    defineComponent(scene, 'door', FIELDS, { speed: 2 }).set(door, {
+      hinge,
+      paint: scene.materials.create({}, { id: 'red' }),
+    });
 
     const tool = await reloaded(scene, encoding);
-    tool.setParent(tool.cloneNode(tool.find('Door'), { name: 'Copy' }), null, { before: tool.find('Door') });
+    tool.setParent(cloneNode(tool, tool.find('Door'), { name: 'Copy' }), null, { before: tool.find('Door') });
     expect(() => tool.materials.destroy(tool.materials.findById('red'))).toThrow('IN_USE');
 
     const back = await reloaded(tool, encoding);
-    const doors = back.defineComponent('door', FIELDS);
+    const doors = defineComponent(back, 'door', FIELDS);
     for (const name of ['Door', 'Copy']) {
       expect(doors.get(back.find(name))).toEqual({
         hinge: back.find(`${name}/Hinge`),
@@ -32,9 +35,9 @@ describe.each(ENCODINGS)('through the %s encoding', (encoding) => {
 
   test('a field that only a newer program knows survives an edit by an older one', async () => {
     const scene = new Scene();
-    scene.defineComponent('unit', { health: 'number', shield: 'number' }).set(scene.createNode(), { shield: 5 });
+    defineComponent(scene, 'unit', { health: 'number', shield: 'number' }).set(scene.createNode(), { shield: 5 });
     const older = await reloaded(scene, encoding);
-    older.defineComponent('unit', { health: 'number' }).set(older.getRoots()[0], { health: 1 });
+    defineComponent(older, 'unit', { health: 'number' }).set(older.getRoots()[0], { health: 1 });
     expect((await linesIn(await reloaded(older, encoding)))[1].components).toEqual({ unit: { health: 1, shield: 5 } });
   });
 
@@ -57,13 +60,13 @@ describe.each(ENCODINGS)('through the %s encoding', (encoding) => {
     const scene = await reloaded(await loadScene(handWritten(...FUTURE)), encoding);
     expect(await linesIn(scene)).toEqual(FUTURE);
 
-    const copy = scene.instantiate(scene.prefabs.create({ from: scene.findById('car') }, { id: 'p' }));
-    expect(scene.prefabs.getOverrides(copy)).toEqual([]);
-    scene.prefabs.unlink(copy);
-    scene.prefabs.destroy(scene.prefabs.findById('p'));
-    scene.transaction(() => scene.destroyNode(scene.findById('car')));
-    scene.undo();
-    scene.history.clear();
+    const copy = scene.instantiate(prefabsOf(scene).create({ from: scene.findById('car') }, { id: 'p' }));
+    expect(prefabsOf(scene).getOverrides(copy)).toEqual([]);
+    prefabsOf(scene).unlink(copy);
+    prefabsOf(scene).destroy(prefabsOf(scene).findById('p'));
+    historyOf(scene).transaction(() => scene.destroyNode(scene.findById('car')));
+    historyOf(scene).undo();
+    historyOf(scene).clear();
     scene.destroyNode(scene.findById('seat'));
     const nodes = (await linesIn(await reloaded(scene, encoding))).slice(2, 4);
     expect(nodes.map(({ components }) => components)).toEqual([

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
-import { reimport } from 'helio-scene';
+import { reimport } from 'helio-scene/edit';
 import { loadIfc } from 'helio-scene/ifc';
 import { expect, test } from 'vitest';
 import { openFile } from '../../../src/cli/open-file.ts';

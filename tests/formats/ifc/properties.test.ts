@@ -1,4 +1,5 @@
 import { Scene } from 'helio-scene';
+import { historyOf } from 'helio-scene/edit';
 import { exportGlb } from 'helio-scene/export';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { loadGltf } from 'helio-scene/gltf';
@@ -84,9 +85,9 @@ test("a product's own properties lie over its type's, and survive saving and exp
 
 test('properties can be edited, with undo, and can be left out', async () => {
   const { scene } = await openIfc(describedWall());
-  scene.transaction(() => scene.metadata.update(scene.findById('wall'), { Notes: { Checked: true } }));
+  historyOf(scene).transaction(() => scene.metadata.update(scene.findById('wall'), { Notes: { Checked: true } }));
   expect(readWall(scene)).toEqual(['IfcWall', { ...PROPERTIES, Notes: { Checked: true } }]);
-  scene.history.undo();
+  historyOf(scene).undo();
   expect(readWall(scene)).toEqual(['IfcWall', PROPERTIES]);
   expect(readWall((await openIfc(describedWall(), { properties: false })).scene)).toEqual(['IfcWall', {}]);
 });

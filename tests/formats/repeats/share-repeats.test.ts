@@ -1,7 +1,8 @@
-import { boxGeometry, planeGeometry } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
 import { loadGltf } from 'helio-scene/gltf';
 import { loadIfc } from 'helio-scene/ifc';
+import { planeGeometry } from 'helio-scene/shapes';
 import { loadUsd } from 'helio-scene/usd';
 import { expect, test, vi } from 'vitest';
 import { bestTurn } from '../../../src/formats/repeats/rigid-fit.ts';

@@ -59,7 +59,7 @@ test('a file that changes is imported again and edits stay, through renames, buf
   await notice('Reloaded car.gltf: 1 node added').waitFor();
   expect(await notice('was not reloaded').count()).toBe(0);
   await page.getByRole('treeitem', { name: 'Car', exact: true }).waitFor();
-  expect(await ask(`[scene.getPosition(${BODY}), scene.history.undoLabels]`)).toEqual([[0, 5, 0], ['Lift']]);
+  expect(await ask(`[scene.getPosition(${BODY}), inspector.history.undoLabels]`)).toEqual([[0, 5, 0], ['Lift']]);
   expect(problems).toEqual([]);
 
   server.kill('SIGINT');
@@ -183,7 +183,7 @@ test('a tileset streams around the camera, served or dropped', async () => {
   await drop(folder);
   await until(`scene.find('${basename(folder)}/Tiles')`);
   await fly();
-  expect([await ask('scene.history.revision'), problems]).toEqual([0, []]);
+  expect([await ask('inspector.history.revision'), problems]).toEqual([0, []]);
 });
 
 test('with no WebGPU the page says so, and the gallery, the tree and explain work at 1,000,000 nodes', async () => {

@@ -1,7 +1,9 @@
 // Runs in ../harness.html.
+
 import { boxGeometry, Scene } from 'helio-scene';
 import { createOrbitControls } from 'helio-scene/controls';
 import * as debug from 'helio-scene/debug';
+import { cloneNode } from 'helio-scene/edit';
 import { saveScene } from 'helio-scene/file';
 import { createRenderer } from 'helio-scene/webgpu';
 import { sessionOf } from '../../../src/inspector/viewport/session.ts';
@@ -27,7 +29,7 @@ function build() {
   scene.createNode({ name: 'Lamp', position: [0, 2, 0], light: { type: 'point', range: 1 } });
   const view = scene.createView();
   view.setCamera({ position: [0, 0, 10], fovY: 0.7 });
-  Object.assign(window, { left, middle, right, eye, view, debug, saveScene });
+  Object.assign(window, { left, middle, right, eye, view, debug, saveScene, cloneNode });
   return { scene, view };
 }
 

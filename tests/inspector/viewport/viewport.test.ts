@@ -88,7 +88,7 @@ describe('with no WebGPU', () => {
     const places = () => ask('[middle, right].flatMap((node) => scene.getWorldPosition(node))');
     await drag([3, 0, 0], [3.5, 0.3, 0], [2, -1, 0]);
     expectNear(await places(), [-1, 0, 0, 2, 0, 0], 0.03);
-    expect(await ask('scene.history.undoLabels')).toEqual(['Move']);
+    expect(await ask('state.history.undoLabels')).toEqual(['Move']);
     await press('Control+z');
     expect(await places()).toEqual([0, 0, 0, 3, 0, 0]);
 
@@ -99,7 +99,7 @@ describe('with no WebGPU', () => {
     await page.mouse.move(100, 300);
     await page.mouse.up();
     expect(await ask('[...(await saveScene(scene))]')).toEqual(saved);
-    expect(await ask('[scene.history.undoLabels, scene.history.redoLabels]')).toEqual([[], ['Move']]);
+    expect(await ask('[state.history.undoLabels, state.history.redoLabels]')).toEqual([[], ['Move']]);
     expect([await selected(), (await camera()).position]).toEqual(['Middle,Right', [0, 0, 10]]);
   });
 
@@ -113,7 +113,7 @@ describe('with no WebGPU', () => {
     await press('r', 'l');
     await drag([3, -1, 0], [3, -2.52, 0]);
     expectNear(await ask('[...scene.getWorldMatrix(right)].slice(0, 8)'), [0, -2.5, 0, 0, -1, 0, 0, 0]);
-    expect(await ask('scene.history.undoLabels')).toEqual(['Rotate', 'Scale']);
+    expect(await ask('state.history.undoLabels')).toEqual(['Rotate', 'Scale']);
   });
 
   test('the keys alone select, move, scale, frame and steer', async () => {
@@ -126,7 +126,7 @@ describe('with no WebGPU', () => {
       [0, -1.4, 0],
       [2, 2, 2],
     ]);
-    expect(await ask('scene.history.undoLabels')).toEqual(['Move', 'Scale']);
+    expect(await ask('state.history.undoLabels')).toEqual(['Move', 'Scale']);
 
     // With no frame in between, an edit still goes to the new selection and tool.
     await ask(`[state.selection.set([left]), state.commands.run('tool.move'), state.commands.run('gizmo.Z')].length`);
@@ -176,7 +176,7 @@ describe('with no WebGPU', () => {
     const list = page.getByRole('list', { name: 'Measurements' });
     expect(await list.locator('strong').allInnerTexts()).toEqual(['2.23607 m', '1 m²', '12 m²', '5.00000 m']);
     expect(await list.innerText()).toContain('Volume 2 m³');
-    expect(await ask('scene.history.undoLabels')).toEqual([]);
+    expect(await ask('state.history.undoLabels')).toEqual([]);
   });
 
   test('a section cuts away the near half, follows the gizmo, flips, and is undone', async () => {
@@ -214,7 +214,7 @@ describe('with no WebGPU', () => {
     await ask('0');
     const lights = ['With a range 1', 'Reaching everywhere 0'];
     expect(await legend()).toEqual(['Mesh nodes 3', 'Subtrees 1', 'Static 1', 'Dynamic 0', ...lights]);
-    await ask('Array.from({ length: 997 }, (_, i) => scene.cloneNode(middle, { position: [0, 0, -1 - i] })).length');
+    await ask('Array.from({ length: 997 }, (_, i) => cloneNode(scene, middle, { position: [0, 0, -1 - i] })).length');
     await page.getByText('The 600 that look largest, of 1,000 in view.').waitFor();
   });
 });

@@ -1,5 +1,6 @@
 import { multiplyQuaternions, quaternionFromAxisAngle, Scene } from 'helio-scene';
 import { animationsOf, constraintsOf, shotListsOf } from 'helio-scene/animation';
+import { cloneNode, historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { describe, expect, test } from 'vitest';
 import { random as createRandom } from '../../../bench/worlds/random.ts';
@@ -27,7 +28,7 @@ describe.each([
     for (let round = 0; round < 40; round++) {
       const target = scene.createNode({ ...pose(), parent: scene.createNode(pose()) });
       const node = scene.createNode({ ...pose(), parent: scene.createNode(pose()) });
-      const twin = scene.cloneNode(node);
+      const twin = cloneNode(scene, node);
       const given = pose();
       constraints.set(node, constrain(target, given));
       byHand(scene, twin, target, given);
@@ -140,9 +141,9 @@ test('a cycle that an undo brings back is named by the update, until it is broke
   const [a, b, c] = nodes;
   constraints.set(a, { parent: b });
   constraints.set(b, { parent: c });
-  scene.transaction(() => scene.destroyNode(b));
+  historyOf(scene).transaction(() => scene.destroyNode(b));
   constraints.set(c, { parent: a });
-  scene.undo();
+  historyOf(scene).undo();
   expect(() => scene.update()).toThrow(/^CYCLE: .*"A" → "B" → "C" → "A"/);
   constraints.destroy(c);
   scene.update();
@@ -165,7 +166,7 @@ test("a copy follows its own targets, and the original's outside it, also once s
   const [rig, sun] = nodes;
   const [hand, prop] = ['Hand', 'Prop'].map((name) => scene.createNode({ name, parent: rig }));
   constraints.set(prop, { copyPosition: hand, lookAt: sun });
-  const copy = scene.cloneNode(rig);
+  const copy = cloneNode(scene, rig);
   expect(constraints.get(scene.find('Prop', copy))).toMatchObject({
     copyPosition: { target: scene.find('Hand', copy) },
     lookAt: { target: sun },

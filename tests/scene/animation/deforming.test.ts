@@ -1,5 +1,7 @@
-import { boxGeometry, queryBox, queryNearest, Scene } from 'helio-scene';
+import { boxGeometry, Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices, morphsOf, skinsOf } from 'helio-scene/animation';
+import { cloneNode, historyOf } from 'helio-scene/edit';
+import { queryBox, queryNearest } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { random as createRandom } from '../../../bench/worlds/random.ts';
 import {
@@ -63,7 +65,7 @@ describe.each(KERNELS)('%s', (kernels) => {
   test('a copy shares the geometry and the draw, and has joints of its own', () => {
     const scene = new Scene({ kernels });
     const { group, cube } = skinnedCube(scene);
-    const copy = scene.cloneNode(group, { position: [10, 0, 0] });
+    const copy = cloneNode(scene, group, { position: [10, 0, 0] });
     scene.setPosition(scene.find('Joint', copy), [0, 2, 0]);
     expectNear(flat(scene.getWorldBounds(copy)), [9.5, 1.5, -0.5, 10.5, 2.5, 0.5], 1e-5);
     expectNear(flat(scene.getWorldBounds(cube)), [-0.5, -0.5, -0.5, 0.5, 0.5, 0.5], 1e-5);
@@ -126,9 +128,9 @@ describe.each(KERNELS)('%s', (kernels) => {
       positions.set(positions.map((value) => value * 4));
     });
     expect(top(21.5, 0)).toBe(4);
-    scene.transaction(() => scene.destroyNode(joint));
+    historyOf(scene).transaction(() => scene.destroyNode(joint));
     expect([top(20, 0), top(0, 7)]).toEqual([Number.NaN, 2]);
-    scene.undo();
+    historyOf(scene).undo();
     expect([top(20, 0), top(0, 7)]).toEqual([4, Number.NaN]);
     const [other, unbound] = [boundCube(), boxGeometry()].map((each) => ({ geometry: scene.geometries.create(each) }));
     scene.setMesh(cube, scene.meshes.create({ primitives: [other, unbound] }));
@@ -150,7 +152,7 @@ describe.each(KERNELS)('%s', (kernels) => {
   test('only the skins that moved cost an update', () => {
     const scene = new Scene({ kernels });
     const { group, joint } = skinnedCube(scene);
-    for (let i = 0; i < 300; i++) scene.cloneNode(group);
+    for (let i = 0; i < 300; i++) cloneNode(scene, group);
     scene.update();
     scene.getWorldBounds(null);
     scene.setPosition(joint, [1, 0, 0]);
@@ -172,7 +174,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     const { group, joint } = skinnedCube(scene);
     animationsOf(scene).play(joint, ramp(scene, 'position', [0, 0, 0], [1, 0, 0]));
     const sizes = Array.from({ length: 30 }, () => {
-      const copies = Array.from({ length: 200 }, () => scene.cloneNode(group));
+      const copies = Array.from({ length: 200 }, () => cloneNode(scene, group));
       scene.update(0.1);
       for (const copy of copies) scene.destroyNode(copy);
       return scene.byteLength;

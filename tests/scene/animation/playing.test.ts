@@ -1,5 +1,6 @@
 import { quaternionFromAxisAngle, Scene } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
+import { cloneNode, historyOf, prefabsOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { describe, expect, test } from 'vitest';
 import { expectNear, KERNELS, ramp } from '../../support/characters.ts';
@@ -116,7 +117,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     animations.set(node, { targets: [node] });
     animations.play(node, slide(0), { fade: 1 });
     expect(xAfter(0.25)).toBe(75);
-    const copies = [scene.cloneNode(node), scene.instantiate(scene.prefabs.create({ from: node }))];
+    const copies = [cloneNode(scene, node), scene.instantiate(prefabsOf(scene).create({ from: node }))];
     const loaded = await loadScene(await saveScene(scene));
     animations.stop(node);
     expect([xAfter(0.25), ...copies.map((copy) => scene.getPosition(copy)[0])]).toEqual([100, 50, 50]);
@@ -130,14 +131,14 @@ describe.each(KERNELS)('%s', (kernels) => {
     expect(xAfter(0.25)).toBe(2);
     const before = animations.get(node);
     const other = slide(50);
-    scene.transaction(() => {
+    historyOf(scene).transaction(() => {
       animations.play(node, other, { fade: 1 });
       expect(xAfter(0.5)).toBe(28);
       animations.pause(node);
     });
-    scene.undo();
+    historyOf(scene).undo();
     expect([scene.getPosition(node)[0], animations.get(node)]).toEqual([2, before]);
-    scene.redo();
+    historyOf(scene).redo();
     expect(xAfter(1)).toBe(28);
   });
 
@@ -148,10 +149,10 @@ describe.each(KERNELS)('%s', (kernels) => {
     scene.setName(node, 'Other');
     scene.setParent(node, scene.createNode());
     expect(xAfter(0.25)).toBe(2);
-    scene.transaction(() => scene.destroyNode(node));
+    historyOf(scene).transaction(() => scene.destroyNode(node));
     const newcomer = scene.createNode();
     scene.update(0.25);
-    scene.undo();
+    historyOf(scene).undo();
     expect([xAfter(0.25), scene.getPosition(newcomer)]).toEqual([6, [0, 0, 0]]);
   });
 

@@ -1,7 +1,9 @@
 // What a scene keeps up bit by bit, against a new scene that works it all out from the saved file.
-import { boxGeometry, quaternionFromAxisAngle, queryBox, Scene } from 'helio-scene';
+import { boxGeometry, quaternionFromAxisAngle, Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices, morphsOf, skinsOf } from 'helio-scene/animation';
+import { cloneNode, historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { queryBox } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { random as createRandom } from '../../../bench/worlds/random.ts';
 import { boundCube, expectNear, KERNELS, ramp, translation } from '../../support/characters.ts';
@@ -46,7 +48,7 @@ test.each(CASES)('%s, seed %d: poses, bounds and the index stay right through ra
     ...[0, 1].map(
       () => () => scene.createNode({ parent: pick([null, node()]), mesh: pick(meshes), position: vector(20) }),
     ),
-    () => scene.nodeCount < 30 && scene.cloneNode(node()),
+    () => scene.nodeCount < 30 && cloneNode(scene, node()),
     () => scene.destroyNode(node()),
     () => scene.setParent(node(), pick([null, node()])),
     () => scene.setPosition(node(), vector(20)),
@@ -72,9 +74,9 @@ test.each(CASES)('%s, seed %d: poses, bounds and the index stay right through ra
 
   let deformed = 0;
   for (let round = 0; round < 60; round++) {
-    scene.transaction(() => Array.from({ length: 5 }, () => tryEdit(pick(edits))));
+    historyOf(scene).transaction(() => Array.from({ length: 5 }, () => tryEdit(pick(edits))));
     if (random() < 0.3) scene.update(0.1);
-    if (random() < 0.25) tryEdit(() => scene.undo());
+    if (random() < 0.25) tryEdit(() => historyOf(scene).undo());
     scene.update();
     const fresh = await loadScene(await saveScene(scene));
     // A clip that has ended poses its targets once more in a new scene, and here after an edit.

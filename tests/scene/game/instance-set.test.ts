@@ -1,8 +1,10 @@
-import { boxGeometry, queryNearest, querySphere } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
 import { morphsOf } from 'helio-scene/animation';
+import { cloneNode, historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { instanceSetsOf } from 'helio-scene/game';
 import { dataLayersOf } from 'helio-scene/layers';
+import { queryNearest, querySphere } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { cubeScene, expectNear, from, KERNELS, seen, squareView, turn } from '../../support/cube-scene.ts';
 import { Random } from '../../support/model-math.ts';
@@ -85,22 +87,22 @@ test('repeats a morphed mesh at rest, and the morph comes back when the rows go'
   scene.setMesh(node, meshOf({}, { ...box, morphTargets }));
   morphsOf(scene).set(node, { weights: [1] });
   expect(scene.raycast(from(5, 0))?.distance).toBe(9.5);
-  scene.transaction(() => sets.destroy(node));
+  historyOf(scene).transaction(() => sets.destroy(node));
   expect(scene.raycast(from(0, 0))?.distance).toBe(7.5);
-  scene.undo();
+  historyOf(scene).undo();
   expect(scene.raycast(from(5, 0))?.distance).toBe(9.5);
 });
 
 test('is copied, undone and saved', async () => {
   const { scene, node, sets } = pair();
   sets.update(node, { quaternions: [0, 0, 3, 4, 0, 0, 0, 1], times: [7.5, 2], filter: { time: [-Infinity, 9] } });
-  const copy = scene.cloneNode(node, { position: [0, 3, 0] });
-  scene.transaction(() => sets.update(node, { positions: [1, 0, 0, 2, 0, 0] }));
-  scene.transaction(() => scene.destroyNode(node));
+  const copy = cloneNode(scene, node, { position: [0, 3, 0] });
+  historyOf(scene).transaction(() => sets.update(node, { positions: [1, 0, 0, 2, 0, 0] }));
+  historyOf(scene).transaction(() => scene.destroyNode(node));
   expect([scene.raycast(from(5, 0)), scene.raycast(from(5, 3))?.node]).toEqual([null, copy]);
-  scene.undo();
+  historyOf(scene).undo();
   expect(scene.raycast(from(2, 0))?.instance).toBe(1);
-  scene.undo();
+  historyOf(scene).undo();
   const loaded = await loadScene(await saveScene(scene));
   for (const each of [scene, loaded]) expect(each.raycast(from(5, 0))).toMatchObject({ distance: 9.5, instance: 1 });
   expect(instanceSetsOf(loaded).get(loaded.find('Pair'))).toEqual(sets.get(node));

@@ -1,4 +1,5 @@
-import { trackTriggers } from 'helio-scene/game';
+import { historyOf } from 'helio-scene/edit';
+import { trackTriggers, triggersOf } from 'helio-scene/game';
 import { expect, test } from 'vitest';
 import { cubeScene } from '../../support/cube-scene.ts';
 import { Random } from '../../support/model-math.ts';
@@ -6,7 +7,7 @@ import { Random } from '../../support/model-math.ts';
 function gateScene() {
   const { scene, cube } = cubeScene('auto');
   const trigger = scene.createNode();
-  scene.triggers.set(trigger, { size: [4, 4, 4] });
+  triggersOf(scene).set(trigger, { size: [4, 4, 4] });
   return { scene, trigger, node: cube([0, 0, 0]), tracker: trackTriggers(scene) };
 }
 
@@ -15,19 +16,19 @@ test.each([
   ['is hidden', ({ scene, node }) => scene.setVisible(node, false)],
   ['is destroyed', ({ scene, node }) => scene.destroyNode(node)],
   ['is left behind', ({ scene, trigger }) => scene.setPosition(trigger, [9, 0, 0])],
-  ['is on no layer of the trigger', ({ scene, trigger }) => scene.triggers.update(trigger, { layers: 2 })],
+  ['is on no layer of the trigger', ({ scene, trigger }) => triggersOf(scene).update(trigger, { layers: 2 })],
   ['is in a trigger that is disabled', ({ scene, trigger }) => scene.setEnabled(trigger, false)],
-  ['is in a trigger that is taken away', ({ scene, trigger }) => scene.triggers.destroy(trigger)],
+  ['is in a trigger that is taken away', ({ scene, trigger }) => triggersOf(scene).destroy(trigger)],
   ['is in a trigger that is destroyed', ({ scene, trigger }) => scene.destroyNode(trigger)],
 ])('a node exits once when it %s, and enters again on undo', (_, edit) => {
   const made = gateScene();
   const { scene, trigger, node, tracker } = made;
   expect(tracker.poll()).toEqual([{ type: 'enter', trigger, node }]);
   expect([tracker.poll(), [...tracker.nodesIn(trigger)]]).toEqual([[], [node]]);
-  scene.transaction(() => edit(made));
+  historyOf(scene).transaction(() => edit(made));
   expect(tracker.poll()).toEqual([{ type: 'exit', trigger, node }]);
   expect([tracker.poll(), [...tracker.nodesIn(trigger)]]).toEqual([[], []]);
-  scene.undo();
+  historyOf(scene).undo();
   expect(tracker.poll()).toEqual([{ type: 'enter', trigger, node }]);
 });
 
@@ -36,7 +37,7 @@ test('the events of wandering cubes add up to the overlaps of their boxes, exits
   const random = new Random(5);
   const nodes = Array.from({ length: 60 }, () => cube(random.vector(6)));
   const triggers = Array.from({ length: 5 }, () => scene.createNode({ position: random.vector(6) }));
-  for (const trigger of triggers) scene.triggers.set(trigger, { size: [5, 5, 5] });
+  for (const trigger of triggers) triggersOf(scene).set(trigger, { size: [5, 5, 5] });
   const tracker = trackTriggers(scene);
   const inside = new Set();
   for (let frame = 0; frame < 60; frame++) {

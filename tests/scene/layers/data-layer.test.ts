@@ -1,4 +1,5 @@
 import { Scene } from 'helio-scene';
+import { historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { dataLayersOf, queryRows } from 'helio-scene/layers';
 import { expect, test } from 'vitest';
@@ -85,8 +86,8 @@ test('its mesh comes and goes with it, through undo and a file', async () => {
   const layers = dataLayersOf(scene);
   const node = scene.createNode({ name: 'Layer' });
   const options = { type: 'voxels', positions: [2, 0, 0], values: [3], colors: [1, 2, 3, 4] };
-  scene.transaction(() => layers.set(node, options));
-  scene.undo();
+  historyOf(scene).transaction(() => layers.set(node, options));
+  historyOf(scene).undo();
   expect([layers.has(node), scene.getMesh(node)]).toEqual([false, null]);
   layers.set(node, options);
   const loaded = await loadScene(await saveScene(scene));

@@ -1,7 +1,8 @@
 // The shapes of caps, for meshes as exporters leave them.
-import { boxGeometry, sphereGeometry } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
 import { morphsOf } from 'helio-scene/animation';
 import { sectionsOf } from 'helio-scene/cad';
+import { sphereGeometry } from 'helio-scene/shapes';
 import { expect, test } from 'vitest';
 import { fillLoops } from '../../../src/scene/sections/fill.ts';
 import { cubeScene, from } from '../../support/cube-scene.ts';

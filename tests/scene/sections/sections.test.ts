@@ -1,8 +1,10 @@
 // Sections, as rays, queries, views, the history and files see them.
-import { boxGeometry, queryBox, queryNearest, querySphere, raycastAll, raycastAny } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
 import { ghost, hide, sectionsOf, showAll } from 'helio-scene/cad';
+import { cloneNode, historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { dataLayersOf } from 'helio-scene/layers';
+import { queryBox, queryNearest, querySphere, raycastAll, raycastAny } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import {
   codeOf,
@@ -128,7 +130,7 @@ test('a section is moved, switched, undone, copied and saved as any component is
     [() => scene.setScale(section, [1, 0, 1]), 9.5],
     [() => scene.destroyNode(section), 9.5],
     [() => sectionsOf(scene).update(section, { shape: 'box', size: [1, 1, 0.25] }), 9.625],
-    [() => scene.setPosition(scene.cloneNode(section), [0, 0, 0]), 10],
+    [() => scene.setPosition(cloneNode(scene, section), [0, 0, 0]), 10],
     [() => scene.setPosition(a, [0, 0, -0.5]), 10],
     [() => scene.setScale(a, [0.1, 0.1, 1]), 14.5],
     [() => scene.geometries.update(scene.geometries.handles()[0], boxGeometry({ width: 0.1 })), undefined],
@@ -141,9 +143,9 @@ test('a section is moved, switched, undone, copied and saved as any component is
     ],
   ];
   for (const [edit, expected] of edits) {
-    scene.transaction(edit);
+    historyOf(scene).transaction(edit);
     expect(distance(), String(edit)).toBe(expected);
-    scene.undo();
+    historyOf(scene).undo();
     expect(distance()).toBe(9.75);
   }
   expect(seen(view)).toEqual(sorted([a, b]));

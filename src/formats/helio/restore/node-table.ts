@@ -10,6 +10,8 @@ import { joinId, type PackedIds } from '../../../graph/packed-ids.ts';
 import { DISABLED, INVISIBLE, SHEAR } from '../../../kernels/layout.ts';
 import { isUnit } from '../../../kernels/twins/bulk.ts';
 import { ANIMATION_STORES } from '../../../scene/animation/stores.ts';
+import { COPY_STORES } from '../../../scene/assets/stores.ts';
+import { GAME_STORES } from '../../../scene/game/stores.ts';
 import { ROW_STORES } from '../../../scene/layers/stores.ts';
 import { SECTION_STORES } from '../../../scene/sections/section-store.ts';
 import { type ComponentList, DISABLED_BIT, HIDDEN_BIT, type NodeTable } from '../document.ts';
@@ -182,7 +184,9 @@ function storeFor(graph: Graph, name: string): AnyStore {
   if (store) return store;
   if (name.startsWith(BUILT_IN))
     return (
-      (ANIMATION_STORES[name] ?? ROW_STORES[name] ?? SECTION_STORES[name])?.(graph) ?? addUnknownStore(graph, name)
+      (ANIMATION_STORES[name] ?? ROW_STORES[name] ?? SECTION_STORES[name] ?? GAME_STORES[name] ?? COPY_STORES[name])?.(
+        graph,
+      ) ?? addUnknownStore(graph, name)
     );
   throw invalidFile(`the kind of component ${quote(name)} is not declared`);
 }

@@ -1,7 +1,8 @@
 // A document as a scene. Every resource is reserved before any value is read, so they may come in any order.
+
 import { checkBoolean, checkName, checkObject, checkString } from '../../../base/arguments.ts';
 import { invalid, quote } from '../../../base/errors.ts';
-import { defineComponent } from '../../../graph/components/dense-store.ts';
+import { declareStore } from '../../../graph/components/dense-store.ts';
 import { BUILT_IN } from '../../../graph/components/store.ts';
 import { buildFragment } from '../../../graph/fragments/build.ts';
 import type { Graph } from '../../../graph/graph.ts';
@@ -9,6 +10,7 @@ import { NO_ID } from '../../../graph/packed-ids.ts';
 import type { ResourceKindName } from '../../../graph/references.ts';
 import type { Resource } from '../../../graph/resources/resource.ts';
 import type { Resources } from '../../../graph/resources/resources.ts';
+import { COPY_TABLES } from '../../../scene/assets/stores.ts';
 import { makePrefab, type Prefab } from '../../../scene/prefabs/prefab.ts';
 import type { Declaration, ResourceEntry, SceneDocument, Values } from '../document.ts';
 import { at, invalidFile } from '../faults.ts';
@@ -46,7 +48,7 @@ function declare(graph: Graph, declaration: Declaration): void {
     const plain = replaceReferences(defaults, () => {
       throw invalidFile('a default cannot be a reference');
     });
-    defineComponent(graph, name, fields, plain as Values, false);
+    declareStore(graph, name, fields, plain as Values, false);
   });
 }
 
@@ -86,7 +88,10 @@ function reserve(graph: Graph, entry: ResourceEntry): Resource {
   if (!KIND_NAME.test(checkString("a resource's kind", kind)))
     throw invalid("a resource's kind", 'a name in camel case', kind);
   checkName(`the id of a ${kind}`, id);
-  const table = graph.library.tables.get(kind as ResourceKindName) ?? addUnknownTable(graph, kind);
+  const table =
+    graph.library.tables.get(kind as ResourceKindName) ??
+    COPY_TABLES.get(kind)?.(graph) ??
+    addUnknownTable(graph, kind);
   return at(
     () => labelOf(entry),
     () => table.resource(table.adopt(null, { id, uri }, checkBoolean('counted', counted))),

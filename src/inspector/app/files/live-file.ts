@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
-import type { ReimportReport } from 'helio-scene';
 import { getCamera } from 'helio-scene/debug';
+import type { ReimportReport } from 'helio-scene/edit';
 import { type Notice, plainWords } from '../../state/notices.ts';
 import { countOf } from '../../ui/format.ts';
 import { mayLeave } from '../saving.ts';

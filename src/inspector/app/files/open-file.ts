@@ -1,5 +1,6 @@
 import { type Signal, signal } from '@preact/signals';
-import { type Asset, type ReimportReport, reimport, Scene } from 'helio-scene';
+import { type Asset, Scene } from 'helio-scene';
+import { historyOf, type ReimportReport, reimport } from 'helio-scene/edit';
 import type { SceneDocument } from '../document.ts';
 import { nameOf } from './folder.ts';
 import { type Imported, importFile } from './importers.ts';
@@ -43,7 +44,7 @@ function place(scene: Scene, asset: Asset, warnings: Signal<readonly string[]>):
     const known = new Set(warnings.peek());
     const fault = next.warnings.find((warning) => !known.has(warning));
     // Outside the history, where each version would keep all its vertices alive.
-    const report = scene.transaction(
+    const report = historyOf(scene).transaction(
       () => {
         const done = reimport(scene, root, next.asset);
         // An importer goes on without a layer that is half written, and the edits to its nodes would go with them.

@@ -1,6 +1,7 @@
 // The debug views that colour surfaces. One shows at a time.
-import type { ChangeTracker, Scene, View } from 'helio-scene';
+import type { Scene, View } from 'helio-scene';
 import { getIndexKinds, getLevels } from 'helio-scene/debug';
+import { type ChangeTracker, trackChanges } from 'helio-scene/edit';
 import { labelOf } from '../../editing/node-look.tsx';
 import { countOf } from '../../ui/format.ts';
 import { HUES, type LegendEntry } from './legend.ts';
@@ -145,7 +146,7 @@ function distinctColor(index: number): string {
 }
 
 function updated(scene: Scene): Coloring {
-  const tracker: ChangeTracker = scene.trackChanges();
+  const tracker: ChangeTracker = trackChanges(scene);
   let earlier: { time: number; lists: Int32Array[] }[] = [];
   return {
     followsCamera: false,

@@ -1,5 +1,6 @@
-import { boxGeometry, listVariants, Scene } from 'helio-scene';
+import { boxGeometry, Scene } from 'helio-scene';
 import { getWorldVertices } from 'helio-scene/animation';
+import { listVariants } from 'helio-scene/edit';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { ktx2Bytes, TRIANGLE } from '../../../support/gltf-builder.ts';

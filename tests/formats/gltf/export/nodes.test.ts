@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { boxGeometry, quaternionFromEuler, Scene } from 'helio-scene';
 import { exportGlb } from 'helio-scene/export';
+import { defineComponent } from 'helio-scene/game';
 import { loadGltf } from 'helio-scene/gltf';
 import { describe, expect, test } from 'vitest';
 import { folderOf } from '../../../support/cli-folder.ts';
@@ -121,7 +122,7 @@ test('GPU instances go back into the extension, but for one that was given more'
 
 test('what glTF cannot hold is reported once of each kind, at its first node', async () => {
   const scene = new Scene();
-  const health = scene.defineComponent('health', { points: 'number' });
+  const health = defineComponent(scene, 'health', { points: 'number' });
   for (const name of ['First', 'Second']) {
     const node = scene.createNode({
       name,

@@ -1,5 +1,7 @@
 // The scene that the two files beside this hold. They were written once, by version 1, and are never written again.
 import { boxGeometry, Scene } from 'helio-scene';
+import { prefabsOf } from 'helio-scene/edit';
+import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 import { unitsOf } from '../../../support/describe-scene.ts';
 
 export function buildVersion1() {
@@ -27,11 +29,11 @@ export function buildVersion1() {
   scene.setEnabled(eye, false);
   scene.chunks.set(yard, { proxy: { mesh, error: 1 } });
   scene.probes.set(yard, { range: 4 });
-  scene.triggers.set(yard, { shape: 'sphere' });
-  scene.scripts.set(crate, { run: 'spin', data: { speed: 2 } });
-  scene.physicsProxies.set(crate, { leader: 'node' });
+  triggersOf(scene).set(yard, { shape: 'sphere' });
+  scriptsOf(scene).set(crate, { run: 'spin', data: { speed: 2 } });
+  physicsProxiesOf(scene).set(crate, { leader: 'node' });
   unitsOf(scene).set(crate, { health: Infinity, target: eye, skin: material });
-  const instance = scene.instantiate(scene.prefabs.create({ from: lamp }, { id: 'lamp' }), { id: 'second lamp' });
+  const instance = scene.instantiate(prefabsOf(scene).create({ from: lamp }, { id: 'lamp' }), { id: 'second lamp' });
   scene.lights.update(instance, { intensity: 9 });
   return scene;
 }

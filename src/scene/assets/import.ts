@@ -1,7 +1,10 @@
 import { checkArray, checkObject, checkString } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
-import { RESOURCE_KINDS, type References, type ResourceKindName } from '../references.ts';
-import { type Material, makeMaterial, mapMaterial } from './material.ts';
+import { SparseStore } from '../../graph/components/sparse-store.ts';
+import { perGraph } from '../../graph/per-graph.ts';
+import { RESOURCE_KINDS, type References, type ResourceKindName } from '../../graph/references.ts';
+import { type Material, makeMaterial, mapMaterial } from '../../graph/resources/material.ts';
+import { Resources } from '../../graph/resources/resources.ts';
 
 /** Keeps all the resources of an asset while the root of any copy lives, whichever of them the copies now use. */
 export interface Import {
@@ -14,7 +17,26 @@ export interface Import {
   }[];
 }
 
-export function makeImport(options: Import): Import {
+/** On the root of a copy: the import of its asset. */
+interface AssetRoot {
+  readonly resources: number;
+}
+
+export const importTable = /* @__PURE__ */ perGraph(
+  (graph) =>
+    new Resources<Import, Import>(graph.library, { name: 'import', make: makeImport, mapReferences: mapImport }),
+);
+
+export const assetRootStore = /* @__PURE__ */ perGraph(
+  (graph) =>
+    new SparseStore<AssetRoot, AssetRoot>(graph, {
+      name: 'helio.asset',
+      make: (options) => ({ resources: checkObject('asset', options).resources }),
+      mapReferences: ({ resources }, to) => ({ resources: to.resource(resources, 'import') }),
+    }),
+);
+
+function makeImport(options: Import): Import {
   const resources = checkArray('resources', checkObject('import', options).resources).map((item, i) => {
     const { kind, handle, material = null } = checkObject(`resources[${i}]`, item);
     if (!RESOURCE_KINDS.slice(0, RESOURCE_KINDS.indexOf('import')).includes(kind)) {
@@ -25,7 +47,7 @@ export function makeImport(options: Import): Import {
   return { name: checkString('name', options.name), resources };
 }
 
-export function mapImport({ name, resources }: Import, to: References): Import {
+function mapImport({ name, resources }: Import, to: References): Import {
   const mapped = resources.map(({ kind, handle, material }) => ({
     kind,
     handle: to.resource(handle, kind),

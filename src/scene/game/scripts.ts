@@ -3,10 +3,12 @@ import type { NodeHandle } from '../../base/handles.ts';
 import { checkJsonObject, type JsonObject } from '../../base/json.ts';
 import type { ComponentStore } from '../../graph/components/component-store.ts';
 import { SparseStore } from '../../graph/components/sparse-store.ts';
+import { TreeOrder } from '../../graph/components/tree-order.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import { isDisabled } from '../../graph/visibility.ts';
+import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
-import { TreeOrder } from './tree-order.ts';
 
 /** One script on one node. The same object comes to each of its hooks. */
 export interface ScriptContext<State = Record<string, unknown>> {
@@ -61,18 +63,19 @@ function makeScripts(options: ScriptsOptions): Scripts {
   return { run: Object.freeze([...new Set(names)]), data: checkJsonObject('data', data) };
 }
 
-export class ScriptRunner extends SparseStore<ScriptsOptions, Scripts> implements ScriptStore {
+class ScriptRunner extends SparseStore<ScriptsOptions, Scripts> implements ScriptStore {
+  /** Set by `scriptsOf`, which is the only way to `define`, and so before any hook runs. */
+  scene!: Scene;
   private readonly defined = new Map<string, Script>();
   private readonly runs = new Map<NodeHandle, Map<string, Run>>();
   /** Runs that have ended, and whose `destroy` hook is due. */
   private readonly ended = new Set<Run>();
   private readonly order: TreeOrder;
-  private readonly scene: Scene;
 
-  constructor(graph: Graph, scene: Scene) {
+  constructor(graph: Graph) {
     super(graph, { name: 'helio.scripts', make: makeScripts, changed: (node, value) => this.follow(node, value) });
-    this.scene = scene;
     this.order = new TreeOrder(graph, this);
+    graph.plugs.scripts = this;
   }
 
   define<State extends object>(name: string, script: Script<State>): void {
@@ -84,7 +87,7 @@ export class ScriptRunner extends SparseStore<ScriptsOptions, Scripts> implement
   }
 
   /** A node that gets its first script during the stage waits for the next. */
-  runAll(dt: number): void {
+  run(dt: number): void {
     this.destroyEnded();
     if (this.count === 0) return;
     for (const node of this.order.nodes()) {
@@ -164,4 +167,13 @@ export class ScriptRunner extends SparseStore<ScriptsOptions, Scripts> implement
       this.defined.get(run.name)?.destroy?.(run.context);
     }
   }
+}
+
+export const scriptStore = /* @__PURE__ */ perGraph((graph) => new ScriptRunner(graph));
+
+/** The scene's scripts: which nodes run which, and the hooks that each name stands for. */
+export function scriptsOf(scene: Scene): ScriptStore {
+  const store = scriptStore(graphOf(scene));
+  store.scene = scene;
+  return store;
 }

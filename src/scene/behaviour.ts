@@ -1,23 +1,16 @@
-import { checkNumber } from '../../base/arguments.ts';
-import { HelioError } from '../../base/errors.ts';
-import type { NodeHandle } from '../../base/handles.ts';
-import { destroySubtree } from '../../graph/destroy-node.ts';
-import type { Graph } from '../../graph/graph.ts';
-import type { Scene } from '../scene.ts';
-import { PhysicsSync } from './physics.ts';
-import { ScriptRunner } from './scripts.ts';
+import { checkNumber } from '../base/arguments.ts';
+import { HelioError } from '../base/errors.ts';
+import type { NodeHandle } from '../base/handles.ts';
+import { destroySubtree } from '../graph/destroy-node.ts';
+import type { Graph } from '../graph/graph.ts';
 
 /** The first stage of a frame, in which nodes move by themselves: scripts, animations, physics, constraints, shots. */
 export class Behaviour {
-  readonly scripts: ScriptRunner;
-  readonly physics: PhysicsSync;
   private running = false;
   private readonly graph: Graph;
 
-  constructor(graph: Graph, scene: Scene) {
+  constructor(graph: Graph) {
     this.graph = graph;
-    this.scripts = new ScriptRunner(graph, scene);
-    this.physics = new PhysicsSync(graph);
   }
 
   run(dt: number): void {
@@ -28,11 +21,11 @@ export class Behaviour {
     this.running = true;
     try {
       plugs.meter?.lap(null);
-      this.scripts.runAll(dt);
+      plugs.scripts?.run(dt);
       plugs.meter?.lap('scriptsMs');
       plugs.animations?.run(dt);
       plugs.meter?.lap('animationMs');
-      this.physics.step(dt);
+      plugs.physics?.run(dt);
       plugs.meter?.lap('physicsMs');
       plugs.constraints?.run(dt);
       plugs.shots?.run(dt);
@@ -46,19 +39,20 @@ export class Behaviour {
   destroyNode(node: NodeHandle): void {
     const { graph } = this;
     graph.handles.row(node);
-    this.scripts.stopSubtree(node);
+    graph.plugs.scripts?.stopSubtree(node);
     const row = graph.handles.find(node);
     if (row !== 0) destroySubtree(graph, row);
   }
 
   /** Ends every script and body, then the scene, even if a hook throws. */
   dispose(): void {
-    if (this.graph.disposed) return;
+    const { graph } = this;
+    if (graph.disposed) return;
     try {
-      this.scripts.stopSubtree(0);
-      this.physics.connect(null);
+      graph.plugs.scripts?.stopSubtree(0);
+      graph.plugs.physics?.connect(null);
     } finally {
-      this.graph.dispose();
+      graph.dispose();
     }
   }
 }

@@ -1,6 +1,7 @@
-import { HelioError } from '../base/errors.ts';
-import type { Changes } from '../graph/change-logs.ts';
-import type { Stages } from './stages.ts';
+import { HelioError } from '../../base/errors.ts';
+import type { Changes } from '../../graph/change-logs.ts';
+import { graphOf } from '../graph-of.ts';
+import type { Scene } from '../scene.ts';
 
 /** One consumer's own account of what changed in a scene. */
 export interface ChangeTracker {
@@ -10,8 +11,10 @@ export interface ChangeTracker {
   dispose(): void;
 }
 
-export function trackChanges(stages: Stages): ChangeTracker {
-  const { changes } = stages.graph;
+/** Starts an account of what changes in the scene from now on, by any means. */
+export function trackChanges(scene: Scene): ChangeTracker {
+  const { changes } = graphOf(scene);
+  const { stages } = scene;
   // What moved before now is none of this tracker's news.
   stages.flush(false);
   const log = changes.open();

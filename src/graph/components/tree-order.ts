@@ -1,5 +1,5 @@
 import type { NodeHandle } from '../../base/handles.ts';
-import type { Graph } from '../../graph/graph.ts';
+import type { Graph } from '../graph.ts';
 
 interface Members {
   readonly revision: number;

@@ -1,8 +1,12 @@
-import { checkBoolean, checkFunction, checkInteger, checkObject, checkString } from '../base/arguments.ts';
-import { HelioError, quote } from '../base/errors.ts';
-import type { Graph } from '../graph/graph.ts';
-import { dropSteps, type Step } from '../graph/journal.ts';
+import { checkBoolean, checkFunction, checkInteger, checkObject, checkString } from '../../base/arguments.ts';
+import { HelioError, quote } from '../../base/errors.ts';
+import type { Graph } from '../../graph/graph.ts';
+import { dropSteps, type Step } from '../../graph/journal.ts';
+import { perGraph } from '../../graph/per-graph.ts';
+import { graphOf } from '../graph-of.ts';
+import type { Scene } from '../scene.ts';
 
+/** How a transaction enters the history. */
 export interface TransactionOptions {
   /** What a menu calls the edit. */
   label?: string;
@@ -12,8 +16,14 @@ export interface TransactionOptions {
   undoable?: boolean;
 }
 
-/** The transactions that `scene.undo` and `scene.redo` go through. */
+/** A scene's transactions, and the way back and forth through them. */
 export interface History {
+  /** Runs `edit` as one step of the history, and returns its result. If it throws, its edits are taken back. */
+  transaction<T>(edit: () => T, options?: TransactionOptions): T;
+  /** Takes back the last transaction; false if there is none. Destroyed nodes return with their handles and ids. */
+  undo(): boolean;
+  /** Makes the last transaction that was undone again; false if there is none. */
+  redo(): boolean;
   /** The label of each that can be undone, the next one last. */
   readonly undoLabels: string[];
   /** The label of each that can be redone, the next one last. */
@@ -33,7 +43,7 @@ interface Entry {
   readonly revision: number;
 }
 
-export class Transactions implements History {
+class Transactions implements History {
   revision = 0;
   private revisions = 0;
   private readonly done: Entry[] = [];
@@ -71,7 +81,7 @@ export class Transactions implements History {
     forgetAllBut(0, this.undone);
   }
 
-  run<T>(edit: () => T, options: TransactionOptions): T {
+  transaction<T>(edit: () => T, options: TransactionOptions = {}): T {
     const { label = '', merge = false, undoable = true } = checkObject('options', options);
     checkFunction('edit', edit);
     checkString('label', label);
@@ -129,6 +139,11 @@ export class Transactions implements History {
     return true;
   }
 }
+
+const transactionsOf = /* @__PURE__ */ perGraph((graph) => new Transactions(graph));
+
+/** The scene's history. Only edits inside its transactions enter it. */
+export const historyOf = (scene: Scene): History => transactionsOf(graphOf(scene));
 
 function forgetAllBut(count: number, entries: Entry[]): void {
   for (const { steps } of entries.splice(0, Math.max(entries.length - count, 0))) dropSteps(steps);

@@ -1,14 +1,12 @@
-import { checkBoolean, checkObject, checkString } from '../base/arguments.ts';
-import type { NodeHandle } from '../base/handles.ts';
-import type { NodeOptions } from '../graph/create-node.ts';
-import { recordCreation } from '../graph/destroy-node.ts';
-import { buildFragment } from '../graph/fragments/build.ts';
-import { captureFragment } from '../graph/fragments/capture.ts';
-import type { Fragment } from '../graph/fragments/fragment.ts';
-import type { Graph } from '../graph/graph.ts';
-import { assertVec3, unitQuaternion } from '../graph/poses.ts';
-import { rename } from '../graph/rename.ts';
-import { setEnabled, setVisible } from '../graph/visibility.ts';
+import { checkBoolean, checkObject, checkString } from '../../base/arguments.ts';
+import type { NodeOptions } from '../create-node.ts';
+import { recordCreation } from '../destroy-node.ts';
+import type { Graph } from '../graph.ts';
+import { assertVec3, unitQuaternion } from '../poses.ts';
+import { rename } from '../rename.ts';
+import { setEnabled, setVisible } from '../visibility.ts';
+import { buildFragment } from './build.ts';
+import type { Fragment } from './fragment.ts';
 
 /** For the root of a copy, in place of what the original has. */
 export type InstantiateOptions = Pick<
@@ -39,10 +37,4 @@ export function placeCopy(graph: Graph, fragment: Fragment, options: Instantiate
   if (visible !== undefined) setVisible(graph, row, visible);
   if (enabled !== undefined) setEnabled(graph, row, enabled);
   return nodes;
-}
-
-export function cloneNode(graph: Graph, node: NodeHandle, options: InstantiateOptions): NodeHandle {
-  const row = graph.handles.row(node);
-  const { parent = graph.nodeAt(graph.hierarchy.parent(row)) } = checkObject('options', options);
-  return placeCopy(graph, captureFragment(graph, row), { ...options, parent })[0];
 }

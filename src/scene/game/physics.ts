@@ -6,10 +6,13 @@ import { checkQuaternion, quaternionFromFrame } from '../../base/rotation.ts';
 import type { Quat, Vec3 } from '../../base/vectors.ts';
 import type { ComponentStore } from '../../graph/components/component-store.ts';
 import { SparseStore } from '../../graph/components/sparse-store.ts';
+import { TreeOrder } from '../../graph/components/tree-order.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import { isDisabled } from '../../graph/visibility.ts';
 import { rigidPose, setWorldPosition, setWorldQuaternion } from '../../graph/world-space.ts';
-import { TreeOrder } from './tree-order.ts';
+import { graphOf } from '../graph-of.ts';
+import type { Scene } from '../scene.ts';
 
 /** Keeps a node and a body of a physics engine in step. */
 export interface PhysicsProxyOptions {
@@ -60,7 +63,7 @@ function makePhysicsProxy(options: PhysicsProxyOptions = {}): PhysicsProxy {
   return { leader: checkChoice('leader', leader, ['body', 'node']), data: checkJsonObject('data', data) };
 }
 
-export class PhysicsSync extends SparseStore<PhysicsProxyOptions, PhysicsProxy> implements PhysicsProxyStore {
+class PhysicsSync extends SparseStore<PhysicsProxyOptions, PhysicsProxy> implements PhysicsProxyStore {
   private engine: PhysicsEngine | null = null;
   private readonly ties = new Map<NodeHandle, Tie>();
   private readonly order: TreeOrder;
@@ -68,6 +71,7 @@ export class PhysicsSync extends SparseStore<PhysicsProxyOptions, PhysicsProxy> 
   constructor(graph: Graph) {
     super(graph, { name: 'helio.physicsProxy', make: makePhysicsProxy });
     this.order = new TreeOrder(graph, this);
+    graph.plugs.physics = this;
   }
 
   connect<Body>(engine: PhysicsEngine<Body> | null): void {
@@ -83,12 +87,12 @@ export class PhysicsSync extends SparseStore<PhysicsProxyOptions, PhysicsProxy> 
     return this.ties.get(node)?.body ?? null;
   }
 
-  step(dt: number): void {
-    if (this.engine) this.stepWith(this.engine, dt);
+  run(dt: number): void {
+    if (this.engine) this.step(this.engine, dt);
   }
 
-  /** Apart from `step`, because a function with a closure in it allocates on entry. */
-  private stepWith(engine: PhysicsEngine, dt: number): void {
+  /** Apart from `run`, because a function with a closure in it allocates on entry. */
+  private step(engine: PhysicsEngine, dt: number): void {
     const { ties } = this;
     for (const [node, { proxy }] of ties)
       if (!this.isActive(node) || !sameData(proxy, this.values.get(node))) this.untie(node);
@@ -154,3 +158,8 @@ export class PhysicsSync extends SparseStore<PhysicsProxyOptions, PhysicsProxy> 
     return [...positions.item(row), ...quaternions.item(row)];
   }
 }
+
+export const physicsProxyStore = /* @__PURE__ */ perGraph((graph) => new PhysicsSync(graph));
+
+/** The scene's physics proxies, and the place where an engine connects to them. */
+export const physicsProxiesOf = (scene: Scene): PhysicsProxyStore => physicsProxyStore(graphOf(scene));

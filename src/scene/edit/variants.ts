@@ -1,9 +1,10 @@
-import { checkString } from '../base/arguments.ts';
-import { HelioError, quote } from '../base/errors.ts';
-import type { NodeHandle } from '../base/handles.ts';
-import type { MeshRenderer } from '../graph/components/mesh-renderer.ts';
-import type { MeshVariant } from '../graph/resources/mesh.ts';
-import type { Scene } from './scene.ts';
+import { checkString } from '../../base/arguments.ts';
+import { HelioError, quote } from '../../base/errors.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import type { MeshRenderer } from '../../graph/components/mesh-renderer.ts';
+import type { MeshVariant } from '../../graph/resources/mesh.ts';
+import { graphOf } from '../graph-of.ts';
+import type { Scene } from '../scene.ts';
 
 /** The names of the material variants of the meshes in a node's subtree; for a copy of a file, in the file's order. */
 export function listVariants(scene: Scene, node: NodeHandle): string[] {
@@ -36,7 +37,7 @@ export function setVariant(scene: Scene, node: NodeHandle, name: string | null):
 }
 
 function variedBelow(scene: Scene, node: NodeHandle) {
-  const { handles, hierarchy, meshRenderers, library } = scene.stages.graph;
+  const { handles, hierarchy, meshRenderers, library } = graphOf(scene);
   const found: { node: NodeHandle; renderer: MeshRenderer; variants: readonly MeshVariant[] }[] = [];
   const top = handles.row(node);
   for (let row = top; row !== 0; row = hierarchy.next(row, top)) {

@@ -1,0 +1,3 @@
+export { type CylinderOptions, cylinderGeometry } from './cylinder.ts';
+export { type PlaneOptions, planeGeometry } from './plane.ts';
+export { type SphereOptions, sphereGeometry } from './sphere.ts';
