@@ -1,6 +1,6 @@
 // Two million points in four nodes. Slide through the days, drag to look about, and click to read a row.
 // `?buoys=500` makes fewer.
-import { createOrbitControls } from 'helio-scene/controls';
+import { createOrbitControls, pixelFromEvent } from 'helio-scene/controls';
 import { dataLayersOf } from 'helio-scene/layers';
 import { createRenderer, type PixelHit } from 'helio-scene/webgpu';
 import { BUOYS_CAMERA, BUOYS_LOOK, buildBuoys } from './buoys.ts';
@@ -28,9 +28,9 @@ function describe({ node, instance: row }: PixelHit): string {
   const facts = [texts?.[row], values && `value ${values[row].toFixed(1)}`, times && `day ${timeSteps?.[times[row]]}`];
   return `${scene.getName(node)}, row ${row}: ${facts.filter(Boolean).join(', ')}`;
 }
-canvas.addEventListener('click', async ({ offsetX, offsetY }) => {
-  const ratio = canvas.width / canvas.clientWidth;
-  const hit = await renderer.pick(view, offsetX * ratio, offsetY * ratio);
+canvas.addEventListener('click', async (event) => {
+  const { x, y } = pixelFromEvent(view, event);
+  const hit = await renderer.pick(view, x, y);
   pickOutput.textContent = hit ? describe(hit) : 'Open sea.';
 });
 

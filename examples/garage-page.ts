@@ -1,6 +1,6 @@
 // Drag to circle the car, and click to mark a part. A frame is drawn only when something has changed.
 import type { NodeHandle } from 'helio-scene';
-import { createOrbitControls } from 'helio-scene/controls';
+import { createOrbitControls, pixelFromEvent } from 'helio-scene/controls';
 import { createRenderer } from 'helio-scene/webgpu';
 import { buildGarage, GARAGE_LOOK, viewGarage } from './garage.ts';
 
@@ -11,9 +11,9 @@ const view = viewGarage(scene);
 const controls = createOrbitControls(view, canvas, { target: [0, 1.2, 0] });
 
 let marked: NodeHandle | null = null;
-canvas.addEventListener('click', async ({ offsetX, offsetY }) => {
-  const ratio = canvas.width / canvas.clientWidth;
-  const hit = await renderer.pick(view, offsetX * ratio, offsetY * ratio);
+canvas.addEventListener('click', async (event) => {
+  const { x, y } = pixelFromEvent(view, event);
+  const hit = await renderer.pick(view, x, y);
   if (marked) scene.setHighlight(marked, null);
   marked = hit?.node ?? null;
   if (marked) scene.setHighlight(marked, [1, 0.45, 0, 0.3]);

@@ -2,13 +2,13 @@
 import {
   captureViewpoint,
   explode,
-  fitView,
   isolate,
   restoreViewpoint,
   searchNodes,
   selectionSetsOf,
   viewpointsOf,
 } from 'helio-scene/cad';
+import { fitView } from 'helio-scene/controls';
 import { buildGearbox, GEARBOX_DIRECTION } from '../gearbox.ts';
 import { byId } from './dom.ts';
 import { cut } from './sectioning.ts';

@@ -1,7 +1,7 @@
 // What the panels share. They keep no copy of the scene: after any change, each reads what it shows anew.
 import type { NodeHandle, Scene, View } from 'helio-scene';
-import { type FitOptions, fitView, getType, highlight } from 'helio-scene/cad';
-import { createOrbitControls, type OrbitControls } from 'helio-scene/controls';
+import { getType, highlight } from 'helio-scene/cad';
+import { createOrbitControls, type FitOptions, fitView, type OrbitControls } from 'helio-scene/controls';
 
 const SELECTED = [1, 0.72, 0.05, 0.45];
 

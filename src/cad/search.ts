@@ -2,9 +2,9 @@ import { checkArray, checkObject, checkString } from '../base/arguments.ts';
 import { invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import { type Json, sameData } from '../base/json.ts';
+import { forEachRow, type Subtrees, topsOf } from '../scene/parts/subtrees.ts';
 import type { Scene } from '../scene/scene.ts';
 import { getProperty, getType } from './properties.ts';
-import { forEachRow, type Subtrees, topsOf } from './subtrees.ts';
 
 /** A value to equal, a pattern for its text, or a test. A test is asked only of nodes that have the property. */
 export type PropertyTest = Json | RegExp | ((value: Json) => boolean);

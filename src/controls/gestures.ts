@@ -20,6 +20,8 @@ const ZOOM_PER_NOTCH = 0.15;
 /** A trackpad's pinch arrives as a wheel with Ctrl, in pixels of about 1% each. A mouse's notch with Ctrl is capped. */
 const ZOOM_PER_PINCH_PIXEL = 0.01;
 const MOST_PINCH_PIXELS = 25;
+/** A hand that means to click strays no further than this, in CSS pixels. */
+const CLICK_SLOP = 4;
 
 interface Point {
   x: number;
@@ -34,10 +36,12 @@ export class Gestures {
   /** Where the last zoom was aimed, from (0, 0) at the element's top left to (1, 1). */
   readonly aim: Point = { x: 0.5, y: 0.5 };
   shift = false;
-  private readonly element: HTMLElement;
+  readonly element: HTMLElement;
   private readonly keys: ReadonlySet<string>;
   private readonly held = new Set<string>();
   private readonly pointers = new Map<number, Point>();
+  private readonly pressedAt: Point = { x: 0, y: 0 };
+  private dragged = false;
   private readonly listening = new AbortController();
   private readonly touchAction: string;
   private readonly madeFocusable: boolean;
@@ -59,6 +63,7 @@ export class Gestures {
     element.addEventListener('pointerup', lift, options);
     element.addEventListener('pointercancel', lift, options);
     element.addEventListener('lostpointercapture', lift, options);
+    element.addEventListener('click', (event) => this.click(event), { ...options, capture: true });
     element.addEventListener('wheel', (event) => this.roll(event), options);
     element.addEventListener('contextmenu', (event) => this.enabled && event.preventDefault(), options);
     element.addEventListener('keydown', (event) => this.key(event), options);
@@ -88,7 +93,10 @@ export class Gestures {
   }
 
   private press(event: PointerEvent): void {
+    if (this.pointers.size === 0) this.dragged = false;
     if (!this.enabled) return;
+    this.pressedAt.x = event.clientX;
+    this.pressedAt.y = event.clientY;
     this.pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
     // A made-up event has no pointer to capture. A control inside the element must still get its click, and its focus.
     if (event.target !== this.element) return;
@@ -110,6 +118,7 @@ export class Gestures {
     const x = (now.x - last.x) / height;
     const y = (now.y - last.y) / height;
     pointers.set(event.pointerId, now);
+    this.dragged ||= Math.hypot(now.x - this.pressedAt.x, now.y - this.pressedAt.y) > CLICK_SLOP;
     if (pointers.size > 1 || event.buttons !== 1 || event.shiftKey || event.ctrlKey || event.metaKey) {
       pending.slideX += x / pointers.size;
       pending.slideY += y / pointers.size;
@@ -121,6 +130,12 @@ export class Gestures {
     const other = [...pointers.values()].find((point) => point !== now) as Point;
     const apart = (point: Point) => Math.max(Math.hypot(point.x - other.x, point.y - other.y), 1);
     this.zoom(Math.log(apart(now) / apart(last)), (now.x + other.x) / 2, (now.y + other.y) / 2);
+  }
+
+  /** A browser ends a drag with a click, which the page would take for a pick. One from a key has no `detail`. */
+  private click(event: MouseEvent): void {
+    if (this.dragged && event.detail > 0) event.stopImmediatePropagation();
+    this.dragged = false;
   }
 
   private roll(event: WheelEvent): void {

@@ -2,8 +2,10 @@ import { checkNumber, checkObject, checkPositive, checkVec3 } from '../base/argu
 import { invalid } from '../base/errors.ts';
 import { quaternionFromFrame } from '../base/rotation.ts';
 import { addScaled, dot, length, scaled, subtract, type Vec3 } from '../base/vectors.ts';
+import type { Subtrees } from '../scene/parts/subtrees.ts';
 import type { View } from '../view/view.ts';
 import { type Controls, type ControlsOptions, checkView, isStill, SmoothedControls } from './controls.ts';
+import { type FitOptions, fitView } from './fit-view.ts';
 import type { Motion } from './gestures.ts';
 import { clamp, QUARTER_TURN, turned } from './heading.ts';
 
@@ -23,6 +25,8 @@ export interface OrbitControls extends Controls {
   getTarget(): Vec3;
   /** The camera stays where it is, and turns to the point in the next `update`. */
   setTarget(point: ArrayLike<number>): void;
+  /** `fitView` for the shape of the element, and what it frames becomes the target. With no mesh, nothing moves. */
+  fit(nodes: Subtrees | null, options?: FitOptions): void;
 }
 
 const LEFT = ['ArrowLeft'];
@@ -75,6 +79,20 @@ class Orbit extends SmoothedControls implements OrbitControls {
   setTarget(point: ArrayLike<number>): void {
     this.target = checkVec3('point', point);
     this.retargeted = true;
+  }
+
+  fit(nodes: Subtrees | null, options: FitOptions = {}): void {
+    const { view } = this;
+    const { up = this.up } = checkObject('options', options);
+    // Until its first frame, a view does not know the shape of its picture.
+    const { clientWidth, clientHeight } = this.gestures.element;
+    const { width, height } = view.viewpoint();
+    const wanted = Math.round((height * clientWidth) / clientHeight);
+    if (wanted > 0 && wanted < Infinity && Math.abs(wanted - width) > 1) view.feed.suggestViewport(wanted, height);
+    const target = fitView(view, nodes, { ...options, up });
+    if (!target) return;
+    this.stop();
+    this.setTarget(target);
   }
 
   protected readKeys(seconds: number): void {

@@ -1,6 +1,6 @@
 // Runs in the browser. The test moves the mouse, and calls `step` in place of a frame loop.
-import { Scene } from 'helio-scene';
-import { createFlyControls, createOrbitControls } from 'helio-scene/controls';
+import { boxGeometry, Scene } from 'helio-scene';
+import { createFlyControls, createOrbitControls, pixelFromEvent } from 'helio-scene/controls';
 
 let stage = null;
 
@@ -38,6 +38,30 @@ export function step(seconds = 0.1) {
 export function pixelOf(point) {
   const { x, y } = stage.view.pixelFromPoint(point);
   return [x, y];
+}
+
+/** A cube of side 2 at (5, 0, 0), in a view that has had no frame yet, on a canvas of 100 × 200. */
+export function fitCube() {
+  const { scene, canvas } = stage;
+  stage.controls.dispose();
+  canvas.style.width = '100px';
+  const view = scene.createView();
+  view.setCamera({ fovY: Math.PI / 2 });
+  const controls = createOrbitControls(view, canvas);
+  const mesh = scene.meshes.create({ primitives: [{ geometry: scene.geometries.create(boxGeometry()) }] });
+  controls.fit(scene.createNode({ mesh, position: [5, 0, 0], scale: [2, 2, 2] }), { margin: 0 });
+  controls.update(1);
+  Object.assign(stage, { view, controls });
+  return { position: view.rayFromPixel(0, 0).origin, target: controls.getTarget() };
+}
+
+/** Keeps the pixel of each click in `window.clicks`, for a view of twice the canvas's size. */
+export function listen(style) {
+  const { view, canvas } = stage;
+  Object.assign(canvas.style, style);
+  view.setViewport(800, 400);
+  window.clicks = [];
+  canvas.onclick = (event) => window.clicks.push(Object.values(pixelFromEvent(view, event)));
 }
 
 export const change = (values) => void Object.assign(stage.controls, values);

@@ -56,7 +56,34 @@ async function holding(keys: string[], seconds: number) {
   return state;
 }
 
+describe('a click', () => {
+  test.each([
+    [{}, [200, 100]],
+    [{ border: '10px solid', padding: '20px' }, [140, 40]],
+    [{ border: '10px solid', transform: 'scale(0.5)', transformOrigin: '0 0' }, [380, 180]],
+  ])('has its pixel in the view, under the style %o', async (style, pixel) => {
+    await inPage('setUp', 'orbit');
+    await inPage('listen', style);
+    await tab.page.mouse.click(200, 100);
+    expect(await tab.page.evaluate('clicks')).toEqual([near(pixel)]);
+  });
+
+  test('reaches the page after a tremor, and not after a drag', async () => {
+    await inPage('setUp', 'orbit');
+    await inPage('listen', {});
+    await drag(30, 0);
+    await drag(2, 0);
+    expect(await tab.page.evaluate('clicks')).toEqual([near([404, 200])]);
+  });
+});
+
 describe('orbit', () => {
+  test('fit goes by the shape of the element, before any frame', async () => {
+    await inPage('setUp', 'orbit');
+    // Half the width is half the distance, so the front face, 1 to each side, fits from 2 away.
+    expect(await inPage('fitCube')).toEqual({ position: near([5, 0, 3]), target: near([5, 0, 0]) });
+  });
+
   test('does nothing until there is input, and half the height is a quarter turn', async () => {
     await inPage('setUp', 'orbit');
     expect(await inPage('step')).toMatchObject({ moved: false, position: [0, 0, 10], target: [0, 0, 0] });

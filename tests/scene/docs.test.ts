@@ -5,6 +5,7 @@ import * as bitecs from 'bitecs';
 import * as core from 'helio-scene';
 import * as animation from 'helio-scene/animation';
 import * as cad from 'helio-scene/cad';
+import * as controls from 'helio-scene/controls';
 import * as debug from 'helio-scene/debug';
 import * as ecs from 'helio-scene/ecs';
 import * as exporting from 'helio-scene/export';
@@ -25,6 +26,7 @@ import { expect, test } from 'vitest';
 const MODULES = {
   'helio-scene': core,
   'helio-scene/animation': animation,
+  'helio-scene/controls': controls,
   'helio-scene/debug': debug,
   'helio-scene/cad': cad,
   'helio-scene/ecs': ecs,

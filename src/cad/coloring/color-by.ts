@@ -6,9 +6,9 @@ import type { Vec3 } from '../../base/vectors.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { Coloring } from '../../graph/plugs.ts';
 import { INDEX_MASK } from '../../kernels/layout.ts';
+import { forEachRow, topsOf } from '../../scene/parts/subtrees.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { getProperty } from '../properties.ts';
-import { forEachRow, topsOf } from '../subtrees.ts';
 import { type LegendEntry, makeLegend } from './legend.ts';
 
 export interface ColorByOptions {

@@ -1,11 +1,18 @@
 import { type Affine, columnOf } from '../../base/affine.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import { dot, length, subtract } from '../../base/vectors.ts';
+import {
+  type Copy,
+  forEachCopy,
+  forEachTriangle,
+  type MeasureOptions,
+  polygonFrom,
+  shapesOf,
+} from '../../scene/parts/copies.ts';
+import { cutFace, fateOf } from '../../scene/parts/cuts.ts';
+import { areaVector, Cones, type Polygon } from '../../scene/parts/polygons.ts';
+import type { Subtrees } from '../../scene/parts/subtrees.ts';
 import type { Scene } from '../../scene/scene.ts';
-import type { Subtrees } from '../subtrees.ts';
-import { type Copy, forEachCopy, forEachTriangle, type MeasureOptions, polygonFrom, shapesOf } from './copies.ts';
-import { cutFace, fateOf } from './cuts.ts';
-import { areaVector, Cones, type Polygon } from './polygons.ts';
 import { solidOf, volumeFactor, windingOf } from './solid.ts';
 
 export interface AreaMeasure {

@@ -3,13 +3,13 @@ import { emptyBox, widenByMapped } from '../../base/affine.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Vec3 } from '../../base/vectors.ts';
 import type { ElementTree } from '../../graph/plugs.ts';
+import { type Copy, loadCorners, polygonOf, type Shape, shapesOf, visitCopies } from '../../scene/parts/copies.ts';
+import { bladesThrough, clipByAll } from '../../scene/parts/cuts.ts';
+import type { Sight } from '../../scene/parts/drawn.ts';
+import type { Polygon } from '../../scene/parts/polygons.ts';
+import { forEachRow } from '../../scene/parts/subtrees.ts';
 import { Partitioner } from '../../spatial/partition.ts';
 import { LEAF_ELEMENTS } from '../../spatial/queries/element-bvh.ts';
-import { forEachRow } from '../subtrees.ts';
-import { type Copy, loadCorners, polygonOf, type Shape, shapesOf, visitCopies } from './copies.ts';
-import { bladesThrough, clipByAll } from './cuts.ts';
-import type { Sight } from './drawn.ts';
-import type { Polygon } from './polygons.ts';
 
 export interface Leaf {
   readonly box: number[];

@@ -1,11 +1,11 @@
 import { HelioError } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Vec3 } from '../../base/vectors.ts';
+import { type MeasureOptions, startMeasuring } from '../../scene/parts/copies.ts';
+import { Gap } from '../../scene/parts/polygons.ts';
+import { type Subtrees, topsOf } from '../../scene/parts/subtrees.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { type Subtrees, topsOf } from '../subtrees.ts';
 import { type Branch, Fork, treeOver } from './branches.ts';
-import { type MeasureOptions, startMeasuring } from './copies.ts';
-import { Gap } from './polygons.ts';
 
 export interface Clearance {
   /** 0 if they touch or cross. */

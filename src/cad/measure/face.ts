@@ -1,9 +1,6 @@
 import { columnOf } from '../../base/affine.ts';
 import { checkInteger, checkObject, checkVec3 } from '../../base/arguments.ts';
 import { addScaled, cross, dot, length, normalized, scaled, subtract, type Vec3 } from '../../base/vectors.ts';
-import type { Scene } from '../../scene/scene.ts';
-import { IN_PLANE } from '../../scene/sections/clip.ts';
-import type { RayHit } from '../../spatial/queries/ray.ts';
 import {
   type Copy,
   forEachTriangle,
@@ -13,10 +10,13 @@ import {
   shapesOf,
   startMeasuring,
   visitCopies,
-} from './copies.ts';
-import { type Blade, clipByAll, cutFace, fateOf, seamOf } from './cuts.ts';
-import type { Polygon } from './polygons.ts';
-import { areaVector } from './polygons.ts';
+} from '../../scene/parts/copies.ts';
+import { type Blade, clipByAll, cutFace, fateOf, seamOf } from '../../scene/parts/cuts.ts';
+import type { Polygon } from '../../scene/parts/polygons.ts';
+import { areaVector } from '../../scene/parts/polygons.ts';
+import type { Scene } from '../../scene/scene.ts';
+import { IN_PLANE } from '../../scene/sections/clip.ts';
+import type { RayHit } from '../../spatial/queries/ray.ts';
 import { windingOf } from './solid.ts';
 
 export interface FaceMeasure {

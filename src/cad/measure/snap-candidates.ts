@@ -4,6 +4,10 @@ import { addScaled, cross, dot, subtract, type Vec3 } from '../../base/vectors.t
 import type { Drawable } from '../../graph/drawable.ts';
 import type { Geometry } from '../../graph/resources/geometry.ts';
 import { MIRRORED } from '../../kernels/layout.ts';
+import { type Blade, bladesThrough, clipByAll, clipSegment, seamOf } from '../../scene/parts/cuts.ts';
+import { sightOf } from '../../scene/parts/drawn.ts';
+import type { Polygon } from '../../scene/parts/polygons.ts';
+import { areaVector, share } from '../../scene/parts/polygons.ts';
 import { featuresOf } from '../../spatial/feature-edges.ts';
 import type { IndexedGraph } from '../../spatial/indexed-graph.ts';
 import { Planes } from '../../spatial/planes.ts';
@@ -12,10 +16,6 @@ import { type Element, ElementSearch } from '../../spatial/queries/elements.ts';
 import { exactBox, type Probe, type QueryOptions, search } from '../../spatial/queries/search.ts';
 import type { View } from '../../view/view.ts';
 import type { Viewpoint } from '../../view/viewpoint.ts';
-import { type Blade, bladesThrough, clipByAll, clipSegment, seamOf } from './cuts.ts';
-import { sightOf } from './drawn.ts';
-import type { Polygon } from './polygons.ts';
-import { areaVector, share } from './polygons.ts';
 import type { Snap } from './snap.ts';
 
 interface Aim {

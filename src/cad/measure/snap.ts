@@ -1,11 +1,11 @@
 import { checkArray, checkChoice, checkNumber, checkObject } from '../../base/arguments.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import { dot, subtract, type Vec3 } from '../../base/vectors.ts';
+import { sceneOfView } from '../../scene/parts/scene-of-view.ts';
 import type { IndexedGraph } from '../../spatial/indexed-graph.ts';
 import { castRay } from '../../spatial/queries/ray.ts';
 import type { QueryOptions } from '../../spatial/queries/search.ts';
 import type { View } from '../../view/view.ts';
-import { sceneOfView } from '../scene-of-view.ts';
 import { findCandidates } from './snap-candidates.ts';
 
 export type SnapKind = 'vertex' | 'edge' | 'face';

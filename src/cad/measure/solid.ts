@@ -6,8 +6,8 @@
 import { columnOf } from '../../base/affine.ts';
 import { addScaled, cross, dot, length, subtract } from '../../base/vectors.ts';
 import type { Drawable } from '../../graph/drawable.ts';
-import { type Copy, forEachTriangle, IDENTITY, type Shape, shapesOf } from './copies.ts';
-import { Cones } from './polygons.ts';
+import { type Copy, forEachTriangle, IDENTITY, type Shape, shapesOf } from '../../scene/parts/copies.ts';
+import { Cones } from '../../scene/parts/polygons.ts';
 
 export interface Solid {
   readonly area: number;

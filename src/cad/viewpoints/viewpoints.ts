@@ -5,12 +5,12 @@ import { sameData } from '../../base/json.ts';
 import { quaternionFromFrame } from '../../base/rotation.ts';
 import { scaled, type Vec3 } from '../../base/vectors.ts';
 import { perGraph } from '../../graph/per-graph.ts';
+import { sceneOfView } from '../../scene/parts/scene-of-view.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { sectionsOf } from '../../scene/sections/section-store.ts';
 import type { View } from '../../view/view.ts';
 import { getDisplayState, setDisplayState } from '../display/state.ts';
 import { explode, getExplosion } from '../explode.ts';
-import { sceneOfView } from '../scene-of-view.ts';
 import { type Named, Shelf } from '../shelf.ts';
 import { checkViewpoint, type Viewpoint, type ViewpointCamera, type ViewpointSection } from './viewpoint.ts';
 

@@ -53,7 +53,7 @@ export const EXHIBITS: readonly Exhibit[] = [
     text: 'A CAD assembly with properties on each part. Isolate, cut and measure it.',
     async open() {
       const { buildGearbox, GEARBOX_DIRECTION, GEARBOX_LOOK } = await import('../../../../examples/gearbox.ts');
-      const { fitView } = await import('helio-scene/cad');
+      const { fitView } = await import('helio-scene/controls');
       const scene = buildGearbox();
       const view = scene.createView();
       view.setCamera({ near: 0.01, fovY: 0.5 });

@@ -1,6 +1,6 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
 import type { NodeHandle, Scene, View } from 'helio-scene';
-import { fitView } from 'helio-scene/cad';
+import { fitView } from 'helio-scene/controls';
 import { getCamera, getSubtrees } from 'helio-scene/debug';
 import type { InspectorState } from '../../state/inspector-state.ts';
 import { extentOf } from '../extent.ts';

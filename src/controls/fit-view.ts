@@ -1,10 +1,10 @@
 import { checkNumber, checkObject } from '../base/arguments.ts';
 import { checkDirection, frameFromQuaternion, quaternionFromFrame, quaternionFromLookAt } from '../base/rotation.ts';
 import { addScaled, length, scaled, subtract, type Vec3 } from '../base/vectors.ts';
+import { type Copy, forEachCopy } from '../scene/parts/copies.ts';
+import { sceneOfView } from '../scene/parts/scene-of-view.ts';
+import type { Subtrees } from '../scene/parts/subtrees.ts';
 import type { View } from '../view/view.ts';
-import { type Copy, forEachCopy } from './measure/copies.ts';
-import { sceneOfView } from './scene-of-view.ts';
-import type { Subtrees } from './subtrees.ts';
 
 export interface FitOptions {
   /** The way to look. Default: as the camera does. */

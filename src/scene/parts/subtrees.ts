@@ -1,5 +1,5 @@
-import type { NodeHandle } from '../base/handles.ts';
-import type { Graph } from '../graph/graph.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import type { Graph } from '../../graph/graph.ts';
 
 /** A node or a list of nodes, each with all that is below it. */
 export type Subtrees = NodeHandle | ArrayLike<NodeHandle>;

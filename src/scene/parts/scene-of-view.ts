@@ -1,7 +1,7 @@
-import { invalid } from '../base/errors.ts';
-import type { IndexedGraph } from '../spatial/indexed-graph.ts';
-import type { Culler } from '../view/culler.ts';
-import { View } from '../view/view.ts';
+import { invalid } from '../../base/errors.ts';
+import type { IndexedGraph } from '../../spatial/indexed-graph.ts';
+import type { Culler } from '../../view/culler.ts';
+import { View } from '../../view/view.ts';
 
 export function sceneOfView(view: View): IndexedGraph {
   if (!(view instanceof View)) throw invalid('view', 'a view from scene.createView()', view);

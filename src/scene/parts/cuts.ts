@@ -1,6 +1,6 @@
 // What sections leave of triangles and of solids.
 import { addScaled, dot, subtract, type Vec3 } from '../../base/vectors.ts';
-import { IN_PLANE } from '../../scene/sections/clip.ts';
+import { IN_PLANE } from '../sections/clip.ts';
 import { areaVector, type Polygon } from './polygons.ts';
 
 /** Keeps the points `p` with `normal · p + offset ≥ 0`. The normal has length 1. */

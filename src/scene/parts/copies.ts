@@ -9,10 +9,10 @@ import { CORNERS, elementCount } from '../../graph/resources/geometry.ts';
 import { HIDDEN, WORLD } from '../../kernels/layout.ts';
 import type { IndexedGraph } from '../../spatial/indexed-graph.ts';
 import { ElementBvh } from '../../spatial/queries/element-bvh.ts';
-import { forEachRow, type Subtrees, topsOf } from '../subtrees.ts';
 import { type Blade, bladesThrough } from './cuts.ts';
 import { type Sight, sightOf } from './drawn.ts';
 import type { Polygon } from './polygons.ts';
+import { forEachRow, type Subtrees, topsOf } from './subtrees.ts';
 
 export interface MeasureOptions {
   /** Measures hidden parts too, and what sections cut away. */
