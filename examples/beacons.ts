@@ -78,7 +78,7 @@ export function createGame(range = 45) {
     light: { type: 'directional', intensity: 2, castShadow: true },
   });
   scene.lookAt(sun, [0, 0, 0]);
-  const streamer = createStreamer(scene, { workers: 0, keepFor: 1000 });
+  const streamer = createStreamer(scene, { workers: 0, keepForMs: 1000 });
   const meadow = addMeadow(scene, streamer, range);
   const { knight, sword } = buildKnight(scene);
   const sparks = createSparks(scene);
@@ -116,8 +116,8 @@ export function createGame(range = 45) {
       meadow.kindle(trigger);
       sparks.burst(trigger, 24);
     }
-    const { shown } = streamer.update(view);
-    return { x, z, beacons: meadow.lit.size, sparks: sparks.pool.count, cells: shown };
+    const { cellsShown } = streamer.update(view);
+    return { x, z, beacons: meadow.lit.size, sparks: sparks.pool.count, cells: cellsShown };
   }
 
   return {

@@ -1,7 +1,7 @@
 // A fleet that lives in bitECS, and is drawn from a scene. Each ship has a turret; only the patrols move.
 import { addComponent, addEntity, createRelation, createWorld, getRelationTargets, query } from 'bitecs';
 import { boxGeometry, Scene } from 'helio-scene';
-import { EntityMirror } from 'helio-scene/ecs';
+import { createEntityMirror } from 'helio-scene/ecs';
 
 const CAPACITY = 4096;
 const floats = (fill = 0) => new Float32Array(CAPACITY).fill(fill);
@@ -15,7 +15,7 @@ export function buildFleet(ships: number, patrols: number) {
   const ChildOf = createRelation({ exclusive: true, autoRemoveSubject: true });
 
   const scene = new Scene();
-  const mirror = new EntityMirror(scene, {
+  const mirror = createEntityMirror(scene, {
     position: [Position.x, Position.y, Position.z],
     parent: (entity) => getRelationTargets(world, entity, ChildOf)[0],
     mesh: Shape.mesh,

@@ -40,8 +40,8 @@ requestAnimationFrame(function frame() {
   controls.update((now - last) / 1000);
   last = now;
   if (renderer.needsRender(view)) {
-    const { instances, bytesUploaded } = renderer.render(view);
-    frameOutput.textContent = `Day ${day}: ${instances} rows drawn, ${bytesUploaded} bytes uploaded`;
+    const { instanceCount, bytesUploaded } = renderer.render(view);
+    frameOutput.textContent = `Day ${day}: ${instanceCount} rows drawn, ${bytesUploaded} bytes uploaded`;
   }
   requestAnimationFrame(frame);
 });

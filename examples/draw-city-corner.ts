@@ -39,8 +39,8 @@ async function frame(title: string) {
   note('renderer.render  instances uploaded', renderer.stats.instancesUploaded);
   note('                 bytes uploaded', renderer.stats.bytesUploaded);
   note('                 shadow maps drawn', renderer.stats.shadowMapsDrawn);
-  note('                 draws', renderer.stats.draws);
-  note('                 triangles', renderer.stats.triangles);
+  note('                 draws', renderer.stats.drawCount);
+  note('                 triangles', renderer.stats.triangleCount);
   return image;
 }
 

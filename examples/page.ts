@@ -19,8 +19,8 @@ const view = viewCityCorner(scene);
 const frame = (milliseconds: number) => {
   scene.setPosition(car, [-2.4, RIDE_HEIGHT, ((milliseconds * 0.008 + 40) % 80) - 60]);
   const { transformsUpdated } = scene.update();
-  const { draws, bytesUploaded } = renderer.render(view);
-  caption.textContent = `${transformsUpdated} nodes moved, ${draws} draws, ${bytesUploaded} bytes uploaded`;
+  const { drawCount, bytesUploaded } = renderer.render(view);
+  caption.textContent = `${transformsUpdated} nodes moved, ${drawCount} draws, ${bytesUploaded} bytes uploaded`;
   requestAnimationFrame(frame);
 };
 await renderer.prepare(view);

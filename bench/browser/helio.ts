@@ -52,7 +52,7 @@ export const helio =
         renderer.render(view);
       },
       finish: () => renderer.device.queue.onSubmittedWorkDone(),
-      counts: () => ({ draws: renderer.stats.draws, triangles: renderer.stats.triangles }),
+      counts: () => ({ draws: renderer.stats.drawCount, triangles: renderer.stats.triangleCount }),
       dispose() {
         renderer.dispose();
         scene.dispose();

@@ -52,8 +52,8 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
   let [objectsLoaded, pending] = [0, 0];
   const streamer = createStreamer(scene, {
     memoryBudget,
-    keepFor: KEEP_MS,
-    onError: ({ error }) => faults.add(error.message),
+    keepForMs: KEEP_MS,
+    onError: (error) => faults.add(error.message),
   });
   const levels = new Map<number, number>();
   const layer = await streamer.addTileset(url, {
@@ -71,7 +71,7 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
     const target = [x - 500 * Math.sin(angle), 0, z + 500 * Math.cos(angle)];
     view.setCamera({ position: [x, ALTITUDE, z], target });
   };
-  const measure = (): Memory => ({ counted: streamer.stats.bytes, retained: retained(), nodes: scene.nodeCount });
+  const measure = (): Memory => ({ counted: streamer.stats.bytesUsed, retained: retained(), nodes: scene.nodeCount });
   const rest = async (): Promise<Memory> => {
     // One frame with no view, so that what is chosen does not depend on where the camera came from.
     streamer.update([]);
@@ -113,8 +113,8 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
       frameMs.push(performance.eventLoopUtilization(before).active);
 
       checkCover();
-      pending += streamer.stats.pending / (LAPS * flightFrames);
-      peak.counted = Math.max(peak.counted, streamer.stats.bytes);
+      pending += streamer.stats.cellsPending / (LAPS * flightFrames);
+      peak.counted = Math.max(peak.counted, streamer.stats.bytesUsed);
       peak.nodes = Math.max(peak.nodes, scene.nodeCount);
       if (frame % Math.ceil(flightFrames / COLLECTIONS_A_LAP) > 0) continue;
       view.cull();
@@ -122,7 +122,7 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
     }
     rests.push(await rest());
   }
-  if (streamer.stats.workers === 0) faults.add('no worker started');
+  if (streamer.stats.workerCount === 0) faults.add('no worker started');
   if (Math.max(peak.counted, peak.retained) > memoryBudget) faults.add('the memory budget was passed');
   if (rests.some(({ nodes }) => nodes !== rests[0].nodes)) faults.add('the scene did not return to its first nodes');
   if (rests.some((each) => each.retained > rests[0].retained + MOST_GROWTH)) {

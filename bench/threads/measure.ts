@@ -71,7 +71,7 @@ export async function measureThreads(job: ThreadsJob, watchMemory: () => () => n
   const rootMs = time((frame) => scene.setPosition(handles[0], [Math.sin(frame), 0, 0]), update, world.count);
   const look = (frame: number): number => cull(view, { ...world.camera, ...cameraAt(world, frame) });
   const cullMs = time(() => {}, look, 1);
-  const workerShare = threads ? threads.stats.workerTasks / Math.max(threads.stats.tasks, 1) : 0;
+  const workerShare = threads ? threads.stats.workerTaskCount / Math.max(threads.stats.taskCount, 1) : 0;
   return { allMs, rootMs, cullMs, bytesPerNode, workerShare, digest, faults };
 }
 

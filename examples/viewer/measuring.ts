@@ -79,7 +79,7 @@ export function addMeasuring(viewer: Viewer): void {
   }
 
   const snapAt = ({ offsetX, offsetY }: MouseEvent): Snap | null =>
-    snap(viewer.model.view, offsetX, offsetY, tool === 'distance' || tool === 'angle' ? {} : { radius: 0 });
+    snap(viewer.model.view, offsetX, offsetY, tool === 'distance' || tool === 'angle' ? {} : { pixelTolerance: 0 });
 
   function choose(name: string): void {
     [tool, taken, hovered] = [name, [], null];

@@ -1,6 +1,6 @@
 // The assembly's tree, or the results of a search. Only open branches have rows, so the model may be of any size.
 import type { NodeHandle } from 'helio-scene';
-import { getDisplay, hide, highlight, searchNodes, sectionsOf, show } from 'helio-scene/cad';
+import { getDisplayMode, hide, highlight, searchNodes, sectionsOf, show } from 'helio-scene/cad';
 import { byId, make, refill } from './dom.ts';
 import type { Viewer } from './viewer.ts';
 
@@ -27,7 +27,7 @@ export function addTree(viewer: Viewer): void {
 
   function rowOf(node: NodeHandle, depth: number, isSelected: boolean): HTMLElement {
     const { scene } = viewer;
-    const [name, display] = [viewer.nameOf(node), getDisplay(scene, node)];
+    const [name, display] = [viewer.nameOf(node), getDisplayMode(scene, node)];
     const twist = make('button', { className: 'twist', ariaLabel: `Open ${name}` }, '›');
     twist.disabled = found !== null || scene.getChildren(node).length === 0;
     twist.ariaExpanded = String(opened.has(node));

@@ -1,6 +1,6 @@
 // What the panels share. They keep no copy of the scene: after any change, each reads what it shows anew.
 import type { NodeHandle, Scene, View } from 'helio-scene';
-import { type FitOptions, fitView, getType, highlight } from 'helio-scene/cad';
+import { type FitViewOptions, fitView, getType, highlight } from 'helio-scene/cad';
 import { createOrbitControls, type OrbitControls } from 'helio-scene/controls';
 
 const SELECTED = [1, 0.72, 0.05, 0.45];
@@ -69,7 +69,7 @@ export class Viewer extends EventTarget {
   }
 
   /** To the selection, or else to all that shows. */
-  fit(options?: FitOptions): void {
+  fit(options?: FitViewOptions): void {
     const { view, controls } = this.model;
     this.sizeView();
     const target = fitView(view, this.chosen.length > 0 ? this.chosen : null, options);

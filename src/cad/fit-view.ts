@@ -6,7 +6,7 @@ import { type Copy, forEachCopy } from './measure/copies.ts';
 import { sceneOfView } from './scene-of-view.ts';
 import type { Subtrees } from './subtrees.ts';
 
-export interface FitOptions {
+export interface FitViewOptions {
   /** The way to look. Default: as the camera does. */
   direction?: ArrayLike<number>;
   /** With `direction`. Default: +Y. */
@@ -21,7 +21,7 @@ type Frame = readonly ArrayLike<number>[];
  * Moves the view's camera so that some parts, or for null the scene, fill the picture. It goes by what is drawn of them,
  * or if nothing is, by all of them. Returns the point for orbit controls to circle; with no mesh, null, and nothing moves.
  */
-export function fitView(view: View, nodes: Subtrees | null, options: FitOptions = {}): Vec3 | null {
+export function fitView(view: View, nodes: Subtrees | null, options: FitViewOptions = {}): Vec3 | null {
   const scene = sceneOfView(view);
   const { direction, up, margin = 0.05 } = checkObject('options', options);
   const fill = 1 - 2 * checkNumber('margin', margin, 0, 0.45);

@@ -3,7 +3,7 @@ export { sectionsOf } from '../scene/sections/section-store.ts';
 export { type ColorByOptions, colorBy, getLegend, type Legend } from './coloring/color-by.ts';
 export type { LegendEntry } from './coloring/legend.ts';
 export {
-  getDisplay,
+  getDisplayMode,
   ghost,
   type HighlightOptions,
   hide,
@@ -16,7 +16,7 @@ export {
 export type { DisplayMode } from './display/display.ts';
 export { type DisplayState, getDisplayState, setDisplayState } from './display/state.ts';
 export { type ExplodeOptions, type Explosion, explode, getExplosion } from './explode.ts';
-export { type FitOptions, fitView } from './fit-view.ts';
+export { type FitViewOptions, fitView } from './fit-view.ts';
 export { type AreaMeasure, measureArea, measureVolume, type VolumeMeasure } from './measure/area-and-volume.ts';
 export { type Clearance, measureClearance } from './measure/clearance.ts';
 export type { MeasureOptions } from './measure/copies.ts';

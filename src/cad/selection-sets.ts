@@ -3,10 +3,10 @@ import type { NodeHandle } from '../base/handles.ts';
 import type { Graph } from '../graph/graph.ts';
 import { perGraph } from '../graph/per-graph.ts';
 import type { Scene } from '../scene/scene.ts';
-import { checkIds, idsOf, type Named, nodesOf, Shelf } from './shelf.ts';
+import { checkIds, idsOf, type NamedStore, nodesOf, Shelf } from './shelf.ts';
 
 /** Named lists of nodes. A node that is destroyed is left out, until an undo or a re-import brings its id back. */
-export interface SelectionSets extends Named {
+export interface SelectionSets extends NamedStore {
   /** A copy of the set's live nodes, in the order in which they joined; null if there is no such set. */
   get(name: string): Int32Array | null;
   /** Makes the set, in place of any of that name. It may be empty. */

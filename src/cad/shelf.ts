@@ -8,7 +8,7 @@ import type { ResourceKindName } from '../graph/references.ts';
 import { Resources } from '../graph/resources/resources.ts';
 
 /** Things that are kept by name, saved with the scene, and undone with its transactions. */
-export interface Named {
+export interface NamedStore {
   /** Oldest first. */
   names(): string[];
   has(name: string): boolean;
@@ -23,7 +23,7 @@ interface Entry<Value> {
   readonly value: Value;
 }
 
-export class Shelf<Value extends object> implements Named {
+export class Shelf<Value extends object> implements NamedStore {
   protected readonly graph: Graph;
   private readonly table: Resources<Entry<Value>, Entry<Value>>;
   private readonly check: (value: Value) => Value;

@@ -27,9 +27,9 @@ export async function readTileset(
   const failures = new Map<string, Error>();
   const streamer = createStreamer(scene, {
     memoryBudget: MEMORY_BUDGET,
-    frameBudget: 50,
-    retryDelay: 100,
-    onError: ({ cell, error }) => failures.set(cell, error),
+    frameBudgetMs: 50,
+    retryDelayMs: 100,
+    onError: (error, { cell }) => failures.set(cell, error),
   });
   try {
     const { node, bounds } = await streamer.addTileset(path, {
@@ -48,12 +48,12 @@ export async function readTileset(
     const view = scene.createView();
     view.setCamera({ projection: 'orthographic', position, height: length(diagonal) || 1 });
     if (size) view.setViewport(size.width, Math.max(size.width, size.height));
-    const { shown, failed, overBudget } = await streamer.settle(view);
+    const { cellsShown, cellsFailed, overBudgetCount } = await streamer.settle(view);
     view.dispose();
     const [first] = failures.values();
-    if (failed > 0 && shown === 0) throw first;
-    if (failed > 0) warn(first.message + (failed > 1 ? ` (and ${failed - 1} more tiles failed)` : ''));
-    if (overBudget > 0) warn('the tileset takes over 1 GiB, so its finest tiles are left out');
+    if (cellsFailed > 0 && cellsShown === 0) throw first;
+    if (cellsFailed > 0) warn(first.message + (cellsFailed > 1 ? ` (and ${cellsFailed - 1} more tiles failed)` : ''));
+    if (overBudgetCount > 0) warn('the tileset takes over 1 GiB, so its finest tiles are left out');
 
     // The copies share the resources of the originals, and keep them when the streamer goes.
     const parent = scene.createNode({ name: scene.getName(node) });

@@ -6,7 +6,7 @@ import { type Controls, type ControlsOptions, isStill, partOf, SmoothedControls 
 import type { Motion } from './gestures.ts';
 import { turned } from './heading.ts';
 
-export interface FlyOptions extends ControlsOptions {
+export interface FlyControlsOptions extends ControlsOptions {
   /** In world units a second, while a key is held. Default: 5. */
   speed?: number;
 }
@@ -33,7 +33,7 @@ const SHIFT_BOOST = 4;
 const SECONDS_PER_GESTURE = 2;
 
 /** Lets the user of `element` look about and fly with the view's camera. The horizon stays level. */
-export function createFlyControls(view: View, element: HTMLElement, options: FlyOptions = {}): FlyControls {
+export function createFlyControls(view: View, element: HTMLElement, options: FlyControlsOptions = {}): FlyControls {
   return new Fly(view, element, options);
 }
 
@@ -42,7 +42,7 @@ class Fly extends SmoothedControls implements FlyControls {
   /** Seconds of flight that the keys have asked for: to the right, along `up`, and forwards. */
   private flight: Vec3 = [0, 0, 0];
 
-  constructor(view: View, element: HTMLElement, options: FlyOptions) {
+  constructor(view: View, element: HTMLElement, options: FlyControlsOptions) {
     const { speed = 5 } = checkObject('options', options);
     checkPositive('speed', speed);
     super(view, element, options, [FORWARD, BACK, LEFT, RIGHT, RISE, SINK, TURN_LEFT, TURN_RIGHT].flat());

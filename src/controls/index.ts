@@ -1,5 +1,5 @@
 export type { Controls, ControlsOptions } from './controls.ts';
-export type { FlyControls, FlyOptions } from './fly.ts';
+export type { FlyControls, FlyControlsOptions } from './fly.ts';
 export { createFlyControls } from './fly.ts';
-export type { OrbitControls, OrbitOptions } from './orbit.ts';
+export type { OrbitControls, OrbitControlsOptions } from './orbit.ts';
 export { createOrbitControls } from './orbit.ts';

@@ -7,7 +7,7 @@ import { type Controls, type ControlsOptions, checkView, isStill, SmoothedContro
 import type { Motion } from './gestures.ts';
 import { clamp, QUARTER_TURN, turned } from './heading.ts';
 
-export interface OrbitOptions extends ControlsOptions {
+export interface OrbitControlsOptions extends ControlsOptions {
   /** Default: the point of the line of sight that is nearest to the origin, or 1 ahead if that is not in front. */
   target?: ArrayLike<number>;
   /** From the target; for an orthographic camera, the picture's height. Default: 0.001 and `Infinity`. */
@@ -41,7 +41,11 @@ const KEY_ZOOM_PER_SECOND = 1.5;
 const FURTHEST = 1e18;
 
 /** Lets the user of `element` circle the view's camera about a point, slide it and zoom. */
-export function createOrbitControls(view: View, element: HTMLElement, options: OrbitOptions = {}): OrbitControls {
+export function createOrbitControls(
+  view: View,
+  element: HTMLElement,
+  options: OrbitControlsOptions = {},
+): OrbitControls {
   return new Orbit(view, element, options);
 }
 
@@ -51,7 +55,7 @@ class Orbit extends SmoothedControls implements OrbitControls {
   private readonly distances: [number, number];
   private readonly elevations: [number, number];
 
-  constructor(view: View, element: HTMLElement, options: OrbitOptions) {
+  constructor(view: View, element: HTMLElement, options: OrbitControlsOptions) {
     const { minDistance = 0.001, maxDistance = Infinity } = checkObject('options', options);
     const { minElevation = -QUARTER_TURN, maxElevation = QUARTER_TURN } = options;
     checkPositive('minDistance', minDistance);

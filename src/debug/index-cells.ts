@@ -9,7 +9,7 @@ import { type Frustum, frustumVolume } from '../spatial/queries/volumes.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
 import { stagesOf } from './insides.ts';
 
-export interface IndexCellOptions {
+export interface IndexCellsOptions {
   /** 0, the default, gives the cells that hold nodes; 1 those that hold such cells; and so on. */
   level?: number;
   /** Leaves out the cells that are wholly outside. */
@@ -23,7 +23,7 @@ export interface IndexCells {
   /** For each cell: 1 in a static index, 2 in a dynamic one. */
   kinds: Uint8Array;
   /** The number of levels of the tallest index. */
-  levels: number;
+  levelCount: number;
 }
 
 const kindOf = (tree: BoxTree | null): number => (tree === null ? 0 : tree.kind === 'static' ? 1 : 2);
@@ -51,7 +51,7 @@ export function getWorldBoxes(scene: Scene, nodes: ArrayLike<NodeHandle>): Float
 }
 
 /** The cells at one level of every index, those of detached chunks too. */
-export function getIndexCells(scene: Scene, options: IndexCellOptions = {}): IndexCells {
+export function getIndexCells(scene: Scene, options: IndexCellsOptions = {}): IndexCells {
   const { level = 0, within } = checkObject('options', options);
   checkInteger('level', level, 0);
   const volume = within === undefined ? null : frustumVolume(within);
@@ -89,7 +89,7 @@ export function getIndexCells(scene: Scene, options: IndexCellOptions = {}): Ind
       }
     }
   }
-  return { boxes: new Float64Array(boxes), kinds: new Uint8Array(kinds), levels };
+  return { boxes: new Float64Array(boxes), kinds: new Uint8Array(kinds), levelCount: levels };
 }
 
 /** A root has no entry above it that would hold its box. */

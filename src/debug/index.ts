@@ -1,9 +1,9 @@
 export { type CameraState, getCamera } from './camera.ts';
 export { type ComponentKind, getComponentKinds, getFailure } from './components.ts';
 export { type GroupBoxes, getGroupBoxes } from './group-boxes.ts';
-export { getIndexCells, getIndexKinds, getWorldBoxes, type IndexCellOptions, type IndexCells } from './index-cells.ts';
-export { getLevels, type Levels } from './levels.ts';
-export { getLinks, type Links } from './links.ts';
+export { getIndexCells, getIndexKinds, getWorldBoxes, type IndexCells, type IndexCellsOptions } from './index-cells.ts';
+export { getLevels, type LodLevels } from './levels.ts';
+export { getLinks, type NodeLinks } from './links.ts';
 export { getMemory, type SceneMemory } from './memory.ts';
 export { type Coat, paintNodes } from './paint.ts';
 export { createProfiler, type FrameProfile, type Profiler } from './profiler.ts';

@@ -2,14 +2,14 @@ import type { View } from '../view/view.ts';
 import { cullerOf } from './insides.ts';
 
 /** The visibility list, and the level of detail that was chosen for each of its nodes. */
-export interface Levels {
+export interface LodLevels {
   nodes: Int32Array;
   /** 0 is the full mesh. −1 is the root of a chunk that is drawn as its proxy. */
   levels: Int8Array;
 }
 
 /** Culls first, if anything has changed. */
-export function getLevels(view: View): Levels {
+export function getLevels(view: View): LodLevels {
   const culler = cullerOf(view);
   culler.refresh();
   const { handles, meshRenderers } = culler.workshop.graph;

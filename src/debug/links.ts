@@ -3,7 +3,7 @@ import type { Scene } from '../scene/scene.ts';
 import { stagesOf } from './insides.ts';
 
 /** Steps through a scene's tree one node at a time, where `getChildren` would copy a list. */
-export interface Links {
+export interface NodeLinks {
   /** For null, the first root. */
   firstChild(node: NodeHandle | null): NodeHandle | null;
   nextSibling(node: NodeHandle): NodeHandle | null;
@@ -12,7 +12,7 @@ export interface Links {
 }
 
 /** The links stay true as the scene changes. */
-export function getLinks(scene: Scene): Links {
+export function getLinks(scene: Scene): NodeLinks {
   const { graph } = stagesOf(scene);
   const { handles, hierarchy } = graph;
   return {

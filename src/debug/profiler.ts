@@ -13,7 +13,7 @@ const CULL_TIMES = ['visibilityMs', 'lodMs', 'queueMs', 'lightMs', 'shadowMs'] a
 /** The work that is counted for the scene, whichever view it was for. */
 interface SceneWork {
   /** Calls of `scene.update`. */
-  updates: number;
+  updateCount: number;
   scriptsMs: number;
   animationMs: number;
   physicsMs: number;
@@ -25,14 +25,14 @@ interface SceneWork {
   transformsUpdated: number;
   boundsUpdated: number;
   /** Frames that `renderer.render` drew of any view of the scene. */
-  renders: number;
+  renderCount: number;
   /** Their time on the CPU, less the updates and culls that they ran. */
   renderMs: number;
 }
 
 /** What was done between two takes. Times and the scene's counts are sums; a view's counts are of its last cull. */
 export interface FrameProfile extends SceneWork, ViewStats {
-  culls: number;
+  cullCount: number;
   /** Who found what the view sees. With `'gpu'`, the view's times and counts are of the share that the CPU keeps. */
   culling: 'cpu' | 'gpu';
 }
@@ -46,7 +46,7 @@ export interface Profiler {
 }
 
 const noWork = (): SceneWork => ({
-  updates: 0,
+  updateCount: 0,
   scriptsMs: 0,
   animationMs: 0,
   physicsMs: 0,
@@ -55,7 +55,7 @@ const noWork = (): SceneWork => ({
   indexMs: 0,
   transformsUpdated: 0,
   boundsUpdated: 0,
-  renders: 0,
+  renderCount: 0,
   renderMs: 0,
 });
 
@@ -66,9 +66,9 @@ export function createProfiler(scene: Scene): Profiler {
   return new Account(graph, graph.plugs.meter as SharedMeter);
 }
 
-type Culls = ViewStats & Pick<FrameProfile, 'culls' | 'culling'>;
+type Culls = ViewStats & Pick<FrameProfile, 'cullCount' | 'culling'>;
 
-const noCulls = (culling: Culls['culling']): Culls => ({ ...emptyViewStats(), culls: 0, culling });
+const noCulls = (culling: Culls['culling']): Culls => ({ ...emptyViewStats(), cullCount: 0, culling });
 
 class Account implements Profiler {
   work = noWork();
@@ -86,7 +86,7 @@ class Account implements Profiler {
   addCull(culler: Culler): void {
     const sum = this.cullsOf(culler)['roster' in culler ? 'gpu' : 'cpu'];
     const before = CULL_TIMES.map((name) => sum[name]);
-    Object.assign(sum, culler.stats).culls++;
+    Object.assign(sum, culler.stats).cullCount++;
     for (const [i, name] of CULL_TIMES.entries()) sum[name] += before[i];
   }
 
@@ -94,11 +94,11 @@ class Account implements Profiler {
     if (!this.meter.accounts.includes(this)) throw new HelioError('DISPOSED', 'the profiler was disposed of');
     const own = view === undefined ? null : this.cullsOf(cullerOf(view));
     // A tool's own cull of a view that the GPU culls is no part of the frame.
-    if (own) own.last = own.gpu.culls > 0 ? own.gpu : own.cpu.culls > 0 ? own.cpu : own.last;
+    if (own) own.last = own.gpu.cullCount > 0 ? own.gpu : own.cpu.cullCount > 0 ? own.cpu : own.last;
     const profile = { ...this.work, ...(own?.last ?? noCulls('cpu')) };
     this.work = noWork();
     for (const sum of own ? [own.cpu, own.gpu] : []) {
-      sum.culls = 0;
+      sum.cullCount = 0;
       for (const name of CULL_TIMES) sum[name] = 0;
     }
     return profile;
@@ -131,7 +131,7 @@ class SharedMeter implements Meter {
   lap(part: Parameters<Meter['lap']>[0]): void {
     const now = performance.now();
     for (const { work } of this.accounts) {
-      if (part === null) work.updates++;
+      if (part === null) work.updateCount++;
       else work[part] += now - this.lapStart;
     }
     this.lapStart = now;
@@ -155,7 +155,7 @@ class SharedMeter implements Meter {
   rendering(starts: boolean): void {
     const now = performance.now();
     for (const { work } of starts ? [] : this.accounts) {
-      work.renders++;
+      work.renderCount++;
       work.renderMs += Math.max(now - this.renderStart, 0);
     }
     this.renderStart = now;

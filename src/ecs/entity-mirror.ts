@@ -29,10 +29,10 @@ export interface EntityColumns {
 
 /** What one call did to the scene. */
 export interface MirrorStats {
-  created: number;
-  destroyed: number;
+  nodesCreated: number;
+  nodesDestroyed: number;
   /** Entities whose parent, mesh, material or visibility was copied, new ones too. */
-  relinked: number;
+  nodesRelinked: number;
   /** Positions, quaternions and scales. */
   vectorsCopied: number;
 }
@@ -53,6 +53,11 @@ function grown(array: Int32Array, length: number): Int32Array {
  * Keeps a node for each entity of any ECS that has arrays. A value is copied only when it has changed
  * in the ECS, so what stands still stays in the static index, and costs no upload.
  */
+export function createEntityMirror(scene: Scene, columns: EntityColumns): EntityMirror {
+  return new EntityMirror(scene, columns);
+}
+
+/** The nodes that stand for the entities of an ECS. `createEntityMirror` makes one. */
 export class EntityMirror {
   private readonly scene: Scene;
   private readonly columns: EntityColumns;
@@ -70,6 +75,7 @@ export class EntityMirror {
   private tracker: ChangeTracker | null = null;
   private disposed = false;
 
+  /** @internal */
   constructor(scene: Scene, columns: EntityColumns) {
     if (!(scene instanceof Scene)) throw invalid('scene', 'a Scene', scene);
     this.scene = scene;
@@ -186,7 +192,7 @@ export class EntityMirror {
     copiers[2].commit(nodes, (changed, values) => scene.setScales(changed, values));
     const destroyed = this.destroy([...doomed.values()].filter((node) => scene.has(node)));
     const vectorsCopied = copiers.reduce((sum, { changed }) => sum + changed.length, 0);
-    return { created: fresh.size, destroyed, relinked: relinked.length, vectorsCopied };
+    return { nodesCreated: fresh.size, nodesDestroyed: destroyed, nodesRelinked: relinked.length, vectorsCopied };
   }
 
   private parentOf(entity: number): number {

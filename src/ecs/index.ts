@@ -1,3 +1,3 @@
-export { type EntityColumns, EntityMirror, type MirrorStats } from './entity-mirror.ts';
-export { type Components, type Instance, type LocalTransform, SceneGraph } from './scene-graph.ts';
+export { createEntityMirror, type EntityColumns, type EntityMirror, type MirrorStats } from './entity-mirror.ts';
+export { type LocalTransform, SceneGraph, type SceneGraphComponents, type SceneGraphInstance } from './scene-graph.ts';
 export type { VectorColumn } from './vector-copier.ts';

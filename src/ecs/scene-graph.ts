@@ -22,7 +22,7 @@ export interface LocalTransform {
 }
 
 /** One item per node in each. They are referred to, not copied, so an edit shows in the next call. */
-export interface Components {
+export interface SceneGraphComponents {
   /** −1 for a root. A child may come before its parent. */
   parent: ArrayLike<number>;
   local: ArrayLike<LocalTransform>;
@@ -33,7 +33,7 @@ export interface Components {
   visible: ArrayLike<number>;
 }
 
-export interface Instance {
+export interface SceneGraphInstance {
   node: number;
   meshId: number;
   materialId: number;
@@ -48,9 +48,9 @@ const UNIT = [1, 1, 1];
 
 /** Reads the flat arrays of an entity-component system as a tree, on the same kernels as `Scene`. */
 export class SceneGraph {
-  private components: Components;
+  private components: SceneGraphComponents;
   /** The arrays of a graph that was made with `new`. */
-  private own: { [Field in keyof Components]: Components[Field][number][] } | null;
+  private own: { [Field in keyof SceneGraphComponents]: SceneGraphComponents[Field][number][] } | null;
   private readonly capacity: number;
   // Node `i` is in row `i + 1`.
   private readonly rows: Rows;
@@ -73,7 +73,7 @@ export class SceneGraph {
     this.worlds = new WorldMatrices(machine, this.rows, this.hierarchy, this.poses);
   }
 
-  static fromComponents(components: Components, options?: SceneOptions): SceneGraph {
+  static fromComponents(components: SceneGraphComponents, options?: SceneOptions): SceneGraph {
     const { parent, local, meshId, materialId, visible } = checkObject('components', components);
     const graph = new SceneGraph(checkLengths(components), options);
     graph.components = { parent, local, meshId, materialId, visible };
@@ -116,11 +116,11 @@ export class SceneGraph {
   }
 
   /** Each visible node that has a mesh, in topological order. */
-  flatten(): Instance[] {
+  flatten(): SceneGraphInstance[] {
     const { meshId, materialId, visible } = this.components;
     const order = this.order();
     const all = this.compute(order);
-    const instances: Instance[] = [];
+    const instances: SceneGraphInstance[] = [];
     for (const node of order) {
       if (!visible[node] || !(meshId[node] >= 0)) continue;
       const world = all.subarray(node * 16, node * 16 + 16);
@@ -180,7 +180,7 @@ export class SceneGraph {
 }
 
 /** Returns the number of nodes. */
-function checkLengths(components: Components): number {
+function checkLengths(components: SceneGraphComponents): number {
   for (const field of FIELDS) {
     const values: unknown = components[field];
     if (!isList(values) || values.length !== components.parent.length) {

@@ -6,7 +6,7 @@ import type { MeshVariant } from '../graph/resources/mesh.ts';
 import type { Scene } from './scene.ts';
 
 /** The names of the material variants of the meshes in a node's subtree; for a copy of a file, in the file's order. */
-export function listVariants(scene: Scene, node: NodeHandle): string[] {
+export function getVariants(scene: Scene, node: NodeHandle): string[] {
   const lists = new Set(variedBelow(scene, node).map(({ variants }) => variants));
   return [...new Set([...lists].flat().map(({ name }) => name))];
 }
@@ -16,8 +16,8 @@ export function listVariants(scene: Scene, node: NodeHandle): string[] {
  * nodes' mesh renderers, for the primitives that any variant changes, so other copies keep their looks.
  */
 export function setVariant(scene: Scene, node: NodeHandle, name: string | null): void {
-  if (name !== null && !listVariants(scene, node).includes(checkString('name', name))) {
-    const known = listVariants(scene, node).slice(0, 16).map(quote).join(', ') || 'none';
+  if (name !== null && !getVariants(scene, node).includes(checkString('name', name))) {
+    const known = getVariants(scene, node).slice(0, 16).map(quote).join(', ') || 'none';
     const place = quote(scene.getPath(node));
     throw new HelioError('INVALID_ARGUMENT', `${place} has no variant named ${quote(name)}; it has ${known}`);
   }

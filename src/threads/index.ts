@@ -1,1 +1,1 @@
-export { startThreads, type ThreadOptions, type ThreadStats, type Threads, type ThreadsFallback } from './threads.ts';
+export { startThreads, type Threads, type ThreadsFallback, type ThreadsOptions, type ThreadsStats } from './threads.ts';

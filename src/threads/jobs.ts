@@ -21,7 +21,7 @@ const LINE_WORDS = 16;
 
 /** Runs one job after another, on this thread and a crew. It follows the heap from one shared memory to the next. */
 export class Jobs {
-  readonly stats = { tasks: 0, workerTasks: 0, stalls: 0 };
+  readonly stats = { taskCount: 0, workerTaskCount: 0, stallCount: 0 };
   /** The job's words. Its maker writes those of its own kind, after the last growth of the heap. */
   readonly record: Column<Int32Array>;
   /** A stack item's room for each task. */
@@ -82,8 +82,8 @@ export class Jobs {
       this.leaveStalled();
       return false;
     }
-    this.stats.tasks += this.taskCount;
-    this.stats.workerTasks += this.taskCount - own;
+    this.stats.taskCount += this.taskCount;
+    this.stats.workerTaskCount += this.taskCount - own;
     return true;
   }
 
@@ -111,7 +111,7 @@ export class Jobs {
   /** A worker that seems dead may only be slow, and write long after. So the scene leaves it the old memory. */
   private leaveStalled(): void {
     this.crew.end();
-    if (++this.stats.stalls >= TUNING.mostStalls) this.giveUp(`it stalled ${this.stats.stalls} times`);
+    if (++this.stats.stallCount >= TUNING.mostStalls) this.giveUp(`it stalled ${this.stats.stallCount} times`);
     try {
       moveToMemory(this.machine, this.isOpen ? 'shared' : 'own');
     } catch {

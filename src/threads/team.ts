@@ -13,7 +13,7 @@ import { TUNING } from './tuning.ts';
 
 /** Why a scene runs on one thread. */
 export interface ThreadsFallback {
-  readonly reason: 'no-workers' | 'not-isolated' | 'no-simd' | 'no-memory' | 'worker-failed' | 'disposed';
+  readonly reason: 'no-workers' | 'not-cross-origin-isolated' | 'no-simd' | 'no-memory' | 'worker-failed' | 'disposed';
   /** For a person. It may be reworded. */
   readonly message: string;
 }

@@ -8,7 +8,7 @@ import { DISPOSED, Team, type ThreadsFallback } from './team.ts';
 export type { ThreadsFallback };
 
 /** How many workers to start, and from where. */
-export interface ThreadOptions {
+export interface ThreadsOptions {
   /** Threads besides the calling one, from 0 to 64. The default is one fewer than the cores, and at most 3. */
   workers?: number;
   /** Where `threads-worker.js` is served from, for a bundler that does not follow it. */
@@ -16,13 +16,13 @@ export interface ThreadOptions {
 }
 
 /** Counts since `startThreads`. */
-export interface ThreadStats {
+export interface ThreadsStats {
   /** The pieces that updates and culls were split into. Small ones are not split. */
-  tasks: number;
+  taskCount: number;
   /** Those of them that workers did. The calling thread did the rest. */
-  workerTasks: number;
+  workerTaskCount: number;
   /** How often a worker held a task for a second, so that the work was done again without it. */
-  stalls: number;
+  stallCount: number;
 }
 
 /** A fifth or so of a full update stays on one thread, so each further worker gains little. */
@@ -31,17 +31,17 @@ const DEFAULT_MOST_WORKERS = 3;
 /** The workers of one scene, or the reason why it has none. `startThreads` makes it. */
 export class Threads {
   /** The object is reused. */
-  readonly stats: Readonly<ThreadStats>;
+  readonly stats: Readonly<ThreadsStats>;
   private readonly outcome: Team | ThreadsFallback;
 
   /** @internal */
   constructor(outcome: Team | ThreadsFallback) {
     this.outcome = outcome;
-    this.stats = outcome instanceof Team ? outcome.jobs.stats : { tasks: 0, workerTasks: 0, stalls: 0 };
+    this.stats = outcome instanceof Team ? outcome.jobs.stats : { taskCount: 0, workerTaskCount: 0, stallCount: 0 };
   }
 
   /** How many are ready for work now, besides the calling thread. */
-  get workers(): number {
+  get workerCount(): number {
     return this.outcome instanceof Team ? this.outcome.jobs.crew.joined : 0;
   }
 
@@ -60,7 +60,7 @@ export class Threads {
  * Has workers share the large updates and culls of a scene, in place of any that it had. The results stay the same, bit
  * for bit. The scene can be used while they start, and where they cannot, it stays on one thread and `fallback` says why.
  */
-export async function startThreads(scene: Scene, options: ThreadOptions = {}): Promise<Threads> {
+export async function startThreads(scene: Scene, options: ThreadsOptions = {}): Promise<Threads> {
   if (!(scene instanceof Scene)) throw invalid('scene', 'a Scene', scene);
   const { workers = Math.min(countCores() - 1, DEFAULT_MOST_WORKERS), workerUrl } = checkObject('options', options);
   checkInteger('workers', workers, 0, 64);
@@ -86,7 +86,10 @@ export async function startThreads(scene: Scene, options: ThreadOptions = {}): P
 function findObstacle(machine: Machine, workers: number): ThreadsFallback | null {
   if (typeof SharedArrayBuffer === 'undefined' || globalThis.crossOriginIsolated === false) {
     const headers = 'Cross-Origin-Opener-Policy: same-origin and Cross-Origin-Embedder-Policy: require-corp';
-    return { reason: 'not-isolated', message: `a page shares memory only if it is served with ${headers}` };
+    return {
+      reason: 'not-cross-origin-isolated',
+      message: `a page shares memory only if it is served with ${headers}`,
+    };
   }
   if (workers === 0) return { reason: 'no-workers', message: 'workers is 0, as it is by default with one core' };
   // A small scene may have been left on the twins until it grows.

@@ -25,7 +25,7 @@ const MESSAGES: Readonly<Record<Omission['feature'], string>> = {
   probe: 'Probes are left out; three.js lights the scene from its own environment.',
 };
 
-export function listOmissions(graph: Graph, textures: ThreeTextures): Omission[] {
+export function getOmissions(graph: Graph, textures: ThreeTextures): Omission[] {
   const nodesOf = new Map<Omission['feature'], NodeHandle[]>();
   const known = new Map<Drawable, Set<Omission['feature']>>();
   const note = (feature: Omission['feature'], node: NodeHandle) =>

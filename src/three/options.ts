@@ -10,7 +10,7 @@ export interface ToThreeOptions {
   /** How many of the scene's own lights shine at once, of each type. 0 leaves the lighting to you. Default: 8. */
   maxLights?: number;
   /** How many of those cast a shadow, of each type. Default: 2. */
-  maxShadows?: number;
+  maxShadowLights?: number;
   /** The side of their shadow maps, in texels; a point light's faces have half of it. Default: 1024. */
   shadowMapSize?: number;
 }
@@ -18,11 +18,11 @@ export interface ToThreeOptions {
 export type BridgeSettings = Readonly<Required<ToThreeOptions>>;
 
 export function makeBridgeSettings(options: ToThreeOptions): BridgeSettings {
-  const { instancing = () => undefined, maxLights = 8, maxShadows = 2 } = checkObject('options', options);
+  const { instancing = () => undefined, maxLights = 8, maxShadowLights = 2 } = checkObject('options', options);
   return {
     instancing: checkFunction('instancing', instancing),
     maxLights: checkInteger('maxLights', maxLights, 0),
-    maxShadows: checkInteger('maxShadows', maxShadows, 0),
+    maxShadowLights: checkInteger('maxShadowLights', maxShadowLights, 0),
     shadowMapSize: checkInteger('shadowMapSize', options.shadowMapSize ?? 1024, 2),
   };
 }

@@ -9,7 +9,7 @@ import { ThreeLights } from './convert/lights.ts';
 import { Passes } from './draw/passes.ts';
 import { Stage } from './draw/stage.ts';
 import { Followers } from './followers.ts';
-import { listOmissions, type Omission } from './omissions.ts';
+import { getOmissions, type Omission } from './omissions.ts';
 import { type BridgeSettings, makeBridgeSettings, type ToThreeOptions } from './options.ts';
 import { raycastNodes } from './raycast.ts';
 import { followSections } from './sections.ts';
@@ -117,9 +117,9 @@ export class SceneObject extends Group {
   }
 
   /** What the scene has that three.js does not draw, with the nodes concerned. It looks at every node. */
-  listOmissions(): Omission[] {
+  getOmissions(): Omission[] {
     this.assertLive();
-    return listOmissions(this.scene.stages.graph, this.passes.surfaces.materials.textures);
+    return getOmissions(this.scene.stages.graph, this.passes.surfaces.materials.textures);
   }
 
   /**

@@ -4,14 +4,14 @@ import type { Bounds } from '../base/vectors.ts';
 import { type Bytes, viewBytes } from '../formats/source/bytes.ts';
 import { toUrl } from '../formats/source/source.ts';
 import { Asset } from '../scene/asset.ts';
-import { checkInstances, type Instances, modelOf, type Part, weigh } from './content/content.ts';
+import { type CellInstances, checkInstances, modelOf, type Part, weigh } from './content/content.ts';
 import type { Access, Job } from './content/decode.ts';
 import type { Loaded, TileSource } from './schedule/tile.ts';
 import { Volume } from './volume.ts';
 import type { Workers } from './workers.ts';
 
 /** A file's URL, path or bytes, which a worker reads; an asset; copies of meshes that the scene has; or nothing. */
-export type CellContent = string | URL | Bytes | Asset | Instances | readonly Instances[] | null;
+export type CellContent = string | URL | Bytes | Asset | CellInstances | readonly CellInstances[] | null;
 
 /** A part of a world that is loaded and unloaded whole. Its bounds and its content are in the layer's space. */
 export interface Cell {
@@ -82,7 +82,7 @@ async function readContent(content: CellContent, name: string, context: Context,
   if (content === null) return ready([]);
   if (content instanceof Asset) return ready([modelOf(content)], content.warnings);
   const file = isAddress(content) ? toUrl('content', content, '').href : await viewBytes(content);
-  if (file === null) return ready(([content].flat() as Instances[]).map(checkInstances));
+  if (file === null) return ready(([content].flat() as CellInstances[]).map(checkInstances));
 
   const job: Job = { file, name, base: null, access: context.access, up: null };
   const decoded = await context.workers.run(job, signal);

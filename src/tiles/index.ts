@@ -1,6 +1,6 @@
 export type { Cell, CellContent } from './cells.ts';
-export type { Instances } from './content/content.ts';
+export type { CellInstances } from './content/content.ts';
 export { type GridOptions, gridCells } from './grid.ts';
-export type { LayerOptions, StreamerOptions, StreamFailure, TilesetOptions } from './options.ts';
+export type { StreamerOptions, StreamFailure, StreamLayerOptions, TilesetOptions } from './options.ts';
 export type { StreamExplanation } from './schedule/explain.ts';
 export { createStreamer, type Streamer, type StreamLayer, type StreamStats } from './streamer.ts';

@@ -6,21 +6,20 @@ import type { SiblingOptions } from '../formats/source/siblings.ts';
 
 /** One failed attempt to load a cell. */
 export interface StreamFailure {
-  readonly error: HelioError;
   /** The cell's name. */
   readonly cell: string;
   /** 1 for the first. */
   readonly attempt: number;
   /** Milliseconds until the next attempt, if the cell is still wanted then; `Infinity` if there will be none. */
-  readonly retryIn: number;
+  readonly retryInMs: number;
 }
 
-/** What all the layers of a streamer share. Times are in milliseconds. */
+/** What all the layers of a streamer share. */
 export interface StreamerOptions {
   /** The most bytes that streamed content may take. Detail that does not fit is left out. Default: 512 MiB. */
   memoryBudget?: number;
   /** How long one `update` may work. Default: 1. */
-  frameBudget?: number;
+  frameBudgetMs?: number;
   /** How many cells may be on their way at once. Default: 8. */
   maxRequests?: number;
   /** Threads that fetch and decode; with 0, the calling thread does. Default: one less than the cores, from 1 to 4. */
@@ -28,17 +27,17 @@ export interface StreamerOptions {
   /** Where `tiles-worker.js` is served from, for a bundler that does not follow it. */
   workerUrl?: string | URL;
   /** How long a cell that is no longer wanted stays, if there is room. Default: 10,000. */
-  keepFor?: number;
+  keepForMs?: number;
   /** The wait after a first failure. It doubles with each further one, up to 64 times this. Default: 500. */
-  retryDelay?: number;
-  /** How long a first attempt may take. It doubles as `retryDelay` does. Default: 20,000. */
-  timeout?: number;
+  retryDelayMs?: number;
+  /** How long a first attempt may take. It doubles as `retryDelayMs` does. Default: 20,000. */
+  timeoutMs?: number;
   /** Called from `update`. Default: `console.warn`, for a cell's first failure. */
-  onError?: (failure: StreamFailure) => void;
+  onError?: (error: HelioError, failure: StreamFailure) => void;
 }
 
 /** For one tree of cells. */
-export interface LayerOptions {
+export interface StreamLayerOptions {
   /** Of the layer's node. */
   name?: string;
   parent?: NodeHandle | null;
@@ -55,7 +54,7 @@ export interface LayerOptions {
 }
 
 /** For a 3D Tiles tileset. */
-export interface TilesetOptions extends LayerOptions {
+export interface TilesetOptions extends StreamLayerOptions {
   /** Stands a tileset that lies on the Earth at the origin, with east along +X and up along +Y. Default: false. */
   upright?: boolean;
   /**
@@ -76,26 +75,26 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 export const backedOff = (time: number, failures: number): number =>
   Math.min(time * 2 ** Math.min(failures, MOST_DOUBLINGS), LONGEST_TIMER);
 
-function warnOnce({ error, attempt }: StreamFailure): void {
+function warnOnce(error: HelioError, { attempt }: StreamFailure): void {
   if (attempt === 1) console.warn(error.message);
 }
 
 export function makeSettings(options: StreamerOptions): Settings {
-  const { memoryBudget = 512 * 2 ** 20, frameBudget = 1, maxRequests = 8 } = checkObject('options', options);
-  const { keepFor = 10_000, retryDelay = 500, timeout = 20_000, onError = warnOnce, workerUrl } = options;
+  const { memoryBudget = 512 * 2 ** 20, frameBudgetMs = 1, maxRequests = 8 } = checkObject('options', options);
+  const { keepForMs = 10_000, retryDelayMs = 500, timeoutMs = 20_000, onError = warnOnce, workerUrl } = options;
   const { workers = Math.max(1, Math.min(4, countCores() - 1)) } = options;
   if (workerUrl !== undefined && typeof workerUrl !== 'string' && !(workerUrl instanceof URL)) {
     throw invalid('workerUrl', 'a URL', workerUrl);
   }
   return {
     memoryBudget: checkPositive('memoryBudget', memoryBudget),
-    frameBudget: checkNumber('frameBudget', frameBudget, 0),
+    frameBudgetMs: checkNumber('frameBudgetMs', frameBudgetMs, 0),
     maxRequests: checkInteger('maxRequests', maxRequests, 1),
     workers: checkInteger('workers', workers, 0, 64),
     workerUrl,
-    keepFor: checkNumber('keepFor', keepFor, 0),
-    retryDelay: checkPositive('retryDelay', retryDelay),
-    timeout: checkPositive('timeout', timeout),
+    keepForMs: checkNumber('keepForMs', keepForMs, 0),
+    retryDelayMs: checkPositive('retryDelayMs', retryDelayMs),
+    timeoutMs: checkPositive('timeoutMs', timeoutMs),
     onError: checkFunction('onError', onError),
   };
 }

@@ -11,10 +11,10 @@ import { type Cell, readCell } from './cells.ts';
 import { IDENTITY } from './content/content.ts';
 import { readAccess } from './content/decode.ts';
 import {
-  type LayerOptions,
   makeSettings,
   type Settings,
   type StreamerOptions,
+  type StreamLayerOptions,
   type TilesetOptions,
 } from './options.ts';
 import { explainPoint, type StreamExplanation, stopOf, stopOfLayer } from './schedule/explain.ts';
@@ -37,17 +37,17 @@ export interface StreamLayer {
 /** The state after one `update`. */
 export interface StreamStats {
   /** What is counted against the memory budget. */
-  bytes: number;
+  bytesUsed: number;
   /** Cells that are drawn. */
-  shown: number;
+  cellsShown: number;
   /** Wanted cells that are still to come, but for those that have failed. */
-  pending: number;
+  cellsPending: number;
   /** Wanted cells whose last attempt failed. */
-  failed: number;
+  cellsFailed: number;
   /** Places at which the memory budget left out detail. */
-  overBudget: number;
+  overBudgetCount: number;
   /** Threads that have started. With none, files are decoded on this one. */
-  workers: number;
+  workerCount: number;
   updateMs: number;
 }
 
@@ -60,12 +60,12 @@ const SETTLE_MS = 10;
 export class Streamer {
   /** The object is reused. */
   readonly stats: Readonly<StreamStats> = {
-    bytes: 0,
-    shown: 0,
-    pending: 0,
-    failed: 0,
-    overBudget: 0,
-    workers: 0,
+    bytesUsed: 0,
+    cellsShown: 0,
+    cellsPending: 0,
+    cellsFailed: 0,
+    overBudgetCount: 0,
+    workerCount: 0,
     updateMs: 0,
   };
   private readonly scene: Scene;
@@ -98,7 +98,7 @@ export class Streamer {
   }
 
   /** Adds a tree of your own cells. */
-  addCells(root: Cell, options: LayerOptions = {}): StreamLayer {
+  addCells(root: Cell, options: StreamLayerOptions = {}): StreamLayer {
     this.life.signal.throwIfAborted();
     const settings = makeLayerSettings(checkObject('options', options));
     const source = readCell(root, 'cell', { workers: this.workers, access: readAccess(options) });
@@ -117,18 +117,21 @@ export class Streamer {
 
   /** Does one frame's work for the cameras of these views. Call it after `scene.update`, and before they are drawn. */
   update(views: View | readonly View[]): Readonly<StreamStats> {
-    return this.work(views, this.settings.frameBudget);
+    return this.work(views, this.settings.frameBudgetMs);
   }
 
   /**
-   * Updates until no cell is pending, as for a loading screen or a still picture. Some may have `failed`. It then
+   * Updates until no cell is pending, as for a loading screen or a still picture. Some may have failed. It then
    * fits the scene's memory to its nodes, with room for half as many again.
    */
   async settle(views: View | readonly View[], options: { signal?: AbortSignal } = {}): Promise<Readonly<StreamStats>> {
     const { signal } = checkObject('options', options);
     for (;;) {
       signal?.throwIfAborted();
-      if (this.work(views, Math.max(this.settings.frameBudget, SETTLE_MS)).pending === 0 && !this.loader.isUnloading)
+      if (
+        this.work(views, Math.max(this.settings.frameBudgetMs, SETTLE_MS)).cellsPending === 0 &&
+        !this.loader.isUnloading
+      )
         break;
       await new Promise((resolve) => setTimeout(resolve));
     }
@@ -185,7 +188,7 @@ export class Streamer {
   private addLayer(
     root: TileSource,
     place: Affine,
-    { name, parent }: LayerOptions,
+    { name, parent }: StreamLayerOptions,
     settings: LayerSettings,
   ): StreamLayer {
     const { scene } = this;
@@ -218,15 +221,15 @@ export class Streamer {
 
   private count(start: number): void {
     const stats: StreamStats = this.stats;
-    stats.pending = stats.failed = 0;
+    stats.cellsPending = stats.cellsFailed = 0;
     for (const tile of this.selection.wanted) {
-      if (tile.failures > 0 || tile.fault !== null) stats.failed++;
-      if (tile.failures === 0 && tile.isAwaited) stats.pending++;
+      if (tile.failures > 0 || tile.fault !== null) stats.cellsFailed++;
+      if (tile.failures === 0 && tile.isAwaited) stats.cellsPending++;
     }
-    stats.bytes = this.loader.bytes;
-    stats.shown = this.shown.length;
-    stats.overBudget = this.selection.denied.length;
-    stats.workers = this.workers.count;
+    stats.bytesUsed = this.loader.bytes;
+    stats.cellsShown = this.shown.length;
+    stats.overBudgetCount = this.selection.denied.length;
+    stats.workerCount = this.workers.count;
     stats.updateMs = performance.now() - start;
   }
 

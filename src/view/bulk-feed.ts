@@ -6,7 +6,7 @@ import type { Color } from '../base/vectors.ts';
 import type { Bulk } from '../graph/plugs.ts';
 import type { Lod } from '../graph/resources/mesh.ts';
 import type { Planes } from '../spatial/planes.ts';
-import type { Stage, Stop } from './explain/explanation.ts';
+import type { ExplainStage, Stop } from './explain/explanation.ts';
 import type { Subject } from './explain/scene-stages.ts';
 import type { Eye } from './render-feed.ts';
 
@@ -98,7 +98,7 @@ export interface BulkFeed extends Bulk {
   /** Has the views of the scene draw it again. */
   touch(): void;
   /** Corrects what a stage found of the node as if it had its mesh once. */
-  explain(stage: Stage, subject: Subject, found: string | Stop): string | Stop;
+  explain(stage: ExplainStage, subject: Subject, found: string | Stop): string | Stop;
   /** Calls `listener` when the node loses its rows. Returns the function that ends the calls. */
   onDispose(listener: () => void): () => void;
 }

@@ -1,6 +1,6 @@
 export type { RenderStats } from './device/gpu-context.ts';
 export { decodeHdr, type HdrImage } from './environment/hdr.ts';
-export type { ImageOptions, RendererOptions, RenderOptions } from './options.ts';
+export type { RendererOptions, RenderOptions, RenderToImageOptions } from './options.ts';
 export type { PixelHit } from './passes/pick-pass.ts';
 export { createRenderer, type Renderer } from './renderer.ts';
 export type { FrameOptions } from './settings.ts';

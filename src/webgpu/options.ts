@@ -39,7 +39,7 @@ export interface RenderOptions extends FrameOptions {
   compileInBackground?: boolean;
 }
 
-export interface ImageOptions extends FrameOptions {
+export interface RenderToImageOptions extends FrameOptions {
   width: number;
   height: number;
   /** Default: `'srgb'`, as image files and screens expect. */

@@ -11,7 +11,7 @@ import { Frame, type FrameMode } from './device/frame.ts';
 import { emptyStats, GpuContext, type RenderStats } from './device/gpu-context.ts';
 import { requestDevice } from './device/request-device.ts';
 import { explainDraw } from './draws/explain.ts';
-import type { ImageOptions, RendererOptions, RenderOptions } from './options.ts';
+import type { RendererOptions, RenderOptions, RenderToImageOptions } from './options.ts';
 import type { PixelHit } from './passes/pick-pass.ts';
 import { Residents } from './residents.ts';
 import { areAlike, DEFAULT_SETTINGS, type FrameOptions, type FrameSettings, overridden } from './settings.ts';
@@ -143,7 +143,7 @@ export class Renderer {
   }
 
   /** Draws one frame, once it has all that it needs, and reads it back. */
-  async renderToImage(view: View, options: ImageOptions): Promise<RenderedImage> {
+  async renderToImage(view: View, options: RenderToImageOptions): Promise<RenderedImage> {
     const settings = overridden(this.settings, options);
     const { width, height, colorSpace = 'srgb' } = options;
     const encoded = checkChoice('colorSpace', colorSpace, ['srgb', 'linear']) === 'srgb';

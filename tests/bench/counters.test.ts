@@ -89,7 +89,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
       move(poses, 1);
       view.setCamera({ ...world.camera, ...cameraAt(world, 1 + share) });
       await draw();
-      const { instancesUploaded, bytesUploaded, draws } = gpu.renderer.stats;
+      const { instancesUploaded, bytesUploaded, drawCount: draws } = gpu.renderer.stats;
       expect(instancesUploaded).toBe(moved);
       // An instance is 64 bytes. The CPU also sends a word for each that is visible; 4 KB are for the camera and lists.
       expect(bytesUploaded).toBeLessThan(moved * 64 * 1.2 + (culling === 'cpu' ? 4 * view.visibleCount : 0) + 4096);

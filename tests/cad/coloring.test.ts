@@ -55,12 +55,12 @@ test.each(['cpu', 'gpu'])("a colour replaces the material's and the node's, with
     for (const [i, color] of colors.entries()) expectPixel(image, 2 + i * 4, 4, color);
   };
   await expectColors(RED, GREEN);
-  const [{ cullCount }, { draws }] = [view.feed, gpu.renderer.stats];
+  const [{ cullCount }, { drawCount }] = [view.feed, gpu.renderer.stats];
   scene.transaction(() => colorBy(scene, 'wet', { colors: { true: [0, 0, 1], false: [1, 0, 0] } }));
   await expectColors(BLUE, RED);
-  expect([view.feed.cullCount, gpu.renderer.stats.draws, scene.getColor(left)]).toEqual([
+  expect([view.feed.cullCount, gpu.renderer.stats.drawCount, scene.getColor(left)]).toEqual([
     cullCount,
-    draws,
+    drawCount,
     [1, 0, 0, 1],
   ]);
 

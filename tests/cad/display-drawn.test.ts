@@ -32,7 +32,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     const { scene, view, halves, rows } = grid();
     await draw(view);
     const { stats, device } = gpu.renderer;
-    const { draws } = stats;
+    const { drawCount: draws } = stats;
     const steps = [
       [() => hide(scene, rows[3]), range(0, 64).filter((y) => y !== 3)],
       [() => isolate(scene, rows[40]), [40]],
@@ -45,8 +45,8 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     for (const [act, expected, instances = expected.length * 64] of steps) {
       scene.transaction(act);
       expect(rowsOf(await draw(view))).toEqual(expected);
-      expect(stats).toMatchObject({ instancesUploaded: 0, instances });
-      expect(stats.draws).toBeLessThanOrEqual(draws);
+      expect(stats).toMatchObject({ instancesUploaded: 0, instanceCount: instances });
+      expect(stats.drawCount).toBeLessThanOrEqual(draws);
       // The CPU sends the list of what it sees, and the GPU's cull needs a bit for each node.
       expect(stats.bytesUploaded).toBeLessThan((culling === 'cpu' ? expected.length * 64 * 4 : 4162 / 8) + 300);
     }
@@ -62,7 +62,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     gpu.renderer.render(view, options);
     isolate(scene, scene.getChildren(rows[0]).slice(0, 16));
     expect(gpu.renderer.needsRender(view, options)).toBe(true);
-    for (let frame = 0; frame < 12; frame++) expect(gpu.renderer.render(view, options).instances).toBe(16);
+    for (let frame = 0; frame < 12; frame++) expect(gpu.renderer.render(view, options).instanceCount).toBe(16);
     showAll(scene);
     expect(gpu.renderer.render(view, options).bytesUploaded).toBeLessThan(culling === 'cpu' ? 4097 * 4 : 100);
   });
@@ -71,12 +71,12 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     const { scene, view, halves, rows } = grid();
     scene.setHighlight(scene.getChildren(rows[5])[0], [1, 1, 0, 1]);
     await draw(view);
-    const { draws } = gpu.renderer.stats;
+    const { drawCount: draws } = gpu.renderer.stats;
     highlight(scene, halves[0], { name: 'selection', color: [0, 1, 0] });
     expect(rowsOf(await draw(view), (_, g) => g > 0)).toEqual(range(0, 32));
     highlight(scene, rows[5], { name: 'hover', color: [0, 0, 1] });
     expectPixel(await draw(view), 0, 5, BLUE);
-    expect(gpu.renderer.stats).toMatchObject({ draws, instancesUploaded: 64 });
+    expect(gpu.renderer.stats).toMatchObject({ drawCount: draws, instancesUploaded: 64 });
     highlight(scene, [], { name: 'hover' });
     expectPixel(await draw(view), 0, 5, GREEN);
     highlight(scene, [], { name: 'selection' });

@@ -1,7 +1,7 @@
 // Hiding, isolating, ghosting and highlighting, as views, queries and the history see them.
 import { queryBox, queryNearest, raycastAll } from 'helio-scene';
 import {
-  getDisplay,
+  getDisplayMode,
   getDisplayState,
   ghost,
   hide,
@@ -105,7 +105,7 @@ test('a chain of 100,000 nodes, all named at once, takes no longer than its leng
   for (const act of [hide, ghost, highlight, show, isolate]) scene.transaction(() => act(scene, upwards));
   scene.undo();
   scene.undo();
-  expect(getDisplay(scene, chain.at(-1))).toBe('ghosted');
+  expect(getDisplayMode(scene, chain.at(-1))).toBe('ghosted');
 });
 
 test('a proxy stands for its chunk only while all of that shows alike', () => {
@@ -140,7 +140,7 @@ test('the state is not saved with the scene, and can be put on the loaded one', 
   expect(state).toEqual({ rest: 'ghosted', shown: [groupId], ghosted: [], hidden: [aId], highlights });
 
   const loaded = await loadScene(await saveScene(scene));
-  const modes = () => [groupId, aId, bId].map((id) => getDisplay(loaded, loaded.findById(id)));
+  const modes = () => [groupId, aId, bId].map((id) => getDisplayMode(loaded, loaded.findById(id)));
   expect(modes()).toEqual(['shown', 'shown', 'shown']);
   setDisplayState(loaded, { ...state, hidden: [aId, 'no such node'] });
   expect(modes()).toEqual(['shown', 'hidden', 'ghosted']);
@@ -156,7 +156,7 @@ test.each([true, false])('a child that was moved in between two others is hidden
   const moved = isOlder ? older : newer;
   scene.setParent(moved, group, { before: children[1] });
   hide(scene, group);
-  expect([...children, moved, other].map((node) => getDisplay(scene, node))).toEqual([
+  expect([...children, moved, other].map((node) => getDisplayMode(scene, node))).toEqual([
     'hidden',
     'hidden',
     'hidden',
@@ -267,7 +267,7 @@ describe.each(KERNELS)('random edits on the %s kernels', (kernels) => {
       const modes = nodes.map(modeOf);
       const those = (mode) => nodes.filter((_, i) => modes[i] === mode);
       mustEqual(
-        nodes.map((node) => getDisplay(scene, node)),
+        nodes.map((node) => getDisplayMode(scene, node)),
         modes,
         'modes',
       );

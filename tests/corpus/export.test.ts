@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { listVariants, Scene } from 'helio-scene';
+import { getVariants, Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices } from 'helio-scene/animation';
 import { loadGltf } from 'helio-scene/gltf';
 import { expect, test } from 'vitest';
@@ -45,7 +45,7 @@ test.each(files)('%s exports to a valid file that imports to the same scene', as
   for (const [i, node] of before.entries())
     expectNear(scene.getWorldMatrix(after[i]), original.getWorldMatrix(node), 1e-6);
   expect(after.map((node) => describeNode(scene, node))).toEqual(before.map((node) => describeNode(original, node)));
-  expect(listVariants(scene, twin(top))).toEqual(listVariants(original, top));
+  expect(getVariants(scene, twin(top))).toEqual(getVariants(original, top));
 
   const clips = [
     [original, top],

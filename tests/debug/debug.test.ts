@@ -64,7 +64,7 @@ test('the cells of each level hold those below, and a frustum leaves out only wh
   nodes.push(cube([0, 50, 0], { parent: chunk, mobility: 'dynamic' }));
   const leaves = getIndexCells(scene);
   const cells = boxesOf(leaves.boxes);
-  expect(leaves.levels).toBe(3);
+  expect(leaves.levelCount).toBe(3);
   expect(cells.length).toBeGreaterThan(700 / 16);
   expect(cells.length).toBeLessThan(700 / 4);
   expect(boxesOf(getWorldBoxes(scene, nodes)).every((box) => cells.some((cell) => holds(cell, box)))).toBe(true);
@@ -146,13 +146,19 @@ test('a profiler gives each stage its own time, each reader its own account, and
     scene.update(0.1);
     each.cull();
   }
-  expect(first.take(view)).toMatchObject({ updates: 3, scriptsMs: 21, animationMs: 0, culls: 2, visibleCount: 1 });
+  expect(first.take(view)).toMatchObject({
+    updateCount: 3,
+    scriptsMs: 21,
+    animationMs: 0,
+    cullCount: 2,
+    visibleCount: 1,
+  });
   scene.setPosition(node, [0, 0, -6]);
   scene.raycast({ origin: [0, 0, 0], direction: [0, 0, -1] });
-  expect(first.take(view)).toMatchObject({ updates: 0, transformsUpdated: 1, culls: 0, visibleCount: 1 });
+  expect(first.take(view)).toMatchObject({ updateCount: 0, transformsUpdated: 1, cullCount: 0, visibleCount: 1 });
   first.dispose();
   expect(codeOf(() => first.take())).toBe('DISPOSED');
-  expect(second.take(other)).toMatchObject({ updates: 3, transformsUpdated: 2, culls: 1 });
+  expect(second.take(other)).toMatchObject({ updateCount: 3, transformsUpdated: 2, cullCount: 1 });
   second.dispose();
   expect(scene.stages.graph.plugs.meter).toBe(null);
 });

@@ -1,6 +1,6 @@
 import { removeEntity } from 'bitecs';
 import { boxGeometry, Scene } from 'helio-scene';
-import { EntityMirror } from 'helio-scene/ecs';
+import { createEntityMirror } from 'helio-scene/ecs';
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { buildFleet } from '../../examples/bitecs-fleet.ts';
@@ -23,7 +23,7 @@ function setUp() {
     visible: new Uint8Array(SIZE).fill(1),
     world: new Float64Array(SIZE * 16),
   };
-  return { scene, meshes, material: scene.materials.create({}), columns, mirror: new EntityMirror(scene, columns) };
+  return { scene, meshes, material: scene.materials.create({}), columns, mirror: createEntityMirror(scene, columns) };
 }
 
 const translationIn = (matrices, entity) => Array.from(matrices.subarray(entity * 16 + 12, entity * 16 + 15));
@@ -89,7 +89,12 @@ describe.each(['sync', 'syncChanged'])('%s', (method) => {
         const errors = worldOf(entity).elements.map((value, i) => Math.abs(value - columns.world[entity * 16 + i]));
         expect(Math.max(...errors)).toBeLessThan(1e-6);
       }
-      expect(mirror.sync([...alive])).toEqual({ created: 0, destroyed: 0, relinked: 0, vectorsCopied: 0 });
+      expect(mirror.sync([...alive])).toEqual({
+        nodesCreated: 0,
+        nodesDestroyed: 0,
+        nodesRelinked: 0,
+        vectorsCopied: 0,
+      });
       expect(mirror.writeWorlds()).toHaveLength(0);
     }
   });
@@ -115,7 +120,7 @@ test('what the scene does to a node stands until the ECS changes that value, and
   expect(translationIn(columns.world, 3)).toEqual([5, 1, 0]);
   scene.destroyNode(mirror.nodeOf(3));
   expect(mirror.nodeOf(3)).toBeNull();
-  expect(mirror.sync([3]).created).toBe(1);
+  expect(mirror.sync([3]).nodesCreated).toBe(1);
 });
 
 test.each([
@@ -134,7 +139,7 @@ test.each([
   expect(() => mirror.sync([1, 2])).toThrow(message);
   expect([describeScene(scene), mirror.nodeOf(0), mirror.nodeOf(2)]).toEqual([before, node, null]);
   Object.assign(columns, good);
-  expect(mirror.sync([1, 2])).toMatchObject({ created: 1, destroyed: 1 });
+  expect(mirror.sync([1, 2])).toMatchObject({ nodesCreated: 1, nodesDestroyed: 1 });
   expect(scene.getPosition(mirror.nodeOf(1))).toEqual([9, 0, 0]);
 });
 
@@ -156,22 +161,28 @@ test('a chain of 100,000 entities, each before its parent', () => {
   const world = new Float64Array(count * 16);
   const position = [1, 0, 0].map((value) => new Float32Array(count).fill(value));
   const scene = new Scene();
-  const mirror = new EntityMirror(scene, { position, parent: (entity) => entity + 1, world });
+  const mirror = createEntityMirror(scene, { position, parent: (entity) => entity + 1, world });
   mirror.sync(entities);
   mirror.writeWorlds();
   expect(translationIn(world, 0)).toEqual([count, 0, 0]);
-  expect([mirror.sync([]).destroyed, scene.nodeCount]).toEqual([count, 0]);
+  expect([mirror.sync([]).nodesDestroyed, scene.nodeCount]).toEqual([count, 0]);
 });
 
 test('with bitECS, a frame costs the scene only the entities that moved', () => {
   const { world, WorldMatrix, scene, mirror, fleet, frame } = buildFleet(100, 3);
-  expect(frame(0.5)).toMatchObject({ created: 200, transformsUpdated: 200, written: 200 });
-  expect(frame(0.5)).toMatchObject({ created: 0, relinked: 0, vectorsCopied: 3, transformsUpdated: 6, written: 6 });
+  expect(frame(0.5)).toMatchObject({ nodesCreated: 200, transformsUpdated: 200, written: 200 });
+  expect(frame(0.5)).toMatchObject({
+    nodesCreated: 0,
+    nodesRelinked: 0,
+    vectorsCopied: 3,
+    transformsUpdated: 6,
+    written: 6,
+  });
   expect(frame(0)).toMatchObject({ vectorsCopied: 0, transformsUpdated: 0, written: 0 });
   // The third ship started at x = 8, and has sailed at 2 m/s for a second.
   expect(translationIn(WorldMatrix, fleet[2].turret)).toEqual([8, 1, -2]);
   const { node } = scene.raycast({ origin: [8, 9, -2], direction: [0, -1, 0] });
   expect(mirror.entityOf(node)).toBe(fleet[2].turret);
   removeEntity(world, fleet[2].ship);
-  expect([frame(0).destroyed, scene.nodeCount]).toEqual([2, 198]);
+  expect([frame(0).nodesDestroyed, scene.nodeCount]).toEqual([2, 198]);
 });

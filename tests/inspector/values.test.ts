@@ -60,7 +60,7 @@ test('the log of frames keeps six seconds, and its chart the slowest frame of ea
   const log = new FrameLog();
   // Eight seconds at four frames a second. The spike at 1 s leaves the log, and the one at 5 s stays.
   for (let i = 1; i <= 32; i++)
-    log.add(0.25, { ...idle, updates: 1, indexMs: 1, queueMs: { 4: 99, 20: 24 }[i] ?? 0 }, null);
+    log.add(0.25, { ...idle, updateCount: 1, indexMs: 1, queueMs: { 4: 99, 20: 24 }[i] ?? 0 }, null);
   expect(log.measure(totalMs)).toEqual({ mean: 2, worst: 25 });
   expect([log.pace('updates'), log.pace('renders')]).toEqual(['4 updates/s', 'Idle']);
   expect(log.slowest(6).map(totalMs)).toEqual([1, 1, 25, 1, 1, 1]);

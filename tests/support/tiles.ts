@@ -49,7 +49,11 @@ export function world(options = {}) {
   const mesh = scene.meshes.create({ primitives: [{ geometry: scene.geometries.create(boxGeometry()) }] });
   const view = scene.createView();
   const failures = [];
-  const streamer = createStreamer(scene, { workers: 0, onError: (failure) => failures.push(failure), ...options });
+  const streamer = createStreamer(scene, {
+    workers: 0,
+    onError: (error, failure) => failures.push({ error, ...failure }),
+    ...options,
+  });
   onTestFinished(() => scene.dispose());
   /** Runs frames until `isDone`, and calls it after each. */
   async function until(isDone, views = view) {

@@ -28,14 +28,14 @@ async function slide(options) {
   const view = scene.createView();
   view.setCamera({ projection: 'orthographic', position: [99.5, 99.5, 9], height: 100, aspect: 1, near: 0, far: 20 });
   let right = true;
-  for (let frame = 0; frame < 3 || (threads.workers > 0 && threads.stats.workerTasks === 0); frame++) {
+  for (let frame = 0; frame < 3 || (threads.workerCount > 0 && threads.stats.workerTaskCount === 0); frame++) {
     scene.setPosition(root, [frame % 10, 0, 0]);
     scene.update();
     view.cull();
     right &&= view.visibleCount === 10000 && scene.getWorldPosition(last)[0] === 199 + (frame % 10);
   }
-  if (threads.stats.stalls > 0) return { right, stalled: true };
-  return { right, workers: threads.workers, helped: threads.stats.workerTasks > 0, reason: threads.fallback?.reason };
+  if (threads.stats.stallCount > 0) return { right, stalled: true };
+  return { right, workers: threads.workerCount, helped: threads.stats.workerTaskCount > 0, reason: threads.fallback?.reason };
 }`;
 
 const HELPED = { right: true, workers: 1, helped: true };
@@ -89,7 +89,7 @@ test('an isolated page has workers, bundled by Vite or from plain files, and any
       right: true,
       stalled: true,
     });
-    expect(await slide(`${open.url}plain.html`)).toEqual(alone('not-isolated'));
+    expect(await slide(`${open.url}plain.html`)).toEqual(alone('not-cross-origin-isolated'));
   } finally {
     await browser.close();
   }

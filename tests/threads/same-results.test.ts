@@ -51,7 +51,7 @@ test.each([
 ])('through random edits, tasks that run %s leave what one thread does, to the bit', async (_, arrange, onWorkers) => {
   splitEverything();
   arrange();
-  const totals = { tasks: 0, workerTasks: 0 };
+  const totals = { taskCount: 0, workerTaskCount: 0 };
   const property = fc.asyncProperty(steps, fc.noShrink(fc.nat()), async (script, opening) => {
     const [alone, shared] = [0, 1]
       .map(() => new Model('simd'))
@@ -63,13 +63,13 @@ test.each([
     }
     validateUpdated(shared.model.scene);
     checkGraph(shared.model, []);
-    expect([threads.fallback, threads.stats.stalls]).toEqual([null, 0]);
-    totals.tasks += threads.stats.tasks;
-    totals.workerTasks += threads.stats.workerTasks;
+    expect([threads.fallback, threads.stats.stallCount]).toEqual([null, 0]);
+    totals.taskCount += threads.stats.taskCount;
+    totals.workerTaskCount += threads.stats.workerTaskCount;
     for (const { model } of [alone, shared]) model.scene.dispose();
   });
   await fc.assert(property, { numRuns, seed, includeErrorInReport: true });
-  expect((onWorkers ? totals.workerTasks : totals.tasks) / numRuns).toBeGreaterThan(50);
+  expect((onWorkers ? totals.workerTaskCount : totals.taskCount) / numRuns).toBeGreaterThan(50);
 });
 
 test.each(['city', 'flat', 'chains'])('a large %s is split, and a small change to it is not', async (name) => {
@@ -86,13 +86,13 @@ test.each(['city', 'flat', 'chains'])('a large %s is split, and a small change t
   function frame(number, share, camera) {
     const poses = makePoses(pick(world, share, { leaves: share < 0.1 }));
     poseAt(world, number, poses);
-    const before = stats.workerTasks;
+    const before = stats.workerTaskCount;
     for (const { engine, scene } of [alone, shared]) {
       engine.willMove(poses.nodes);
       engine.move(poses.nodes, poses.positions, poses.quaternions);
       scene.update();
     }
-    const updated = stats.workerTasks;
+    const updated = stats.workerTaskCount;
     const [expected, seen] = [alone, shared].map(({ view }) => {
       view.setCamera({ ...world.camera, ...cameraAt(world, number), ...camera });
       view.cull();
@@ -100,7 +100,7 @@ test.each(['city', 'flat', 'chains'])('a large %s is split, and a small change t
     });
     expect(seen[0] === expected[0] && seen[1] === expected[1]).toBe(true);
     expect(differences(shared.scene, alone.scene)).toEqual([]);
-    return [updated > before, stats.workerTasks > updated];
+    return [updated > before, stats.workerTaskCount > updated];
   }
   const fromAfar = { position: [0, 40, 3000], quaternion: [0, 0, 0, 1], far: 1e4 };
   expect(frame(0, 1, fromAfar)).toEqual([true, true]);

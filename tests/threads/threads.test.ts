@@ -66,10 +66,10 @@ test('the workers follow a scene as it grows and is trimmed', async () => {
   const threads = await startThreads(scene, options);
   const sizes = [scene.byteLength];
   const workersHelp = () => {
-    const before = threads.stats.workerTasks;
+    const before = threads.stats.workerTaskCount;
     frame();
     sizes.push(scene.byteLength);
-    return threads.stats.workerTasks > before;
+    return threads.stats.workerTaskCount > before;
   };
   const crowds = both.map(({ scene, grow }) => {
     const crowd = scene.createNode();
@@ -82,11 +82,11 @@ test('the workers follow a scene as it grows and is trimmed', async () => {
     trimMemory(scene);
   }
   frame();
-  await until(() => threads.workers === 2);
+  await until(() => threads.workerCount === 2);
   expect([workersHelp(), isShared(scene), threads.fallback]).toEqual([true, true, null]);
   expect(Math.max(sizes[0], sizes[2]) * 3).toBeLessThan(sizes[1]);
   scene.dispose();
-  expect([threads.workers, threads.fallback.reason]).toEqual([0, 'disposed']);
+  expect([threads.workerCount, threads.fallback.reason]).toEqual([0, 'disposed']);
 });
 
 test('later threads replace earlier ones, and disposing of them leaves a plain scene', async () => {
@@ -96,11 +96,11 @@ test('later threads replace earlier ones, and disposing of them leaves a plain s
   const [first, second] = await Promise.all([startThreads(scene, options), startThreads(scene, options)]);
   first.dispose();
   frame();
-  expect([first.fallback.reason, first.stats.tasks, second.workers]).toEqual(['disposed', 0, 2]);
+  expect([first.fallback.reason, first.stats.taskCount, second.workerCount]).toEqual(['disposed', 0, 2]);
   second.dispose();
-  const { tasks } = second.stats;
+  const { taskCount: tasks } = second.stats;
   frame();
-  expect([isShared(scene), second.workers, second.stats.tasks]).toEqual([false, 0, tasks]);
+  expect([isShared(scene), second.workerCount, second.stats.taskCount]).toEqual([false, 0, tasks]);
   expect(scene.byteLength).toBeLessThanOrEqual(bytes * 1.2);
 });
 
@@ -175,12 +175,12 @@ test.each([
   const { scene, frame } = pair();
   const threads = await startThreads(scene, { workers: 1, workerUrl: failingWorker(kind, mishap) });
   while (!threads.fallback) {
-    const [{ u8 }, { stalls }] = [scene.stages.graph.machine.heap, threads.stats];
+    const [{ u8 }, { stallCount: stalls }] = [scene.stages.graph.machine.heap, threads.stats];
     frame();
-    expect(threads.stats.stalls).toBeGreaterThan(stalls);
+    expect(threads.stats.stallCount).toBeGreaterThan(stalls);
     // As a worker might that was only slow.
     u8.fill(0xff);
-    await until(() => threads.workers === 1 || threads.fallback);
+    await until(() => threads.workerCount === 1 || threads.fallback);
   }
   frame();
   expect(threads.fallback).toEqual({ reason: 'worker-failed', message: expect.stringContaining('stalled 3 times') });
@@ -199,7 +199,7 @@ test.each([
   const { scene, frame } = pair();
   const starting = startThreads(scene, { workers: 1, workerUrl });
   frame();
-  const { workers, fallback } = await starting;
+  const { workerCount: workers, fallback } = await starting;
   frame();
   expect([workers, fallback.reason, isShared(scene)]).toEqual([0, 'worker-failed', false]);
   expect(fallback.message).toMatch(message);

@@ -254,7 +254,7 @@ test('hiding, isolating and colouring by a property are followed', () => {
 });
 
 test('a fixed set of three.js lights stands in for those nearest to the camera, casters first', () => {
-  const { scene, object, camera, renderer } = stage({ maxLights: 3, maxShadows: 1 });
+  const { scene, object, camera, renderer } = stage({ maxLights: 3, maxShadowLights: 1 });
   for (let z = 0; z < 10; z++)
     scene.createNode({ position: [0, 0, -10 * z], light: { type: 'point', range: 4, castShadow: z % 4 === 3 } });
   const lightsFrom = (z: number) => {
@@ -348,7 +348,7 @@ test('what three.js cannot draw is listed with its nodes', async () => {
   const points = scene.createNode();
   dataLayersOf(scene).set(points, { type: 'points', positions: [0, 0, 0] });
   await object.prepare();
-  expect(object.listOmissions().map(({ feature, nodes }) => [feature, nodes])).toEqual([
+  expect(object.getOmissions().map(({ feature, nodes }) => [feature, nodes])).toEqual([
     ['texture', [broken]],
     ['rows', [points]],
   ]);

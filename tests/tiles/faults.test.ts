@@ -9,7 +9,7 @@ const ABOVE = { projection: 'orthographic', position: [32, 9, -32], target: [32,
 async function flyOver(faults, options = {}) {
   const site = await serve(groundTileset());
   for (const [path, fault] of Object.entries(faults)) site.faults.set(path, fault);
-  const all = world({ retryDelay: 5, ...options });
+  const all = world({ retryDelayMs: 5, ...options });
   all.view.setCamera(ABOVE);
   all.view.setViewport(64, 64);
   const layer = await all.streamer.addTileset(`${site.url}tileset.json`);
@@ -25,7 +25,7 @@ test('against a slow and failing server the picture stays whole, errors are told
   const faults = { '2-0-0.glb': 404, '2-2-0.glb': 500, '2-3-1.glb': 'cut', '2-0-2.glb': 'short', '2-1-3.glb': 'hang' };
   const { site, streamer, view, layer, failures, until, levels, shown } = await flyOver(
     { ...faults, '1-0-0.glb': 'slow', '2-3-3.glb': 'slow' },
-    { timeout: 1000 },
+    { timeoutMs: 1000 },
   );
   await until(() => shown(layer).includes('0-0-0.glb'));
   const staysWhole = (isDone) =>
@@ -49,20 +49,20 @@ test('against a slow and failing server the picture stays whole, errors are told
 
   site.faults.clear();
   await staysWhole((counts) => counts[2] === 256);
-  expect(streamer.stats).toMatchObject({ failed: 0, pending: 0, shown: 16 });
+  expect(streamer.stats).toMatchObject({ cellsFailed: 0, cellsPending: 0, cellsShown: 16 });
   expect(site.dropped).toContain('2-1-3.glb');
 });
 
 test('the children of a tile that does not come stand in for it', async () => {
   const { streamer, view, until, levels } = await flyOver({ '1-1-1.glb': 404 });
   view.setViewport(24, 24);
-  await until(() => streamer.stats.shown === 7);
+  await until(() => streamer.stats.cellsShown === 7);
   expect(await levels()).toEqual([0, 192, 64]);
 });
 
 test('the first file is tried four times', async () => {
   const site = await serve(groundTileset());
-  const { streamer, scene } = world({ retryDelay: 1 });
+  const { streamer, scene } = world({ retryDelayMs: 1 });
   site.faults.set('tileset.json', 500);
   await expect(streamer.addTileset(`${site.url}tileset.json`)).rejects.toThrow(/HTTP 500/);
   expect([site.requests.length, scene.nodeCount]).toEqual([4, 0]);

@@ -25,7 +25,7 @@ function cellsNear([x, , z], range) {
 }
 
 test('a grid loads the cells in range of each camera, the nearest first, and frees all when they leave', async () => {
-  const { scene, mesh, view, streamer, shown } = world({ keepFor: 0, maxRequests: 1 });
+  const { scene, mesh, view, streamer, shown } = world({ keepForMs: 0, maxRequests: 1 });
   const asked = [];
   const layer = streamer.addCells(grid((x, z) => asked.push(`${x},${z}`) && crowd(mesh, 3, x * 10, z * 10)));
   const other = scene.createView();
@@ -42,18 +42,18 @@ test('a grid loads the cells in range of each camera, the nearest first, and fre
   view.cull();
   expect(view.visibleCount).toBeGreaterThan(0);
 
-  while (streamer.update([]).bytes > 0) await pause();
+  while (streamer.update([]).bytesUsed > 0) await pause();
   expect(scene.nodeCount).toBe(1);
 });
 
-test('a cell that is wanted again within keepFor is not loaded again', async () => {
+test('a cell that is wanted again within keepForMs is not loaded again', async () => {
   const { mesh, view, streamer } = world();
   let loads = 0;
   streamer.addCells({ bounds: cube(1), range: 5, content: () => crowd(mesh, ++loads) });
   const counts = [];
   for (const x of [0, 100, 0]) {
     view.setCamera({ position: [x, 0, 0] });
-    counts.push((await streamer.settle(view)).shown);
+    counts.push((await streamer.settle(view)).cellsShown);
   }
   expect([counts, loads]).toEqual([[1, 0, 1], 1]);
 });
@@ -65,14 +65,14 @@ test('a flight never passes the memory budget, and keeps the nearest cell', asyn
   for (let x = 5; x < 200; x += 20) {
     view.setCamera({ position: [x, 1, 5] });
     await until(() => {
-      expect(streamer.stats.bytes).toBeLessThanOrEqual(memoryBudget);
+      expect(streamer.stats.bytesUsed).toBeLessThanOrEqual(memoryBudget);
       // A node's own columns take over 200 bytes.
       expect(scene.nodeCount * 200).toBeLessThan(memoryBudget);
-      return streamer.stats.pending === 0;
+      return streamer.stats.cellsPending === 0;
     });
     expect(shown(layer)).toContain(`${(x - 5) / 10},0`);
   }
-  expect(streamer.stats.overBudget).toBeGreaterThan(0);
+  expect(streamer.stats.overBudgetCount).toBeGreaterThan(0);
   expect(view.explain(layer.node).reason).toBe('over-budget');
 });
 
@@ -88,7 +88,7 @@ test('content that is larger than the budget is asked for once, and its parent s
 });
 
 test('large content enters over several frames, shows only when whole, and is no step of the history', async () => {
-  const { scene, mesh, view, streamer, until } = world({ frameBudget: 0 });
+  const { scene, mesh, view, streamer, until } = world({ frameBudgetMs: 0 });
   const layer = streamer.addCells({ name: 'crowd', bounds: cube(9), content: () => crowd(mesh, 2000) });
   view.setCamera({ position: [0, 0, 50] });
   const seen = new Set();
@@ -97,7 +97,7 @@ test('large content enters over several frames, shows only when whole, and is no
     view.cull();
     seen.add(`${view.visibleCount} ${view.explain(layer.node).reason}`);
     counts.add(scene.nodeCount);
-    return streamer.stats.pending === 0;
+    return streamer.stats.cellsPending === 0;
   });
   expect([...seen]).toEqual(['0 not-loaded', '2000 no-mesh']);
   expect(counts.size).toBeGreaterThan(5);
@@ -125,12 +125,12 @@ test('a load is cancelled when its cell is no longer wanted, and what it brings 
   expect(signal.aborted).toBe(true);
   finish(crowd(mesh, 9));
   await pause();
-  expect([streamer.update(view).bytes, scene.nodeCount, failures]).toEqual([0, 1, []]);
+  expect([streamer.update(view).bytesUsed, scene.nodeCount, failures]).toEqual([0, 1, []]);
   expect(streamer.explain([0, 0, 0])).toMatchObject([{ node: null, reason: 'not-needed' }]);
 });
 
 test('retries wait twice as long each time', async () => {
-  const { mesh, view, streamer, failures, until } = world({ retryDelay: 4 });
+  const { mesh, view, streamer, failures, until } = world({ retryDelayMs: 4 });
   const times = [];
   const content = () => {
     if (times.push(performance.now()) < 5) throw new Error('not yet');
@@ -143,11 +143,11 @@ test('retries wait twice as long each time', async () => {
     reason: 'load-failed',
     message: expect.stringMatching(/not yet/),
   });
-  await until(() => streamer.stats.shown === 1);
+  await until(() => streamer.stats.cellsShown === 1);
   expect(failures.map(({ attempt }) => attempt)).toEqual([1, 2, 3, 4]);
-  failures.forEach(({ retryIn }, i) => {
-    expect(Math.floor(Math.log2(retryIn))).toBe(2 + i);
-    expect(times[i + 1] - times[i]).toBeGreaterThanOrEqual(retryIn);
+  failures.forEach(({ retryInMs }, i) => {
+    expect(Math.floor(Math.log2(retryInMs))).toBe(2 + i);
+    expect(times[i + 1] - times[i]).toBeGreaterThanOrEqual(retryInMs);
   });
 });
 
@@ -180,7 +180,12 @@ test.each([1, 2, 3, 4])(
   async (seed) => {
     const next = random(seed);
     const memoryBudget = seed % 2 ? 4e5 : 1e8;
-    const { mesh, view, streamer, shown } = world({ memoryBudget, keepFor: seed * 3, retryDelay: 1, frameBudget: 0.2 });
+    const { mesh, view, streamer, shown } = world({
+      memoryBudget,
+      keepForMs: seed * 3,
+      retryDelayMs: 1,
+      frameBudgetMs: 0.2,
+    });
     const cell = (level, x, z) => {
       const size = 1024 >> level;
       const content = async () => {
@@ -199,11 +204,11 @@ test.each([1, 2, 3, 4])(
     };
     const layer = streamer.addCells(cell(0, 0, 0));
     view.setCamera({ position: [0, 1e6, 0] });
-    while (streamer.update(view).failed + streamer.stats.pending > 0) await pause();
+    while (streamer.update(view).cellsFailed + streamer.stats.cellsPending > 0) await pause();
     let deepest = 0;
     for (let frame = 0; frame < 400; frame++) {
       if (frame % 80 === 0) view.setCamera({ position: [next() * 1024, next() * 200, next() * 1024] });
-      expect(streamer.update(view).bytes).toBeLessThanOrEqual(memoryBudget);
+      expect(streamer.update(view).bytesUsed).toBeLessThanOrEqual(memoryBudget);
       const cover = new Uint8Array(32 * 32);
       for (const [level, x, z] of shown(layer).map((name) => name.split(' ').map(Number))) {
         const side = 32 >> level;
@@ -218,7 +223,7 @@ test.each([1, 2, 3, 4])(
 );
 
 test('an asset enters as instantiate places it, and its resources go with it', async () => {
-  const { scene, view, streamer } = world({ keepFor: 0 });
+  const { scene, view, streamer } = world({ keepForMs: 0 });
   const asset = await loadGltf(sampleFile().glb());
   const loaded = [];
   const layer = streamer.addCells({ bounds: cube(9), content: () => asset }, { onLoad: (node) => loaded.push(node) });
@@ -232,7 +237,7 @@ test('an asset enters as instantiate places it, and its resources go with it', a
   scene.destroyNode(copy);
   expect([scene.geometries.count, scene.materials.count, scene.textures.count]).toEqual([2, 1, 1]);
   scene.setEnabled(layer.node, false);
-  while (streamer.update(view).bytes > 0) await pause();
+  while (streamer.update(view).bytesUsed > 0) await pause();
   expect([scene.geometries.count, scene.materials.count, scene.textures.count]).toEqual([1, 0, 0]);
 });
 
@@ -243,20 +248,20 @@ test('a destroyed cell comes back, and a destroyed layer ends', async () => {
   scene.destroyNode(scene.find('ground/ground'));
   await until(() => scene.meshRenderers.count === 1);
   scene.destroyNode(layer.node);
-  expect([streamer.update(view).bytes, scene.nodeCount, scene.geometries.count]).toEqual([0, 0, 1]);
+  expect([streamer.update(view).bytesUsed, scene.nodeCount, scene.geometries.count]).toEqual([0, 0, 1]);
   scene.dispose();
   expect(() => streamer.update(view)).toThrow(/DISPOSED/);
 });
 
 test('bad content is reported, and leaves nothing in the scene', async () => {
-  const { scene, mesh, view, streamer, failures } = world({ retryDelay: 1e6 });
+  const { scene, mesh, view, streamer, failures } = world({ retryDelayMs: 1e6 });
   const spoilt = crowd(mesh, 600);
   spoilt.positions[1700] = Number.NaN;
   const contents = [spoilt, { ...crowd(mesh, 2), scales: [1] }, crowd(mesh + 99, 1), 7, undefined];
   const children = contents.map((value) => ({ bounds: cube(1), content: () => value }));
   children.push({ bounds: cube(1), children: () => [{ bounds: cube(-1) }] });
   streamer.addCells({ name: 'c', bounds: cube(9), children });
-  expect((await streamer.settle(view)).failed).toBe(5);
+  expect((await streamer.settle(view)).cellsFailed).toBe(5);
   expect(Object.fromEntries(failures.map(({ cell, error }) => [cell, error.message]))).toEqual({
     'c.0': expect.stringMatching(/positions must be 3 finite/),
     'c.1': expect.stringMatching(/scales must be 6 numbers/),

@@ -18,7 +18,7 @@ function pointFile() {
 }
 
 async function load(files, options = {}) {
-  const all = world({ retryDelay: 1e6 });
+  const all = world({ retryDelayMs: 1e6 });
   const layer = await all.streamer.addTileset(join(folderOf(files), options.path ?? 'tileset.json'), options);
   await all.streamer.settle(all.view);
   /** In the tileset's axes. */
@@ -195,9 +195,9 @@ test('a tile with a request volume is drawn only while a camera is inside', asyn
   const child = { ...sphere, viewerRequestVolume: { sphere: [0, 0, 50, 5] }, content: { uri: 'a' } };
   const root = { ...sphere, geometricError: 9, refine: 'ADD', children: [child] };
   const { streamer, view } = await load({ 'tileset.json': tilesetBytes(root), a: groundGlb(0, 0, 1) });
-  expect(streamer.stats.shown).toBe(0);
+  expect(streamer.stats.cellsShown).toBe(0);
   view.setCamera({ position: [0, 52, 0] });
-  expect((await streamer.settle(view)).shown).toBe(1);
+  expect((await streamer.settle(view)).cellsShown).toBe(1);
 });
 
 test("files stay in the tileset's folder unless they are allowed out", async () => {
@@ -218,7 +218,7 @@ test("files stay in the tileset's folder unless they are allowed out", async () 
   );
   expect([confined.scene.textures.count, elsewhere.requests]).toEqual([1, []]);
   const open = await load(files, { path: 'in/tileset.json', allowOutsideFolder: true, allowNetwork: true });
-  expect([open.streamer.stats.shown, open.errors]).toEqual([3, []]);
+  expect([open.streamer.stats.cellsShown, open.errors]).toEqual([3, []]);
 });
 
 test("the tileset's query goes with each request to its server", async () => {
@@ -238,7 +238,7 @@ test('a bad tileset is refused with the place of the fault', async () => {
   expect(looped.errors).toEqual([expect.stringMatching(/refers to itself/)]);
   const root = { ...sphere, geometricError: 9, content: { uri: 'a' }, children: [{ ...sphere, refine: 'MIX' }] };
   const spoilt = await load({ 'tileset.json': tilesetBytes(root), a: pointFile().glb() });
-  expect([spoilt.streamer.stats.shown, spoilt.errors]).toEqual([
+  expect([spoilt.streamer.stats.cellsShown, spoilt.errors]).toEqual([
     1,
     [expect.stringContaining('/root/children/0/refine')],
   ]);
@@ -254,7 +254,7 @@ test('resolve supplies a tileset that has no URL, by decoded paths, and no worke
   const { streamer, view, shown } = world({ workers: 2 });
   const resolve = (path) => files[path];
   const layer = await streamer.addTileset('100% #1/tileset.json', { resolve });
-  expect(await streamer.settle(view)).toMatchObject({ failed: 0, workers: 0 });
+  expect(await streamer.settle(view)).toMatchObject({ cellsFailed: 0, workerCount: 0 });
   expect(shown(layer)).toContain('../a%20b.glb');
   await expect(streamer.addTileset('other.json', { resolve })).rejects.toThrow('"other.json" was not found');
 });

@@ -29,7 +29,7 @@ function wallGlb(image, parts) {
 
 test('a cell is uploaded a step a frame as it enters, and has its texture when it first shows', async () => {
   const { renderer } = gpu;
-  const { view, streamer, until } = world({ frameBudget: 0 });
+  const { view, streamer, until } = world({ frameBudgetMs: 0 });
   const target = createTarget(renderer.device, 4);
   view.setCamera({ position: [0, 0, 2] });
   renderer.render(view, { target });
@@ -44,7 +44,7 @@ test('a cell is uploaded a step a frame as it enters, and has its texture when i
     renderer.render(view, { target });
     bytesByFrame.push(writes.mock.calls.reduce((sum, call) => sum + (call[4] ?? 0) * 4, 0));
     writes.mockClear();
-    return streamer.stats.shown === 1;
+    return streamer.stats.cellsShown === 1;
   });
   writes.mockRestore();
   const part = VERTICES * 5 * 4;
@@ -58,11 +58,11 @@ test('an image that cannot be decoded does not hold its cell back', async () => 
   view.setCamera({ position: [0, 0, 2] });
   await gpu.renderer.renderToImage(view, { width: 4, height: 4 });
   streamer.addCells({ bounds, content: () => wallGlb(fakePng(), 1) });
-  expect((await streamer.settle(view)).shown).toBe(1);
+  expect((await streamer.settle(view)).cellsShown).toBe(1);
 });
 
 test('after a visit to a crowded place, the scene and the GPU hold little more than before it', async () => {
-  const { scene, mesh, view, streamer } = world({ keepFor: 0, frameBudget: 50 });
+  const { scene, mesh, view, streamer } = world({ keepForMs: 0, frameBudgetMs: 50 });
   const content = (x) => ({
     mesh,
     positions: Array.from({ length: x === 0 ? 10_000 : 100_000 }, (_, i) => [x * 1e3 + (i % 300), 0, i / 300]).flat(),

@@ -18,9 +18,9 @@ export async function stream(url, options) {
   const scene = new Scene();
   const view = scene.createView();
   const errors = [];
-  const streamer = createStreamer(scene, { ...options, retryDelay: 1e6, onError: ({ error }) => errors.push(error.code) });
+  const streamer = createStreamer(scene, { ...options, retryDelayMs: 1e6, onError: (error) => errors.push(error.code) });
   await streamer.addTileset(url, { pixelError: 0.01 });
-  const { shown, workers } = await streamer.settle(view);
+  const { cellsShown: shown, workerCount: workers } = await streamer.settle(view);
   return { shown, workers, errors, size: scene.getWorldBounds(scene.getRoots()[0]).max.map(Math.round)[0] };
 }`;
 
@@ -60,7 +60,7 @@ test('the work of a thread that stops is reported, and given to another', async 
     parentPort.postMessage('ready');
     parentPort.on('message', () => setTimeout(() => process.exit(1), 20));`;
   const workerUrl = `data:text/javascript,${encodeURIComponent(program)}`;
-  const { streamer, failures, until } = world({ workers: 1, workerUrl, retryDelay: 1 });
+  const { streamer, failures, until } = world({ workers: 1, workerUrl, retryDelayMs: 1 });
   streamer.addCells({ bounds: { min: [0, 0, 0], max: [1, 1, 1] }, content: () => groundGlb(0, 0, 1) });
   await until(() => failures.length === 2);
   expect(failures[1].error.message).toMatch(/worker stopped/);

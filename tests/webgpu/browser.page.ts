@@ -116,7 +116,7 @@ export async function drawOnceAfter(event: 'a new material' | 'a lost device') {
     scene.setColor(scene.find('root/island'), [0, 0, 1]);
   }
   draw();
-  return renderer.stats.draws;
+  return renderer.stats.drawCount;
 }
 
 export function drawInWorker() {

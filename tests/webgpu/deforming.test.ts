@@ -146,7 +146,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
         return [column, 63 - member.time];
       });
       expect(findPixels(await draw(view)).sort()).toEqual(expected.sort());
-      expect(gpu.renderer.stats.draws).toBe(1);
+      expect(gpu.renderer.stats.drawCount).toBe(1);
     }
     await draw(view);
     expect(gpu.renderer.stats.instancesUploaded).toBe(0);
@@ -242,7 +242,7 @@ test("the example's shoal is one draw, in both its shots", async () => {
     scene.update(dt);
     const image = await gpu.renderer.renderToImage(view, { width: 96, height: 48, ...SHOAL_LOOK });
     const orange = findPixels(image, (red, _, blue) => red > blue + 60);
-    expect([orange.length > 200, gpu.renderer.stats.draws]).toEqual([true, 1]);
+    expect([orange.length > 200, gpu.renderer.stats.drawCount]).toEqual([true, 1]);
     counts.push(view.visibleCount);
   }
   expect([counts[0], counts[1] < 600]).toEqual([600, true]);

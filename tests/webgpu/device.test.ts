@@ -67,7 +67,7 @@ test("a device of the caller's is not replaced when lost, but by `setDevice`, an
   const oldTarget = createTarget(first, 8);
   first.destroy();
   await expect(renderer.renderToImage(view, SIZE)).rejects.toThrow(/^UNSUPPORTED: .*lost.*setDevice/);
-  expect(renderer.render(view, { target: oldTarget })).toMatchObject({ draws: 0, gpuBytes: 0 });
+  expect(renderer.render(view, { target: oldTarget })).toMatchObject({ drawCount: 0, gpuBytes: 0 });
   expect(onError).toHaveBeenCalledOnce();
 
   renderer.setDevice(second);

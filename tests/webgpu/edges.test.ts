@@ -86,7 +86,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     view.setCamera({ position: eye, fovY: 0.8, aspect: 1 });
     const options = { culling, width: size, height: size, edgeWidth: 1.5 };
     const drawn = new Set((await edgesIn(view, options)).map(String));
-    expect(gpu.renderer.stats.draws).toBe(culling === 'gpu' ? 4 : 2);
+    expect(gpu.renderer.stats.drawCount).toBe(culling === 'gpu' ? 4 : 2);
 
     const seen = [];
     for (const node of nodes.slice(0, 12)) {

@@ -23,7 +23,7 @@ function compare(renderer, scene, size, viewOptions = {}) {
     }
     expect(images.map((image) => countDifferences(image, images[0]))).toEqual([0, 0, 0]);
     seen.proxies += views[0].stats.proxiesUsed;
-    seen.occluded += renderer.stats.occluded;
+    seen.occluded += renderer.stats.occludedCount;
     for (const pixel of new Uint32Array(images[0].pixels.buffer)) seen.colours.add(pixel);
   }
   return { frame, seen };
@@ -165,7 +165,7 @@ describe('on the GPU', () => {
     view.setOptions({ layers: 2 });
     view.cull();
     expect(findPixels(await gpu.renderer.renderToImage(view, ON_GPU))).toEqual([]);
-    expect(gpu.renderer.stats.instances).toBe(0);
+    expect(gpu.renderer.stats.instanceCount).toBe(0);
   });
 
   test('an empty scene draws nothing, and then what is added to it', async () => {
@@ -173,7 +173,7 @@ describe('on the GPU', () => {
     expect(findPixels(await gpu.renderer.renderToImage(view, ON_GPU))).toEqual([]);
     add(square(1), flat([0, 1, 0]));
     expect(findPixels(await gpu.renderer.renderToImage(view, ON_GPU))).toHaveLength(32 * 32);
-    expect(gpu.renderer.stats).toMatchObject({ instances: 1, triangles: 2, occluded: 0 });
+    expect(gpu.renderer.stats).toMatchObject({ instanceCount: 1, triangleCount: 2, occludedCount: 0 });
   });
 
   test('its memory goes when a view returns to the CPU, and with the view', async () => {

@@ -33,11 +33,11 @@ test('a frame that cannot wait leaves the first rows out, and says so', async ()
   const { renderer } = gpu;
   const { view, node } = lawn();
   const options = { target: createTarget(renderer.device, 64) };
-  expect(renderer.render(view, options)).toMatchObject({ draws: 0, pipelinesPending: 1 });
+  expect(renderer.render(view, options)).toMatchObject({ drawCount: 0, pipelinesPending: 1 });
   expect(renderer.needsRender(view, options)).toBe(true);
   expect((await renderer.explain(view, node)).reason).toBe('pipeline-pending');
   await renderer.prepare(view, options);
-  expect(renderer.render(view, options)).toMatchObject({ draws: 1, pipelinesPending: 0 });
+  expect(renderer.render(view, options)).toMatchObject({ drawCount: 1, pipelinesPending: 0 });
 });
 
 test.each(['cpu', 'gpu'])(
@@ -84,8 +84,8 @@ test('only the tiles in view are drawn, in one draw, and a camera move sends no 
   const { view } = lawn();
   const image = await gpu.renderer.renderToImage(view, { width: 40, height: 40 });
   expect(findPixels(image).length).toBe(64 * 16);
-  expect(gpu.renderer.stats.draws).toBe(1);
-  expect(gpu.renderer.stats.instances).toBeLessThan(1000);
+  expect(gpu.renderer.stats.drawCount).toBe(1);
+  expect(gpu.renderer.stats.instanceCount).toBeLessThan(1000);
   view.setCamera({ projection: 'orthographic', position: [96, 0, 10], height: 8 });
   expect(countDifferences(await gpu.renderer.renderToImage(view, { width: 40, height: 40 }), image)).toBe(0);
   expect(gpu.renderer.stats.bytesUploaded).toBeLessThan(1000);

@@ -94,7 +94,7 @@ test('of 100,000, those show that a plain greedy choice keeps, through filters t
       if (isFree) kept.push(box);
     }
     const image = await draw({ filter: { time: [from, 99] } });
-    expect([kept.length > 50, gpu.renderer.stats.instances]).toEqual([true, kept.length]);
+    expect([kept.length > 50, gpu.renderer.stats.instanceCount]).toEqual([true, kept.length]);
     for (const { left, top, right, bottom, text } of kept) {
       expectPixel(image, Math.max(left, 0), Math.max(top, 0), colorOf(text), 0);
       expectPixel(image, Math.min(right, 256) - 1, Math.min(bottom, 256) - 1, colorOf(text), 0);

@@ -32,7 +32,7 @@ describe('colour', () => {
     const image = await draw(view);
     expectPixel(image, 16, 32, GREEN);
     expectPixel(image, 48, 32, [255, 255, 0, 255]);
-    expect(gpu.renderer.stats.draws).toBe(1);
+    expect(gpu.renderer.stats.drawCount).toBe(1);
   });
 
   test("follows an edit of the material, and a node's own material", async () => {

@@ -34,7 +34,10 @@ test('50,000 unique meshes in 10 materials take few draws, and each can be moved
     ]) {
       const { pixels } = await gpu.renderer.renderToImage(view, { width, height, colorSpace: 'linear', culling });
       expect(reds.findIndex((red, i) => pixels[i * 4] !== red)).toBe(-1);
-      expect(gpu.renderer.stats).toMatchObject({ draws, instances: reds.filter((red) => red > 0).length });
+      expect(gpu.renderer.stats).toMatchObject({
+        drawCount: draws,
+        instanceCount: reds.filter((red) => red > 0).length,
+      });
     }
   }
   await expectPicture();
@@ -90,7 +93,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
       // So many more, out of sight, that the GPU too gives the mesh a draw of its own.
       for (let i = 0; i < 300 && !merged; i++) scene.createNode({ mesh: shared, position: [99, 0, 0] });
       pictures.push(await draw(view));
-      expect(gpu.renderer.stats).toMatchObject({ draws: 1, instances: 9 });
+      expect(gpu.renderer.stats).toMatchObject({ drawCount: 1, instanceCount: 9 });
       scene.dispose();
     }
     expect(findPixels(pictures[0]).length).toBeGreaterThan(50);
@@ -108,7 +111,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     }
     const image = await gpu.renderer.renderToImage(view, { width: 8, height: 8, colorSpace: 'linear', culling });
     expectPixel(image, 4, 4, [128, 64, 32, 255]);
-    expect(gpu.renderer.stats).toMatchObject({ draws: 1, instances: 9, triangles: 18 });
+    expect(gpu.renderer.stats).toMatchObject({ drawCount: 1, instanceCount: 9, triangleCount: 18 });
   });
 
   test('a geometry that is replaced in each frame, by one of another size, leaves its neighbours whole and the pages no larger', async () => {

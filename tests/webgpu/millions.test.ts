@@ -23,7 +23,7 @@ test('2,000,000 instances draw on a device with default limits and no optional f
     return new Uint32Array(pixels.buffer).findIndex((pixel) => pixel !== 0xffffffff);
   };
   expect(await firstHole()).toBe(-1);
-  expect(stats).toMatchObject({ instances: 2_000_000, draws: 2 });
+  expect(stats).toMatchObject({ instanceCount: 2_000_000, drawCount: 2 });
 
   view.setCamera({ projection: 'orthographic', position: [0.1, 0.1, 12], height });
   scene.setVisible(last, false);
@@ -31,6 +31,6 @@ test('2,000,000 instances draw on a device with default limits and no optional f
   expect(stats.bytesUploaded).toBeLessThan(4096);
 
   expect(await firstHole({ culling: 'cpu' })).toBe(1_999_999);
-  expect(stats).toMatchObject({ instances: 1_999_999, draws: 1 });
+  expect(stats).toMatchObject({ instanceCount: 1_999_999, drawCount: 1 });
   scene.dispose();
 });

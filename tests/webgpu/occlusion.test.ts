@@ -31,9 +31,9 @@ test('from street level in a dense city, over 80% of what is in the frustum is l
     const expected = await draw(plain, { ...size, culling: 'cpu' });
     expect(countDifferences(await draw(view, size), expected)).toBe(0);
     expect(plain.visibleCount).toBeGreaterThan(9000);
-    expect(Math.abs(stats.instances + stats.occluded - plain.visibleCount)).toBeLessThanOrEqual(2);
+    expect(Math.abs(stats.instanceCount + stats.occludedCount - plain.visibleCount)).toBeLessThanOrEqual(2);
     // The first frame has no earlier one to go by.
-    if (frame > 0) expect(stats.occluded / plain.visibleCount).toBeGreaterThan(0.8);
+    if (frame > 0) expect(stats.occludedCount / plain.visibleCount).toBeGreaterThan(0.8);
   }
   scene.dispose();
 });
@@ -42,11 +42,11 @@ test('what was hidden is drawn in the very frame in which its cover goes, and is
   const { scene, view, wall } = wallAndSquare();
   await draw(view);
   await draw(view);
-  expect(gpu.renderer.stats).toMatchObject({ instances: 1, occluded: 1 });
+  expect(gpu.renderer.stats).toMatchObject({ instanceCount: 1, occludedCount: 1 });
   scene.setPosition(wall, [1.5, 0, 1]);
   for (let frame = 0; frame < 2; frame++) {
     expect(greens(await draw(view))).toHaveLength(64);
-    expect(gpu.renderer.stats).toMatchObject({ instances: 2, occluded: 0 });
+    expect(gpu.renderer.stats).toMatchObject({ instanceCount: 2, occludedCount: 0 });
   }
 });
 
@@ -64,7 +64,7 @@ test('a flat thing that faces the camera does not hide itself, near or far, nor 
       view.setCamera({ position: [0.1, 0.2, distance], ...lens });
       await draw(view);
       expectPixel(await draw(view), 32, 32, GREEN);
-      expect(gpu.renderer.stats.occluded).toBe(0);
+      expect(gpu.renderer.stats.occludedCount).toBe(0);
     }
   }
 });
@@ -98,7 +98,7 @@ test('glass hides nothing, and a mask only where it is solid', async () => {
     scene.materials.update(material, changes);
     await draw(view);
     expect(greens(await draw(view))).toHaveLength(occluded ? 0 : 64);
-    expect(gpu.renderer.stats.occluded).toBe(occluded);
+    expect(gpu.renderer.stats.occludedCount).toBe(occluded);
   }
 });
 
@@ -107,8 +107,8 @@ test('`render` never waits for the counts, and has them a frame later', async ()
   const { device } = gpu.renderer;
   const target = device.createTexture({ size: [64, 64], format: 'rgba8unorm', usage: 0x10 });
   const render = () => ({ ...gpu.renderer.render(view, { target, culling: 'gpu' }) });
-  expect(render()).toMatchObject({ instances: 0, occluded: 0 });
-  await expect.poll(render).toMatchObject({ instances: 1, triangles: 2, occluded: 1 });
+  expect(render()).toMatchObject({ instanceCount: 0, occludedCount: 0 });
+  await expect.poll(render).toMatchObject({ instanceCount: 1, triangleCount: 2, occludedCount: 1 });
   target.destroy();
 });
 

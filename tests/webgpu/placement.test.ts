@@ -143,7 +143,7 @@ describe('winding', () => {
     for (const x of [1, -1]) {
       scene.setScale(parent, [x, 1, 1]);
       const image = await draw(view);
-      expect(gpu.renderer.stats.draws).toBe(2);
+      expect(gpu.renderer.stats.drawCount).toBe(2);
       for (const [i, near] of [GREEN, GREEN, GREEN, RED].entries()) expectPixel(image, 32, 8 + 16 * i, near);
     }
   });
@@ -165,7 +165,7 @@ describe('primitives', () => {
     const image = await draw(view);
     expect(boxAround(findPixels(image, (r) => r === 255))).toEqual([22, 27, 42, 28]);
     expect(findPixels(image, (_, g) => g === 255)).toEqual([[32, 39]]);
-    expect(gpu.renderer.stats).toMatchObject({ draws: 2, instances: 2, triangles: 0 });
+    expect(gpu.renderer.stats).toMatchObject({ drawCount: 2, instanceCount: 2, triangleCount: 0 });
   });
 
   test('32-bit indices reach past vertex 65535', async () => {
@@ -181,7 +181,7 @@ describe('primitives', () => {
     expect(findPixels(await draw(view))).toEqual([]);
     add({ positions: [] });
     expect(findPixels(await draw(view))).toEqual([]);
-    expect(gpu.renderer.stats.draws).toBe(0);
+    expect(gpu.renderer.stats.drawCount).toBe(0);
   });
 });
 

@@ -53,7 +53,7 @@ test('a probe captures once, and again on demand or when it is set', async () =>
   const { panel, probe } = addBooth(built, 0, [1, 1, 1]);
   const expectFrame = async (color, probesCaptured) => {
     expectPixel(await draw(view), 8, 8, codes(color), 3);
-    expect(gpu.renderer.stats).toMatchObject({ probesCaptured, draws: 1 });
+    expect(gpu.renderer.stats).toMatchObject({ probesCaptured, drawCount: 1 });
   };
   await expectFrame([1, 1, 1], 1);
   scene.setColor(panel, [1, 0, 0]);

@@ -42,7 +42,7 @@ test.each([
   expect(gpu.renderer.render(halfRed().view, { target, format })).toBe(gpu.renderer.stats);
   expectPixel({ width: 1, pixels: (await centreBytes(target, 8)).slice(0, 4) }, 0, 0, expected.slice(0, 4));
   expect((await centreBytes(target, expected.length)).slice(4)).toEqual(expected.slice(4));
-  expect(gpu.renderer.stats).toMatchObject({ draws: 1, instances: 1, triangles: 2 });
+  expect(gpu.renderer.stats).toMatchObject({ drawCount: 1, instanceCount: 1, triangleCount: 2 });
 });
 
 test('antialiases by default: a pixel that an edge halves gets half the light', async () => {

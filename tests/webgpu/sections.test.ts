@@ -166,7 +166,7 @@ test('a camera that moves sends no cap again, and a section that does asks for a
   const options = { target: createTarget(gpu.renderer.device, 8) };
   gpu.renderer.render(view, options);
   view.setCamera({ projection: 'orthographic', position: [0.1, 0, 10], height: 4, near: 0, far: 100 });
-  expect(gpu.renderer.render(view, options)).toMatchObject({ draws: 51, instancesUploaded: 0 });
+  expect(gpu.renderer.render(view, options)).toMatchObject({ drawCount: 51, instancesUploaded: 0 });
   expect(gpu.renderer.stats.bytesUploaded).toBeLessThan(400);
   expect(gpu.renderer.needsRender(view, options)).toBe(false);
   scene.setPosition(section, [0, 0, 0.1]);

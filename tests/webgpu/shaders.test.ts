@@ -24,7 +24,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     for (const x of [-1.5, -0.5, 0.5, 1.5]) scene.createNode({ mesh, position: [x, 0, 0] });
     const image = await draw(view, { culling, occlusion: false });
     for (const x of [0, 5, 10, 15]) expectPixel(image, x, 8, codes([(x + 0.5) / 16, ((x % 4) + 0.5) / 4, 0.625 / 2]));
-    expect(gpu.renderer.stats).toMatchObject({ draws: 1, instances: 4 });
+    expect(gpu.renderer.stats).toMatchObject({ drawCount: 1, instanceCount: 4 });
   });
 
   test('what the code moves into view is drawn, given a margin', async () => {
@@ -112,7 +112,7 @@ test('code that does not compile is named with its line, once, and spoils nothin
   await expect(draw(view)).rejects.toThrow(message);
 
   const target = renderer.device.createTexture({ size: [16, 16], format: 'rgba8unorm', usage: 0x10 });
-  for (let i = 0; i < 2; i++) expect(renderer.render(view, { target }).draws).toBe(1);
+  for (let i = 0; i < 2; i++) expect(renderer.render(view, { target }).drawCount).toBe(1);
   expect(await renderer.explain(view, broken)).toMatchObject({ drawn: false, reason: 'shader-failed' });
   expect(await renderer.explain(view, sound)).toMatchObject({ drawn: true });
   expect(onError.mock.calls).toEqual([[expect.objectContaining({ message: expect.stringMatching(message) })]]);

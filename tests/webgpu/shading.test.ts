@@ -152,7 +152,7 @@ test.each(['cpu', 'gpu'])(
     const image = await draw(view, options);
     expectPixel(image, 4, 8, codes([0.4, 0.2, 0.6]));
     expectPixel(image, 12, 8, BLUE);
-    expect(gpu.renderer.stats).toMatchObject({ draws: 1, instancesUploaded: 1 });
+    expect(gpu.renderer.stats).toMatchObject({ drawCount: 1, instancesUploaded: 1 });
     scene.setHighlight(left, null);
     expectPixel(await draw(view, options), 4, 8, BLUE);
   },

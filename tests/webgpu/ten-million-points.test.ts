@@ -62,7 +62,7 @@ test('ten million points over 100 slices are one node of under 24 bytes each, he
     const image = await gpu.renderer.renderToImage(view, { width: 64, height: 64 });
     const pixelOf = (row) => [positions[row * 3] + 31.5, 31.5 - positions[row * 3 + 1]];
     expect(new Set(findPixels(image).map(String))).toEqual(new Set(expected.map(pixelOf).map(String)));
-    const { gpuBytes, bytesUploaded, instances } = gpu.renderer.stats;
+    const { gpuBytes, bytesUploaded, instanceCount: instances } = gpu.renderer.stats;
     expect(gpuBytes / COUNT).toBeLessThan(21);
     expect(instances).toBeLessThan(20_000);
     if (i > 0) expect(bytesUploaded).toBeLessThan(2000);

@@ -89,7 +89,7 @@ test('a file larger than the device allows is shrunk; such pixels are refused', 
 test('`render` does not wait for a file, and counts it as pending', async () => {
   const { view } = poster({ image: await encoded(fileOf(QUARTERS).png()) });
   const target = gpu.renderer.device.createTexture({ size: [8, 8], format: 'rgba8unorm', usage: 0x10 });
-  expect(gpu.renderer.render(view, { target })).toMatchObject({ draws: 1, texturesPending: 1 });
+  expect(gpu.renderer.render(view, { target })).toMatchObject({ drawCount: 1, texturesPending: 1 });
   expect(quarters(await draw(view))[0]).toEqual(RED);
   expect(gpu.renderer.stats.texturesPending).toBe(0);
 });
@@ -102,7 +102,7 @@ test.each([
   const { view } = poster({ name: 'Label', image: { bytes: await bytesOf(), mimeType: 'image/png' } });
   await expect(draw(view)).rejects.toThrow(/^INVALID_FILE: .*"Label"/);
   const target = gpu.renderer.device.createTexture({ size: [8, 8], format: 'rgba8unorm', usage: 0x10 });
-  for (let frame = 0; frame < 3; frame++) expect(gpu.renderer.render(view, { target }).draws).toBe(1);
+  for (let frame = 0; frame < 3; frame++) expect(gpu.renderer.render(view, { target }).drawCount).toBe(1);
   await gpu.renderer.device.queue.onSubmittedWorkDone();
   expect(onError.mock.calls.map(([error]) => error.code)).toEqual(['INVALID_FILE']);
 });

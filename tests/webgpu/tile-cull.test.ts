@@ -50,7 +50,7 @@ async function compare(worlds, storeOf, mostDrawn) {
       for (const node of scene.getChildren(parent)) storeOf(scene).update(node, { filter });
       look(new Random(seed));
       images.push(await gpu.renderer.renderToImage(view, { ...SIZE, culling: seed > 3 ? 'gpu' : 'cpu' }));
-      expect(gpu.renderer.stats.instances).toSatisfy((count) => count > 0 && count < mostDrawn);
+      expect(gpu.renderer.stats.instanceCount).toSatisfy((count) => count > 0 && count < mostDrawn);
     }
     expect(findPixels(images[0]).length).toBeGreaterThan(20);
     for (const image of images.slice(1)) expect(countDifferences(image, images[0])).toBeLessThan(6);
@@ -116,6 +116,9 @@ test('the GPU gives each tile the level of detail that explain names', async () 
     const { message } = view.explain(scene.getChildren(parent)[0]).steps[6];
     const [fine, coarse, gone] = message.match(/\d+/g).map(Number);
     expect(Math.min(fine, coarse, gone)).toBeGreaterThan(0);
-    expect(gpu.renderer.stats).toMatchObject({ instances: (fine + coarse) * 64, triangles: (fine * 2 + coarse) * 64 });
+    expect(gpu.renderer.stats).toMatchObject({
+      instanceCount: (fine + coarse) * 64,
+      triangleCount: (fine * 2 + coarse) * 64,
+    });
   }
 });

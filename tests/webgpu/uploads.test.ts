@@ -23,7 +23,7 @@ function grid(side: number) {
 test('40,000 instances, more than one batch holds, all arrive, and are one draw', async () => {
   const { view } = grid(200);
   expect(findPixels(await draw(view, 200))).toHaveLength(40_000);
-  expect(gpu.renderer.stats).toMatchObject({ draws: 1, instances: 40_000, instancesUploaded: 40_000 });
+  expect(gpu.renderer.stats).toMatchObject({ drawCount: 1, instanceCount: 40_000, instancesUploaded: 40_000 });
 });
 
 test('a still frame uploads nothing, a camera move no instance, and scattered moves only themselves', async () => {
@@ -35,7 +35,7 @@ test('a still frame uploads nothing, a camera move no instance, and scattered mo
 
   await draw(view, 100);
   expect(writeBuffer).not.toHaveBeenCalled();
-  expect(stats).toMatchObject({ draws: 1, bytesUploaded: 0 });
+  expect(stats).toMatchObject({ drawCount: 1, bytesUploaded: 0 });
 
   view.setCamera({ projection: 'orthographic', position: [0, 0, 11], height: 100, near: 0, far: 100 });
   await draw(view, 100);
@@ -179,7 +179,7 @@ test.each(['cpu', 'gpu'])(
       const parent = scene.createNode();
       for (let i = 0; i < 1000; i++) scene.createNode({ parent, mesh, position: [1.5, i / 1000, 0] });
       await draw(view, 64, culling);
-      expect(gpu.renderer.stats.instances).toBe(1001);
+      expect(gpu.renderer.stats.instanceCount).toBe(1001);
       scene.destroyNode(parent);
       scene.meshes.destroy(mesh);
       scene.geometries.destroy(primitive.geometry);

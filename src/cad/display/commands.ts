@@ -58,7 +58,7 @@ export function showAll(scene: Scene): void {
 }
 
 /** What `hide`, `ghost` and `isolate` have made of a node, whatever `scene.isVisible` says. */
-export function getDisplay(scene: Scene, node: NodeHandle): DisplayMode {
+export function getDisplayMode(scene: Scene, node: NodeHandle): DisplayMode {
   const { graph } = scene.stages;
   const row = graph.handles.row(node);
   return graph.plugs.display ? displayIn(graph).modeOf(row) : 'shown';

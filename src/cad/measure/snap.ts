@@ -12,7 +12,7 @@ export type SnapKind = 'vertex' | 'edge' | 'face';
 
 export interface SnapOptions extends QueryOptions {
   /** How far a vertex or an edge may be from the pixel, in pixels. Default: 10. */
-  radius?: number;
+  pixelTolerance?: number;
   /** Default: all three. */
   to?: readonly SnapKind[];
 }
@@ -40,7 +40,7 @@ const OWN_FACE = 0.05;
 export function snap(view: View, x: number, y: number, options: SnapOptions = {}): Snap | null {
   const scene = sceneOfView(view);
   const {
-    radius = 10,
+    pixelTolerance = 10,
     to = KINDS,
     layers = view.getOptions().layers,
     hidden,
@@ -48,9 +48,13 @@ export function snap(view: View, x: number, y: number, options: SnapOptions = {}
   } = checkObject('options', options);
   const kinds = checkArray('to', to).map((kind, i) => checkChoice(`to[${i}]`, kind, KINDS));
   const query = { layers, hidden, filter };
-  const aim = { x: checkNumber('x', x), y: checkNumber('y', y), radius: checkNumber('radius', radius, 0) };
+  const aim = {
+    x: checkNumber('x', x),
+    y: checkNumber('y', y),
+    radius: checkNumber('pixelTolerance', pixelTolerance, 0),
+  };
 
-  for (const rank of radius > 0 ? findCandidates(scene, view, aim, query) : []) {
+  for (const rank of pixelTolerance > 0 ? findCandidates(scene, view, aim, query) : []) {
     const wanted = rank.filter(({ kind }) => kinds.includes(kind)).slice(0, MOST_TRIES);
     const found = wanted.find(({ point }) => isInSight(scene, view, point, query));
     if (found) return { kind: found.kind, node: found.node, point: found.point, edge: found.edge };

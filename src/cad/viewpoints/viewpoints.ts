@@ -11,11 +11,11 @@ import type { View } from '../../view/view.ts';
 import { getDisplayState, setDisplayState } from '../display/state.ts';
 import { explode, getExplosion } from '../explode.ts';
 import { sceneOfView } from '../scene-of-view.ts';
-import { type Named, Shelf } from '../shelf.ts';
+import { type NamedStore, Shelf } from '../shelf.ts';
 import { checkViewpoint, type Viewpoint, type ViewpointCamera, type ViewpointSection } from './viewpoint.ts';
 
 /** Viewpoints by name. */
-export interface Viewpoints extends Named {
+export interface Viewpoints extends NamedStore {
   /** A copy, or null. */
   get(name: string): Viewpoint | null;
   /** In place of any of that name. */

@@ -17,10 +17,10 @@ export interface LoadSceneOptions extends SceneOptions, ProgressOptions {
    * Gives the content of a resource that the file refers to by its uri, as its table's `create` takes it.
    * For none, the resource stays pending; after a throw, it has failed. Without this option no uri is ever fetched.
    */
-  resolve?(resource: ExternalResource, scene: Scene): Resolved | PromiseLike<Resolved>;
+  resolveResource?(resource: ExternalResource, scene: Scene): Resolved | PromiseLike<Resolved>;
   /** Takes lines of the text form whose checksums do not match, as after an edit by hand. Default: false. */
   acceptEdits?: boolean;
-  /** Told, in plain words, of each field that this version does not know, and of each resource that `resolve` failed. */
+  /** Told, in plain words, of each field that this version does not know, and of each resource that `resolveResource` failed. */
   onWarning?(message: string): void;
 }
 
@@ -28,9 +28,9 @@ type Resolved = object | null | undefined;
 
 /** Reads what `saveScene` wrote, in either encoding, from its bytes, its URL, or in Node its path. */
 export async function loadScene(file: FileInput, options: LoadSceneOptions = {}): Promise<Scene> {
-  const { name, resolve, acceptEdits = false, onWarning } = checkObject('options', options);
-  if (resolve !== undefined) checkFunction('resolve', resolve);
-  if (onWarning !== undefined) checkFunction('onWarning', onWarning);
+  const { name, resolveResource, acceptEdits = false, onWarning = console.warn } = checkObject('options', options);
+  if (resolveResource !== undefined) checkFunction('resolveResource', resolveResource);
+  checkFunction('onWarning', onWarning);
   checkBoolean('acceptEdits', acceptEdits);
   const progress = new Progress(options);
   const isUnnamed = ArrayBuffer.isView(file) || file instanceof ArrayBuffer;
@@ -44,9 +44,9 @@ export async function loadScene(file: FileInput, options: LoadSceneOptions = {})
       scene = new Scene({ kernels: options.kernels });
       const { graph } = scene.stages;
       const warnings = at(label, () => restoreDocument(graph, document));
-      const failures = resolve ? await resolveAll(scene, resolve) : [];
+      const failures = resolveResource ? await resolveAll(scene, resolveResource) : [];
       progress.signal.throwIfAborted();
-      for (const warning of [...warnings, ...failures]) onWarning?.(`${label}: ${warning}`);
+      for (const warning of [...warnings, ...failures]) onWarning(`${label}: ${warning}`);
       progress.finish();
       return scene;
     });
@@ -68,7 +68,7 @@ export function openSaved(bytes: Uint8Array, acceptEdits: boolean): VersionedFil
 }
 
 /** All side by side. Returns a warning for each that failed. */
-async function resolveAll(scene: Scene, resolve: NonNullable<LoadSceneOptions['resolve']>): Promise<string[]> {
+async function resolveAll(scene: Scene, resolve: NonNullable<LoadSceneOptions['resolveResource']>): Promise<string[]> {
   const loads = [...scene.stages.graph.library.tables].flatMap(([kind, table]) =>
     table.handles().map(async (handle) => {
       const uri = table.getUri(handle);

@@ -13,7 +13,7 @@ export interface SaveSceneOptions {
   /** In Node, a file to write too. It is replaced whole or left as it was, even if the power fails. */
   path?: string | URL;
   /**
-   * Whether a resource that has a uri is saved with its content. If not, `loadScene` asks its `resolve` for that.
+   * Whether a resource that has a uri is saved with its content. If not, `loadScene` asks its `resolveResource` for that.
    * A resource with no uri, and a prefab, always is. Default: true.
    */
   embed?: boolean | ((resource: ExternalResource) => boolean);

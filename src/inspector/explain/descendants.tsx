@@ -1,4 +1,4 @@
-import type { NodeHandle, Reason, Scene, View } from 'helio-scene';
+import type { ExplainReason, NodeHandle, Scene, View } from 'helio-scene';
 import { getQueue } from 'helio-scene/debug';
 import { NodeLink } from '../editing/node-look.tsx';
 import { walk } from '../editing/walk.ts';
@@ -11,7 +11,7 @@ const MOST_MS = 50;
 export interface Tally {
   readonly asked: number;
   readonly isWhole: boolean;
-  readonly reasons: Map<Reason, { count: number; first: NodeHandle; drawn: boolean }>;
+  readonly reasons: Map<ExplainReason, { count: number; first: NodeHandle; drawn: boolean }>;
 }
 
 /** What becomes of the first mesh nodes in a subtree. */

@@ -4,7 +4,7 @@ import CircleX from '@lucide/icons/icons/circle-x';
 import Folder from '@lucide/icons/icons/folder';
 import ScanEye from '@lucide/icons/icons/scan-eye';
 import X from '@lucide/icons/icons/x';
-import type { Explanation, NodeHandle, Stage } from 'helio-scene';
+import type { ExplainStage, Explanation, NodeHandle } from 'helio-scene';
 import { useEffect, useState } from 'preact/hooks';
 import { labelOf } from '../editing/node-look.tsx';
 import { useInspector, useScene } from '../state/context.ts';
@@ -15,7 +15,7 @@ import { Empty } from '../ui/section.tsx';
 import { Descendants, tallyBelow } from './descendants.tsx';
 import { Evidence, Remedy } from './evidence.tsx';
 
-const STAGES: Record<Stage, string> = {
+const STAGES: Record<ExplainStage, string> = {
   node: 'Node',
   local: 'Local transform',
   world: 'World transform',

@@ -37,7 +37,7 @@ export const STAGES: readonly FrameStage[] = [
   { title: 'Queue', field: 'queueMs', work: ({ profile }) => countOf(profile.drawCount, 'draw') },
   { title: 'Lights', field: 'lightMs', work: ({ profile }) => countOf(profile.lightCount, 'light') },
   { title: 'Shadows', field: 'shadowMs', work: ({ profile }) => countOf(profile.shadowDrawCount, 'draw') },
-  { title: 'Commands', field: 'renderMs', work: ({ gpu }) => (gpu ? countOf(gpu.draws, 'draw') : 'no renderer') },
+  { title: 'Commands', field: 'renderMs', work: ({ gpu }) => (gpu ? countOf(gpu.drawCount, 'draw') : 'no renderer') },
 ];
 
 export const totalMs = ({ profile }: Sample): number => STAGES.reduce((sum, { field }) => sum + profile[field], 0);
@@ -50,7 +50,7 @@ export class FrameLog {
   add(seconds: number, profile: FrameProfile, gpu: RenderStats | null): void {
     const { samples } = this;
     this.now += seconds;
-    if (profile.updates + profile.culls + profile.renders > 0)
+    if (profile.updateCount + profile.cullCount + profile.renderCount > 0)
       samples.push({ time: this.now, profile, gpu: gpu && { ...gpu } });
     while (samples.length > 0 && samples[0].time <= this.now - LOG_SECONDS) samples.shift();
   }
@@ -61,8 +61,8 @@ export class FrameLog {
   }
 
   /** The rate of frames; or for a picture that is drawn only when it changes, their number. */
-  pace(field: 'renders' | 'updates'): string {
-    const [name, seconds] = [field === 'renders' ? 'frame' : 'update', Math.min(this.now, LOG_SECONDS)];
+  pace(field: 'renderCount' | 'updateCount'): string {
+    const [name, seconds] = [field === 'renderCount' ? 'frame' : 'update', Math.min(this.now, LOG_SECONDS)];
     const count = this.samples.reduce((sum, { profile }) => sum + profile[field], 0);
     if (count === 0) return 'Idle';
     if (count < this.samples.length / 2 || count < seconds) return `${countOf(count, name)} in ${Math.ceil(seconds)} s`;

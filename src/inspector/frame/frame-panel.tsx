@@ -77,11 +77,11 @@ export function FramePanel() {
       </table>
       <div class="chart-side">
         <div class="line">
-          <strong>{log.pace(renderer ? 'renders' : 'updates')}</strong>
+          <strong>{log.pace(renderer ? 'renderCount' : 'updateCount')}</strong>
           <span class="muted grow clip">
             {shown?.gpu &&
-              `${countOf(shown.gpu.triangles, 'triangle')} · ${formatBytes(shown.gpu.bytesUploaded)} uploaded`}
-            {!!shown?.gpu?.occluded && ` · ${countOf(shown.gpu.occluded, 'node')} occluded`}
+              `${countOf(shown.gpu.triangleCount, 'triangle')} · ${formatBytes(shown.gpu.bytesUploaded)} uploaded`}
+            {!!shown?.gpu?.occludedCount && ` · ${countOf(shown.gpu.occludedCount, 'node')} occluded`}
           </span>
           <Button
             look="icon"

@@ -1,5 +1,5 @@
 import type { NodeHandle, Scene } from 'helio-scene';
-import { getLinks, type Links } from 'helio-scene/debug';
+import { getLinks, type NodeLinks } from 'helio-scene/debug';
 import { lineage, walk } from '../editing/walk.ts';
 
 /** A tree opens as many whole levels as fit in this many rows, which is about a laptop's screen. */
@@ -19,7 +19,7 @@ export class Outline {
   private places = new Int32Array(0);
   private rootCount = 0;
   private readonly scene: Scene;
-  private readonly links: Links;
+  private readonly links: NodeLinks;
   private readonly open = new Set<NodeHandle>();
   /** Until the user opens or closes something, a scene that is still filling goes on opening its top levels. */
   private isUntouched = true;

@@ -2,7 +2,7 @@ import ChevronRight from '@lucide/icons/icons/chevron-right';
 import Eye from '@lucide/icons/icons/eye';
 import EyeOff from '@lucide/icons/icons/eye-off';
 import type { NodeHandle } from 'helio-scene';
-import { getDisplay, getType } from 'helio-scene/cad';
+import { getDisplayMode, getType } from 'helio-scene/cad';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { labelOf, NodeIcon } from '../editing/node-look.tsx';
 import { setShown } from '../editing/visibility.ts';
@@ -55,7 +55,7 @@ function TreeRow({ tree, drag, row, node, indent }: Parts & { row: number; node:
   const parent = scene.getParent(node);
   const hint = isFlat ? parent !== null && labelOf(scene, parent) : shortened(getType(scene, node) ?? '');
   const drop = drag.drop.value?.node === node ? drag.drop.value : null;
-  const isDim = !scene.isVisible(node) || getDisplay(scene, node) !== 'shown';
+  const isDim = !scene.isVisible(node) || getDisplayMode(scene, node) !== 'shown';
 
   return (
     <div

@@ -1,4 +1,4 @@
-import { listVariants, type NodeHandle, type Scene, setVariant } from 'helio-scene';
+import { getVariants, type NodeHandle, type Scene, setVariant } from 'helio-scene';
 import { walk } from '../editing/walk.ts';
 import { useInspector } from '../state/context.ts';
 import { useCostly } from '../state/costly.ts';
@@ -13,7 +13,7 @@ const variantsOfMesh = (scene: Scene, mesh: number) =>
 function findVariants(scene: Scene, node: NodeHandle | null) {
   const hasAny = scene.meshes.handles().some((mesh) => variantsOfMesh(scene, mesh).length > 0);
   const tops = !hasAny || (node !== null && !scene.has(node)) ? [] : node === null ? scene.getRoots() : [node];
-  const names = [...new Set(tops.flatMap((top) => listVariants(scene, top)))];
+  const names = [...new Set(tops.flatMap((top) => getVariants(scene, top)))];
   let fitting = [null, ...names];
   for (const each of names.length > 0 ? walk(scene, node) : []) {
     const renderer = scene.meshRenderers.get(each);
@@ -39,7 +39,7 @@ export function VariantSection({ node }: { node: NodeHandle | null }) {
     name !== undefined &&
     state.edit(`Variant ${shortened(name ?? 'of the file', 40)}`, (scene) => {
       for (const top of node === null ? scene.getRoots() : [node]) {
-        const own = listVariants(scene, top);
+        const own = getVariants(scene, top);
         if (own.length > 0) setVariant(scene, top, name !== null && own.includes(name) ? name : null);
       }
     });

@@ -39,7 +39,7 @@ export type ShotList = Readonly<Required<ShotListOptions>>;
 /** The lists of shots of a scene. */
 export interface ShotListStore extends ComponentStore<ShotListOptions, ShotList> {
   /** The index of the shot that the node shows; −1 if it has no list. It changes at each cut. */
-  current(node: NodeHandle): number;
+  getShotIndex(node: NodeHandle): number;
 }
 
 function makeShotList(options: ShotListOptions): ShotList {
@@ -100,7 +100,7 @@ class ShotLists extends LiveStore<ShotListOptions, ShotList> implements ShotList
     this.show(this.reelOf(node) as Reel);
   }
 
-  current(node: NodeHandle): number {
+  getShotIndex(node: NodeHandle): number {
     this.graph.handles.row(node);
     const reel = this.reelOf(node);
     return reel ? shotOf(reel) : -1;

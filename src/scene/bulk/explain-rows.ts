@@ -1,6 +1,6 @@
 import { IntList } from '../../base/int-list.ts';
 import { Planes } from '../../spatial/planes.ts';
-import type { Stage, Stop } from '../../view/explain/explanation.ts';
+import type { ExplainStage, Stop } from '../../view/explain/explanation.ts';
 import type { Subject } from '../../view/explain/scene-stages.ts';
 import { Viewpoint } from '../../view/viewpoint.ts';
 import type { NodeBulk } from './node-bulk.ts';
@@ -9,7 +9,12 @@ import { inSightOf } from './sight.ts';
 const always = () => true;
 
 /** What a stage of `explain` has to say of a node with rows, given what it `found` of the node as a whole. */
-export function explainRows(bulk: NodeBulk, stage: Stage, subject: Subject, found: string | Stop): string | Stop {
+export function explainRows(
+  bulk: NodeBulk,
+  stage: ExplainStage,
+  subject: Subject,
+  found: string | Stop,
+): string | Stop {
   const { count, type, gpuRows } = bulk.rows;
   const { culler, graph, row, drawable, evidence } = subject;
   const rows = `${count} ${count === 1 ? 'row' : 'rows'}`;

@@ -7,7 +7,7 @@ import type { Drawable } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { Lod } from '../../graph/resources/mesh.ts';
 import type { BulkFeed, LabelFeed, Outlook, RowLayout, RowStyle } from '../../view/bulk-feed.ts';
-import type { Stage, Stop } from '../../view/explain/explanation.ts';
+import type { ExplainStage, Stop } from '../../view/explain/explanation.ts';
 import type { Subject } from '../../view/explain/scene-stages.ts';
 import type { Eye } from '../../view/render-feed.ts';
 import { explainRows } from './explain-rows.ts';
@@ -160,7 +160,7 @@ export class NodeBulk implements BulkFeed {
     });
   }
 
-  explain(stage: Stage, subject: Subject, found: string | Stop): string | Stop {
+  explain(stage: ExplainStage, subject: Subject, found: string | Stop): string | Stop {
     return explainRows(this, stage, subject, found);
   }
 

@@ -12,11 +12,11 @@ import { HelioError, invalid } from '../../base/errors.ts';
 import { column, floats } from '../bulk/columns.ts';
 import { makeRows, positionWidthOf, type Rows, type RowsOptions } from '../bulk/rows.ts';
 
-export type LayerType = 'points' | 'lines' | 'voxels' | 'labels';
+export type DataLayerType = 'points' | 'lines' | 'voxels' | 'labels';
 
 /** A table of rows that one node draws. A line's row has two positions: six numbers. */
 export interface DataLayerOptions extends RowsOptions {
-  type: LayerType;
+  type: DataLayerType;
   /**
    * In pixels, the width of a point (default: 3) or a line (1), or the size of a label's font (14).
    * In the node's units, the side of a voxel (1).
@@ -35,7 +35,7 @@ export interface DataLayerOptions extends RowsOptions {
 }
 
 export interface DataLayer extends Rows {
-  readonly type: LayerType;
+  readonly type: DataLayerType;
   readonly size: number;
   readonly texts: readonly string[] | null;
   readonly priorities: Float32Array | null;
@@ -44,7 +44,7 @@ export interface DataLayer extends Rows {
   readonly outline: boolean;
 }
 
-const SIZES: Record<LayerType, number> = { points: 3, lines: 1, voxels: 1, labels: 14 };
+const SIZES: Record<DataLayerType, number> = { points: 3, lines: 1, voxels: 1, labels: 14 };
 
 /** As many as fit one GPU buffer, whatever columns they have. */
 const MAX_LABELS = 2 ** 22;
@@ -55,7 +55,7 @@ const strings = (name: string, given: ArrayLike<string>): readonly string[] =>
 
 export function makeDataLayer(options: DataLayerOptions): DataLayer {
   const { font = 'sans-serif', offset = [0, 0], outline = true } = checkObject('options', options);
-  const type = checkChoice('type', options.type, Object.keys(SIZES) as LayerType[]);
+  const type = checkChoice('type', options.type, Object.keys(SIZES) as DataLayerType[]);
   const size = checkPositive('size', options.size ?? SIZES[type]);
   const rows = makeRows(options, positionWidthOf(options));
   const { count } = rows;

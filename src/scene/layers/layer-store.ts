@@ -8,11 +8,11 @@ import { bulksOf, DATA_LAYER } from '../bulk/bulks.ts';
 import { RowStore } from '../bulk/row-store.ts';
 import type { Scene } from '../scene.ts';
 import { boxGeometry } from '../shapes/box.ts';
-import { type DataLayer, type DataLayerOptions, type LayerType, makeDataLayer } from './data-layer.ts';
+import { type DataLayer, type DataLayerOptions, type DataLayerType, makeDataLayer } from './data-layer.ts';
 import { Labels } from './labels.ts';
 
 /** What one row draws. As a mesh like any other, it takes a layer through culling, queries and picking. */
-const MARKS: Record<LayerType, () => [GeometryOptions, MaterialOptions]> = {
+const MARKS: Record<DataLayerType, () => [GeometryOptions, MaterialOptions]> = {
   points: () => [{ topology: 'points', positions: [0, 0, 0] }, { unlit: true }],
   lines: () => [{ topology: 'lines', positions: [0, 0, 0, 1, 0, 0] }, { unlit: true }],
   labels: () => [
@@ -23,7 +23,7 @@ const MARKS: Record<LayerType, () => [GeometryOptions, MaterialOptions]> = {
 };
 
 class LayerStore extends RowStore<DataLayerOptions, DataLayer> {
-  private readonly marks = new Map<LayerType, MeshHandle>();
+  private readonly marks = new Map<DataLayerType, MeshHandle>();
 
   constructor(graph: Graph) {
     super(graph, DATA_LAYER, makeDataLayer);
@@ -48,7 +48,7 @@ class LayerStore extends RowStore<DataLayerOptions, DataLayer> {
     super.destroy(node);
   }
 
-  private markOf(type: LayerType): MeshHandle {
+  private markOf(type: DataLayerType): MeshHandle {
     const { geometries, materials, meshes } = this.graph.library;
     const known = this.marks.get(type);
     if (known !== undefined && meshes.has(known)) return known;

@@ -64,10 +64,10 @@ export class ThreeLights extends Group {
   }
 
   private resize(bank: Bank): void {
-    const { maxLights, maxShadows, shadowMapSize } = this.settings;
+    const { maxLights, maxShadowLights, shadowMapSize } = this.settings;
     const tally = countLights(this.workshop.graph.lights.values, bank.type);
     const count = Math.min(tally.all, maxLights);
-    const casterCount = Math.min(tally.casters, maxShadows, count);
+    const casterCount = Math.min(tally.casters, maxShadowLights, count);
     if (count === bank.lamps.length && casterCount === bank.casterCount) return;
     for (const lamp of bank.lamps.splice(0)) lamp.removeFromParent().dispose();
     bank.casterCount = casterCount;

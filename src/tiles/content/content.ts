@@ -9,7 +9,7 @@ import type { Asset, AssetContent } from '../../scene/asset.ts';
 import { Scene } from '../../scene/scene.ts';
 
 /** Many copies of a mesh that the scene already has. Each becomes a node. The arrays are read over several frames. */
-export interface Instances {
+export interface CellInstances {
   mesh: MeshHandle;
   /** Stands in for the mesh's materials. */
   material?: MaterialHandle | null;
@@ -41,7 +41,7 @@ export interface Model extends Pick<AssetContent, (typeof RESOURCE_LISTS)[number
   readonly components: ReadonlyMap<string, ReadonlyMap<number, object>>;
 }
 
-export type Part = Model | Instances;
+export type Part = Model | CellInstances;
 
 export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
@@ -81,7 +81,7 @@ export function modelOf({ content }: Asset): Model {
 }
 
 /** The numbers themselves are checked as they enter the scene. */
-export function checkInstances(instances: Instances): Instances {
+export function checkInstances(instances: CellInstances): CellInstances {
   const { mesh, material, positions, quaternions, scales, colors } = checkObject("a cell's content", instances);
   if (!isList(positions) || positions.length % 3 !== 0) throw invalid('positions', '3 numbers for each', positions);
   for (const [name, values, width] of [

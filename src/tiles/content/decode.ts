@@ -9,7 +9,7 @@ import { Progress } from '../../formats/source/progress.ts';
 import { ReadFailure } from '../../formats/source/read-failure.ts';
 import { type SiblingOptions, Siblings } from '../../formats/source/siblings.ts';
 import { schemeOf } from '../../formats/source/uri.ts';
-import type { LayerOptions } from '../options.ts';
+import type { StreamLayerOptions } from '../options.ts';
 import { readSubtree, type Subtree, type SubtreeShape } from '../tileset/subtree.ts';
 import { IDENTITY, type Model, modelOf, weigh } from './content.ts';
 import { readInstanced } from './instanced.ts';
@@ -40,7 +40,7 @@ export type Decoded =
   | { kind: 'tileset'; text: Uint8Array }
   | { kind: 'subtree'; subtree: Subtree };
 
-export const readAccess = ({ allowOutsideFolder = false, allowNetwork = false }: LayerOptions): Access => ({
+export const readAccess = ({ allowOutsideFolder = false, allowNetwork = false }: StreamLayerOptions): Access => ({
   allowOutsideFolder: checkBoolean('allowOutsideFolder', allowOutsideFolder),
   allowNetwork: checkBoolean('allowNetwork', allowNetwork),
 });

@@ -13,7 +13,7 @@ import type { Resources } from '../../graph/resources/resources.ts';
 import { ANIMATION_STORES } from '../../scene/animation/stores.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Loaded } from '../schedule/tile.ts';
-import { discard, type Instances, type Model } from './content.ts';
+import { type CellInstances, discard, type Model } from './content.ts';
 
 // Each step takes about a fifth of a millisecond, with the index's share.
 const NODES_A_STEP = 256;
@@ -93,7 +93,7 @@ export class Placement {
     for (const part of parts) yield* 'positions' in part ? this.addInstances(part) : this.addModel(part);
   }
 
-  private *addInstances(instances: Instances): Steps {
+  private *addInstances(instances: CellInstances): Steps {
     const count = instances.positions.length / 3;
     for (let from = 0; from < count; from += NODES_A_STEP) {
       addInstanceRows(this.graph, this.root, instances, from, Math.min(count, from + NODES_A_STEP));
@@ -204,7 +204,7 @@ function addModelRows(graph: Graph, model: Model, meshes: number[], nodes: Int32
   }
 }
 
-function addInstanceRows(graph: Graph, root: NodeHandle, instances: Instances, from: number, to: number): void {
+function addInstanceRows(graph: Graph, root: NodeHandle, instances: CellInstances, from: number, to: number): void {
   const { mesh, material = null, positions, quaternions, scales, colors } = instances;
   const { poses, drawables } = graph;
   const parent = graph.handles.row(root);

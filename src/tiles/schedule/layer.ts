@@ -5,7 +5,7 @@ import { dot } from '../../base/vectors.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { Planes } from '../../spatial/planes.ts';
 import type { Viewpoint } from '../../view/viewpoint.ts';
-import type { LayerOptions } from '../options.ts';
+import type { StreamLayerOptions } from '../options.ts';
 import type { Volume } from '../volume.ts';
 import { Tile, type TileSource } from './tile.ts';
 
@@ -19,10 +19,14 @@ interface Viewer {
 /** Of two cells in range, the one in view goes first unless it is this many times further away. */
 const IN_VIEW_LEAD = 4;
 
-export type LayerSettings = Required<Pick<LayerOptions, 'pixelError' | 'offscreenDetail'>> &
-  Pick<LayerOptions, 'onLoad'>;
+export type LayerSettings = Required<Pick<StreamLayerOptions, 'pixelError' | 'offscreenDetail'>> &
+  Pick<StreamLayerOptions, 'onLoad'>;
 
-export function makeLayerSettings({ pixelError = 16, offscreenDetail = 0.25, onLoad }: LayerOptions): LayerSettings {
+export function makeLayerSettings({
+  pixelError = 16,
+  offscreenDetail = 0.25,
+  onLoad,
+}: StreamLayerOptions): LayerSettings {
   return {
     pixelError: checkPositive('pixelError', pixelError),
     offscreenDetail: checkNumber('offscreenDetail', offscreenDetail, 0, 1),

@@ -70,7 +70,7 @@ export class Loader implements SelectionHost {
       if (!outcome && now < deadline) continue;
       this.requests.delete(tile);
       if (!outcome || 'error' in outcome) controller.abort();
-      if (!outcome) this.fail(tile, timedOut(tile, backedOff(this.settings.timeout, tile.failures)), now);
+      if (!outcome) this.fail(tile, timedOut(tile, backedOff(this.settings.timeoutMs, tile.failures)), now);
       else if ('error' in outcome) this.fail(tile, outcome.error, now);
       else this.accept(tile, outcome.loaded, now);
     }
@@ -97,7 +97,7 @@ export class Loader implements SelectionHost {
 
   /** Cancels, evicts and forgets what `frame` does not want. */
   retire(frame: number, now: number): void {
-    const { keepFor, memoryBudget } = this.settings;
+    const { keepForMs, memoryBudget } = this.settings;
     const cached: Tile[] = [];
     let staying = this.bytes;
     for (const tile of this.busy.values()) {
@@ -107,7 +107,7 @@ export class Loader implements SelectionHost {
       if (tile.state === 'leaving') staying -= tile.held;
       else if (!(isUnwanted || isLost) || (tile.hasLinks && tile.busyBelow > 0)) continue;
       else if (tile.state === 'failed' && !isLost && now < tile.retryAt) continue;
-      else if (tile.state === 'ready' && !isLost && now - tile.wantedAt < keepFor) cached.push(tile);
+      else if (tile.state === 'ready' && !isLost && now - tile.wantedAt < keepForMs) cached.push(tile);
       else staying -= this.evict(tile);
     }
     const limit = Math.min(memoryBudget * CACHE_SHARE, memoryBudget - this.shortfall);
@@ -116,7 +116,7 @@ export class Loader implements SelectionHost {
       for (let i = 0; i < cached.length && staying > limit; i++) staying -= this.evict(cached[i]);
     }
     for (const tile of this.expanded) {
-      if (tile.refinedAt + keepFor >= now || tile.busyBelow > 0 || tile.hasLinks) continue;
+      if (tile.refinedAt + keepForMs >= now || tile.busyBelow > 0 || tile.hasLinks) continue;
       if (tile.fault === null) tile.children = null;
       this.expanded.delete(tile);
     }
@@ -166,7 +166,7 @@ export class Loader implements SelectionHost {
       for (let above = tile.parent; above; above = above.parent) above.busyBelow++;
     }
     this.move(tile, 'loading', bytes);
-    const deadline = now + backedOff(this.settings.timeout, tile.failures);
+    const deadline = now + backedOff(this.settings.timeoutMs, tile.failures);
     const request: Request = { controller: new AbortController(), deadline, outcome: null };
     this.requests.set(tile, request);
     source.load?.(request.controller.signal).then(
@@ -216,17 +216,17 @@ export class Loader implements SelectionHost {
 
   private fail(tile: Tile, error: unknown, now: number): void {
     // The spread keeps the clients of a server that has come back from all asking at once.
-    const wait = backedOff(this.settings.retryDelay, tile.failures++) * (1 + Math.random() / 4);
+    const wait = backedOff(this.settings.retryDelayMs, tile.failures++) * (1 + Math.random() / 4);
     tile.retryAt = now + wait;
     tile.failure = this.report(tile, error, tile.failures, wait);
     this.move(tile, 'failed', 0);
   }
 
-  private report({ source: { name } }: Tile, cause: unknown, attempt: number, retryIn: number): string {
+  private report({ source: { name } }: Tile, cause: unknown, attempt: number, retryInMs: number): string {
     const said = quote(cause instanceof Error ? cause.message : String(cause));
     const error =
       cause instanceof HelioError ? cause : new HelioError('INVALID_FILE', `${quote(name)} failed: ${said}`, { cause });
-    this.notices.push(() => this.settings.onError({ error, cell: name, attempt, retryIn }));
+    this.notices.push(() => this.settings.onError(error, { cell: name, attempt, retryInMs }));
     return error.detail;
   }
 

@@ -60,14 +60,14 @@ export async function openTileset(
       let source: Source;
       let json: JsonObject;
       try {
-        source = await fetchWithin(address, access, backedOff(settings.timeout, failures), signal);
+        source = await fetchWithin(address, access, backedOff(settings.timeoutMs, failures), signal);
         json = parseObject(source.bytes, new Report(source.label), '');
       } catch (error) {
         signal.throwIfAborted();
         const isRemote = /^https?:/i.test(String(address)) || globalThis.location !== undefined;
         const isFinal = !isRemote || resolve !== undefined || (error as HelioError).code === 'INVALID_ARGUMENT';
         if (isFinal || failures + 1 === MOST_ATTEMPTS) throw error;
-        await new Promise((resolve) => setTimeout(resolve, backedOff(settings.retryDelay, failures)));
+        await new Promise((resolve) => setTimeout(resolve, backedOff(settings.retryDelayMs, failures)));
         continue;
       }
       const base = source.siblings.base?.href ?? null;

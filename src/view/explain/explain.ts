@@ -2,11 +2,11 @@ import { show } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { BulkFeed } from '../bulk-feed.ts';
 import type { Culler } from '../culler.ts';
-import type { Evidence, Explanation, Stage, Step, Stop } from './explanation.ts';
+import type { ExplainEvidence, ExplainStage, ExplainStep, Explanation, Stop } from './explanation.ts';
 import { checkBounds, checkIndex, checkLocal, checkNode, checkWorld, type StageCheck } from './scene-stages.ts';
 import { checkDraw, checkLod, checkQueue, checkVisibility, usesProxy } from './view-stages.ts';
 
-const CHECKS: readonly [Stage, StageCheck][] = [
+const CHECKS: readonly [ExplainStage, StageCheck][] = [
   ['node', checkNode],
   ['local', checkLocal],
   ['world', checkWorld],
@@ -28,9 +28,9 @@ export function explain(culler: Culler, node: NodeHandle): Explanation {
   }
   const row = graph.handles.find(node);
   const stale = culler.isStale;
-  const evidence: Evidence = {};
-  const steps: Step[] = [];
-  const conclude = (stage: Stage, { reason, message }: Stop): Explanation => {
+  const evidence: ExplainEvidence = {};
+  const steps: ExplainStep[] = [];
+  const conclude = (stage: ExplainStage, { reason, message }: Stop): Explanation => {
     const drawn = reason === 'drawn' || reason === 'ghosted';
     const subject = row === 0 ? `node ${show(node)}` : graph.label(row);
     const notes = [

@@ -3,10 +3,10 @@ import type { StreamStop } from '../../graph/plugs.ts';
 import type { ColorPass } from '../render-feed.ts';
 
 /** The stages that a node goes through on its way to the picture, in order. */
-export type Stage = 'node' | 'local' | 'world' | 'bounds' | 'index' | 'visibility' | 'lod' | 'queue' | 'draw';
+export type ExplainStage = 'node' | 'local' | 'world' | 'bounds' | 'index' | 'visibility' | 'lod' | 'queue' | 'draw';
 
 /** Why a node is or is not drawn. The codes are stable; `docs/explain.md` lists each with its stage. */
-export type Reason =
+export type ExplainReason =
   | 'stale-handle'
   | 'no-mesh'
   | 'zero-scale'
@@ -59,7 +59,7 @@ export interface DrawPlace {
 }
 
 /** The facts behind an explanation. Each is there only where it applies. */
-export interface Evidence {
+export interface ExplainEvidence {
   /** The node to change: the hidden or disabled one, the one of zero scale, the chunk's root, or the section. */
   culprit?: NodeHandle;
   resource?: { kind: 'mesh' | 'geometry' | 'material' | 'texture'; handle: number; failure: string | null };
@@ -79,8 +79,8 @@ export interface Evidence {
   shadows?: NodeHandle[];
 }
 
-export interface Step {
-  stage: Stage;
+export interface ExplainStep {
+  stage: ExplainStage;
   passed: boolean;
   message: string;
 }
@@ -88,19 +88,19 @@ export interface Step {
 export interface Explanation {
   drawn: boolean;
   /** The first stage that stopped the node; `'draw'` if none did. */
-  stage: Stage;
-  reason: Reason;
+  stage: ExplainStage;
+  reason: ExplainReason;
   message: string;
   /** The scene or the view changed since the last cull. A fault is then one that the next cull will meet. */
   stale: boolean;
-  evidence: Evidence;
+  evidence: ExplainEvidence;
   /** Each stage up to `stage`, with what it found. */
-  steps: Step[];
+  steps: ExplainStep[];
 }
 
 /** What a stage says of a node that it stops. */
 export interface Stop {
-  reason: Reason;
+  reason: ExplainReason;
   message: string;
 }
 

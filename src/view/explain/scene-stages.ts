@@ -9,7 +9,7 @@ import type { Resource } from '../../graph/resources/resource.ts';
 import { BOX_LIMIT, NO_AREA, NO_SIZE, SHEARED } from '../../kernels/layout.ts';
 import type { Culler } from '../culler.ts';
 import type { Pass } from '../pass.ts';
-import { type Evidence, rounded, roundedList, type Stop } from './explanation.ts';
+import { type ExplainEvidence, rounded, roundedList, type Stop } from './explanation.ts';
 
 /** A node with a mesh or a proxy, on its way through the stages. */
 export interface Subject {
@@ -22,7 +22,7 @@ export interface Subject {
   readonly isProxy: boolean;
   /** The pass that would draw it; null if no cull has made that yet. */
   readonly pass: Pass | null;
-  readonly evidence: Evidence;
+  readonly evidence: ExplainEvidence;
 }
 
 /** Returns what it found if the node passes. */
@@ -42,7 +42,7 @@ export function blame({ graph, evidence }: Subject, row: number): string {
 
 /** The message leaves the handle to the evidence, as it would tell a reader nothing. */
 export function stopForResource({ evidence }: Subject, { kind, handle, failure, uri }: Resource): Stop {
-  evidence.resource = { kind: kind as NonNullable<Evidence['resource']>['kind'], handle, failure };
+  evidence.resource = { kind: kind as NonNullable<ExplainEvidence['resource']>['kind'], handle, failure };
   const label = uri === null ? kind : `${kind} ${quote(uri)}`;
   if (failure === null) return { reason: 'resource-pending', message: `its ${label} is still pending` };
   return { reason: 'resource-failed', message: `its ${label} failed: ${quote(failure)}` };

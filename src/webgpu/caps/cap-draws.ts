@@ -135,8 +135,8 @@ export class CapDraws {
       if ((castersOnly && !casts) || !binder.bind({ state, page }, buffer, null)) continue;
       pass.draw(count, 1, first);
       if (!painter.counted) continue;
-      stats.draws++;
-      if (state.topology === 'triangles') stats.triangles += count / 3;
+      stats.drawCount++;
+      if (state.topology === 'triangles') stats.triangleCount += count / 3;
     }
   }
 

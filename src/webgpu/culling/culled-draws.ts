@@ -107,9 +107,9 @@ export class CulledDraws implements DrawSet {
     const { stats } = this.scene.supplies.gpu;
     const { instances, triangles, occluded } = this.counts;
     this.added = { instances, triangles };
-    stats.instances += instances;
-    stats.triangles += triangles;
-    stats.occluded += occluded;
+    stats.instanceCount += instances;
+    stats.triangleCount += triangles;
+    stats.occludedCount += occluded;
   }
 
   cullOccluded(encoder: GPUCommandEncoder, depth: GPUTexture): void {
@@ -130,7 +130,7 @@ export class CulledDraws implements DrawSet {
   /** Both phases write the same buffers, so they share their bundles too. */
   drawRevealed(pass: GPURenderPassEncoder, painter: Painter): void {
     const drawCount = this.bundles.draw(pass, painter, this.lineup, this.draws.buffer, this.list.buffer);
-    if (painter.counted) this.scene.supplies.gpu.stats.draws += drawCount;
+    if (painter.counted) this.scene.supplies.gpu.stats.drawCount += drawCount;
   }
 
   drawBlended(pass: GPURenderPassEncoder, painter: Painter): void {
@@ -149,12 +149,12 @@ export class CulledDraws implements DrawSet {
     if (!added) return;
     this.added = null;
     const { stats } = this.scene.supplies.gpu;
-    const instances = stats.instances - added.instances;
-    const triangles = stats.triangles - added.triangles;
+    const instances = stats.instanceCount - added.instances;
+    const triangles = stats.triangleCount - added.triangles;
     await counts.read(this.counters.buffer);
-    stats.instances = instances + counts.instances;
-    stats.triangles = triangles + counts.triangles;
-    if (this.occludes) stats.occluded = counts.occluded;
+    stats.instanceCount = instances + counts.instances;
+    stats.triangleCount = triangles + counts.triangles;
+    if (this.occludes) stats.occludedCount = counts.occluded;
   }
 
   /** Whether the last frame found the slot hidden behind others, with the node of this tag in it. */

@@ -3,12 +3,12 @@ import { BufferUsage } from './flags.ts';
 
 /** What the last frame did. The object is reused. */
 export interface RenderStats {
-  draws: number;
+  drawCount: number;
   /** Summed over the draws: a node with two primitives counts twice. */
-  instances: number;
-  triangles: number;
+  instanceCount: number;
+  triangleCount: number;
   /** Nodes in the frustum that were left out because others hide them. */
-  occluded: number;
+  occludedCount: number;
   /** A cascade, a spot's map and each face of a point count as one. Those that were up to date are not counted. */
   shadowMapsDrawn: number;
   probesCaptured: number;
@@ -25,10 +25,10 @@ export interface RenderStats {
 }
 
 const FRAME_COUNTS = {
-  draws: 0,
-  instances: 0,
-  triangles: 0,
-  occluded: 0,
+  drawCount: 0,
+  instanceCount: 0,
+  triangleCount: 0,
+  occludedCount: 0,
   shadowMapsDrawn: 0,
   probesCaptured: 0,
   instancesUploaded: 0,

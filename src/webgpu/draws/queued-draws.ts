@@ -243,9 +243,9 @@ export class QueuedDraws implements DrawSet {
         pass.setVertexBuffer(0, this.headBuffer.buffer, index * HEAD_BYTES, HEAD_BYTES);
         const calls = rows.draw(pass, binder);
         if (!painter.counted || calls === 0) continue;
-        stats.draws += calls;
-        stats.instances += rows.instances;
-        stats.triangles += rows.instances * triangles;
+        stats.drawCount += calls;
+        stats.instanceCount += rows.instances;
+        stats.triangleCount += rows.instances * triangles;
         continue;
       }
       const list = geometry ? this.slots : this.clusters;
@@ -255,9 +255,9 @@ export class QueuedDraws implements DrawSet {
       else if (geometry.indexFormat) pass.drawIndexed(geometry.cornerCount, instances, geometry.firstIndex);
       else pass.draw(geometry.cornerCount, instances);
       if (!painter.counted) continue;
-      stats.draws++;
-      stats.instances += instances;
-      stats.triangles += triangles;
+      stats.drawCount++;
+      stats.instanceCount += instances;
+      stats.triangleCount += triangles;
     }
   }
 }

@@ -119,8 +119,8 @@ export class ViewDraws {
     await this.culled(this.feed.ghosts)?.awaitCounts();
     const off = await rows;
     const { stats } = this.scene.supplies.gpu;
-    stats.instances += off?.instances ?? 0;
-    stats.triangles += off?.triangles ?? 0;
+    stats.instanceCount += off?.instances ?? 0;
+    stats.triangleCount += off?.triangles ?? 0;
   }
 
   stateOf(bin: Bin): DrawState {

@@ -94,7 +94,7 @@ export class EdgePass {
       if (edges === 0 || !bind(lane, (geometry ? queued.slots : queued.clusters).buffer)) return;
       pass.setVertexBuffer(0, queued.headBuffer.buffer, index * HEAD_BYTES, HEAD_BYTES);
       pass.draw(edges * QUAD_CORNERS, geometry ? instances : 1);
-      this.supplies.gpu.stats.draws++;
+      this.supplies.gpu.stats.drawCount++;
     });
   }
 
@@ -119,7 +119,7 @@ export class EdgePass {
       this.recording = { inputs, bundle: commands.finish({ label: 'edges' }), drawCount };
     }
     pass.executeBundles([this.recording.bundle]);
-    this.supplies.gpu.stats.draws += this.recording.drawCount;
+    this.supplies.gpu.stats.drawCount += this.recording.drawCount;
   }
 
   dispose(): void {

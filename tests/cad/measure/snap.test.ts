@@ -54,7 +54,11 @@ test('the radius and the kinds are kept to', () => {
   cube();
   const view = squareView(scene, { position: [0, 0, 3] });
   const kindAt = (offset, options = {}) => snapNear(view, [0.5, 0.5, 0.5], offset, options)?.kind;
-  expect([kindAt([6, -7]), kindAt([8, -7]), kindAt([8, -7], { radius: 11 })]).toEqual(['vertex', undefined, 'vertex']);
+  expect([kindAt([6, -7]), kindAt([8, -7]), kindAt([8, -7], { pixelTolerance: 11 })]).toEqual([
+    'vertex',
+    undefined,
+    'vertex',
+  ]);
   expect([['edge'], ['face'], []].map((to) => kindAt([-3, 3], { to }))).toEqual(['edge', 'face', undefined]);
   expect(codeOf(() => snap(view, 1, 1, { to: ['corner'] }))).toBe('INVALID_ARGUMENT');
   expect(codeOf(() => snap(scene, 1, 1))).toBe('INVALID_ARGUMENT');

@@ -1,4 +1,4 @@
-import { listVariants, Scene, setVariant } from 'helio-scene';
+import { getVariants, Scene, setVariant } from 'helio-scene';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { loadGltf } from 'helio-scene/gltf';
 import { describe, expect, test, vi } from 'vitest';
@@ -179,7 +179,7 @@ describe('variants', () => {
   test("are listed in the file's order, and each copy shows its own", async () => {
     const { asset, scene, root } = await open(file);
     const other = scene.instantiate(asset);
-    expect(listVariants(scene, root)).toEqual(['Plain', 'Red', 'Blue', 'Red (3)']);
+    expect(getVariants(scene, root)).toEqual(['Plain', 'Red', 'Blue', 'Red (3)']);
     for (const [name, seat] of [
       ['Blue', 'blue'],
       ['Plain', 'grey'],

@@ -33,7 +33,7 @@ afterEach(() => vi.restoreAllMocks());
 
 describe.each(ENCODINGS)('resources with a uri, in the %s encoding,', (encoding) => {
   test('are embedded unless asked otherwise', async () => {
-    const scene = await loadScene(await saveScene(rock(), { encoding }), { resolve: expect.unreachable });
+    const scene = await loadScene(await saveScene(rock(), { encoding }), { resolveResource: expect.unreachable });
     expect([scene.raycast(RAY).distance, scene.geometries.getUri(scene.geometries.findById('rock'))]).toEqual([
       9.5,
       'rocks/1',
@@ -44,7 +44,7 @@ describe.each(ENCODINGS)('resources with a uri, in the %s encoding,', (encoding)
 
   test('when referred to, are pending until they are resolved, and a failure fails only its own', async () => {
     const bytes = await saveScene(rock(), { encoding, embed: false });
-    const bare = await loadScene(bytes, { resolve: () => undefined });
+    const bare = await loadScene(bytes, { resolveResource: () => undefined });
     expect([statesOf(bare), bare.raycast(RAY)]).toEqual([['pending', 'pending', 'ready', 'ready'], null]);
 
     const [asked, warnings] = [[], []];
@@ -54,7 +54,7 @@ describe.each(ENCODINGS)('resources with a uri, in the %s encoding,', (encoding)
       return boxGeometry();
     }
     const scene = await loadScene(await saveScene(bare, { encoding }), {
-      resolve,
+      resolveResource: resolve,
       onWarning: (each) => warnings.push(each),
     });
     expect(asked).toEqual([
@@ -63,7 +63,7 @@ describe.each(ENCODINGS)('resources with a uri, in the %s encoding,', (encoding)
     ]);
     expect([statesOf(scene), scene.raycast(RAY).distance]).toEqual([['ready', 'failed', 'ready', 'ready'], 9.5]);
     expect(warnings).toEqual(['scene: the texture at "moss.png" failed: 404']);
-    const retried = await loadScene(await saveScene(scene, { encoding }), { resolve: () => PIXEL });
+    const retried = await loadScene(await saveScene(scene, { encoding }), { resolveResource: () => PIXEL });
     expect(statesOf(retried)).toEqual(['ready', 'ready', 'ready', 'ready']);
   });
 });
@@ -83,7 +83,9 @@ test('a load tells its progress, and can be ended while it waits for a resource'
     controller.abort(new Error('left the page'));
     return new Promise(() => {});
   }
-  await expect(loadScene(bytes, { resolve, signal: controller.signal })).rejects.toThrow('left the page');
+  await expect(loadScene(bytes, { resolveResource: resolve, signal: controller.signal })).rejects.toThrow(
+    'left the page',
+  );
   expect(() => abandoned.createNode()).toThrow('DISPOSED');
 });
 
@@ -136,7 +138,7 @@ test('bad arguments are refused', async () => {
     await expect(saveScene(scene, options)).rejects.toThrow('INVALID_ARGUMENT');
   }
   await expect(saveScene({})).rejects.toThrow('INVALID_ARGUMENT');
-  for (const options of [null, { resolve: 1 }, { acceptEdits: 'yes' }, { kernels: 'gpu' }]) {
+  for (const options of [null, { resolveResource: 1 }, { acceptEdits: 'yes' }, { kernels: 'gpu' }]) {
     expect((await refusalOf(bytes, options)).code).toBe('INVALID_ARGUMENT');
   }
   expect((await refusalOf(42)).code).toBe('INVALID_ARGUMENT');

@@ -209,7 +209,7 @@ describe('a list of shots', () => {
     view.setCamera(director);
     const frames = [0, 1.75, 0.25, 1, 3.5].map((dt) => {
       scene.update(dt);
-      return [lists.current(director), view.rayFromPixel(0, 0).origin[2], scene.cameras.get(director).fovY];
+      return [lists.getShotIndex(director), view.rayFromPixel(0, 0).origin[2], scene.cameras.get(director).fovY];
     });
     expect(frames).toEqual([
       [0, 20, 1],
@@ -220,7 +220,7 @@ describe('a list of shots', () => {
     ]);
     expect(lists.get(director).time).toBe(2.5);
     lists.update(director, { time: 0, speed: 0 });
-    expect([lists.current(director), scene.getPosition(director)[2], scene.update(9).transformsUpdated]).toEqual([
+    expect([lists.getShotIndex(director), scene.getPosition(director)[2], scene.update(9).transformsUpdated]).toEqual([
       0, 20, 1,
     ]);
   });

@@ -53,7 +53,8 @@ export async function importFile(reading: Reading): Promise<Imported> {
       const scene = await loadScene(bytes, {
         ...options,
         onWarning: (warning) => warnings.push(warning),
-        resolve: ({ kind, uri }) => void warnings.push(`${name}: the ${kind} "${uri}" is not embedded in the file`),
+        resolveResource: ({ kind, uri }) =>
+          void warnings.push(`${name}: the ${kind} "${uri}" is not embedded in the file`),
       });
       return { kind: 'scene', scene, warnings };
     }

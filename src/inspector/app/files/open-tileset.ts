@@ -17,7 +17,7 @@ export async function openTileset(scene: Scene, { folder, path, task }: Reading)
     if (known.has(key) || known.size >= MOST_WARNINGS) return;
     warnings.value = [...known.set(key, warning).values()];
   }
-  const streamer = createStreamer(scene, { onError: ({ cell, error }) => warn(cell, error.detail) });
+  const streamer = createStreamer(scene, { onError: (error, { cell }) => warn(cell, error.detail) });
   const parent = scene.createNode({ name: nameOf(folderOf(path).slice(0, -1)) || 'Tileset' });
   const supply = async (each: string) => {
     const file = await folder.open(each);

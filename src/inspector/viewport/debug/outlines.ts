@@ -48,7 +48,7 @@ export function findOutline(name: OutlineName, subject: Subject): Outline {
   }
   if (name === 'groups') return boxOutline(name, lens, getGroupBoxes(scene).boxes, [['Subtrees', HUES.pink]]);
   const within = view.frustumFromPixels(0, 0, ...getCamera(view).viewport);
-  const { boxes, kinds, levels } = getIndexCells(scene, { level: subject.cellLevel, within });
+  const { boxes, kinds, levelCount: levels } = getIndexCells(scene, { level: subject.cellLevel, within });
   const classes = [
     ['Static', HUES.green],
     ['Dynamic', HUES.orange],

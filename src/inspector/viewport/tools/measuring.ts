@@ -192,5 +192,5 @@ export class Measuring {
 
 function snapAt(view: View, lens: Lens, pixel: Vec2): Snap | null {
   const [radius] = lens.toViewport([SNAP_PIXELS, 0]);
-  return snap(view, ...lens.toViewport(pixel), { radius });
+  return snap(view, ...lens.toViewport(pixel), { pixelTolerance: radius });
 }

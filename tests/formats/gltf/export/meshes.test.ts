@@ -1,4 +1,4 @@
-import { boxGeometry, listVariants, Scene } from 'helio-scene';
+import { boxGeometry, getVariants, Scene } from 'helio-scene';
 import { getWorldVertices } from 'helio-scene/animation';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
@@ -132,7 +132,7 @@ test.each([false, true])('levels of detail and variants survive (with a child: %
     [0.5, 0],
   ]);
   expect([...scene.geometries.get(mesh.lods[0].primitives[0].geometry).positions]).toEqual(TRIANGLE);
-  expect([listVariants(scene, root), scene.materials.get(mesh.variants[1].materials[0]).name]).toEqual([
+  expect([getVariants(scene, root), scene.materials.get(mesh.variants[1].materials[0]).name]).toEqual([
     ['Plain', 'Red'],
     'red',
   ]);
