@@ -154,7 +154,14 @@ export class Streamer {
     });
     this.loader.notices.length = 0;
     this.workers.dispose();
-    Object.assign(this.stats, { bytes: 0, shown: 0, pending: 0, failed: 0, overBudget: 0, workers: 0 });
+    Object.assign(this.stats, {
+      bytesUsed: 0,
+      cellsShown: 0,
+      cellsPending: 0,
+      cellsFailed: 0,
+      overBudgetCount: 0,
+      workerCount: 0,
+    });
   }
 
   private work(views: View | readonly View[], budget: number): Readonly<StreamStats> {
