@@ -45,7 +45,7 @@ export type { QueryOptions } from './spatial/queries/search.ts';
 export type { Frustum } from './spatial/queries/volumes.ts';
 export type { FreeCamera } from './view/camera-rig.ts';
 export type { Draw, PassName } from './view/draws.ts';
-export type { Explanation, Reason, Stage } from './view/explain/explanation.ts';
+export type { ExplainReason, ExplainStage, Explanation } from './view/explain/explanation.ts';
 export type { View } from './view/view.ts';
 export type { ViewOptions } from './view/view-options.ts';
 export type { ViewStats } from './view/view-stats.ts';

@@ -5,11 +5,11 @@ import { addScaled, dot, length, scaled, subtract, type Vec3 } from '../base/vec
 import type { Subtrees } from '../scene/parts/subtrees.ts';
 import type { View } from '../view/view.ts';
 import { type Controls, type ControlsOptions, checkView, isStill, SmoothedControls } from './controls.ts';
-import { type FitOptions, fitView } from './fit-view.ts';
+import { type FitViewOptions, fitView } from './fit-view.ts';
 import type { Motion } from './gestures.ts';
 import { clamp, QUARTER_TURN, turned } from './heading.ts';
 
-export interface OrbitOptions extends ControlsOptions {
+export interface OrbitControlsOptions extends ControlsOptions {
   /** Default: the point of the line of sight that is nearest to the origin, or 1 ahead if that is not in front. */
   target?: ArrayLike<number>;
   /** From the target; for an orthographic camera, the picture's height. Default: 0.001 and `Infinity`. */
@@ -26,7 +26,7 @@ export interface OrbitControls extends Controls {
   /** The camera stays where it is, and turns to the point in the next `update`. */
   setTarget(point: ArrayLike<number>): void;
   /** `fitView` for the shape of the element, and what it frames becomes the target. With no mesh, nothing moves. */
-  fit(nodes: Subtrees | null, options?: FitOptions): void;
+  fit(nodes: Subtrees | null, options?: FitViewOptions): void;
 }
 
 const LEFT = ['ArrowLeft'];
@@ -45,7 +45,11 @@ const KEY_ZOOM_PER_SECOND = 1.5;
 const FURTHEST = 1e18;
 
 /** Lets the user of `element` circle the view's camera about a point, slide it and zoom. */
-export function createOrbitControls(view: View, element: HTMLElement, options: OrbitOptions = {}): OrbitControls {
+export function createOrbitControls(
+  view: View,
+  element: HTMLElement,
+  options: OrbitControlsOptions = {},
+): OrbitControls {
   return new Orbit(view, element, options);
 }
 
@@ -55,7 +59,7 @@ class Orbit extends SmoothedControls implements OrbitControls {
   private readonly distances: [number, number];
   private readonly elevations: [number, number];
 
-  constructor(view: View, element: HTMLElement, options: OrbitOptions) {
+  constructor(view: View, element: HTMLElement, options: OrbitControlsOptions) {
     const { minDistance = 0.001, maxDistance = Infinity } = checkObject('options', options);
     const { minElevation = -QUARTER_TURN, maxElevation = QUARTER_TURN } = options;
     checkPositive('minDistance', minDistance);
@@ -81,7 +85,7 @@ class Orbit extends SmoothedControls implements OrbitControls {
     this.retargeted = true;
   }
 
-  fit(nodes: Subtrees | null, options: FitOptions = {}): void {
+  fit(nodes: Subtrees | null, options: FitViewOptions = {}): void {
     const { view } = this;
     const { up = this.up } = checkObject('options', options);
     // Until its first frame, a view does not know the shape of its picture.

@@ -7,4 +7,4 @@ export { trimMemory } from '../trim.ts';
 export { type ChangeTracker, trackChanges } from './change-tracker.ts';
 export { cloneNode } from './clone-node.ts';
 export { type History, historyOf, type TransactionOptions } from './history.ts';
-export { listVariants, setVariant } from './variants.ts';
+export { getVariants, setVariant } from './variants.ts';

@@ -1,5 +1,5 @@
 import { Scene } from 'helio-scene';
-import { historyOf, listVariants, setVariant } from 'helio-scene/edit';
+import { getVariants, historyOf, setVariant } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { loadGltf } from 'helio-scene/gltf';
 import { describe, expect, test, vi } from 'vitest';
@@ -180,7 +180,7 @@ describe('variants', () => {
   test("are listed in the file's order, and each copy shows its own", async () => {
     const { asset, scene, root } = await open(file);
     const other = scene.instantiate(asset);
-    expect(listVariants(scene, root)).toEqual(['Plain', 'Red', 'Blue', 'Red (3)']);
+    expect(getVariants(scene, root)).toEqual(['Plain', 'Red', 'Blue', 'Red (3)']);
     for (const [name, seat] of [
       ['Blue', 'blue'],
       ['Plain', 'grey'],

@@ -1,6 +1,6 @@
 import { boxGeometry, Scene } from 'helio-scene';
+import { getVariants } from 'helio-scene/edit';
 import { getWorldVertices } from 'helio-scene/animation';
-import { listVariants } from 'helio-scene/edit';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { ktx2Bytes, TRIANGLE } from '../../../support/gltf-builder.ts';
@@ -133,7 +133,7 @@ test.each([false, true])('levels of detail and variants survive (with a child: %
     [0.5, 0],
   ]);
   expect([...scene.geometries.get(mesh.lods[0].primitives[0].geometry).positions]).toEqual(TRIANGLE);
-  expect([listVariants(scene, root), scene.materials.get(mesh.variants[1].materials[0]).name]).toEqual([
+  expect([getVariants(scene, root), scene.materials.get(mesh.variants[1].materials[0]).name]).toEqual([
     ['Plain', 'Red'],
     'red',
   ]);
