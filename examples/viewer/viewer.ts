@@ -1,8 +1,8 @@
 // What the panels share. They keep no copy of the scene: after any change, each reads what it shows anew.
 import type { NodeHandle, Scene, View } from 'helio-scene';
-import { historyOf } from 'helio-scene/edit';
 import { getType, highlight } from 'helio-scene/cad';
 import { createOrbitControls, type FitViewOptions, fitView, type OrbitControls } from 'helio-scene/controls';
+import { historyOf } from 'helio-scene/edit';
 
 const SELECTED = [1, 0.72, 0.05, 0.45];
 

@@ -1,5 +1,5 @@
-import { historyOf } from 'helio-scene/edit';
 import { colorBy, getLegend, getType } from 'helio-scene/cad';
+import { historyOf } from 'helio-scene/edit';
 import { expect, test } from 'vitest';
 import { codeOf, cubeScene } from '../support/cube-scene.ts';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';

@@ -1,6 +1,5 @@
 // Hiding, isolating, ghosting and highlighting, as views, queries and the history see them.
-import { cloneNode, historyOf, trackChanges } from 'helio-scene/edit';
-import { queryBox, queryNearest, raycastAll } from 'helio-scene/queries';
+
 import {
   getDisplayMode,
   getDisplayState,
@@ -12,7 +11,9 @@ import {
   show,
   showAll,
 } from 'helio-scene/cad';
+import { cloneNode, historyOf, trackChanges } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { queryBox, queryNearest, raycastAll } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, from, KERNELS, nodesOf, seen, sorted, squareView, turn } from '../support/cube-scene.ts';
 import { mustEqual, Random } from '../support/model-math.ts';

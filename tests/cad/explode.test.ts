@@ -1,5 +1,5 @@
-import { historyOf } from 'helio-scene/edit';
 import { explode, getExplosion } from 'helio-scene/cad';
+import { historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { describe, expect, test } from 'vitest';
 import { SURVEY } from '../support/cad-shapes.ts';

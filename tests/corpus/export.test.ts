@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Scene } from 'helio-scene';
-import { getVariants } from 'helio-scene/edit';
 import { animationsOf, getWorldVertices } from 'helio-scene/animation';
+import { getVariants } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
 import { expect, test } from 'vitest';
 import { depthFirst, expectNear, roundTrip } from '../support/gltf-export.ts';

@@ -1,4 +1,4 @@
-import { type NodeHandle, type Scene } from 'helio-scene';
+import type { NodeHandle, Scene } from 'helio-scene';
 import { getVariants, setVariant } from 'helio-scene/edit';
 import { walk } from '../editing/walk.ts';
 import { useInspector } from '../state/context.ts';

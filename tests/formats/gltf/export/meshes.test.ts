@@ -1,6 +1,6 @@
 import { boxGeometry, Scene } from 'helio-scene';
-import { getVariants } from 'helio-scene/edit';
 import { getWorldVertices } from 'helio-scene/animation';
+import { getVariants } from 'helio-scene/edit';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { ktx2Bytes, TRIANGLE } from '../../../support/gltf-builder.ts';
