@@ -51,7 +51,8 @@ const ROUTES = {
 function drawnByThree(scene, position) {
   const camera = new PerspectiveCamera(90, 1, 0.1, 1000);
   camera.position.fromArray(position);
-  return new PaperRenderer().render(toThree(scene), camera);
+  // A tile of rows is filled up with copies of no size.
+  return new PaperRenderer().render(toThree(scene), camera).filter(({ matrix }) => matrix.getMaxScaleOnAxis() > 0);
 }
 
 const flat = ({ min, max }) => [...min, ...max];
