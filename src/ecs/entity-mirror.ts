@@ -5,6 +5,7 @@ import type { NodeHandle } from '../base/handles.ts';
 import { IntList } from '../base/int-list.ts';
 import { MAX_NODES } from '../base/limits.ts';
 import type { NumberArray } from '../base/vectors.ts';
+import { atomically } from '../graph/transactions.ts';
 import { INDEX_MASK } from '../kernels/layout.ts';
 import { type ChangeTracker, trackChanges } from '../scene/edit/change-tracker.ts';
 import { Scene } from '../scene/scene.ts';
@@ -181,7 +182,7 @@ export class EntityMirror {
         copier.findChanges(entities, this.columns[copier.name]);
       }
       relinked = this.findRelinked(entities, fresh);
-      if (relinked.length > 0) scene.stages.graph.journal.atomically(() => this.relink(relinked, fresh));
+      if (relinked.length > 0) atomically(scene.stages.graph, () => this.relink(relinked, fresh));
     } catch (error) {
       for (const [entity, node] of doomed) nodes[entity] = node;
       throw error;

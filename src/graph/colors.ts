@@ -38,7 +38,7 @@ export class Colors {
     }
     this.write(row, color, 0);
     this.revision++;
-    graph.changes.changed(row);
+    graph.plugs.changes?.changed(row);
     graph.changeSets.publishRow(row);
   }
 

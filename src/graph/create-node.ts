@@ -93,7 +93,7 @@ export function addRow(
   graph.plugs.display?.linked(row);
   graph.plugs.highlights?.linked(row);
   graph.worlds.markDirty(row);
-  graph.changes.created(row);
+  graph.plugs.changes?.created(row);
   return row;
 }
 

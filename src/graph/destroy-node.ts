@@ -1,15 +1,11 @@
 import type { NodeHandle } from '../base/handles.ts';
 import { HAS_COMPONENT } from '../kernels/layout.ts';
-import { buildFragment, usesOfFragment } from './fragments/build.ts';
-import { captureFragment } from './fragments/capture.ts';
 import type { Graph } from './graph.ts';
-import { placeOf, returnTo } from './reparent.ts';
-import { Hold } from './resources/resource.ts';
 
 /** Destroys a subtree, each node after its children. */
 export function destroySubtree(graph: Graph, root: number): void {
-  if (graph.journal.recording) {
-    recordDestruction(graph, root);
+  if (graph.journal.recorder) {
+    graph.journal.recorder.willDestroy(root);
     graph.journal.unrecorded(() => destroySubtree(graph, root));
     return;
   }
@@ -30,30 +26,6 @@ export function recordCreation(graph: Graph, node: NodeHandle): void {
   if (graph.journal.recording) graph.record(graph.handles.rowOfLive(node), (row) => destroySubtree(graph, row));
 }
 
-/** The step brings the subtree back with the same handles and ids, so whatever refers to it is whole again. */
-function recordDestruction(graph: Graph, root: number): void {
-  const { handles, ids, journal } = graph;
-  const place = placeOf(graph, root);
-  const fragment = captureFragment(graph, root);
-  const packedIds = ids.pack(fragment.nodes);
-  const hold = new Hold(usesOfFragment(graph, fragment), true);
-  handles.park(fragment.nodes);
-  journal.record({
-    undo() {
-      ids.checkAllFree(packedIds);
-      const parent = place.parent === null ? 0 : handles.row(place.parent, 'its parent, node');
-      const nodes = buildFragment(graph, fragment, parent, 'revival');
-      ids.unpack(nodes, packedIds);
-      journal.unrecorded(() => returnTo(graph, nodes[0], place));
-      recordCreation(graph, nodes[0]);
-    },
-    drop() {
-      handles.unpark(fragment.nodes);
-      hold.release();
-    },
-  });
-}
-
 function destroyLeaf(graph: Graph, row: number): void {
   const node = graph.handles.handleOfRow.array[row];
   graph.observer?.rowDestroyed(row);
@@ -68,7 +40,7 @@ function destroyLeaf(graph: Graph, row: number): void {
   graph.worlds.forget(row);
   graph.restyled.delete(row);
   graph.plugs.display?.destroyed(row);
-  graph.changes.destroyed(row, node);
+  graph.plugs.changes?.destroyed(row, node);
   graph.handles.revoke(row);
   graph.rows.release(row);
 }

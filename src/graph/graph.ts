@@ -4,7 +4,6 @@ import { checkJsonObject, type JsonObject } from '../base/json.ts';
 import { Listeners } from '../base/listeners.ts';
 import type { Machine } from '../kernels/machine.ts';
 import type { BitColumn } from '../memory/bit-column.ts';
-import { ChangeLogs } from './change-logs.ts';
 import { ChangeSets } from './change-sets.ts';
 import { Colors } from './colors.ts';
 import { type Camera, type CameraOptions, makeCamera } from './components/camera.ts';
@@ -27,7 +26,7 @@ import { emptyPlugs } from './plugs.ts';
 import { PoseWriter } from './pose-writer.ts';
 import { Poses } from './poses.ts';
 import { Library } from './resources/library.ts';
-import { Hold, type Resource } from './resources/resource.ts';
+import type { Resource } from './resources/resource.ts';
 import { RowOrder } from './row-order.ts';
 import { Rows } from './rows.ts';
 import { SubtreeBounds } from './subtree-bounds.ts';
@@ -73,9 +72,7 @@ export class Graph {
   // Resources
   readonly library: Library;
 
-  // Who follows the edits
   readonly journal = new Journal();
-  readonly changes = new ChangeLogs(this);
 
   // Caches, which the rest can rebuild
   readonly worlds: WorldMatrices;
@@ -143,26 +140,15 @@ export class Graph {
     this.version++;
   }
 
-  /**
-   * Records how to undo an edit of one node; only while the journal is recording. The step holds `uses`.
-   * It does nothing if the node was destroyed since, outside any transaction.
-   */
-  record(row: number, undo: (row: number) => void, uses: readonly Resource[] = []): void {
-    const { handles } = this;
-    const node = handles.handleOfRow.array[row];
-    const hold = uses.length > 0 ? new Hold(uses, true) : null;
-    this.journal.record({
-      undo() {
-        if (handles.find(node) !== 0) undo(handles.rowOfLive(node));
-      },
-      drop: hold ? () => hold.release() : undefined,
-    });
+  /** Records how to undo an edit of one node, inside a transaction. The step holds `uses`. */
+  record(row: number, undo: (row: number) => void, uses?: readonly Resource[]): void {
+    this.journal.recorder?.willEdit(row, undo, uses);
   }
 
   /** Comes before an edit of one node: records it if it must be, and tells the change logs. */
   willChange(row: number, undo: (row: number) => void, uses?: readonly Resource[]): void {
-    if (this.journal.recording) this.record(row, undo, uses);
-    this.changes.changed(row);
+    this.record(row, undo, uses);
+    this.plugs.changes?.changed(row);
   }
 
   nodeAt(row: number): NodeHandle | null {
@@ -193,7 +179,6 @@ export class Graph {
     this.disposed = true;
     this.version++;
     this.rows.count = this.meshRenderers.count = 0;
-    this.journal.close();
     for (const part of [...this.stores.values(), this.tags, this.names, this.ids, this.library, this.drawables])
       part.clear();
     this.machine.dispose();

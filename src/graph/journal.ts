@@ -1,4 +1,5 @@
 import { Listeners } from '../base/listeners.ts';
+import type { Resource } from './resources/resource.ts';
 
 /**
  * One edit that can be taken back. `undo` makes ordinary edits, which are recorded in their turn,
@@ -10,55 +11,27 @@ export interface Step {
   drop?(): void;
 }
 
-export function dropSteps(steps: readonly Step[]): void {
-  for (const step of steps) step.drop?.();
+/** Turns the edits of one transaction into steps. Each call comes before its edit. */
+export interface Recorder {
+  readonly steps: Step[];
+  /** The step holds `uses`. It does nothing if the node was destroyed since, outside any transaction. */
+  willEdit(row: number, undo: (row: number) => void, uses?: readonly Resource[]): void;
+  willMove(row: number): void;
+  willDestroy(row: number): void;
 }
 
-/** Collects the steps of the edits made inside a transaction. Outside one, an edit pays for one comparison. */
+/** Where edits find the transaction that they are in. Outside one, an edit pays for one comparison. */
 export class Journal {
   /** Called when `recording` has changed. */
   readonly switches = new Listeners();
-  private steps: Step[] | null = null;
-  private closed = false;
+  recorder: Recorder | null = null;
 
   get recording(): boolean {
-    return this.steps !== null;
+    return this.recorder !== null;
   }
 
-  /** Only while `recording`. */
   record(step: Step): void {
-    this.steps?.push(step);
-  }
-
-  /** Runs `edit`, and returns its steps. If it throws, they are undone. */
-  capture(edit: () => void): Step[] {
-    const steps: Step[] = [];
-    try {
-      this.using(steps, edit);
-    } catch (error) {
-      if (!this.closed) this.unrecorded(() => undoSteps(steps));
-      dropSteps(steps);
-      throw error;
-    }
-    return steps;
-  }
-
-  /** Runs `edit` whole or not at all, as part of the transaction around it if there is one. */
-  atomically<T>(edit: () => T): T {
-    let result: T | undefined;
-    const steps = this.capture(() => {
-      result = edit();
-    });
-    if (this.steps) for (const step of steps) this.steps.push(step);
-    else dropSteps(steps);
-    return result as T;
-  }
-
-  /** Undoes all the steps or none, and returns those that redo them. */
-  reverse(steps: readonly Step[]): Step[] {
-    const reversed = this.capture(() => undoSteps(steps));
-    dropSteps(steps);
-    return reversed;
+    this.recorder?.steps.push(step);
   }
 
   /** For the parts of an edit that is recorded as one step. */
@@ -66,14 +39,9 @@ export class Journal {
     return this.using(null, edit);
   }
 
-  /** The scene is gone, and there is nothing left to roll back. */
-  close(): void {
-    this.closed = true;
-  }
-
-  private using<T>(steps: Step[] | null, edit: () => T): T {
-    const outer = this.steps;
-    this.switchTo(steps);
+  using<T>(recorder: Recorder | null, edit: () => T): T {
+    const outer = this.recorder;
+    this.switchTo(recorder);
     try {
       return edit();
     } finally {
@@ -81,13 +49,9 @@ export class Journal {
     }
   }
 
-  private switchTo(steps: Step[] | null): void {
+  private switchTo(recorder: Recorder | null): void {
     const wasRecording = this.recording;
-    this.steps = steps;
+    this.recorder = recorder;
     if (this.recording !== wasRecording) this.switches.call();
   }
-}
-
-function undoSteps(steps: readonly Step[]): void {
-  for (let i = steps.length - 1; i >= 0; i--) steps[i].undo();
 }

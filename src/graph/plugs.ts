@@ -4,6 +4,7 @@
 import type { Affine } from '../base/affine.ts';
 import type { GeometryHandle, NodeHandle, PrefabHandle } from '../base/handles.ts';
 import type { Bounds, Color, Vec3 } from '../base/vectors.ts';
+import type { BitColumn } from '../memory/bit-column.ts';
 import type { InstantiateOptions } from './fragments/copy.ts';
 import type { Geometry } from './resources/geometry.ts';
 import type { Material } from './resources/material.ts';
@@ -96,6 +97,16 @@ export interface Coloring {
   colorOf(row: number): Readonly<Vec3> | null;
 }
 
+/** Told of each edit, on behalf of the change trackers. */
+export interface ChangeListener {
+  created(row: number): void;
+  changed(row: number): void;
+  /** Comes once for each update, with the rows whose world matrices it computes. */
+  moved(rows: BitColumn): void;
+  destroyed(row: number, node: NodeHandle): void;
+  resourceChanged(handle: number): void;
+}
+
 /** Told what each stage of a frame cost. */
 export interface Meter {
   /** Ends a part of the first stage, which began at the call before. Null starts the first part. */
@@ -113,6 +124,8 @@ export interface Paint extends Pick<SubtreeHighlights, 'colorAt'> {
 }
 
 export interface Plugs {
+  /** Null while no tracker is open. */
+  changes: ChangeListener | null;
   meter: Meter | null;
   paint: Paint | null;
   readonly preloaders: Set<Preloader>;
@@ -143,6 +156,7 @@ export const emptyPlugs = (): Plugs => ({
   display: null,
   highlights: null,
   sections: null,
+  changes: null,
   meter: null,
   paint: null,
   streams: [],

@@ -31,8 +31,8 @@ export function setParent(graph: Graph, node: NodeHandle, parent: NodeHandle | n
   if (moves) graph.plugs.constraints?.checkMove(row, parentRow);
   if (moves && keepWorld) graph.writer.setPose(row, localUnder(graph, parentRow, row, worlds.affine(row)));
 
-  if (graph.journal.recording) recordPlace(graph, node, row);
-  graph.changes.changed(row);
+  graph.journal.recorder?.willMove(row);
+  graph.plugs.changes?.changed(row);
   graph.rearrangements++;
   names.leaving(row);
   hierarchy.unlink(row);
@@ -46,27 +46,4 @@ export function setParent(graph: Graph, node: NodeHandle, parent: NodeHandle | n
   if (graph.chunks.inUse) graph.chunks.inherit(row);
   graph.plugs.display?.linked(row);
   graph.plugs.highlights?.linked(row);
-}
-
-/** Where a node is in the tree. */
-export interface Place {
-  readonly parent: NodeHandle | null;
-  readonly before: NodeHandle | null;
-}
-
-export function placeOf(graph: Graph, row: number): Place {
-  const { hierarchy } = graph;
-  return { parent: graph.nodeAt(hierarchy.parent(row)), before: graph.nodeAt(hierarchy.nextSibling(row)) };
-}
-
-/** Puts a node where it once was; last, if the sibling that followed it has left. */
-export function returnTo(graph: Graph, node: NodeHandle, { parent, before }: Place): void {
-  const beforeRow = before === null ? 0 : graph.handles.find(before);
-  const stayed = beforeRow !== 0 && graph.nodeAt(graph.hierarchy.parent(beforeRow)) === parent;
-  setParent(graph, node, parent, { before: stayed ? before : null });
-}
-
-function recordPlace(graph: Graph, node: NodeHandle, row: number): void {
-  const place = placeOf(graph, row);
-  graph.record(row, () => returnTo(graph, node, place));
 }

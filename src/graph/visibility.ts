@@ -24,7 +24,7 @@ function flip(graph: Graph, row: number, bit: number, on: boolean): void {
   const switches = switchesOf(graph, row);
   if (((switches & bit) === 0) === on) return;
   if (graph.journal.recording) recordFlip(graph, row, bit, on);
-  graph.changes.changed(row);
+  graph.plugs.changes?.changed(row);
   writeSwitches(graph, row, switches ^ bit);
 }
 
@@ -53,7 +53,7 @@ export function inheritVisibility(graph: Graph, top: number): void {
     }
     flags[row * 2 + 1] ^= differing;
     graph.restyle(row);
-    graph.changes.changed(row);
+    graph.plugs.changes?.changed(row);
     const node = graph.handles.handleOfRow.array[row];
     if (flags[row * 2] & HAS_COMPONENT && chunks.has(node)) chunks.changed.add(node);
     row = hierarchy.next(row, top);

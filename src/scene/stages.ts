@@ -91,7 +91,7 @@ export class Stages implements IndexedGraph {
     }
     changeSets.publish(worlds.dirty);
     changeSets.publish(restyled);
-    this.graph.changes.moved(worlds.dirty);
+    this.graph.plugs.changes?.moved(worlds.dirty);
     this.graph.plugs.deformers?.findMoved();
     this.index.takeRestyled();
   }

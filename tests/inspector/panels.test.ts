@@ -406,7 +406,7 @@ describe('a million nodes', () => {
     const isInspectors = (name) => /^src\/(inspector|debug|cad)\/|preact/.test(name);
     const hooks = () =>
       inApp(({ scene }) => [
-        scene.stages.graph.changes.inUse,
+        scene.stages.graph.plugs.changes,
         ['meter', 'paint', 'display', 'highlights', 'animations'].some((name) => scene.stages.graph.plugs[name]),
       ]);
     await inApp(({ inspector }) => inspector.open());

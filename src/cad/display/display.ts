@@ -182,9 +182,9 @@ export class Display implements DisplayFeed {
   }
 
   private tellTrackers(nodes: ReadonlyMap<NodeHandle, unknown>): void {
-    const { changes, handles } = this.graph;
-    for (const node of changes.inUse ? nodes.keys() : [])
-      if (handles.find(node) !== 0) changes.changed(handles.find(node));
+    const { plugs, handles } = this.graph;
+    if (!plugs.changes) return;
+    for (const node of nodes.keys()) if (handles.find(node) !== 0) plugs.changes.changed(handles.find(node));
   }
 
   /** Returns the row's mark. */

@@ -5,6 +5,7 @@ import { sameData } from '../../base/json.ts';
 import { quaternionFromFrame } from '../../base/rotation.ts';
 import { scaled, type Vec3 } from '../../base/vectors.ts';
 import { perGraph } from '../../graph/per-graph.ts';
+import { atomically } from '../../graph/transactions.ts';
 import { sceneOfView } from '../../scene/parts/scene-of-view.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { sectionsOf } from '../../scene/sections/section-store.ts';
@@ -72,7 +73,7 @@ export function restoreViewpoint(scene: Scene, view: View, viewpoint: Viewpoint)
   const { camera, target, display, sections, explosion } = checkViewpoint(viewpoint);
   const root = explosion?.root == null ? null : scene.findById(explosion.root);
   const amount = explosion && (explosion.root === null || root !== null) ? explosion.amount : 0;
-  scene.stages.graph.journal.atomically(() => {
+  atomically(scene.stages.graph, () => {
     setDisplayState(scene, display);
     explode(scene, root, amount, { levels: explosion?.levels ?? undefined, along: explosion?.along });
     restoreSections(scene, sections);

@@ -107,7 +107,7 @@ export class DenseStore extends Store<Values, Values> {
     graph.assertLive();
     const isOutermost = this.walk === null;
     const walk = this.walk ?? { gaps: [], added: new Map(), written: new Set() };
-    const report = graph.journal.recording || graph.changes.inUse ? this.watchWrites(walk) : null;
+    const report = graph.journal.recording || graph.plugs.changes ? this.watchWrites(walk) : null;
     this.walk = walk;
     try {
       const columns = this.perField((column) => column.view(owners.length));
@@ -186,7 +186,7 @@ export class DenseStore extends Store<Values, Values> {
       for (const { column, copy } of copies) column.findChanges(copy, slots);
       for (const slot of slots) {
         const node = owners.array[slot];
-        if (this.has(node)) graph.changes.changed(graph.handles.rowOfLive(node));
+        if (this.has(node)) graph.plugs.changes?.changed(graph.handles.rowOfLive(node));
         if (!records) continue;
         const fields = copies.flatMap(({ column, copy }) => (copy ? [[column.name, column.get(slot, copy)]] : []));
         olds.set(node, Object.fromEntries(fields));

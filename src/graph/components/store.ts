@@ -92,7 +92,7 @@ export abstract class Store<Options extends object, Value extends Options> imple
     const uses = this.usesOf(value);
     const old = this.peek(node);
     if (graph.journal.recording) graph.record(row, () => this.adopt(node, old), this.usesOf(old));
-    graph.changes.changed(row);
+    graph.plugs.changes?.changed(row);
     graph.poses.flags.array[row * 2] |= HAS_COMPONENT;
     if ((old === null) !== (value === null)) this.revision++;
     this.put(node, value && Object.freeze(value));

@@ -31,7 +31,7 @@ export class Library {
   readonly defaultMaterial = makeMaterial();
   /** Told of each value that is replaced or destroyed, so that a renderer can free its copy. */
   readonly releases = new Listeners<Release>();
-  readonly host: Pick<Graph, 'assertLive' | 'journal' | 'ids' | 'changes'>;
+  readonly host: Pick<Graph, 'assertLive' | 'journal' | 'ids' | 'plugs'>;
 
   constructor(host: Library['host']) {
     const released = (...release: Release): void => this.releases.call(...release);

@@ -243,7 +243,7 @@ export class Resources<Options extends object, Value extends object>
     switchUses(resource, oldUses, uses);
     resource.tellUsers();
     if (old !== null && old !== value) this.kind.released?.(old, value, resource.handle);
-    this.library.host.changes.resourceChanged(resource.handle);
+    this.library.host.plugs.changes?.resourceChanged(resource.handle);
     stopLoading(resource);
   }
 

@@ -13,7 +13,7 @@ export abstract class LiveStore<Options extends object, Value extends Options> e
   willChange(node: NodeHandle): void {
     const { graph } = this;
     if (graph.journal.recording) this.record(node);
-    if (graph.changes.inUse) graph.changes.changed(graph.handles.rowOfLive(node));
+    graph.plugs.changes?.changed(graph.handles.rowOfLive(node));
   }
 
   /** The node's value if it has changed in place since the last call, and else null. It uses the same resources. */

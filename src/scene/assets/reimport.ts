@@ -6,6 +6,7 @@ import type { AnyStore } from '../../graph/components/store.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { type Material, makeMaterial } from '../../graph/resources/material.ts';
 import { Hold, Resource } from '../../graph/resources/resource.ts';
+import { atomically } from '../../graph/transactions.ts';
 import { Asset } from '../asset.ts';
 import { graphOf } from '../graph-of.ts';
 import { instanceStore } from '../prefabs/instance.ts';
@@ -51,7 +52,7 @@ export function reimport(scene: Scene, root: NodeHandle, asset: Asset, options: 
   }
 
   const log: MergeLog = { added: [], removed: [], orphaned: [] };
-  graph.journal.atomically(() => {
+  atomically(graph, () => {
     if (copies === 'all') replaceAsset(graph, all, sources, asset, log);
     else instantiatorOf(graph).withPrefab(asset, (prefab) => prefabs.relink(root, prefab, log));
   });

@@ -1,8 +1,9 @@
 import { checkBoolean, checkFunction, checkInteger, checkObject, checkString } from '../../base/arguments.ts';
 import { HelioError, quote } from '../../base/errors.ts';
 import type { Graph } from '../../graph/graph.ts';
-import { dropSteps, type Step } from '../../graph/journal.ts';
+import type { Step } from '../../graph/journal.ts';
 import { perGraph } from '../../graph/per-graph.ts';
+import { atomically, captureSteps, dropSteps, reverseSteps } from '../../graph/transactions.ts';
 import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
 
@@ -86,15 +87,16 @@ class Transactions implements History {
     checkFunction('edit', edit);
     checkString('label', label);
     checkBoolean('merge', merge);
-    const { journal } = this.graph;
-    this.graph.assertLive();
-    if (!checkBoolean('undoable', undoable) || journal.recording) return journal.atomically(() => callAtOnce(edit));
+    const { graph } = this;
+    graph.assertLive();
+    if (!checkBoolean('undoable', undoable) || graph.journal.recording)
+      return atomically(graph, () => callAtOnce(edit));
 
     let result: T | undefined;
-    const steps = journal.capture(() => {
+    const steps = captureSteps(graph, () => {
       result = callAtOnce(edit);
     });
-    if (steps.length > 0 && !this.graph.disposed) this.add({ label, steps, revision: this.revision }, merge);
+    if (steps.length > 0 && !graph.disposed) this.add({ label, steps, revision: this.revision }, merge);
     return result as T;
   }
 
@@ -125,7 +127,7 @@ class Transactions implements History {
     const entry = from.at(-1);
     if (!entry) return false;
     try {
-      to.push({ label: entry.label, steps: graph.journal.reverse(entry.steps), revision: this.revision });
+      to.push({ label: entry.label, steps: reverseSteps(graph, entry.steps), revision: this.revision });
     } catch (cause) {
       if (!(cause instanceof HelioError) || cause.code === 'LIMIT_EXCEEDED') throw cause;
       const what = entry.label ? quote(entry.label) : 'the transaction';

@@ -1,9 +1,9 @@
-export type { Changes } from '../../graph/change-logs.ts';
 export { type ReimportOptions, type ReimportReport, reimport } from '../assets/reimport.ts';
 export type { Override } from '../prefabs/instance.ts';
 export type { Prefab, PrefabOptions } from '../prefabs/prefab.ts';
 export { type PrefabTable, prefabsOf } from '../prefabs/prefab-table.ts';
 export { trimMemory } from '../trim.ts';
+export type { Changes } from './change-logs.ts';
 export { type ChangeTracker, trackChanges } from './change-tracker.ts';
 export { cloneNode } from './clone-node.ts';
 export { type History, historyOf, type TransactionOptions } from './history.ts';

@@ -13,6 +13,7 @@ import { mapNodes } from '../../graph/references.ts';
 import { Resource } from '../../graph/resources/resource.ts';
 import type { ResourceTable } from '../../graph/resources/resource-table.ts';
 import { Resources } from '../../graph/resources/resources.ts';
+import { atomically } from '../../graph/transactions.ts';
 import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
 import { type Instance, type InstanceStore, instanceStore, type Override } from './instance.ts';
@@ -85,7 +86,7 @@ export class Prefabs extends Resources<PrefabOptions, Prefab> implements PrefabT
     const old = this.resource(handle).value;
     const from = checkObject('prefab', options).from;
     graph.handles.row(from, 'from');
-    graph.journal.atomically(() => {
+    atomically(graph, () => {
       const applies = old !== null && links.peek(from)?.prefab === handle;
       const { prefab, match } = applies ? this.takeFromInstance(old, options) : this.takeFromSubtree(old, options);
       this.change(handle, prefab, match, { spared: applies ? from : 0 });
@@ -179,7 +180,7 @@ export class Prefabs extends Resources<PrefabOptions, Prefab> implements PrefabT
         .map((each) => JSON.stringify(each)),
     );
     if (reverted.size === 0) return;
-    this.graph.journal.atomically(() => {
+    atomically(this.graph, () => {
       this.links.adopt(
         root,
         this.mergeNoChange(root, (override) => !reverted.has(JSON.stringify(override))),

@@ -272,6 +272,6 @@ describe('with WebGPU', () => {
     const { paint, meter } = await ask(
       '(({ paint, meter }) => ({ paint: !!paint, meter: !!meter }))(inspected.stages.graph.plugs)',
     );
-    expect([paint, meter, await ask('inspected.stages.graph.changes.inUse')]).toEqual([false, false, false]);
+    expect([paint, meter, await ask('inspected.stages.graph.plugs.changes')]).toEqual([false, false, false]);
   });
 });

@@ -1,7 +1,8 @@
-import type { NodeHandle } from '../base/handles.ts';
-import { IntList } from '../base/int-list.ts';
-import type { BitColumn } from '../memory/bit-column.ts';
-import type { Graph } from './graph.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import { IntList } from '../../base/int-list.ts';
+import type { Graph } from '../../graph/graph.ts';
+import type { ChangeListener } from '../../graph/plugs.ts';
+import type { BitColumn } from '../../memory/bit-column.ts';
 
 /** What happened between two polls. In the first three lists, a parent comes before its children. */
 export interface Changes {
@@ -26,8 +27,8 @@ export interface ChangeLog {
   readonly resources: Set<number>;
 }
 
-/** The logs of a scene's change trackers. With none open, an edit pays for one comparison. */
-export class ChangeLogs {
+/** The logs of a scene's change trackers. It is plugged in only while one is open. */
+export class ChangeLogs implements ChangeListener {
   private logs: readonly ChangeLog[] = [];
   private readonly graph: Graph;
 
@@ -35,19 +36,17 @@ export class ChangeLogs {
     this.graph = graph;
   }
 
-  get inUse(): boolean {
-    return this.logs.length > 0;
-  }
-
   open(): ChangeLog {
     const [created, moved, changed] = [0, 1, 2].map(() => this.graph.rows.attachBits());
     const log = { created, moved, changed, destroyed: new IntList(), resources: new Set<number>() };
     this.logs = [...this.logs, log];
+    this.graph.plugs.changes = this;
     return log;
   }
 
   close(log: ChangeLog): void {
     this.logs = this.logs.filter((each) => each !== log);
+    if (this.logs.length === 0) this.graph.plugs.changes = null;
     for (const bits of [log.created, log.moved, log.changed]) this.graph.rows.detach(bits);
   }
 

@@ -1,0 +1,79 @@
+import type { NodeHandle } from '../base/handles.ts';
+import { recordCreation } from './destroy-node.ts';
+import { buildFragment, usesOfFragment } from './fragments/build.ts';
+import { captureFragment } from './fragments/capture.ts';
+import type { Graph } from './graph.ts';
+import type { Recorder, Step } from './journal.ts';
+import { setParent } from './reparent.ts';
+import { Hold, type Resource } from './resources/resource.ts';
+
+/** Where a node is in the tree. */
+interface Place {
+  readonly parent: NodeHandle | null;
+  readonly before: NodeHandle | null;
+}
+
+/** Knows the inverse of each edit of the tree. A scene that has no transaction carries none of this. */
+export class StepRecorder implements Recorder {
+  readonly steps: Step[] = [];
+  private readonly graph: Graph;
+
+  constructor(graph: Graph) {
+    this.graph = graph;
+  }
+
+  willEdit(row: number, undo: (row: number) => void, uses: readonly Resource[] = []): void {
+    const { handles } = this.graph;
+    const node = handles.handleOfRow.array[row];
+    const hold = uses.length > 0 ? new Hold(uses, true) : null;
+    this.steps.push({
+      undo() {
+        if (handles.find(node) !== 0) undo(handles.rowOfLive(node));
+      },
+      drop: hold ? () => hold.release() : undefined,
+    });
+  }
+
+  willMove(row: number): void {
+    const { graph } = this;
+    const place = placeOf(graph, row);
+    this.willEdit(row, (now) => returnTo(graph, graph.handles.handleOfRow.array[now], place));
+  }
+
+  /** The step brings the subtree back with the same handles and ids, so whatever refers to it is whole again. */
+  willDestroy(root: number): void {
+    const { graph } = this;
+    const { handles, ids, journal } = graph;
+    const place = placeOf(graph, root);
+    const fragment = captureFragment(graph, root);
+    const packedIds = ids.pack(fragment.nodes);
+    const hold = new Hold(usesOfFragment(graph, fragment), true);
+    handles.park(fragment.nodes);
+    this.steps.push({
+      undo() {
+        ids.checkAllFree(packedIds);
+        const parent = place.parent === null ? 0 : handles.row(place.parent, 'its parent, node');
+        const nodes = buildFragment(graph, fragment, parent, 'revival');
+        ids.unpack(nodes, packedIds);
+        journal.unrecorded(() => returnTo(graph, nodes[0], place));
+        recordCreation(graph, nodes[0]);
+      },
+      drop() {
+        handles.unpark(fragment.nodes);
+        hold.release();
+      },
+    });
+  }
+}
+
+function placeOf(graph: Graph, row: number): Place {
+  const { hierarchy } = graph;
+  return { parent: graph.nodeAt(hierarchy.parent(row)), before: graph.nodeAt(hierarchy.nextSibling(row)) };
+}
+
+/** Puts a node where it once was; last, if the sibling that followed it has left. */
+function returnTo(graph: Graph, node: NodeHandle, { parent, before }: Place): void {
+  const beforeRow = before === null ? 0 : graph.handles.find(before);
+  const stayed = beforeRow !== 0 && graph.nodeAt(graph.hierarchy.parent(beforeRow)) === parent;
+  setParent(graph, node, parent, { before: stayed ? before : null });
+}
