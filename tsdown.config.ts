@@ -37,6 +37,7 @@ export default defineConfig({
     'ifc-worker': 'src/formats/ifc/ifc-worker.ts',
     layers: 'src/scene/layers/index.ts',
     lod: 'src/lod/index.ts',
+    queries: 'src/scene/queries/index.ts',
     threads: 'src/threads/index.ts',
     'threads-worker': 'src/threads/threads-worker.ts',
     three: 'src/three/index.ts',

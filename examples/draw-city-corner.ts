@@ -1,4 +1,5 @@
 // Draws the city corner in Node, and prints what each stage did over three frames. `npm start` runs it.
+import { getVisibleLights } from 'helio-scene/queries';
 import { mkdir } from 'node:fs/promises';
 import { createRenderer } from 'helio-scene/webgpu';
 import sharp from 'sharp';
@@ -32,7 +33,7 @@ async function frame(title: string) {
   note('view.cull        boxes tested', view.stats.boxesTested);
   note('                 nodes visible', view.visibleCount);
   note('                 levels of detail chosen', view.stats.lodCount);
-  note('                 lights listed', view.stats.lightCount);
+  note('                 lights listed', getVisibleLights(view).length);
   note('                 draws queued', view.drawCount);
 
   const image = await renderer.renderToImage(view, SIZE);

@@ -48,15 +48,7 @@ export type { InstantiateOptions } from './scene/copy.ts';
 export type { TransactionOptions } from './scene/history.ts';
 export type { Override } from './scene/prefabs/instance.ts';
 export type { Prefab, PrefabOptions } from './scene/prefabs/prefab.ts';
-export {
-  queryBox,
-  queryFrustum,
-  queryNearest,
-  querySphere,
-  queryTrigger,
-  raycastAll,
-  raycastAny,
-} from './scene/queries.ts';
+export { queryTrigger } from './scene/queries/scene-queries.ts';
 export { Scene, type SceneOptions } from './scene/scene.ts';
 export { type BoxOptions, boxGeometry } from './scene/shapes/box.ts';
 export { type CylinderOptions, cylinderGeometry } from './scene/shapes/cylinder.ts';
@@ -65,12 +57,9 @@ export { type SphereOptions, sphereGeometry } from './scene/shapes/sphere.ts';
 export type { UpdateStats } from './scene/stages.ts';
 export { trimMemory } from './scene/trim.ts';
 export { listVariants, setVariant } from './scene/variants.ts';
-export type { NearestHit, NearestOptions, OverlapOptions } from './spatial/queries/overlap.ts';
 export type { Ray, RayHit, RayOptions } from './spatial/queries/ray.ts';
 export type { QueryOptions } from './spatial/queries/search.ts';
-export type { Frustum } from './spatial/queries/volumes.ts';
 export type { FreeCamera } from './view/camera-rig.ts';
-export type { Draw, PassName } from './view/draws.ts';
 export type { Explanation, Reason, Stage } from './view/explain/explanation.ts';
 export type { View } from './view/view.ts';
 export type { ViewOptions } from './view/view-options.ts';

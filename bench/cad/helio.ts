@@ -3,8 +3,10 @@
 // helio         An update and a cull on the CPU follow it.
 // helio:render  A whole `renderer.render` follows it, as in a page: at this size the GPU culls. Dawn's null backend checks
 //               and encodes the commands, and runs none, so the parts that are checked are those of a cull on the CPU.
+
 import { Scene, type View } from 'helio-scene';
 import { isolate, showAll } from 'helio-scene/cad';
+import { getDraws } from 'helio-scene/queries';
 import { createRenderer } from 'helio-scene/webgpu';
 import { type Assembly, MATERIALS, SHAPES, type Viewer } from './assembly.ts';
 
@@ -53,6 +55,6 @@ export async function build(assembly: Assembly, variant?: string): Promise<Viewe
       const hit = scene.raycast({ origin, direction });
       return hit && { node: indices.get(hit.node) as number, distance: hit.distance };
     },
-    drawn: () => view.getDraws().flatMap(({ nodes }) => Array.from(nodes, (node) => indices.get(node) as number)),
+    drawn: () => getDraws(view).flatMap(({ nodes }) => Array.from(nodes, (node) => indices.get(node) as number)),
   };
 }

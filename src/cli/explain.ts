@@ -1,3 +1,4 @@
+import { lightStageOf } from '../view/lighting/light-stage.ts';
 import { HelioError, quote } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import { aimView, DEFAULT_SIZE } from './choose-camera.ts';
@@ -20,6 +21,8 @@ export async function runExplain(file: string, path: string, options: ExplainOpt
   const { width, height } = options.size ?? DEFAULT_SIZE;
   const cameraNode = aimView(opened, view, { camera: options.camera, width, height });
   const camera = cameraNode === null ? null : scene.getPath(cameraNode);
+  // As a renderer would, so that the explanation tells of shadows.
+  lightStageOf(view.culler);
   view.cull();
 
   const explanation = view.explain(node);

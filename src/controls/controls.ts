@@ -87,7 +87,7 @@ export abstract class SmoothedControls implements Controls {
 }
 
 export function checkView(view: View): View {
-  if (typeof view?.moveCamera !== 'function') throw invalid('view', 'a view from scene.createView()', view);
+  if (typeof view?.viewpoint !== 'function') throw invalid('view', 'a view from scene.createView()', view);
   return view;
 }
 

@@ -1,3 +1,4 @@
+import { moveCamera } from '../view/steering.ts';
 import { checkNumber, checkObject } from '../base/arguments.ts';
 import { checkDirection, frameFromQuaternion, quaternionFromFrame, quaternionFromLookAt } from '../base/rotation.ts';
 import { addScaled, length, scaled, subtract, type Vec3 } from '../base/vectors.ts';
@@ -64,7 +65,7 @@ export function fitView(view: View, nodes: Subtrees | null, options: FitOptions 
   );
   const at = (depth: number): Vec3 => addScaled(addScaled(scaled(frame[0], x), frame[1], y), frame[2], depth);
   const height = eye.orthographic ? (eye.maxY - eye.minY) * zoom : undefined;
-  view.moveCamera(at(z), quaternionFromFrame(frame as [Vec3, Vec3, Vec3]), height);
+  moveCamera(view, at(z), quaternionFromFrame(frame as [Vec3, Vec3, Vec3]), height);
   return at(middle);
 }
 

@@ -1,3 +1,4 @@
+import { moveCamera } from '../view/steering.ts';
 import { checkObject, checkPositive } from '../base/arguments.ts';
 import { quaternionFromFrame } from '../base/rotation.ts';
 import { addScaled, normalized, scaled, type Vec3 } from '../base/vectors.ts';
@@ -80,7 +81,7 @@ class Fly extends SmoothedControls implements FlyControls {
     way = addScaled(way, frame[0], flown[0] - motion.slideX * SECONDS_PER_GESTURE);
     way = addScaled(way, frame[1], motion.slideY * SECONDS_PER_GESTURE);
     way = addScaled(way, frame[2], -flown[2] - motion.zoom * SECONDS_PER_GESTURE);
-    this.view.moveCamera(addScaled(eye.position, way, this.unitsPerSecond), quaternionFromFrame(frame));
+    moveCamera(this.view, addScaled(eye.position, way, this.unitsPerSecond), quaternionFromFrame(frame));
     return true;
   }
 }

@@ -1,3 +1,5 @@
+import { moveCamera } from '../view/steering.ts';
+import { suggestViewport } from '../view/steering.ts';
 import { checkNumber, checkObject, checkPositive, checkVec3 } from '../base/arguments.ts';
 import { invalid } from '../base/errors.ts';
 import { quaternionFromFrame } from '../base/rotation.ts';
@@ -88,7 +90,7 @@ class Orbit extends SmoothedControls implements OrbitControls {
     const { clientWidth, clientHeight } = this.gestures.element;
     const { width, height } = view.viewpoint();
     const wanted = Math.round((height * clientWidth) / clientHeight);
-    if (wanted > 0 && wanted < Infinity && Math.abs(wanted - width) > 1) view.feed.suggestViewport(wanted, height);
+    if (wanted > 0 && wanted < Infinity && Math.abs(wanted - width) > 1) suggestViewport(view.culler, wanted, height);
     const target = fitView(view, nodes, { ...options, up });
     if (!target) return;
     this.stop();
@@ -131,7 +133,7 @@ class Orbit extends SmoothedControls implements OrbitControls {
 
     const position = addScaled(target, frame[2], eye.orthographic ? distance : newSize);
     const height = eye.orthographic && newSize !== size ? newSize : undefined;
-    this.view.moveCamera(position, quaternionFromFrame(frame), height);
+    moveCamera(this.view, position, quaternionFromFrame(frame), height);
     this.target = target;
     this.retargeted = false;
     return true;

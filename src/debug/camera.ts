@@ -1,8 +1,7 @@
 import { type Frame, quaternionFromFrame } from '../base/rotation.ts';
 import type { Quat, Vec3 } from '../base/vectors.ts';
 import type { Camera } from '../graph/components/camera.ts';
-import type { View } from '../view/view.ts';
-import { cullerOf } from './insides.ts';
+import { cullerOf, type View } from '../view/view.ts';
 
 /** A view's camera in world space. `view.setCamera` takes it. */
 export type CameraState = Camera & {

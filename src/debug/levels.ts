@@ -1,5 +1,4 @@
-import type { View } from '../view/view.ts';
-import { cullerOf } from './insides.ts';
+import { cullerOf, type View } from '../view/view.ts';
 
 /** The visibility list, and the level of detail that was chosen for each of its nodes. */
 export interface Levels {

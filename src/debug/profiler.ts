@@ -4,9 +4,9 @@ import type { Meter } from '../graph/plugs.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { CameraRig } from '../view/camera-rig.ts';
 import type { Culler } from '../view/culler.ts';
-import type { View } from '../view/view.ts';
+import { cullerOf, type View } from '../view/view.ts';
 import { emptyViewStats, type ViewStats } from '../view/view-stats.ts';
-import { cullerOf, stagesOf } from './insides.ts';
+import { stagesOf } from './insides.ts';
 
 const CULL_TIMES = ['visibilityMs', 'lodMs', 'queueMs', 'lightMs', 'shadowMs'] as const;
 

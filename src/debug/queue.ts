@@ -3,8 +3,7 @@ import type { Draw } from '../view/draws.ts';
 import { splitBetween } from '../view/explain/draw-place.ts';
 import type { DrawSplit } from '../view/explain/explanation.ts';
 import type { Bin, ColorPass } from '../view/render-feed.ts';
-import type { View } from '../view/view.ts';
-import { cullerOf } from './insides.ts';
+import { cullerOf, type View } from '../view/view.ts';
 
 /** Something that two draws differ in. */
 export type DrawBreak = 'pass' | DrawSplit;
@@ -18,11 +17,11 @@ export interface QueuedDraw extends Pick<Draw, 'geometry' | 'material' | 'mirror
   breaks: DrawBreak[];
 }
 
-/** The draws of `view.getDraws()`, at a cost that does not grow with their instances. Culls first, if it has to. */
+/** The draws of `getDraws(view)`, at a cost that does not grow with their instances. Culls first, if it has to. */
 export function getQueue(view: View): QueuedDraw[] {
   const culler = cullerOf(view);
   culler.refresh();
-  const { bins, counts, firsts, slots } = culler.draws;
+  const { bins, counts, firsts, slots } = culler.color.queue;
   const nodeOfSlot = culler.workshop.graph.handles.handleOfRow.array;
   return bins.map((bin, i) => ({
     pass: bin.pass,

@@ -86,8 +86,8 @@ export class Graph {
   readonly changeSets: ChangeSets;
   /** Rows whose mesh, colour, visibility or chunk changed since the last update. */
   readonly restyled: BitColumn;
-  /** Lights that were set or destroyed since the last update. */
-  readonly changedLights = new Set<NodeHandle>();
+  /** Lights that were set or destroyed since the last update; null while they have no index. */
+  changedLights: Set<NodeHandle> | null = null;
 
   /** Rises with every edit that a view can see, but a write to a transform; `worlds.writes` counts those until an update raises this. */
   version = 0;
@@ -126,7 +126,7 @@ export class Graph {
       name: 'helio.light',
       make: makeLight,
       changed: (node) => {
-        this.changedLights.add(node);
+        this.changedLights?.add(node);
         changed();
       },
     });

@@ -6,6 +6,7 @@ import { Watch } from '../graph/watch.ts';
 import { WORLD } from '../kernels/layout.ts';
 import { BoxTree, type TreeOwner } from './box-tree.ts';
 import { EntryList } from './entry-list.ts';
+import type { IndexedGraph } from './indexed-graph.ts';
 import type { PagePool } from './page-pool.ts';
 
 /** Writes the centre and radius of the least sphere around what a point or spot of finite range lights. */
@@ -24,12 +25,19 @@ function lightSphere(worlds: Float64Array, row: number, light: Light, out: Float
   for (let axis = 0; axis < 3; axis++) out[axis] = worlds[at + axis * 4 + 3] - worlds[at + axis * 4 + 2] * ahead;
 }
 
+/** Made when first asked for. It is right from the scene's next update on. */
+export function lightIndexOf({ graph, index }: IndexedGraph): LightIndex {
+  index.lights ??= new LightIndex(graph, index.pool);
+  return index.lights;
+}
+
 /** The lights of a scene, by the space that they reach. */
 export class LightIndex implements TreeOwner {
   readonly tree: BoxTree;
   /** Directional lights, and others that reach everywhere. */
   readonly unbounded = new Set<NodeHandle>();
   private readonly entries = new Map<NodeHandle, number>();
+  private readonly changed = new Set<NodeHandle>();
   private readonly watch: Watch;
   /** A list, because clearing a set allocates. */
   private readonly moved = new IntList();
@@ -43,6 +51,14 @@ export class LightIndex implements TreeOwner {
     this.graph = graph;
     this.tree = new BoxTree(pool, 'lights', this);
     this.watch = new Watch(graph);
+    graph.changedLights = this.changed;
+    this.placeAnew();
+    if (this.changed.size > 0) graph.version++;
+  }
+
+  /** Has the next `settle` place every light, as when the origin has moved. */
+  placeAnew(): void {
+    for (const node of this.graph.lights.values.keys()) this.changed.add(node);
   }
 
   entryPlaced(_tree: BoxTree, node: NodeHandle, entry: number): void {
@@ -53,18 +69,18 @@ export class LightIndex implements TreeOwner {
 
   /** Follows the lights that were set, moved or destroyed. */
   settle(origin: ArrayLike<number>): void {
-    const { lights, changedLights } = this.graph;
-    const { moved } = this;
+    const { lights } = this.graph;
+    const { moved, changed } = this;
     this.watch.collect(lights, this.intoMoved);
     for (let i = 0; i < moved.length; i++) {
       const node = moved.array[i];
       // One that was also set waits its turn below.
-      if (!changedLights.has(node)) this.place(node, lights.values.get(node), origin);
+      if (!changed.has(node)) this.place(node, lights.values.get(node), origin);
     }
     moved.length = 0;
-    if (changedLights.size === 0) return;
-    for (const node of changedLights) this.place(node, lights.values.get(node), origin);
-    changedLights.clear();
+    if (changed.size === 0) return;
+    for (const node of changed) this.place(node, lights.values.get(node), origin);
+    changed.clear();
   }
 
   private place(node: NodeHandle, light: Light | undefined, origin: ArrayLike<number>): void {

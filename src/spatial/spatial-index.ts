@@ -5,7 +5,7 @@ import { BATCH, BOX_LIMIT, MAX_OFFSET } from '../kernels/layout.ts';
 import { Column } from '../memory/column.ts';
 import { Admission } from './admission.ts';
 import type { BoxTree } from './box-tree.ts';
-import { LightIndex } from './light-index.ts';
+import type { LightIndex } from './light-index.ts';
 import { PagePool } from './page-pool.ts';
 import { Regions } from './regions.ts';
 import { Upkeep } from './upkeep.ts';
@@ -19,7 +19,8 @@ const FAR_SIZES = 256;
 export class SpatialIndex implements RowObserver {
   readonly pool: PagePool;
   readonly regions: Regions;
-  readonly lights: LightIndex;
+  /** Null until a view lists lights. */
+  lights: LightIndex | null = null;
   /** Each row's entry; 0 for none. The entry is the only place where its box is kept. */
   readonly entries: Column<Int32Array>;
   /** Boxes are floats relative to this point, so that a scene far from the world's origin keeps them tight. */
@@ -46,7 +47,6 @@ export class SpatialIndex implements RowObserver {
     this.regions = new Regions(graph, this.pool, (node, entry) => {
       this.entries.array[handles.rowOfLive(node)] = entry;
     });
-    this.lights = new LightIndex(graph, this.pool);
     this.upkeep = new Upkeep(graph, this.pool);
     this.admission = new Admission(graph, this);
     graph.observer = this;
@@ -124,7 +124,7 @@ export class SpatialIndex implements RowObserver {
   private fit(): void {
     const origin = this.originCopy;
     origin.set(this.origin.array);
-    this.lights.settle(origin);
+    this.lights?.settle(origin);
     this.regions.settle(origin);
   }
 
@@ -206,9 +206,9 @@ export class SpatialIndex implements RowObserver {
   }
 
   private moveOrigin(point: ArrayLike<number>): void {
-    const { lights, changedLights, chunks } = this.graph;
+    const { chunks } = this.graph;
     this.origin.array.set(point);
-    for (const node of lights.values.keys()) changedLights.add(node);
+    this.lights?.placeAnew();
     for (const node of chunks.values.keys()) chunks.changed.add(node);
   }
 }

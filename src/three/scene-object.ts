@@ -2,7 +2,6 @@ import { Group, type Intersection, type Object3D, type Plane, type Raycaster } f
 import { HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Scene } from '../scene/scene.ts';
-import type { Culler } from '../view/culler.ts';
 import type { View } from '../view/view.ts';
 import type { Originals } from './adopt/originals.ts';
 import { ThreeLights } from './convert/lights.ts';
@@ -40,7 +39,7 @@ export class SceneObject extends Group {
     this.scene = scene;
     this.settings = settings;
     this.ownView = scene.createView();
-    const culler = this.ownView.feed as Culler;
+    const culler = this.ownView.culler;
     const { graph } = culler.workshop;
     this.stage = new Stage({
       forCamera: (camera) => {

@@ -1,10 +1,8 @@
 import { checkObject, checkPositive } from '../base/arguments.ts';
 import { HelioError } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
-import type { Quat, Vec3 } from '../base/vectors.ts';
 import { type Camera, type CameraOptions, describesCamera, makeCamera } from '../graph/components/camera.ts';
 import type { Graph } from '../graph/graph.ts';
-import { setWorldPosition, setWorldQuaternion } from '../graph/world-space.ts';
 import { Stance } from './stance.ts';
 import type { Viewpoint } from './viewpoint.ts';
 
@@ -25,14 +23,15 @@ const UNTURNED = [0, 0, 0, 1];
 
 /** Where a view gets its viewpoint from: a camera of its own or a node's, and a viewport. */
 export class CameraRig {
-  private node: NodeHandle | null = null;
-  private lens: Camera = makeCamera();
-  private pose = new Stance();
+  width = 1920;
+  height = 1080;
+  /** Until the user gives one, a renderer may. */
+  viewportGiven = false;
+  node: NodeHandle | null = null;
+  lens: Camera = makeCamera();
+  pose = new Stance();
   /** Takes the next pose, and the place of `pose` once nothing can throw. */
   private spare = new Stance();
-  private width = 1920;
-  private height = 1080;
-  private viewportGiven = false;
   private readonly graph: Graph;
 
   constructor(graph: Graph) {
@@ -59,34 +58,11 @@ export class CameraRig {
     this.node = null;
   }
 
-  /** Puts the camera, or its node, somewhere in the world. `height` is for an orthographic lens. */
-  move(position: Vec3, quaternion: Quat, height?: number): void {
-    const { graph, node } = this;
-    if (node === null) {
-      this.pose.moveTo(position);
-      this.pose.turnTo(quaternion);
-      if (height !== undefined) this.lens = makeCamera({ ...this.lens, projection: 'orthographic', height });
-      return;
-    }
-    const row = graph.handles.row(node, 'the camera node');
-    setWorldPosition(graph, row, position);
-    setWorldQuaternion(graph, row, quaternion);
-    if (height !== undefined) graph.cameras.update(node, { height });
-  }
-
   setViewport(width: number, height: number): void {
     checkPositive('width', width);
     this.height = checkPositive('height', height);
     this.width = width;
     this.viewportGiven = true;
-  }
-
-  /** Takes a size unless the user has set one. Returns whether the viewport changed. */
-  suggestViewport(width: number, height: number): boolean {
-    if (this.viewportGiven || (width === this.width && height === this.height)) return false;
-    this.width = width;
-    this.height = height;
-    return true;
   }
 
   /** Whether the camera is a node that has since been destroyed, or lost its camera. */

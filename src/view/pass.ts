@@ -1,5 +1,8 @@
 import type { NodeHandle } from '../base/handles.ts';
+import type { Planes } from '../spatial/planes.ts';
 import { type QueueKind, RenderQueue } from './render-queue.ts';
+import type { ViewSettings } from './view-options.ts';
+import type { Viewpoint } from './viewpoint.ts';
 import { VisibilityList } from './visibility-list.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -19,6 +22,16 @@ export class Pass {
   ) {
     this.list = list;
     this.queue = queue;
+  }
+
+  /** Lists what is in the volume, roughly from the side that `back` points to, and queues it. */
+  cull(volume: Planes, back: ArrayLike<number>, eye: Viewpoint, settings: ViewSettings): RenderQueue {
+    const { list, queue } = this;
+    list.gather(volume, back, eye, settings);
+    list.chooseLevels(eye);
+    queue.build(list, eye);
+    this.forgetLookups();
+    return queue;
   }
 
   /** Call it with each cull. */

@@ -1,15 +1,12 @@
 import { checkNumber, checkVec3, merged } from '../base/arguments.ts';
+import { invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
-import type { Quat, Vec3 } from '../base/vectors.ts';
-import { Planes } from '../spatial/planes.ts';
+import type { Vec3 } from '../base/vectors.ts';
 import { castRay, type Ray, type RayHit, type RayOptions } from '../spatial/queries/ray.ts';
-import type { Frustum } from '../spatial/queries/volumes.ts';
 import type { FreeCamera } from './camera-rig.ts';
 import { Culler } from './culler.ts';
-import { copyDraws, type Draw, type PassName } from './draws.ts';
 import { explain } from './explain/explain.ts';
 import type { Explanation } from './explain/explanation.ts';
-import type { RenderFeed } from './render-feed.ts';
 import { makeViewSettings, type ViewOptions } from './view-options.ts';
 import type { ViewStats } from './view-stats.ts';
 import { type Pixel, Viewpoint } from './viewpoint.ts';
@@ -20,16 +17,12 @@ const PICK_PIXELS = 3;
 
 /** One camera's look at a scene: what it sees, and the draws that show it. `scene.createView` makes one. */
 export class View {
-  private readonly culler: Culler;
+  /** @internal */
+  readonly culler: Culler;
 
   /** @internal */
   constructor(workshop: Workshop, options?: ViewOptions) {
     this.culler = new Culler(workshop, makeViewSettings(options));
-  }
-
-  /** @internal */
-  get feed(): RenderFeed {
-    return this.culler;
   }
 
   /** Mesh nodes in the visibility list. */
@@ -69,7 +62,7 @@ export class View {
     this.culler.changed = true;
   }
 
-  /** Finds what is visible, chooses levels, and builds the render queue, the light list and the shadow passes. */
+  /** Finds what is visible, chooses levels, and builds the render queue; once a renderer draws the view, its lights and shadows too. */
   cull(): void {
     this.culler.cull();
   }
@@ -78,17 +71,6 @@ export class View {
   visibleNodes(): Int32Array {
     const { refs, count } = this.culler.color.list;
     return refs.array.slice(0, count);
-  }
-
-  /** A copy of the last cull's light list. */
-  visibleLights(): Int32Array {
-    const { array, length } = this.culler.lights;
-    return array.slice(0, length);
-  }
-
-  /** A copy of the draws of one pass, or of the three colour passes, in order. Culls first if anything has changed. */
-  getDraws(pass?: PassName): Draw[] {
-    return copyDraws(this.culler, pass);
   }
 
   /** Why the node is or is not drawn. It never throws on a stale handle. */
@@ -106,14 +88,6 @@ export class View {
     return this.viewpoint().pixelOf(checkVec3('point', point));
   }
 
-  /** The volume behind the rectangle between two corners of the picture, for `queryFrustum`. */
-  frustumFromPixels(x0: number, y0: number, x1: number, y1: number): Frustum {
-    const xs = [checkNumber('x0', x0), checkNumber('x1', x1)].sort((a, b) => a - b);
-    const ys = [checkNumber('y0', y0), checkNumber('y1', y1)].sort((a, b) => a - b);
-    const { count, values } = this.viewpoint().frustumOfRect(new Planes(), xs[0], ys[0], xs[1], ys[1]);
-    return { planes: Array.from({ length: count }, (_, i) => [...values.subarray(i * 4, i * 4 + 4)]) };
-  }
-
   /** The nearest hit under a pixel, among the view's layers. Lines and points are hit within 3 pixels by default. */
   pick(x: number, y: number, options: RayOptions = {}): RayHit | null {
     const { workshop, settings } = this.culler;
@@ -127,15 +101,15 @@ export class View {
   }
 
   /** @internal */
-  moveCamera(position: Vec3, quaternion: Quat, height?: number): void {
-    this.culler.assertLive();
-    this.culler.rig.move(position, quaternion, height);
-    this.culler.changed = true;
-  }
-
-  /** @internal */
   viewpoint(): Viewpoint {
     this.culler.assertLive();
     return this.culler.rig.read(new Viewpoint());
   }
+}
+
+/** The way from a user's view to its stages. Throws for what is no view, and for one that was disposed of. */
+export function cullerOf(view: View): Culler {
+  if (typeof view?.culler?.refresh !== 'function') throw invalid('view', 'a view from scene.createView()', view);
+  view.culler.assertLive();
+  return view.culler;
 }

@@ -7,7 +7,6 @@ import type { SpatialIndex } from '../spatial/spatial-index.ts';
 import { Bins } from './bins.ts';
 import type { CutFeed } from './cut-feed.ts';
 import type { DisplayFeed } from './display-feed.ts';
-import { SceneInstances } from './instance-source.ts';
 import { KeyTally } from './key-tally.ts';
 
 /** What the views of one scene share. They cull one at a time, so one set of scratch serves all. */
@@ -16,7 +15,6 @@ export class Workshop {
   readonly graph: Graph;
   readonly index: SpatialIndex;
   readonly bins: Bins;
-  readonly instances: SceneInstances;
   readonly walk: FrustumWalk;
   readonly tally: KeyTally;
   readonly sorter = new RadixSort();
@@ -29,7 +27,6 @@ export class Workshop {
     this.graph = graph;
     this.index = index;
     this.bins = new Bins(graph);
-    this.instances = new SceneInstances(graph);
     this.walk = new FrustumWalk(index);
     this.tally = new KeyTally(graph);
     this.found = new FoundList(graph.machine.heap);

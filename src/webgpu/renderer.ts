@@ -2,6 +2,7 @@ import { checkBoolean, checkChoice, checkNumber, checkObject } from '../base/arg
 import { HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Explanation } from '../view/explain/explanation.ts';
+import { feedOf } from '../view/feed/view-feed.ts';
 import type { RenderFeed } from '../view/render-feed.ts';
 import type { View } from '../view/view.ts';
 import { checkGivenRows, NO_BUFFER } from './bulk/given-rows.ts';
@@ -180,8 +181,8 @@ export class Renderer {
   async explain(view: View, node: NodeHandle): Promise<Explanation> {
     const gpuView = this.residents.views.find(this.feedOf(view));
     const drawn = gpuView?.hasDrawn ? gpuView : null;
-    const bulk = view.feed.instances.bulkOf(node);
-    const given = bulk && this.residents.scenes.find(view.feed.instances)?.draws.givenRows.get(bulk);
+    const bulk = feedOf(view).instances.bulkOf(node);
+    const given = bulk && this.residents.scenes.find(feedOf(view).instances)?.draws.givenRows.get(bulk);
     const rowFault = bulk?.isOnGpu && !given ? NO_BUFFER : null;
     return explainDraw(view, node, drawn?.draws ?? null, (state) => rowFault ?? drawn?.painter.faultOf(state) ?? null);
   }
@@ -232,9 +233,7 @@ export class Renderer {
 
   private feedOf(view: View): RenderFeed {
     this.checkAlive();
-    if (typeof view?.feed?.refresh !== 'function') throw invalid('view', 'a view from scene.createView()', view);
-    view.feed.assertLive();
-    return view.feed;
+    return feedOf(view);
   }
 
   private read(view: View, options: RenderOptions) {

@@ -1,5 +1,6 @@
 import { colorBy, getLegend, getType } from 'helio-scene/cad';
 import { expect, test } from 'vitest';
+import { feedOf } from '../../src/view/feed/view-feed.ts';
 import { codeOf, cubeScene } from '../support/cube-scene.ts';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { BLUE, expectPixel, GREEN, RED } from '../support/gpu-pixels.ts';
@@ -55,10 +56,10 @@ test.each(['cpu', 'gpu'])("a colour replaces the material's and the node's, with
     for (const [i, color] of colors.entries()) expectPixel(image, 2 + i * 4, 4, color);
   };
   await expectColors(RED, GREEN);
-  const [{ cullCount }, { draws }] = [view.feed, gpu.renderer.stats];
+  const [{ cullCount }, { draws }] = [feedOf(view), gpu.renderer.stats];
   scene.transaction(() => colorBy(scene, 'wet', { colors: { true: [0, 0, 1], false: [1, 0, 0] } }));
   await expectColors(BLUE, RED);
-  expect([view.feed.cullCount, gpu.renderer.stats.draws, scene.getColor(left)]).toEqual([
+  expect([feedOf(view).cullCount, gpu.renderer.stats.draws, scene.getColor(left)]).toEqual([
     cullCount,
     draws,
     [1, 0, 0, 1],

@@ -1,5 +1,5 @@
 // Hiding, isolating, ghosting and highlighting, as views, queries and the history see them.
-import { queryBox, queryNearest, raycastAll } from 'helio-scene';
+
 import {
   getDisplay,
   getDisplayState,
@@ -12,7 +12,9 @@ import {
   showAll,
 } from 'helio-scene/cad';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { getDraws, getVisibleLights, queryBox, queryNearest, raycastAll } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
+import { feedOf } from '../../src/view/feed/view-feed.ts';
 import { codeOf, cubeScene, from, KERNELS, nodesOf, seen, sorted, squareView, turn } from '../support/cube-scene.ts';
 import { mustEqual, Random } from '../support/model-math.ts';
 
@@ -48,8 +50,8 @@ describe('drawing, picking and explain share one rule', () => {
     expect(view.pick(500, 500).node).toBe(b);
     expect(queryNearest(scene, [0, 0, 0]).node).toBe(b);
     expect(seen(view)).toEqual([b]);
-    expect(nodesOf(view.getDraws('picking'))).toEqual([b]);
-    expect(nodesOf(view.getDraws('ghost'))).toEqual(verdict[0] ? [a] : []);
+    expect(nodesOf(getDraws(view, 'picking'))).toEqual([b]);
+    expect(nodesOf(getDraws(view, 'ghost'))).toEqual(verdict[0] ? [a] : []);
     expect(explained(view, a)).toEqual([...verdict, made[culprit]]);
     expect(view.explain(a).message).toContain(culprit === 'b' ? '"B"' : '"Group"');
     showAll(scene);
@@ -73,13 +75,13 @@ test("the user's own switches and colours stay, and lights shine on", () => {
   isolate(scene, group);
   highlight(scene, b);
   expect(seen(view)).toEqual([]);
-  expect([...view.visibleLights()]).toEqual([sun]);
+  expect([...getVisibleLights(view)]).toEqual([sun]);
   expect([scene.isVisible(b), scene.getVisible(a), scene.getHighlight(b)]).toEqual([true, false, [0, 1, 0, 1]]);
   showAll(scene);
   expect(seen(view)).toEqual([b]);
-  expect(nodesOf(view.getDraws('shadow'))).toEqual([b]);
+  expect(nodesOf(getDraws(view, 'shadow'))).toEqual([b]);
   ghost(scene, b);
-  expect(view.getDraws('shadow')).toEqual([]);
+  expect(getDraws(view, 'shadow')).toEqual([]);
 });
 
 test('isolating in a large assembly looks at the subassembly alone, and touches no box', () => {
@@ -126,7 +128,7 @@ test('a proxy stands for its chunk only while all of that shows alike', () => {
   expect(seen(view)).toEqual([]);
   scene.chunks.update(block, { attached: true });
   ghost(scene, block);
-  expect([seen(view), nodesOf(view.getDraws('ghost'))]).toEqual([[], [block]]);
+  expect([seen(view), nodesOf(getDraws(view, 'ghost'))]).toEqual([[], [block]]);
 });
 
 test('the state is not saved with the scene, and can be put on the loaded one', async () => {
@@ -272,10 +274,10 @@ describe.each(KERNELS)('random edits on the %s kernels', (kernels) => {
         'modes',
       );
       mustEqual(seen(view), those('shown'), 'the visibility list');
-      mustEqual(sorted(nodesOf(view.getDraws('ghost'))), those('ghosted'), 'ghosts');
+      mustEqual(sorted(nodesOf(getDraws(view, 'ghost'))), those('ghosted'), 'ghosts');
       mustEqual(sorted(queryBox(scene, ALL)), those('shown'), 'a query');
-      const { subtreeHighlights } = view.feed.instances;
-      const slots = new Map(Array.from(view.feed.copyNodesBySlot(), (node, slot) => [node, slot]));
+      const { subtreeHighlights } = feedOf(view).instances;
+      const slots = new Map(Array.from(feedOf(view).copyNodesBySlot(), (node, slot) => [node, slot]));
       const sets = [...model.sets.values()];
       mustEqual(
         nodes.map((node) => subtreeHighlights?.colorAt(slots.get(node)) ?? null),

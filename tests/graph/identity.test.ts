@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { Scene } from 'helio-scene';
+import { getDraws } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { codeOf, cubeScene, KERNELS, seen, squareView } from '../support/cube-scene.ts';
 
@@ -12,7 +13,7 @@ test.each(KERNELS)('no handle comes twice, however often its place is reused, an
     scene.setPositions(new Int32Array(16).fill(node), new Float64Array(48).fill(-5));
     if (i % 25 === 0) {
       expect(seen(view)).toEqual([node]);
-      expect(view.getDraws()[0].nodes[0]).toBe(node);
+      expect(getDraws(view)[0].nodes[0]).toBe(node);
       expect(scene.findById(scene.getId(node))).toBe(node);
       expect(handles.filter((old) => scene.has(old))).toEqual([]);
     }

@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { boxGeometry, Scene } from 'helio-scene';
 import { loadGltf } from 'helio-scene/gltf';
+import { getDraws } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, from, seen, sorted, squareView } from '../support/cube-scene.ts';
 import { sampleFile } from '../support/gltf-builder.ts';
@@ -89,7 +90,7 @@ test('a node overrides the material of each slot by itself', () => {
   const mesh = scene.meshes.create({ primitives: [0, 1, 2].map(() => ({ geometry, material })) });
   const node = scene.createNode({ mesh, position: [0, 0, -5], materials: [null, glass] });
   const view = squareView(scene);
-  const drawn = () => seen(view) && new Set(view.getDraws().map((draw) => draw.material));
+  const drawn = () => seen(view) && new Set(getDraws(view).map((draw) => draw.material));
   expect(drawn()).toEqual(new Set([material, glass]));
   scene.meshRenderers.update(node, { material: paint });
   expect(drawn()).toEqual(new Set([paint, glass]));

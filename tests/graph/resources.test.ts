@@ -1,4 +1,5 @@
 import { boxGeometry } from 'helio-scene';
+import { getDraws } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { codeOf, cubeScene, from, seen, squareView } from '../support/cube-scene.ts';
 
@@ -7,7 +8,7 @@ test('a node is drawn once its resources are ready, and no longer when one fails
   const geometry = scene.geometries.reserve();
   const node = scene.createNode({ mesh: scene.meshes.create({ primitives: [{ geometry }] }), position: [0, 0, -5] });
   const view = squareView(scene);
-  const state = () => [scene.geometries.getState(geometry), view.getDraws().length, scene.raycast(from(0, 0))?.node];
+  const state = () => [scene.geometries.getState(geometry), getDraws(view).length, scene.raycast(from(0, 0))?.node];
   expect(state()).toEqual(['pending', 0, undefined]);
   expect(codeOf(() => scene.geometries.get(geometry))).toBe('NOT_READY');
   scene.geometries.set(geometry, boxGeometry());
@@ -32,9 +33,9 @@ test('a changed material moves its users to another pass, and keeps its other fi
   cube([0, 0, -5]);
   const view = squareView(scene);
   scene.materials.update(material, { roughness: 0.25 });
-  expect(view.getDraws()).toMatchObject([{ pass: 'opaque' }]);
+  expect(getDraws(view)).toMatchObject([{ pass: 'opaque' }]);
   scene.materials.update(material, { alphaMode: 'blend', roughness: undefined });
-  expect(view.getDraws()).toMatchObject([{ pass: 'blended', material }]);
+  expect(getDraws(view)).toMatchObject([{ pass: 'blended', material }]);
   expect(scene.materials.get(material).roughness).toBe(0.25);
 });
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { feedOf } from '../../src/view/feed/view-feed.ts';
 import { codeOf, cubeScene, expectNear, from, KERNELS, seen, squareView, turn } from '../support/cube-scene.ts';
 import { column, rotate, transform, unit } from '../support/model-math.ts';
 
@@ -11,7 +12,7 @@ const [X, Y, Z] = [
 /** Where the vertices of each drawn node reach the GPU from: its anchor in doubles, then floats from the camera. */
 function drawnOffsets(view, cameraX) {
   view.cull();
-  const { draws, instances } = view.feed;
+  const { draws, instances } = feedOf(view);
   return draws.bins.flatMap(({ geometry, anchor }, i) =>
     Array.from(draws.slots.subarray(draws.firsts[i], draws.firsts[i] + draws.counts[i])).flatMap((slot) => {
       const base = Math.fround(instances.worlds[slot * 12 + 3] + anchor[0] - cameraX);

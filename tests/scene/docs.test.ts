@@ -15,6 +15,7 @@ import * as gltf from 'helio-scene/gltf';
 import * as ifc from 'helio-scene/ifc';
 import * as layers from 'helio-scene/layers';
 import * as lod from 'helio-scene/lod';
+import * as queries from 'helio-scene/queries';
 import * as bridge from 'helio-scene/three';
 import * as tiles from 'helio-scene/tiles';
 import * as usd from 'helio-scene/usd';
@@ -37,6 +38,7 @@ const MODULES = {
   'helio-scene/ifc': ifc,
   'helio-scene/layers': layers,
   'helio-scene/lod': lod,
+  'helio-scene/queries': queries,
   'helio-scene/three': bridge,
   'helio-scene/tiles': tiles,
   'helio-scene/usd': usd,

@@ -1,4 +1,5 @@
 import { Scene } from 'helio-scene';
+import { getDraws } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { cubeScene, KERNELS, seen, squareView } from '../support/cube-scene.ts';
 import { Random } from '../support/model-math.ts';
@@ -55,7 +56,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     scene.createNode({ light: { type: 'directional', castShadow: true } });
     const sizes = Array.from({ length: 40 }, () => {
       const view = squareView(scene);
-      view.getDraws('picking');
+      getDraws(view, 'picking');
       view.dispose();
       return scene.byteLength;
     });

@@ -1,4 +1,5 @@
 import { animationsOf } from 'helio-scene/animation';
+import { getDraws, getVisibleLights } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { buildCityCorner } from '../../examples/city-corner.ts';
 import { buildGarage } from '../../examples/garage.ts';
@@ -20,7 +21,7 @@ function open(build) {
 
 test('the island is four instances of one draw, at their places', () => {
   const scene = buildIsland();
-  const draws = viewIsland(scene).getDraws();
+  const draws = getDraws(viewIsland(scene));
   expect(draws.length).toBe(1);
   const positions = sorted(draws[0].nodes).flatMap((node) => scene.getWorldPosition(node));
   expectNear(positions, [0, 0, 0, 0, 0, -2, 1, 0, 2, -3, 0, 0], 1e-12);
@@ -61,8 +62,7 @@ describe('the city corner', () => {
     expect(inView.length).toBeGreaterThan(20);
     expect(inView.length).toBeLessThan(80);
     expect(
-      view
-        .getDraws()
+      getDraws(view)
         .filter(({ nodes }) => nodes.some(isLamp))
         .map(({ nodes }) => sorted(nodes)),
     ).toEqual([inView]);
@@ -108,8 +108,8 @@ describe('the city corner', () => {
     const lamp = at('Lamp_Group/Lamp_3');
     view.setCamera({ position: [9.08, 1, 15.26], target: [9.08, 0, 15.26], fovY: 0.5, far: 1.5 });
     expect(seen(view)).not.toContain(lamp);
-    expect(nodesOf(view.getDraws('shadow').filter(({ light }) => light === at('SunLight')))).toContain(lamp);
-    expect(view.visibleLights()).toContain(lamp);
+    expect(nodesOf(getDraws(view, 'shadow').filter(({ light }) => light === at('SunLight')))).toContain(lamp);
+    expect(getVisibleLights(view)).toContain(lamp);
   });
 
   test('the sign keeps its handle, id, path and animation through its levels', () => {
@@ -121,7 +121,7 @@ describe('the city corner', () => {
     const looks = [20, 300, 1000].map((z) => {
       scene.update(1);
       view.setCamera({ position: [-15, 4.45, z] });
-      const { billboard } = view.getDraws().find(({ nodes }) => nodes.includes(sign));
+      const { billboard } = getDraws(view).find(({ nodes }) => nodes.includes(sign));
       expect([at('Shop_Group/Sign_Neon'), scene.findById(id)]).toEqual([sign, sign]);
       return [view.explain(sign).evidence.lod, billboard, scene.getColor(sign)[0]];
     });
@@ -134,7 +134,7 @@ describe('the city corner', () => {
 
   test('the glass door is drawn after all that is opaque', () => {
     const { view, at } = open(buildCityCorner);
-    const draws = view.getDraws();
+    const draws = getDraws(view);
     expect(draws.pop()).toMatchObject({ pass: 'blended', nodes: Int32Array.of(at('Shop_Group/Glass_Door')) });
     expect(new Set(draws.map(({ pass }) => pass))).toEqual(new Set(['opaque']));
   });
@@ -146,8 +146,8 @@ describe('the city corner', () => {
     );
     expect(indexes).toEqual(['static', 'static', 'dynamic']);
     const lights = ['SunLight', 'Car_Rig/Headlight_L', 'Lamp_Group/Lamp_0'].map(at);
-    expect(Array.from(view.visibleLights())).toEqual(expect.arrayContaining(lights));
-    expect(view.visibleLights()).not.toContain(at('Lamp_Group/Lamp_79'));
+    expect(Array.from(getVisibleLights(view))).toEqual(expect.arrayContaining(lights));
+    expect(getVisibleLights(view)).not.toContain(at('Lamp_Group/Lamp_79'));
   });
 });
 
@@ -162,7 +162,7 @@ describe('the garage', () => {
       'Reflection_Probe',
     ]);
     expect(namesIn(at('Car_Rig'))).toEqual(['Body', ...WHEELS]);
-    expect([view.visibleCount, sorted(view.visibleLights())]).toEqual([9, scene.getChildren(at('Light_Group'))]);
+    expect([view.visibleCount, sorted(getVisibleLights(view))]).toEqual([9, scene.getChildren(at('Light_Group'))]);
   });
 
   test('moving the car refreshes 6 matrices and 5 bounds in the dynamic index, and leaves the static one', () => {

@@ -1,5 +1,15 @@
 // Each bad call gives its code, and leaves the scene as a twin of it that never got the call.
-import { queryBox, queryFrustum, queryNearest, querySphere, raycastAll, Scene } from 'helio-scene';
+
+import { Scene } from 'helio-scene';
+import {
+  getDraws,
+  getVisibleLights,
+  queryBox,
+  queryFrustum,
+  queryNearest,
+  querySphere,
+  raycastAll,
+} from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, from, KERNELS, squareView } from '../support/cube-scene.ts';
 import { IDENTITY } from '../support/model-math.ts';
@@ -35,7 +45,7 @@ function describeScene({ scene, view }) {
   return JSON.stringify([
     [transformsUpdated, boundsUpdated, scene.nodeCount, scene.findById('new'), scene.getRoots().map(describeNode)],
     tables.map((table) => table.handles().map((handle) => [handle, table.get(handle)])),
-    [view.getOptions(), view.getDraws(), view.rayFromPixel(1, 2)],
+    [view.getOptions(), getDraws(view), view.rayFromPixel(1, 2)],
   ]);
 }
 
@@ -177,7 +187,7 @@ const INVALID_ARGUMENT = [
   ...each('setOptions', [{ lodBias: 0 }, { minPixelSize: -1 }, { layers: 0.5 }, { shadowDistance: NAN }], (f, v) =>
     f.view.setOptions({ lodHysteresis: 1, ...v }),
   ),
-  ['an unknown pass', (f) => f.view.getDraws('depth')],
+  ['an unknown pass', (f) => getDraws(f.view, 'depth')],
   ['a pixel of NaN', (f) => f.view.pick(NAN, 0)],
   ...each('a ray', [{ direction: [0, 0, 0] }, { origin: [NAN, 0, 0] }, { near: -1 }, { near: 2, far: 1 }], (f, v) =>
     f.scene.raycast({ ...from(0, 0), ...v }),
@@ -278,7 +288,7 @@ test.each(KERNELS)('a scene that was disposed of holds nothing, and refuses work
   scene.dispose();
   scene.dispose();
   expect([scene.nodeCount, scene.byteLength, scene.has(node), scene.meshes.has(mesh)]).toEqual([0, 0, false, false]);
-  expect([view.visibleCount, view.visibleNodes().length, view.visibleLights().length]).toEqual([0, 0, 0]);
+  expect([view.visibleCount, view.visibleNodes().length, getVisibleLights(view).length]).toEqual([0, 0, 0]);
   expect(view.explain(node).reason).toBe('stale-handle');
   expect(codeOf(() => scene.setPosition(node, [1, 1, 1]))).toBe('STALE_HANDLE');
   const calls = [

@@ -1,4 +1,5 @@
 // Run by garbage.test.ts, in a process of its own. It prints what the heap profiler finds in each kind of frame.
+import { getVisibleLights } from 'helio-scene/queries';
 import { boxGeometry, Scene } from 'helio-scene';
 import { garbageOf } from '../../bench/measure/garbage.ts';
 
@@ -18,6 +19,8 @@ const row = (mesh, y) =>
   Int32Array.from({ length: 40 }, (_, i) => scene.createNode({ parent: root, mesh, position: [i - 20, y, -3 * i] }));
 const nodes = row(plain, 0);
 const view = scene.createView({ shadowDistance: 60.5 });
+// From here on, each cull lists the lights and builds their shadow passes.
+getVisibleLights(view);
 
 const position = Float64Array.of(0.5, 0.5, 20.5);
 const quaternion = Float64Array.of(0, 0, 0, 1);

@@ -1,4 +1,5 @@
 // What an index costs is read from its counters, never from a clock.
+import { getVisibleLights } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { cubeScene, from, KERNELS, seen, sorted, squareView } from '../support/cube-scene.ts';
 import { Random } from '../support/model-math.ts';
@@ -151,7 +152,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     const lamp = scene.createNode({ parent: root, light: { type: 'point', range: 5 } });
     const view = lookDown(scene);
     scene.update();
-    const state = () => [seen(view), sorted(view.visibleLights()), scene.raycast(from(0, 0, 100)) !== null];
+    const state = () => [seen(view), sorted(getVisibleLights(view)), scene.raycast(from(0, 0, 100)) !== null];
     const idle = { transformsUpdated: 0, boundsUpdated: 0, staticChanges: 0 };
     scene.chunks.update(root, { attached: false });
     expect(scene.update()).toMatchObject(idle);
@@ -188,7 +189,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     );
     const expected = roots.filter((root) => scene.getPosition(root).every((value) => Math.abs(value) <= 20));
     for (let round = 0; round < 6; round++) {
-      expect([seen(view), sorted(view.visibleLights())]).toEqual([expected, expected]);
+      expect([seen(view), sorted(getVisibleLights(view))]).toEqual([expected, expected]);
       validateUpdated(scene);
       frames(scene, 50);
     }

@@ -1,4 +1,4 @@
-import { queryBox, queryFrustum, queryNearest, querySphere } from 'helio-scene';
+import { frustumFromPixels, queryBox, queryFrustum, queryNearest, querySphere } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { cubeScene, expectNear, from, sorted, squareView, turn } from '../support/cube-scene.ts';
 
@@ -58,8 +58,8 @@ test('a marquee takes what it touches, or what it holds, from whichever corner i
   cube([-2, 2, -10]);
   cube([-2, -2, 10]);
   const view = squareView(scene);
-  expect(sorted(queryFrustum(scene, view.frustumFromPixels(500, 250, 750, 500)))).toEqual([held, touched]);
-  expect(sorted(queryFrustum(scene, view.frustumFromPixels(750, 500, 500, 250), { inside: true }))).toEqual([held]);
+  expect(sorted(queryFrustum(scene, frustumFromPixels(view, 500, 250, 750, 500)))).toEqual([held, touched]);
+  expect(sorted(queryFrustum(scene, frustumFromPixels(view, 750, 500, 500, 250), { inside: true }))).toEqual([held]);
 });
 
 test('every query finds a hidden node only if asked', () => {

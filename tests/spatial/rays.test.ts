@@ -1,4 +1,5 @@
-import { planeGeometry, raycastAll, raycastAny, sphereGeometry } from 'helio-scene';
+import { planeGeometry, sphereGeometry } from 'helio-scene';
+import { raycastAll, raycastAny } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, expectNear, from, seen, squareView, turn } from '../support/cube-scene.ts';
 

@@ -1,5 +1,5 @@
 // Each query against every triangle, segment and point of an evaluated model, by other methods than the source's.
-import { queryBox, queryFrustum, queryNearest, querySphere, raycastAll, raycastAny } from 'helio-scene';
+import { queryBox, queryFrustum, queryNearest, querySphere, raycastAll, raycastAny } from 'helio-scene/queries';
 import { zerosThatCollapse } from './model.ts';
 import { partsOf } from './model-library.ts';
 import {

@@ -112,8 +112,10 @@ function validateIndex({ graph, index }) {
     }
   }
   mustEqual(meshes, graph.meshRenderers.count, 'indexed meshes');
-  const lights = validateTree(index, index.lights.tree, pages);
-  mustEqual(lights.length + index.lights.unbounded.size, graph.lights.count, 'indexed lights');
+  if (index.lights) {
+    const lights = validateTree(index, index.lights.tree, pages);
+    mustEqual(lights.length + index.lights.unbounded.size, graph.lights.count, 'indexed lights');
+  }
   mustEqual(pages.size + pool.freePages.length, pool.limit - 1, 'pages in use or free');
 }
 

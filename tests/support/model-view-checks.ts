@@ -1,5 +1,7 @@
 // Compares a view's lists, draws, explanations and change set with an evaluated model.
 
+import { getDraws, getVisibleLights } from 'helio-scene/queries';
+import { feedOf } from '../../src/view/feed/view-feed.ts';
 import { lineOf, zerosOf, zerosThatCollapse } from './model.ts';
 import { toleranceOf } from './model-graph-checks.ts';
 import { partsOf } from './model-library.ts';
@@ -103,7 +105,7 @@ export class Watcher {
     this.model = model;
     this.view = model.scene.createView();
     this.view.setViewport(...VIEWPORT);
-    this.changes = this.view.feed.instances.trackChanges();
+    this.changes = feedOf(this.view).instances.trackChanges();
   }
 
   meet(what, count = 1) {
@@ -125,7 +127,7 @@ export class Watcher {
   }
 
   drain() {
-    const { instances } = this.view.feed;
+    const { instances } = feedOf(this.view);
     let drained = 0;
     this.changes.drain((first, count) => {
       for (let slot = first; slot < first + count; slot++, drained++)
@@ -148,9 +150,9 @@ export class Watcher {
     const sight = new Sight(model, this.camera, this.options);
     const items = sight.gather(sight.inFrustum, false);
     const visible = view.visibleNodes();
-    const draws = view.getDraws();
-    const shadows = view.getDraws('shadow');
-    const results = [visible, draws, shadows, view.visibleLights(), view.stats.boxesTested];
+    const draws = getDraws(view);
+    const shadows = getDraws(view, 'shadow');
+    const results = [visible, draws, shadows, getVisibleLights(view), view.stats.boxesTested];
     const casters = this.checkLights(sight);
     const reasons = sample.map((node) => reasonFor(sight, node));
     if (sight.undecided) return results;
@@ -166,7 +168,7 @@ export class Watcher {
       if (sure === YES && !listed.has(node)) must(false, view.explain(node).message);
     const shown = checkDraws(draws, items, () => true);
     checkOrder(draws, items, this.camera);
-    checkDraws(view.getDraws('picking'), items, (_, { pickable }) => pickable, 'picking');
+    checkDraws(getDraws(view, 'picking'), items, (_, { pickable }) => pickable, 'picking');
     for (const [light, expected] of casters) {
       const own = shadows.filter((draw) => draw.light === light);
       this.meet(
@@ -192,7 +194,7 @@ export class Watcher {
 
   /** Returns what each shadow pass must hold, by light. */
   checkLights(sight) {
-    const listed = Array.from(this.view.visibleLights());
+    const listed = Array.from(getVisibleLights(this.view));
     const casters = new Map();
     let known = 0;
     for (const node of this.model.nodes.filter(({ light }) => light)) {
@@ -208,7 +210,7 @@ export class Watcher {
 
   checkFeed(draws, items) {
     this.drain();
-    const { instances, draws: queue } = this.view.feed;
+    const { instances, draws: queue } = feedOf(this.view);
     for (const [i, draw] of draws.entries()) {
       for (const [place, handle] of draw.nodes.entries()) {
         const slot = queue.slots[queue.firsts[i] + place];

@@ -1,3 +1,4 @@
+import { getDraws } from 'helio-scene/queries';
 import { PerspectiveCamera, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { codeOf, cubeScene, expectNear, seen, squareView, turn } from '../support/cube-scene.ts';
@@ -163,7 +164,7 @@ test('views of one scene share one update, and each keeps its own results', () =
   views[2].dispose();
   views[2].dispose();
   expect(views.map((view) => Array.from(view.visibleNodes()))).toEqual([[ahead], [behind], []]);
-  expect(views[0].getDraws()[0].nodes).toEqual(Int32Array.of(ahead));
+  expect(getDraws(views[0])[0].nodes).toEqual(Int32Array.of(ahead));
   expect([() => views[2].cull(), () => views[2].pick(0, 0)].map(codeOf)).toEqual(['DISPOSED', 'DISPOSED']);
 });
 

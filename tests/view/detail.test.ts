@@ -1,4 +1,5 @@
 import { boxGeometry, planeGeometry } from 'helio-scene';
+import { getDraws } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { cubeScene, from, nodesOf, seen, squareView, turn } from '../support/cube-scene.ts';
 
@@ -14,7 +15,7 @@ function levelled(...lods) {
     lods: lods.map((lod, i) => ({ primitives: [levels[i + 1]], ...lod })),
   });
   const levelIn = (view, pass) => {
-    const [draw] = view.getDraws(pass);
+    const [draw] = getDraws(view, pass);
     return levels.findIndex((level) => level.geometry === draw?.geometry && level.material === draw.material);
   };
   return { scene, cube, mesh, levelIn, node: scene.createNode({ name: 'Sign', mesh }) };
@@ -79,7 +80,7 @@ test('the bias and the node’s scale change the level, and a shadow pass has a 
   expect(view.explain(node).evidence.lod, 'before the next cull').toBe(1);
   expect([levelIn(view), levelIn(view, 'shadow')]).toEqual([1, 3]);
   scene.setScale(node, [1, -3, 1]);
-  expect([levelIn(view), view.getDraws()[0].mirrored]).toEqual([0, true]);
+  expect([levelIn(view), getDraws(view)[0].mirrored]).toEqual([0, true]);
 });
 
 test('the last levels may be a billboard and nothing, and the node stays the same node', () => {
@@ -87,7 +88,7 @@ test('the last levels may be a billboard and nothing, and the node stays the sam
   const view = squareView(scene);
   const drawsAt = (distance) => {
     standAt(view, distance);
-    return view.getDraws().map(({ billboard, nodes }) => [billboard, ...nodes]);
+    return getDraws(view).map(({ billboard, nodes }) => [billboard, ...nodes]);
   };
   expect([10, 100, 1000].map(drawsAt)).toEqual([[[false, node]], [[true, node]], []]);
   expect([scene.find('Sign'), scene.getMesh(node), scene.raycast(from(0, 0, 1000)).node]).toEqual([node, mesh, node]);
@@ -105,7 +106,7 @@ test('a billboard is culled by all that it can turn through', () => {
 test('nodes of one mesh at one level share a draw', () => {
   const { scene, cube, mesh, node } = levelled({ error: 0.1 });
   const others = [-5, -100, -200].map((z) => cube([0, 0, z], { mesh }));
-  const draws = squareView(scene, { position: [0, 0, 5] }).getDraws();
+  const draws = getDraws(squareView(scene, { position: [0, 0, 5] }));
   expect(draws.map(({ nodes }) => new Set(nodes))).toEqual([new Set([node, others[0]]), new Set(others.slice(1))]);
 });
 
@@ -122,7 +123,7 @@ test('a far chunk is one proxy, with hysteresis, while rays still hit its nodes'
   };
   expect([59, 61, 51, 49, 100].map(seenFrom)).toEqual([parts, [root], [root], parts, [root]]);
   expect(view.stats).toMatchObject({ proxiesUsed: 1, chunksEntered: 0, drawCount: 1 });
-  expect([nodesOf(view.getDraws()), scene.raycast(from(1, 0, 100)).node]).toEqual([[root], parts[1]]);
+  expect([nodesOf(getDraws(view)), scene.raycast(from(1, 0, 100)).node]).toEqual([[root], parts[1]]);
 
   scene.chunks.set(root, { proxy: { ...proxy, material: scene.materials.reserve() } });
   expect(seen(view), 'a proxy that is not ready').toEqual(parts);

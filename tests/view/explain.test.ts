@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { getDraws } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { buildGarage } from '../../examples/garage.ts';
 import { cubeScene, squareView } from '../support/cube-scene.ts';
@@ -165,7 +166,7 @@ test.each(FAULTS)(
     view.cull();
     const explanation = view.explain(body);
     expect(explanation).toMatchObject({ ...expected, stale: false });
-    expect(view.getDraws().some(({ nodes }) => nodes.includes(body))).toBe(false);
+    expect(getDraws(view).some(({ nodes }) => nodes.includes(body))).toBe(false);
     expect(explanation.steps.map((step) => [step.stage, step.passed])).toEqual(
       STAGES.slice(0, STAGES.indexOf(stage) + 1).map((each) => [each, each !== stage]),
     );
@@ -251,7 +252,7 @@ test.each([
   const { scene, cube, geometry, material } = fixture;
   const [node] = [{}, {}, optionsOf(fixture)].map((options) => cube([0, 0, -5], options));
   const view = squareView(scene);
-  const index = view.getDraws().findIndex(({ nodes }) => nodes.includes(node));
+  const index = getDraws(view).findIndex(({ nodes }) => nodes.includes(node));
   expect(view.explain(node).evidence).toMatchObject({
     index: 'static',
     lod: 0,

@@ -1,9 +1,10 @@
+import { getDraws, getVisibleLights } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { cubeScene, nodesOf, sorted, squareView, turn } from '../support/cube-scene.ts';
 
 function lit(view) {
   view.cull();
-  return sorted(view.visibleLights());
+  return sorted(getVisibleLights(view));
 }
 
 test('a view lists the lights whose range reaches into it, and follows them', () => {
@@ -41,7 +42,7 @@ test.each([[[100, 100, 100]], [[0.01, 0.01, 0.01]], [[-50, 0.1, 2]]])(
     cube([6.1, 0, 3]);
     cube([0, 0, -2.6]);
     const view = squareView(scene);
-    expect([lit(view), nodesOf(view.getDraws('shadow'))]).toEqual([[point, spot], [inCone]]);
+    expect([lit(view), nodesOf(getDraws(view, 'shadow'))]).toEqual([[point, spot], [inCone]]);
   },
 );
 

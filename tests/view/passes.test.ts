@@ -1,3 +1,4 @@
+import { getDraws } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { cubeScene, KERNELS, nodesOf, seen, sorted, squareView, turn } from '../support/cube-scene.ts';
 import { Random } from '../support/model-math.ts';
@@ -5,7 +6,7 @@ import { Random } from '../support/model-math.ts';
 const BLEND = { alphaMode: 'blend', baseColor: [1, 1, 1, 0.5] };
 const SUN = { light: { type: 'directional', castShadow: true }, quaternion: turn([1, 0, 0], -90) };
 const squareAt = (z) => ({ positions: [-1, -1, z, 1, -1, z, 1, 1, z, -1, 1, z], indices: [0, 1, 2, 0, 2, 3] });
-const casters = (view) => sorted(nodesOf(view.getDraws('shadow')));
+const casters = (view) => sorted(nodesOf(getDraws(view, 'shadow')));
 
 describe.each(KERNELS)('%s', (kernels) => {
   test('what shares geometry and material is one draw, whatever its mesh, colour, layers or motion', () => {
@@ -15,7 +16,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     const nodes = options.map((each) => cube([0, 0, -5], each));
     const red = scene.materials.create({ baseColor: [1, 0, 0, 1] });
     const overridden = cube([0, 0, -5], { material: red });
-    const draws = squareView(scene).getDraws();
+    const draws = getDraws(squareView(scene));
     expect(draws.map((draw) => [draw.material, sorted(draw.nodes)])).toEqual([
       [material, nodes],
       [red, [overridden]],
@@ -33,7 +34,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     ];
     const [a, b, c, d] = scales.map((scale) => cube([0, 0, 0], { parent, scale }));
     const view = squareView(scene);
-    const windings = () => view.getDraws().map(({ mirrored, nodes }) => [mirrored, sorted(nodes)]);
+    const windings = () => getDraws(view).map(({ mirrored, nodes }) => [mirrored, sorted(nodes)]);
     expect(windings()).toEqual([
       [false, [a, c]],
       [true, [b, d]],
@@ -54,9 +55,9 @@ describe.each(KERNELS)('%s', (kernels) => {
     const line = cube(at, { mesh: meshOf({}, { topology: 'lines', positions: [0, 0, 0, 1, 0, 0] }) });
     scene.createNode(SUN);
     const view = squareView(scene);
-    expect(view.getDraws().map(({ pass }) => pass)).toEqual(['opaque', 'opaque', 'masked', 'blended']);
+    expect(getDraws(view).map(({ pass }) => pass)).toEqual(['opaque', 'opaque', 'masked', 'blended']);
     const passes = ['opaque', 'masked', 'blended', 'shadow', 'picking'];
-    expect(passes.map((pass) => sorted(nodesOf(view.getDraws(pass))))).toEqual([
+    expect(passes.map((pass) => sorted(nodesOf(getDraws(view, pass))))).toEqual([
       [noShadow, noPick, line],
       [leaf],
       [glass],
@@ -84,8 +85,7 @@ describe.each(KERNELS)('%s', (kernels) => {
       const mesh = scene.meshes.create({ primitives: [{ geometry: geometries[i % 3], material: materials[i % 4] }] });
       cube([0, 0, -5 - i], { mesh });
     }
-    const order = squareView(scene)
-      .getDraws()
+    const order = getDraws(squareView(scene))
       .map(({ material }) => materials.indexOf(material));
     expect(order).toEqual([1, 1, 1, 3, 3, 3, 0, 0, 0, 2, 2, 2]);
   });
@@ -95,7 +95,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     const random = new Random(1);
     for (let i = 0; i < 5000; i++) cube(random.vector(1).map((value, axis) => value * (axis === 2 ? 1000 : 20)));
     const view = squareView(scene, { position: [0, 0, -1100 * sign], target: [0, 0, 0] });
-    const depths = nodesOf(view.getDraws()).map((node) => scene.getPosition(node)[2] * sign);
+    const depths = nodesOf(getDraws(view)).map((node) => scene.getPosition(node)[2] * sign);
     const pairs = Array.from({ length: 1000 }, () => sorted([random.below(5000), random.below(5000)]));
     expect(pairs.filter(([first, second]) => depths[first] <= depths[second]).length).toBeGreaterThan(900);
   });
@@ -103,8 +103,8 @@ describe.each(KERNELS)('%s', (kernels) => {
   test('blended items are sorted by their vertices, not their pivots', () => {
     const { scene, meshOf } = cubeScene(kernels);
     const [red, blue] = [2, -3].map((z) => scene.createNode({ mesh: meshOf(BLEND, squareAt(z)) }));
-    expect(nodesOf(squareView(scene, { position: [0, 0, 10] }).getDraws())).toEqual([blue, red]);
-    expect(nodesOf(squareView(scene, { position: [0, 0, -10], target: [0, 0, 0] }).getDraws())).toEqual([red, blue]);
+    expect(nodesOf(getDraws(squareView(scene, { position: [0, 0, 10] })))).toEqual([blue, red]);
+    expect(nodesOf(getDraws(squareView(scene, { position: [0, 0, -10], target: [0, 0, 0] })))).toEqual([red, blue]);
   });
 
   test('blended items go by render order, then far to near, and neighbours still share a draw', () => {
@@ -112,7 +112,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     const [glass, smoke] = [meshOf(BLEND), meshOf(BLEND)];
     const [a, b, c, d] = [glass, glass, smoke, glass].map((mesh, i) => cube([0, 0, -5 - i], { mesh }));
     const view = squareView(scene);
-    const draws = () => view.getDraws().map(({ nodes }) => Array.from(nodes));
+    const draws = () => getDraws(view).map(({ nodes }) => Array.from(nodes));
     expect(draws()).toEqual([[d], [c], [b, a]]);
     scene.meshRenderers.update(c, { renderOrder: 32767 });
     scene.meshRenderers.update(a, { renderOrder: -32768 });
@@ -129,7 +129,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     const sun = scene.createNode(SUN);
     const view = squareView(scene, { position: [0, 2, 10], fovY: Math.PI / 3, far: 100 });
     expect([seen(view), casters(view)]).toEqual([[ground], [ground, slab]]);
-    expect(view.getDraws('shadow')).toMatchObject([{ pass: 'shadow', light: sun }]);
+    expect(getDraws(view, 'shadow')).toMatchObject([{ pass: 'shadow', light: sun }]);
     expect(view.explain(slab)).toMatchObject({ drawn: false, reason: 'outside-frustum', evidence: { shadows: [sun] } });
   });
 
@@ -152,7 +152,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     const view = squareView(scene);
     const sizes = lamps.slice(1, -1).map((_, i) => {
       view.setCamera({ projection: 'orthographic', height: 20, position: [(i + 1) * 10, 0, 0] });
-      const passes = view.getDraws('shadow').map((draw) => [draw.light, ...draw.nodes]);
+      const passes = getDraws(view, 'shadow').map((draw) => [draw.light, ...draw.nodes]);
       expect(passes.sort(([a], [b]) => a - b)).toEqual(lamps.slice(i, i + 3).map((lamp) => [lamp, lamp]));
       return scene.byteLength;
     });

@@ -1,4 +1,5 @@
 // How frames fit into a program: viewports, depth, frames that need not be drawn, and frames that do not wait.
+import { getDraws } from 'helio-scene/queries';
 import { createRenderer } from 'helio-scene/webgpu';
 import { describe, expect, test, vi } from 'vitest';
 import { createTarget, flat, readTarget, square, stage, useRenderer } from '../support/gpu.ts';
@@ -227,7 +228,7 @@ test("a capture of a frame reads as the view's queue does", async () => {
     '  blended',
     '    blended triangles, material "Glass"',
   ]);
-  expect(view.getDraws().map(({ material }) => scene.materials.get(material).name)).toEqual(['Brick', 'Leaf', 'Glass']);
+  expect(getDraws(view).map(({ material }) => scene.materials.get(material).name)).toEqual(['Brick', 'Leaf', 'Glass']);
   expect(labels).toContain('material "Brick"');
   expect(labels.filter((label) => !label)).toEqual([]);
 });

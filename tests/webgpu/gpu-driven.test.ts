@@ -1,6 +1,8 @@
 // The GPU's cull must show just what the CPU's does, which other tests hold to values worked out by hand.
+
 import fc from 'fast-check';
 import { boxGeometry, quaternionFromLookAt, sphereGeometry } from 'helio-scene';
+import { getDraws } from 'helio-scene/queries';
 import { createRenderer } from 'helio-scene/webgpu';
 import { describe, expect, test } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
@@ -161,7 +163,7 @@ describe('on the GPU', () => {
     view.cull();
     expectPixel(await gpu.renderer.renderToImage(view, ON_GPU), 16, 32, RED);
     expect([...view.visibleNodes()]).toEqual([node]);
-    expect(view.getDraws()).toHaveLength(1);
+    expect(getDraws(view)).toHaveLength(1);
     view.setOptions({ layers: 2 });
     view.cull();
     expect(findPixels(await gpu.renderer.renderToImage(view, ON_GPU))).toEqual([]);

@@ -1,5 +1,6 @@
 // Shadows, against rays cast on the CPU, and what it takes to have a map drawn again.
-import { boxGeometry, planeGeometry, raycastAny, sphereGeometry } from 'helio-scene';
+import { boxGeometry, planeGeometry, sphereGeometry } from 'helio-scene';
+import { raycastAny } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { useRenderer } from '../support/gpu.ts';
 import { DOWN, minus, RAW, unit, yard } from '../support/gpu-light.ts';

@@ -1,5 +1,6 @@
 import ListOrdered from '@lucide/icons/icons/list-ordered';
 import { getQueue, type QueuedDraw } from 'helio-scene/debug';
+import { getDraws } from 'helio-scene/queries';
 import { useState } from 'preact/hooks';
 import { labelOf } from '../editing/node-look.tsx';
 import { resourceLabel } from '../resources/resource-kinds.ts';
@@ -43,7 +44,7 @@ export function QueuePanel() {
   };
   const choose = (i: number) => {
     setChosen(i);
-    selection.set(view.getDraws()[i]?.nodes ?? []);
+    selection.set(getDraws(view)[i]?.nodes ?? []);
   };
   const cause = draws[chosen]?.breaks[0];
   return (

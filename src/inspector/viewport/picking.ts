@@ -1,4 +1,5 @@
-import { queryFrustum, type View } from 'helio-scene';
+import type { View } from 'helio-scene';
+import { frustumFromPixels, queryFrustum } from 'helio-scene/queries';
 import type { InspectorState } from '../state/inspector-state.ts';
 import type { Lens } from './lens.ts';
 import { INK, type Sketch } from './sketch.ts';
@@ -20,7 +21,7 @@ export function pickAt({ selection }: InspectorState, view: View, lens: Lens, pi
 /** Selects parts that others cover too. */
 export function pickWithin(state: InspectorState, view: View, lens: Lens, { from, to }: Marquee, adds: boolean): void {
   const { scene, selection } = state;
-  const nodes = queryFrustum(scene, view.frustumFromPixels(...lens.toViewport(from), ...lens.toViewport(to)), {
+  const nodes = queryFrustum(scene, frustumFromPixels(view, ...lens.toViewport(from), ...lens.toViewport(to)), {
     inside: to[0] > from[0],
     layers: view.getOptions().layers,
     filter: (node) => scene.meshRenderers.get(node)?.pickable !== false,

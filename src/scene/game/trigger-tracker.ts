@@ -2,7 +2,7 @@ import { checkObject } from '../../base/arguments.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Trigger } from '../../graph/components/trigger.ts';
 import type { OverlapOptions } from '../../spatial/queries/overlap.ts';
-import { queryTrigger } from '../queries.ts';
+import { queryTrigger } from '../queries/scene-queries.ts';
 import type { Scene } from '../scene.ts';
 
 /** A mesh node came into a trigger, or is no longer in it. After an exit, either node may be gone: ask `scene.has`. */

@@ -2,7 +2,7 @@ import { DirectionalLight, Group, PointLight, SpotLight, Vector3 } from 'three';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Light } from '../../graph/components/light.ts';
 import { WORLD } from '../../kernels/layout.ts';
-import { LightList } from '../../view/light-list.ts';
+import { LightList } from '../../view/lighting/light-list.ts';
 import type { ViewSettings } from '../../view/view-options.ts';
 import type { Viewpoint } from '../../view/viewpoint.ts';
 import type { Workshop } from '../../view/workshop.ts';

@@ -1,4 +1,5 @@
 import { INDEX_MASK } from '../../kernels/layout.ts';
+import { instancesOf } from '../../view/feed/instance-source.ts';
 import type { SlotChanges } from '../../view/render-feed.ts';
 import type { Workshop } from '../../view/workshop.ts';
 
@@ -16,7 +17,7 @@ export class Marks {
 
   constructor(workshop: Workshop) {
     this.workshop = workshop;
-    this.changes = workshop.instances.trackChanges();
+    this.changes = instancesOf(workshop.graph).trackChanges();
   }
 
   /** The scene must be up to date. */

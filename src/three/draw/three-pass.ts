@@ -4,6 +4,7 @@ import type { Graph } from '../../graph/graph.ts';
 import { MAX_PLANES } from '../../kernels/layout.ts';
 import { Planes } from '../../spatial/planes.ts';
 import type { Outlook } from '../../view/bulk-feed.ts';
+import { instancesOf } from '../../view/feed/instance-source.ts';
 import type { InstanceSource } from '../../view/render-feed.ts';
 import type { ViewSettings } from '../../view/view-options.ts';
 import type { Viewpoint } from '../../view/viewpoint.ts';
@@ -94,7 +95,7 @@ export class ThreePass implements PassContext {
   constructor(backstage: Backstage, kind: PassContext['kind']) {
     this.backstage = backstage;
     this.kind = kind;
-    this.source = backstage.workshop.instances;
+    this.source = instancesOf(backstage.workshop.graph);
     this.batches = new BatchTable(this, backstage.marks);
     this.graph = backstage.workshop.graph;
     this.surfaces = backstage.surfaces;

@@ -56,10 +56,8 @@ export function explain(culler: Culler, node: NodeHandle): Explanation {
     const hint = graph.hierarchy.firstChild(row) === 0 ? '' : '; ask about one of its descendants';
     return conclude('node', { reason: 'no-mesh', message: `it has no mesh${hint}` });
   }
-  if (culler.shadows.size > 0 && culler.rowRevision === graph.order.revision) {
-    const casting = [...culler.shadows].filter(([, pass]) => pass.lists(node) && pass.drawsOf(row).length > 0);
-    evidence.shadows = casting.map(([light]) => light);
-  }
+  const shadows = culler.rowRevision === graph.order.revision && culler.lightStage?.lightsShadowedBy(node, row);
+  if (shadows) evidence.shadows = shadows;
 
   const { display } = culler.workshop;
   const isGhost = display?.modeOf(row) === 'ghosted';

@@ -49,7 +49,7 @@ export type DrawSplit = 'geometry' | 'material' | 'winding' | 'billboard' | 'ori
 /** One of the draws that show a node. */
 export interface DrawPlace {
   pass: ColorPass;
-  /** In `view.getDraws()`. */
+  /** In `getDraws(view)`. */
   index: number;
   geometry: GeometryHandle;
   material: MaterialHandle | null;

@@ -138,15 +138,15 @@ export const checkQueue: StageCheck = (subject) => {
   // The queue is by slot, and cannot be read once nodes have changed theirs.
   if (culler.rowRevision !== graph.order.revision) return `it was in the last cull's list${note}`;
   if (subject.pass !== culler.color) return subject.pass?.drawsOf(row).length ? `in the ghost pass${note}` : CHANGED;
-  evidence.draws = culler.color.drawsOf(row).map((index) => placeOfDraw(culler.draws, index));
+  evidence.draws = culler.color.drawsOf(row).map((index) => placeOfDraw(culler.color.queue, index));
   if (evidence.draws.length === 0) return CHANGED;
   return `in the ${[...new Set(evidence.draws.map(({ pass }) => pass))].join(' and ')} pass${note}`;
 };
 
 export const checkDraw: StageCheck = ({ culler, graph, row, evidence }) => {
-  const { draws } = culler;
+  const { queue } = culler.color;
   const alpha = graph.colors.get(row)[3];
-  const described = (evidence.draws ?? []).slice(0, 3).map((place) => describeDraw(draws, place, alpha));
+  const described = (evidence.draws ?? []).slice(0, 3).map((place) => describeDraw(queue, place, alpha));
   const more = (evidence.draws?.length ?? 0) - described.length;
   return `${described.join('; ') || 'queued'}${more > 0 ? `; and ${more} more draws` : ''}`;
 };

@@ -1,4 +1,5 @@
 import { Culler } from '../culler.ts';
+import { ViewFeed } from '../feed/view-feed.ts';
 import { Pass } from '../pass.ts';
 import type { QueueKind } from '../render-queue.ts';
 import { Viewpoint } from '../viewpoint.ts';
@@ -13,7 +14,7 @@ const LENS = ['orthographic', 'minX', 'maxX', 'minY', 'maxY', 'near', 'far', 'wi
  * Runs a view's stages for a renderer that culls meshes itself. It shares the view's camera and settings but none of
  * its lists, so that `view.cull`, `getDraws` and `explain` still see all.
  */
-export class DelegatingCuller extends Culler implements DelegatingFeed {
+class DelegatingCuller extends Culler {
   readonly roster: SceneRoster;
   private readonly view: Culler;
   private readonly currentEye = new Viewpoint();
@@ -49,9 +50,19 @@ export class DelegatingCuller extends Culler implements DelegatingFeed {
     const list = new RemainderList(this.workshop, kind, this);
     return new Pass(this.workshop, kind, list, new RemainderQueue(this.workshop, kind, list));
   }
+}
+
+export class RemainderFeed extends ViewFeed implements DelegatingFeed {
+  constructor(view: Culler, roster: SceneRoster) {
+    super(new DelegatingCuller(view, roster));
+  }
 
   slotOf(node: number): number {
-    const { handles, order } = this.workshop.graph;
-    return order.revision === this.rowRevision ? handles.find(node) : 0;
+    const { handles, order } = this.culler.workshop.graph;
+    return order.revision === this.culler.rowRevision ? handles.find(node) : 0;
+  }
+
+  dispose(): void {
+    this.culler.dispose();
   }
 }

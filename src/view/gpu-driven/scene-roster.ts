@@ -2,12 +2,12 @@ import { IntList } from '../../base/int-list.ts';
 import type { Bounds } from '../../base/vectors.ts';
 import { KEY_MASK, MIRRORED } from '../../kernels/layout.ts';
 import type { BitColumn } from '../../memory/bit-column.ts';
-import type { Culler } from '../culler.ts';
+import type { ViewFeed } from '../feed/view-feed.ts';
 import type { RenderFeed } from '../render-feed.ts';
 import type { Workshop } from '../workshop.ts';
 import { type ChunkEntry, ChunkNumbers } from './chunk-numbers.ts';
 import { type DelegatingFeed, type Kind, type Roster, type RosterListener, tagOf } from './culling-feed.ts';
-import { DelegatingCuller } from './delegating-culler.ts';
+import { RemainderFeed } from './delegating-culler.ts';
 
 // The flags of a key.
 const QUEUED = 1;
@@ -17,7 +17,7 @@ const DEFORMS = 8;
 
 /** Starts a roster of the scene that `view` looks at. `listener` first hears of every slot that draws. */
 export function openRoster(view: RenderFeed, listener: RosterListener): Roster {
-  return new SceneRoster((view as Culler).workshop, listener);
+  return new SceneRoster((view as ViewFeed).culler.workshop, listener);
 }
 
 /** Follows the key of each row's entry in the index, at a cost that follows what changed. */
@@ -81,7 +81,7 @@ export class SceneRoster implements Roster {
   }
 
   delegate(view: RenderFeed): DelegatingFeed {
-    return new DelegatingCuller(view as Culler, this);
+    return new RemainderFeed((view as ViewFeed).culler, this);
   }
 
   dispose(): void {

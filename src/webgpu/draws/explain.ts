@@ -1,5 +1,6 @@
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Explanation, Stop } from '../../view/explain/explanation.ts';
+import { feedOf } from '../../view/feed/view-feed.ts';
 import type { View } from '../../view/view.ts';
 import type { DrawState } from './draw-state.ts';
 import type { ViewDraws } from './view-draws.ts';
@@ -17,7 +18,7 @@ export async function explainDraw(
   draws: ViewDraws | null,
   faultOf: (state: DrawState) => Stop | null,
 ): Promise<Explanation> {
-  const { feed } = view;
+  const feed = feedOf(view);
   let queued = view.explain(node);
   if (queued.reason === 'stale-handle' || queued.reason === 'no-camera') return queued;
   const stale = draws?.isStale ?? true;

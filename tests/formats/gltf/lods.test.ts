@@ -1,3 +1,4 @@
+import { getDraws } from 'helio-scene/queries';
 import { Scene } from 'helio-scene';
 import { loadGltf } from 'helio-scene/gltf';
 import { expect, test } from 'vitest';
@@ -20,8 +21,7 @@ async function open(build) {
     view.setViewport(1920, 1080);
     view.setCamera({ projection: 'orthographic', position: [0.5, 0.5, 5], height: (Math.SQRT2 * 1080) / diameter });
     view.cull();
-    return view
-      .getDraws()
+    return getDraws(view)
       .map(({ material }) => scene.materials.get(material).name)
       .sort();
   }

@@ -1,6 +1,7 @@
 // What a stage draws, by hand calculation from the schemas.
-import { querySphere, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
+import { querySphere } from 'helio-scene/queries';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { mapPoint } from '../../../src/base/affine.ts';

@@ -1,5 +1,6 @@
-import { boxGeometry, queryBox, queryNearest, Scene } from 'helio-scene';
+import { boxGeometry, Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices, morphsOf, skinsOf } from 'helio-scene/animation';
+import { queryBox, queryNearest } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { random as createRandom } from '../../../bench/worlds/random.ts';
 import {

@@ -1,7 +1,8 @@
 // What a scene keeps up bit by bit, against a new scene that works it all out from the saved file.
-import { boxGeometry, quaternionFromAxisAngle, queryBox, Scene } from 'helio-scene';
+import { boxGeometry, quaternionFromAxisAngle, Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices, morphsOf, skinsOf } from 'helio-scene/animation';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { queryBox } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { random as createRandom } from '../../../bench/worlds/random.ts';
 import { boundCube, expectNear, KERNELS, ramp, translation } from '../../support/characters.ts';

@@ -1,8 +1,9 @@
-import { boxGeometry, queryNearest, querySphere } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
 import { morphsOf } from 'helio-scene/animation';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { instanceSetsOf } from 'helio-scene/game';
 import { dataLayersOf } from 'helio-scene/layers';
+import { queryNearest, querySphere } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { cubeScene, expectNear, from, KERNELS, seen, squareView, turn } from '../../support/cube-scene.ts';
 import { Random } from '../../support/model-math.ts';

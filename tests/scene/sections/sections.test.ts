@@ -1,9 +1,12 @@
 // Sections, as rays, queries, views, the history and files see them.
-import { boxGeometry, queryBox, queryNearest, querySphere, raycastAll, raycastAny } from 'helio-scene';
+
+import { boxGeometry } from 'helio-scene';
 import { ghost, hide, sectionsOf, showAll } from 'helio-scene/cad';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { dataLayersOf } from 'helio-scene/layers';
+import { getDraws, queryBox, queryNearest, querySphere, raycastAll, raycastAny } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
+import { feedOf } from '../../../src/view/feed/view-feed.ts';
 import {
   codeOf,
   cubeScene,
@@ -37,7 +40,7 @@ test.each(KERNELS)('what is cut away is not drawn, picked or found, unless asked
   expect(scene.raycast(from(0.1, 0.2), { hidden: true })).toMatchObject({ node: a, distance: 9.5 });
   expect([...querySphere(scene, { center: [0, 0, 0], radius: 9 })]).toEqual([b]);
   expect(seen(view)).toEqual([b]);
-  expect(nodesOf(view.getDraws('shadow'))).toEqual([b]);
+  expect(nodesOf(getDraws(view, 'shadow'))).toEqual([b]);
   const { drawn, stage, reason, evidence, message } = view.explain(a);
   expect([drawn, stage, reason, evidence.culprit]).toEqual([false, 'visibility', 'cut-away', section]);
   expect(message).toBe('"A" is not drawn: it is 1.5 beyond the section "Cut"');
@@ -110,9 +113,9 @@ test('a label that is cut away takes no room from one that is kept', () => {
   const node = scene.createNode();
   dataLayersOf(scene).set(node, { type: 'labels', positions: [0, 0, -6, 0, 0, -8], texts: ['near', 'far'] });
   view.cull();
-  const { labels, table } = view.feed.instances.bulkOf(node);
+  const { labels, table } = feedOf(view).instances.bulkOf(node);
   const chosen = [];
-  labels.choose([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0], view.feed.eye, 10, () => 40, chosen);
+  labels.choose([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0], feedOf(view).eye, 10, () => 40, chosen);
   expect([chosen.length, table.order[chosen[0]]]).toEqual([3, 1]);
 });
 

@@ -1,6 +1,8 @@
 // The debug views that colour surfaces. One shows at a time.
+
 import type { ChangeTracker, Scene, View } from 'helio-scene';
 import { getIndexKinds, getLevels } from 'helio-scene/debug';
+import { getDraws } from 'helio-scene/queries';
 import { labelOf } from '../../editing/node-look.tsx';
 import { countOf } from '../../ui/format.ts';
 import { HUES, type LegendEntry } from './legend.ts';
@@ -103,7 +105,7 @@ function draw(scene: Scene): Coloring {
     followsCamera: true,
     groups(view) {
       const repeats = new Map<string, number>();
-      const draws = view.getDraws().map((each) => {
+      const draws = getDraws(view).map((each) => {
         const state = [each.geometry, each.material, each.mirrored, each.billboard].join();
         repeats.set(state, (repeats.get(state) ?? 0) + 1);
         const key = `${state} ${repeats.get(state)}`;

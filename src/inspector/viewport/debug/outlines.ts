@@ -1,6 +1,8 @@
 // The debug views that draw lines over the picture. Any number show at once.
+
 import type { Scene, View } from 'helio-scene';
 import { getCamera, getGroupBoxes, getIndexCells, getLevels, getWorldBoxes } from 'helio-scene/debug';
+import { frustumFromPixels, getVisibleLights } from 'helio-scene/queries';
 import { formatCount } from '../../ui/format.ts';
 import type { Lens } from '../lens.ts';
 import { SIGN_PIXELS } from '../selection-marks.ts';
@@ -47,7 +49,7 @@ export function findOutline(name: OutlineName, subject: Subject): Outline {
     return boxOutline(name, lens, getWorldBoxes(scene, getLevels(view).nodes), [['Mesh nodes', HUES.cyan]]);
   }
   if (name === 'groups') return boxOutline(name, lens, getGroupBoxes(scene).boxes, [['Subtrees', HUES.pink]]);
-  const within = view.frustumFromPixels(0, 0, ...getCamera(view).viewport);
+  const within = frustumFromPixels(view, 0, 0, ...getCamera(view).viewport);
   const { boxes, kinds, levels } = getIndexCells(scene, { level: subject.cellLevel, within });
   const classes = [
     ['Static', HUES.green],
@@ -87,7 +89,7 @@ function boxOutline(
 
 function lightRanges({ scene, view, lens }: Subject): Outline {
   view.cull();
-  const nodes = view.visibleLights();
+  const nodes = getVisibleLights(view);
   const boxes = new Float64Array(nodes.length * 6);
   const signSize = (origin: number[]) => Math.abs(lens.unitsPerPixel(origin)) * SIGN_PIXELS;
   const isEndless = (node: number) => {

@@ -1,11 +1,14 @@
-import type { TextureHandle } from '../base/handles.ts';
-import type { Graph } from '../graph/graph.ts';
-import type { Preloader } from '../graph/plugs.ts';
-import type { BulkFeed } from './bulk-feed.ts';
-import type { InstanceSource, SlotChanges } from './render-feed.ts';
+import type { TextureHandle } from '../../base/handles.ts';
+import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
+import type { Preloader } from '../../graph/plugs.ts';
+import type { BulkFeed } from '../bulk-feed.ts';
+import type { InstanceSource, SlotChanges } from '../render-feed.ts';
+
+export const instancesOf = /* @__PURE__ */ perGraph((graph): InstanceSource => new SceneInstances(graph));
 
 /** Shows a graph's rows to a renderer as slots. */
-export class SceneInstances implements InstanceSource {
+class SceneInstances implements InstanceSource {
   private readonly graph: Graph;
 
   constructor(graph: Graph) {

@@ -1,16 +1,16 @@
-import type { NodeHandle } from '../base/handles.ts';
-import { addScaled } from '../base/vectors.ts';
-import type { Light } from '../graph/components/light.ts';
-import { isHidden } from '../graph/visibility.ts';
-import { rigidPose } from '../graph/world-space.ts';
-import { WORLD } from '../kernels/layout.ts';
-import { Planes } from '../spatial/planes.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import { addScaled } from '../../base/vectors.ts';
+import type { Light } from '../../graph/components/light.ts';
+import { isHidden } from '../../graph/visibility.ts';
+import { rigidPose } from '../../graph/world-space.ts';
+import { WORLD } from '../../kernels/layout.ts';
+import { Planes } from '../../spatial/planes.ts';
+import { Culler } from '../culler.ts';
+import type { Cascade, LightingFeed, PlacedProbe, ProbeView } from '../lighting-feed.ts';
+import type { Pass } from '../pass.ts';
+import type { DrawList, RenderFeed } from '../render-feed.ts';
 import { splitDepths } from './cascades.ts';
-import { casterVolume } from './caster-volume.ts';
-import type { Culler } from './culler.ts';
-import type { Cascade, LightingFeed, PlacedProbe, ProbeView } from './lighting-feed.ts';
-import type { Pass } from './pass.ts';
-import type { DrawList } from './render-feed.ts';
+import { type LightStage, lightStageOf } from './light-stage.ts';
 
 interface Sun {
   /** Of all cascades but the last, whose casters are those of the light's own shadow pass. */
@@ -19,29 +19,33 @@ interface Sun {
   cullCount: number;
 }
 
-/** Shows a view's lights, casters and probes to a renderer. It does nothing until one asks. */
+/** Shows a view's lights, casters and probes to a renderer. */
 export class Lighting implements LightingFeed {
   private readonly culler: Culler;
-  private readonly createCuller: () => Culler;
+  private readonly stage: LightStage;
+  private readonly feedOf: (culler: Culler) => RenderFeed;
   private readonly suns = new Map<NodeHandle, Sun>();
   private readonly frustum = new Planes();
-  private readonly volume = new Planes();
 
-  constructor(culler: Culler, createCuller: () => Culler) {
+  constructor(culler: Culler, feedOf: Lighting['feedOf']) {
     this.culler = culler;
-    this.createCuller = createCuller;
+    this.stage = lightStageOf(culler);
+    this.feedOf = feedOf;
+    culler.disposal.add(() => {
+      for (const node of this.suns.keys()) this.forget(node);
+    });
   }
 
   get lightCount(): number {
-    return this.culler.lights.length;
+    return this.stage.lights.length;
   }
 
   get shadowCount(): number {
-    return this.culler.shadows.size;
+    return this.stage.shadows.size;
   }
 
   idOf(index: number): number {
-    return this.culler.lights.array[index];
+    return this.stage.lights.array[index];
   }
 
   lightOf(index: number, pose: Float64Array): Light {
@@ -60,12 +64,12 @@ export class Lighting implements LightingFeed {
   }
 
   castersOf(id: number): DrawList {
-    return (this.culler.shadows.get(id) as Pass).queue;
+    return (this.stage.shadows.get(id) as Pass).queue;
   }
 
   cascadesOf(id: number): readonly Cascade[] {
     const { culler, suns } = this;
-    for (const node of suns.keys()) if (!culler.shadows.has(node)) this.forget(node);
+    for (const node of suns.keys()) if (!this.stage.shadows.has(node)) this.forget(node);
     const sun = suns.get(id) ?? { passes: [], cascades: [], cullCount: -1 };
     suns.set(id, sun);
     if (sun.cullCount === culler.cullCount) return sun.cascades;
@@ -74,7 +78,7 @@ export class Lighting implements LightingFeed {
     sun.cascades = depths.slice(1).map((far, i, all) => {
       if (i === all.length - 1) return { near: depths[i], far, casters: this.castersOf(id) };
       sun.passes[i] ??= culler.makePass('shadow');
-      return { near: depths[i], far, casters: this.cullCasters(sun.passes[i], id, far) };
+      return { near: depths[i], far, casters: this.stage.cullCasters(sun.passes[i], id, { far }) };
     });
     sun.cullCount = culler.cullCount;
     return sun.cascades;
@@ -100,43 +104,23 @@ export class Lighting implements LightingFeed {
   }
 
   createProbeView(): ProbeView {
-    const feed = this.createCuller();
+    const culler = new Culler(this.culler.workshop, this.culler.settings);
     return {
-      feed,
+      feed: this.feedOf(culler),
       aim: ({ position, probe: { near, far } }, forward, up) => {
         // One face must not inherit levels of detail from the one before.
-        feed.settings = { ...this.culler.settings, lodHysteresis: 0 };
+        culler.settings = { ...this.culler.settings, lodHysteresis: 0 };
         const target = addScaled(position, forward, 1);
-        feed.rig.setCamera({ position, target, up, fovY: Math.PI / 2, aspect: 1, near, far });
-        feed.changed = true;
+        culler.rig.setCamera({ position, target, up, fovY: Math.PI / 2, aspect: 1, near, far });
+        culler.changed = true;
       },
-      dispose: () => feed.dispose(),
+      dispose: () => culler.dispose(),
     };
-  }
-
-  dispose(): void {
-    for (const node of this.suns.keys()) this.forget(node);
   }
 
   private forget(node: NodeHandle): void {
     for (const pass of this.suns.get(node)?.passes ?? []) pass.dispose();
     this.suns.delete(node);
-  }
-
-  private cullCasters({ list, queue }: Pass, node: NodeHandle, depth: number): DrawList {
-    const { workshop, eye, settings } = this.culler;
-    const { graph } = workshop;
-    const pose = rigidPose(graph, graph.handles.rowOfLive(node));
-    const light = graph.lights.values.get(node) as Light;
-    list.gather(
-      casterVolume(light, pose, eye.frustum(this.frustum, { far: depth }), this.volume),
-      pose.frame[2],
-      eye,
-      settings,
-    );
-    list.chooseLevels(eye);
-    queue.build(list, eye);
-    return queue;
   }
 
   /** Around all that the index holds. */

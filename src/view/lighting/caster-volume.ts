@@ -1,7 +1,7 @@
-import type { Light } from '../graph/components/light.ts';
-import type { RigidPose } from '../graph/world-space.ts';
-import { MAX_PLANES } from '../kernels/layout.ts';
-import type { Planes } from '../spatial/planes.ts';
+import type { Light } from '../../graph/components/light.ts';
+import type { RigidPose } from '../../graph/world-space.ts';
+import { MAX_PLANES } from '../../kernels/layout.ts';
+import type { Planes } from '../../spatial/planes.ts';
 
 /** Two planes whose weighted normals cancel to less than this share are opposite, and give no third. */
 const OPPOSITE = 1e-9;

@@ -1,4 +1,4 @@
-import type { Eye } from './render-feed.ts';
+import type { Eye } from '../render-feed.ts';
 
 const MAX_CASCADES = 4;
 /** Each cascade reaches up to this many times as far as the one before, so its texels are as many times as coarse. */

@@ -1,17 +1,17 @@
-import { checkObject } from '../base/arguments.ts';
-import { HelioError } from '../base/errors.ts';
-import type { NodeHandle } from '../base/handles.ts';
+import { checkObject } from '../../base/arguments.ts';
+import { HelioError } from '../../base/errors.ts';
+import type { NodeHandle } from '../../base/handles.ts';
 import {
   findNearest,
   findOverlaps,
   type NearestHit,
   type NearestOptions,
   type OverlapOptions,
-} from '../spatial/queries/overlap.ts';
-import { castRay, type Ray, type RayHit, type RayOptions } from '../spatial/queries/ray.ts';
-import { triggerVolume } from '../spatial/queries/trigger-volume.ts';
-import { boxVolume, type Frustum, frustumVolume, sphereVolume } from '../spatial/queries/volumes.ts';
-import type { Scene } from './scene.ts';
+} from '../../spatial/queries/overlap.ts';
+import { castRay, type Ray, type RayHit, type RayOptions } from '../../spatial/queries/ray.ts';
+import { triggerVolume } from '../../spatial/queries/trigger-volume.ts';
+import { boxVolume, type Frustum, frustumVolume, sphereVolume } from '../../spatial/queries/volumes.ts';
+import type { Scene } from '../scene.ts';
 
 /** Some hit, not always the nearest, or null. It stops at the first, which suits a line of sight. */
 export function raycastAny(scene: Scene, ray: Ray, options: RayOptions = {}): RayHit | null {
@@ -41,7 +41,7 @@ export function querySphere(
   return findOverlaps(scene.stages, sphereVolume(sphere), options);
 }
 
-/** The mesh nodes in a convex volume, such as `view.frustumFromPixels` gives, in no set order. */
+/** The mesh nodes in a convex volume, such as `frustumFromPixels` gives, in no set order. */
 export function queryFrustum(scene: Scene, frustum: Frustum, options: OverlapOptions = {}): Int32Array {
   return findOverlaps(scene.stages, frustumVolume(frustum), options);
 }

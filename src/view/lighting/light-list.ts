@@ -1,28 +1,31 @@
-import type { NodeHandle } from '../base/handles.ts';
-import { IntList } from '../base/int-list.ts';
-import type { Light } from '../graph/components/light.ts';
-import { isHidden } from '../graph/visibility.ts';
-import { WORLD } from '../kernels/layout.ts';
-import type { Planes } from '../spatial/planes.ts';
-import type { Workshop } from './workshop.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import { IntList } from '../../base/int-list.ts';
+import type { Light } from '../../graph/components/light.ts';
+import { isHidden } from '../../graph/visibility.ts';
+import { WORLD } from '../../kernels/layout.ts';
+import { type LightIndex, lightIndexOf } from '../../spatial/light-index.ts';
+import type { Planes } from '../../spatial/planes.ts';
+import type { Workshop } from '../workshop.ts';
 
 /** The lights that reach into a view: those with no range first, then the others, roughly near to far. */
 export class LightList extends IntList {
   private readonly workshop: Workshop;
+  private readonly index: LightIndex;
 
   constructor(workshop: Workshop) {
     super();
     this.workshop = workshop;
+    this.index = lightIndexOf(workshop.scene);
   }
 
   gather(frustum: Planes, back: ArrayLike<number>, layers: number): void {
-    const { graph, index, walk, found } = this.workshop;
+    const { graph, walk, found } = this.workshop;
     this.length = 0;
     if (graph.lights.count === 0) return;
-    for (const node of index.lights.unbounded) if (this.shines(node, layers)) this.push(node);
+    for (const node of this.index.unbounded) if (this.shines(node, layers)) this.push(node);
     found.count = 0;
     walk.aim(frustum, back);
-    walk.collect(index.lights.tree, found);
+    walk.collect(this.index.tree, found);
     for (let i = 0; i < found.count; i++) {
       const node = found.refs.array[i];
       if (this.shines(node, layers) && this.reaches(node, frustum)) this.push(node);
