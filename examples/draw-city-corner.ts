@@ -1,6 +1,7 @@
 // Draws the city corner in Node, and prints what each stage did over three frames. `npm start` runs it.
-import { getVisibleLights } from 'helio-scene/queries';
+
 import { mkdir } from 'node:fs/promises';
+import { getVisibleLights } from 'helio-scene/queries';
 import { createRenderer } from 'helio-scene/webgpu';
 import sharp from 'sharp';
 import { RIDE_HEIGHT } from './car.ts';
@@ -40,8 +41,8 @@ async function frame(title: string) {
   note('renderer.render  instances uploaded', renderer.stats.instancesUploaded);
   note('                 bytes uploaded', renderer.stats.bytesUploaded);
   note('                 shadow maps drawn', renderer.stats.shadowMapsDrawn);
-  note('                 draws', renderer.stats.draws);
-  note('                 triangles', renderer.stats.triangles);
+  note('                 draws', renderer.stats.drawCount);
+  note('                 triangles', renderer.stats.triangleCount);
   return image;
 }
 

@@ -5,7 +5,7 @@ export { sectionsOf } from '../scene/sections/section-store.ts';
 export { type ColorByOptions, colorBy, getLegend, type Legend } from './coloring/color-by.ts';
 export type { LegendEntry } from './coloring/legend.ts';
 export {
-  getDisplay,
+  getDisplayMode,
   ghost,
   type HighlightOptions,
   hide,

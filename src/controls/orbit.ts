@@ -1,17 +1,16 @@
-import { moveCamera } from '../view/steering.ts';
-import { suggestViewport } from '../view/steering.ts';
 import { checkNumber, checkObject, checkPositive, checkVec3 } from '../base/arguments.ts';
 import { invalid } from '../base/errors.ts';
 import { quaternionFromFrame } from '../base/rotation.ts';
 import { addScaled, dot, length, scaled, subtract, type Vec3 } from '../base/vectors.ts';
 import type { Subtrees } from '../scene/parts/subtrees.ts';
+import { moveCamera, suggestViewport } from '../view/steering.ts';
 import type { View } from '../view/view.ts';
 import { type Controls, type ControlsOptions, checkView, isStill, SmoothedControls } from './controls.ts';
-import { type FitOptions, fitView } from './fit-view.ts';
+import { type FitViewOptions, fitView } from './fit-view.ts';
 import type { Motion } from './gestures.ts';
 import { clamp, QUARTER_TURN, turned } from './heading.ts';
 
-export interface OrbitOptions extends ControlsOptions {
+export interface OrbitControlsOptions extends ControlsOptions {
   /** Default: the point of the line of sight that is nearest to the origin, or 1 ahead if that is not in front. */
   target?: ArrayLike<number>;
   /** From the target; for an orthographic camera, the picture's height. Default: 0.001 and `Infinity`. */
@@ -28,7 +27,7 @@ export interface OrbitControls extends Controls {
   /** The camera stays where it is, and turns to the point in the next `update`. */
   setTarget(point: ArrayLike<number>): void;
   /** `fitView` for the shape of the element, and what it frames becomes the target. With no mesh, nothing moves. */
-  fit(nodes: Subtrees | null, options?: FitOptions): void;
+  fit(nodes: Subtrees | null, options?: FitViewOptions): void;
 }
 
 const LEFT = ['ArrowLeft'];
@@ -47,7 +46,11 @@ const KEY_ZOOM_PER_SECOND = 1.5;
 const FURTHEST = 1e18;
 
 /** Lets the user of `element` circle the view's camera about a point, slide it and zoom. */
-export function createOrbitControls(view: View, element: HTMLElement, options: OrbitOptions = {}): OrbitControls {
+export function createOrbitControls(
+  view: View,
+  element: HTMLElement,
+  options: OrbitControlsOptions = {},
+): OrbitControls {
   return new Orbit(view, element, options);
 }
 
@@ -57,7 +60,7 @@ class Orbit extends SmoothedControls implements OrbitControls {
   private readonly distances: [number, number];
   private readonly elevations: [number, number];
 
-  constructor(view: View, element: HTMLElement, options: OrbitOptions) {
+  constructor(view: View, element: HTMLElement, options: OrbitControlsOptions) {
     const { minDistance = 0.001, maxDistance = Infinity } = checkObject('options', options);
     const { minElevation = -QUARTER_TURN, maxElevation = QUARTER_TURN } = options;
     checkPositive('minDistance', minDistance);
@@ -83,7 +86,7 @@ class Orbit extends SmoothedControls implements OrbitControls {
     this.retargeted = true;
   }
 
-  fit(nodes: Subtrees | null, options: FitOptions = {}): void {
+  fit(nodes: Subtrees | null, options: FitViewOptions = {}): void {
     const { view } = this;
     const { up = this.up } = checkObject('options', options);
     // Until its first frame, a view does not know the shape of its picture.

@@ -56,13 +56,18 @@ test('a shortcut is found on any layout, and only with its own modifiers', () =>
 });
 
 test('the log of frames keeps six seconds, and its chart the slowest frame of each span', () => {
-  const idle = { ...Object.fromEntries(STAGES.map(({ field }) => [field, 0])), updates: 0, culls: 0, renders: 0 };
+  const idle = {
+    ...Object.fromEntries(STAGES.map(({ field }) => [field, 0])),
+    updateCount: 0,
+    cullCount: 0,
+    renderCount: 0,
+  };
   const log = new FrameLog();
   // Eight seconds at four frames a second. The spike at 1 s leaves the log, and the one at 5 s stays.
   for (let i = 1; i <= 32; i++)
-    log.add(0.25, { ...idle, updates: 1, indexMs: 1, queueMs: { 4: 99, 20: 24 }[i] ?? 0 }, null);
+    log.add(0.25, { ...idle, updateCount: 1, indexMs: 1, queueMs: { 4: 99, 20: 24 }[i] ?? 0 }, null);
   expect(log.measure(totalMs)).toEqual({ mean: 2, worst: 25 });
-  expect([log.pace('updates'), log.pace('renders')]).toEqual(['4 updates/s', 'Idle']);
+  expect([log.pace('updateCount'), log.pace('renderCount')]).toEqual(['4 updates/s', 'Idle']);
   expect(log.slowest(6).map(totalMs)).toEqual([1, 1, 25, 1, 1, 1]);
   log.add(6, idle, null);
   expect(log.samples).toEqual([]);

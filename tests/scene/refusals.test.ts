@@ -288,7 +288,7 @@ test.each(KERNELS)('a scene that was disposed of holds nothing, and refuses work
   scene.dispose();
   scene.dispose();
   expect([scene.nodeCount, scene.byteLength, scene.has(node), scene.meshes.has(mesh)]).toEqual([0, 0, false, false]);
-  expect([view.visibleCount, view.visibleNodes().length, getVisibleLights(view).length]).toEqual([0, 0, 0]);
+  expect([view.visibleCount, view.visibleNodes().length]).toEqual([0, 0]);
   expect(view.explain(node).reason).toBe('stale-handle');
   expect(codeOf(() => scene.setPosition(node, [1, 1, 1]))).toBe('STALE_HANDLE');
   const calls = [
@@ -298,6 +298,7 @@ test.each(KERNELS)('a scene that was disposed of holds nothing, and refuses work
     () => scene.raycast(from(0, 0)),
     () => scene.materials.create({}),
     () => view.cull(),
+    () => getVisibleLights(view),
     () => view.pick(0, 0),
   ];
   expect(calls.map(codeOf)).toEqual(calls.map(() => 'DISPOSED'));

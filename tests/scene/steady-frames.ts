@@ -1,6 +1,7 @@
 // Run by garbage.test.ts, in a process of its own. It prints what the heap profiler finds in each kind of frame.
-import { getVisibleLights } from 'helio-scene/queries';
+
 import { boxGeometry, Scene } from 'helio-scene';
+import { getVisibleLights } from 'helio-scene/queries';
 import { garbageOf } from '../../bench/measure/garbage.ts';
 
 // Node's clock allocates each number that it returns.

@@ -85,8 +85,7 @@ describe.each(KERNELS)('%s', (kernels) => {
       const mesh = scene.meshes.create({ primitives: [{ geometry: geometries[i % 3], material: materials[i % 4] }] });
       cube([0, 0, -5 - i], { mesh });
     }
-    const order = getDraws(squareView(scene))
-      .map(({ material }) => materials.indexOf(material));
+    const order = getDraws(squareView(scene)).map(({ material }) => materials.indexOf(material));
     expect(order).toEqual([1, 1, 1, 3, 3, 3, 0, 0, 0, 2, 2, 2]);
   });
 

@@ -1,9 +1,9 @@
-import { suggestViewport } from '../steering.ts';
 import type { Culler } from '../culler.ts';
 import type { CapList } from '../cut-feed.ts';
 import { Lighting } from '../lighting/lighting.ts';
 import { pickingQueueOf } from '../picking-queue.ts';
 import type { DrawList, Eye, InstanceSource, RenderFeed } from '../render-feed.ts';
+import { suggestViewport } from '../steering.ts';
 import { cullerOf, type View } from '../view.ts';
 import { instancesOf } from './instance-source.ts';
 

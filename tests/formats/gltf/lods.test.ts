@@ -1,6 +1,6 @@
-import { getDraws } from 'helio-scene/queries';
 import { Scene } from 'helio-scene';
 import { loadGltf } from 'helio-scene/gltf';
+import { getDraws } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { GltfBuilder } from '../../support/gltf-builder.ts';
 
