@@ -3,10 +3,10 @@
 // helio         An update and a cull on the CPU follow it.
 // helio:render  A whole `renderer.render` follows it, as in a page: at this size the GPU culls. Dawn's null backend checks
 //               and encodes the commands, and runs none, so the parts that are checked are those of a cull on the CPU.
-
+import { getDraws } from 'helio-scene/queries';
 import { Scene, type View } from 'helio-scene';
 import { isolate, showAll } from 'helio-scene/cad';
-import { getDraws } from 'helio-scene/queries';
+import { historyOf } from 'helio-scene/edit';
 import { createRenderer } from 'helio-scene/webgpu';
 import { type Assembly, MATERIALS, SHAPES, type Viewer } from './assembly.ts';
 
@@ -43,7 +43,7 @@ export async function build(assembly: Assembly, variant?: string): Promise<Viewe
   const indices = new Map(handles.map((handle, index) => [handle, index]));
   const draw = variant === 'render' ? await makeRender(view) : () => view.cull();
   const frameAfter = (edit: () => void): void => {
-    scene.transaction(edit);
+    historyOf(scene).transaction(edit);
     scene.update();
     draw();
   };

@@ -1,15 +1,7 @@
 // Each bad call gives its code, and leaves the scene as a twin of it that never got the call.
-
+import { getDraws, getVisibleLights } from 'helio-scene/queries';
 import { Scene } from 'helio-scene';
-import {
-  getDraws,
-  getVisibleLights,
-  queryBox,
-  queryFrustum,
-  queryNearest,
-  querySphere,
-  raycastAll,
-} from 'helio-scene/queries';
+import { queryBox, queryFrustum, queryNearest, querySphere, raycastAll } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, from, KERNELS, squareView } from '../support/cube-scene.ts';
 import { IDENTITY } from '../support/model-math.ts';
@@ -298,8 +290,8 @@ test.each(KERNELS)('a scene that was disposed of holds nothing, and refuses work
     () => scene.raycast(from(0, 0)),
     () => scene.materials.create({}),
     () => view.cull(),
-    () => getVisibleLights(view),
     () => view.pick(0, 0),
+    () => getVisibleLights(view),
   ];
   expect(calls.map(codeOf)).toEqual(calls.map(() => 'DISPOSED'));
   view.dispose();

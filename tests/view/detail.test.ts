@@ -1,5 +1,6 @@
-import { boxGeometry, planeGeometry } from 'helio-scene';
 import { getDraws } from 'helio-scene/queries';
+import { boxGeometry } from 'helio-scene';
+import { planeGeometry } from 'helio-scene/shapes';
 import { expect, test } from 'vitest';
 import { cubeScene, from, nodesOf, seen, squareView, turn } from '../support/cube-scene.ts';
 

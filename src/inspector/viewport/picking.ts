@@ -1,5 +1,6 @@
+import { frustumFromPixels } from 'helio-scene/queries';
 import type { View } from 'helio-scene';
-import { frustumFromPixels, queryFrustum } from 'helio-scene/queries';
+import { queryFrustum } from 'helio-scene/queries';
 import type { InspectorState } from '../state/inspector-state.ts';
 import type { Lens } from './lens.ts';
 import { INK, type Sketch } from './sketch.ts';
