@@ -1,7 +1,7 @@
-import { feedOf } from '../../src/view/feed/view-feed.ts';
 import { colorBy, getLegend, getType } from 'helio-scene/cad';
 import { historyOf } from 'helio-scene/edit';
 import { expect, test } from 'vitest';
+import { feedOf } from '../../src/view/feed/view-feed.ts';
 import { codeOf, cubeScene } from '../support/cube-scene.ts';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { BLUE, expectPixel, GREEN, RED } from '../support/gpu-pixels.ts';

@@ -1,7 +1,5 @@
 // Hiding, isolating, ghosting and highlighting, as views, queries and the history see them.
 
-import { getDraws, getVisibleLights } from 'helio-scene/queries';
-import { feedOf } from '../../src/view/feed/view-feed.ts';
 import {
   getDisplayMode,
   getDisplayState,
@@ -15,8 +13,9 @@ import {
 } from 'helio-scene/cad';
 import { cloneNode, historyOf, trackChanges } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
-import { queryBox, queryNearest, raycastAll } from 'helio-scene/queries';
+import { getDraws, getVisibleLights, queryBox, queryNearest, raycastAll } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
+import { feedOf } from '../../src/view/feed/view-feed.ts';
 import { codeOf, cubeScene, from, KERNELS, nodesOf, seen, sorted, squareView, turn } from '../support/cube-scene.ts';
 import { mustEqual, Random } from '../support/model-math.ts';
 

@@ -1,6 +1,6 @@
 // Faults that other engines are known for. Each has a test beside its feature; here its right value must also
 // outlast every way in which a subtree is copied, and be the same to drawing, rays, measuring and `explain`.
-import { getDraws } from 'helio-scene/queries';
+
 import { boxGeometry, Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices, morphsOf } from 'helio-scene/animation';
 import { measureArea, measureClearance, measureVolume, sectionsOf, snap } from 'helio-scene/cad';
@@ -9,7 +9,7 @@ import { exportGlb } from 'helio-scene/export';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { instanceSetsOf } from 'helio-scene/game';
 import { loadGltf } from 'helio-scene/gltf';
-import { querySphere, raycastAll, raycastAny } from 'helio-scene/queries';
+import { getDraws, querySphere, raycastAll, raycastAny } from 'helio-scene/queries';
 import { toThree } from 'helio-scene/three';
 import { PerspectiveCamera } from 'three';
 import { describe, expect, test } from 'vitest';

@@ -1,7 +1,15 @@
 // Each bad call gives its code, and leaves the scene as a twin of it that never got the call.
-import { getDraws, getVisibleLights } from 'helio-scene/queries';
+
 import { Scene } from 'helio-scene';
-import { queryBox, queryFrustum, queryNearest, querySphere, raycastAll } from 'helio-scene/queries';
+import {
+  getDraws,
+  getVisibleLights,
+  queryBox,
+  queryFrustum,
+  queryNearest,
+  querySphere,
+  raycastAll,
+} from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, from, KERNELS, squareView } from '../support/cube-scene.ts';
 import { IDENTITY } from '../support/model-math.ts';

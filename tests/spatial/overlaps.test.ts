@@ -1,5 +1,4 @@
-import { frustumFromPixels } from 'helio-scene/queries';
-import { queryBox, queryFrustum, queryNearest, querySphere } from 'helio-scene/queries';
+import { frustumFromPixels, queryBox, queryFrustum, queryNearest, querySphere } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { cubeScene, expectNear, from, sorted, squareView, turn } from '../support/cube-scene.ts';
 

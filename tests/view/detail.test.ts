@@ -1,5 +1,5 @@
-import { getDraws } from 'helio-scene/queries';
 import { boxGeometry } from 'helio-scene';
+import { getDraws } from 'helio-scene/queries';
 import { planeGeometry } from 'helio-scene/shapes';
 import { expect, test } from 'vitest';
 import { cubeScene, from, nodesOf, seen, squareView, turn } from '../support/cube-scene.ts';

@@ -1,7 +1,8 @@
 // The GPU's cull must show just what the CPU's does, which other tests hold to values worked out by hand.
-import { getDraws } from 'helio-scene/queries';
+
 import fc from 'fast-check';
 import { boxGeometry, quaternionFromLookAt } from 'helio-scene';
+import { getDraws } from 'helio-scene/queries';
 import { sphereGeometry } from 'helio-scene/shapes';
 import { createRenderer } from 'helio-scene/webgpu';
 import { describe, expect, test } from 'vitest';

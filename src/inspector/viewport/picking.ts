@@ -1,6 +1,5 @@
-import { frustumFromPixels } from 'helio-scene/queries';
 import type { View } from 'helio-scene';
-import { queryFrustum } from 'helio-scene/queries';
+import { frustumFromPixels, queryFrustum } from 'helio-scene/queries';
 import type { InspectorState } from '../state/inspector-state.ts';
 import type { Lens } from './lens.ts';
 import { INK, type Sketch } from './sketch.ts';

@@ -1,11 +1,12 @@
 // The shapes of caps, for meshes as exporters leave them.
-import { feedOf } from '../../../src/view/feed/view-feed.ts';
+
 import { boxGeometry } from 'helio-scene';
 import { morphsOf } from 'helio-scene/animation';
 import { sectionsOf } from 'helio-scene/cad';
 import { sphereGeometry } from 'helio-scene/shapes';
 import { expect, test } from 'vitest';
 import { fillLoops } from '../../../src/scene/sections/fill.ts';
+import { feedOf } from '../../../src/view/feed/view-feed.ts';
 import { cubeScene, from } from '../../support/cube-scene.ts';
 import { cross, minus, must, Random } from '../../support/model-math.ts';
 
@@ -31,7 +32,9 @@ function cut(geometries, z = 0.3) {
   const view = scene.createView();
   const caps = () => {
     view.cull();
-    return feedOf(view).caps().entries.map(({ cap }) => cap);
+    return feedOf(view)
+      .caps()
+      .entries.map(({ cap }) => cap);
   };
   const area = () => {
     let sum = 0;

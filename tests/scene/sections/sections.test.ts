@@ -1,13 +1,13 @@
 // Sections, as rays, queries, views, the history and files see them.
-import { getDraws } from 'helio-scene/queries';
-import { feedOf } from '../../../src/view/feed/view-feed.ts';
+
 import { boxGeometry } from 'helio-scene';
 import { ghost, hide, sectionsOf, showAll } from 'helio-scene/cad';
 import { cloneNode, historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { dataLayersOf } from 'helio-scene/layers';
-import { queryBox, queryNearest, querySphere, raycastAll, raycastAny } from 'helio-scene/queries';
+import { getDraws, queryBox, queryNearest, querySphere, raycastAll, raycastAny } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
+import { feedOf } from '../../../src/view/feed/view-feed.ts';
 import {
   codeOf,
   cubeScene,

@@ -1,8 +1,9 @@
 // The debug views that colour surfaces. One shows at a time.
-import { getDraws } from 'helio-scene/queries';
+
 import type { Scene, View } from 'helio-scene';
 import { getIndexKinds, getLevels } from 'helio-scene/debug';
 import { type ChangeTracker, trackChanges } from 'helio-scene/edit';
+import { getDraws } from 'helio-scene/queries';
 import { labelOf } from '../../editing/node-look.tsx';
 import { countOf } from '../../ui/format.ts';
 import { HUES, type LegendEntry } from './legend.ts';
