@@ -1,4 +1,4 @@
-export type { RenderStats } from './device/gpu-context.ts';
+export type { RenderStats } from './device/render-stats.ts';
 export { decodeHdr, type HdrImage } from './environment/hdr.ts';
 export type { ImageOptions, RendererOptions, RenderOptions } from './options.ts';
 export type { PixelHit } from './passes/pick-pass.ts';

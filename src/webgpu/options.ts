@@ -1,6 +1,8 @@
-import type { HelioError } from '../base/errors.ts';
-import type { FrameOptions } from './settings.ts';
-import type { Viewport } from './view/targets.ts';
+import { checkBoolean, checkChoice, checkFunction } from '../base/arguments.ts';
+import { type HelioError, invalid } from '../base/errors.ts';
+import { DEFAULT_SETTINGS, type FrameOptions, type FrameSettings, overridden } from './settings.ts';
+import type { ImageShape } from './view/readback.ts';
+import { checkSize, type Viewport } from './view/targets.ts';
 
 export interface RendererOptions extends FrameOptions {
   /** Where `render` draws unless it is given a target. */
@@ -44,4 +46,42 @@ export interface ImageOptions extends FrameOptions {
   height: number;
   /** Default: `'srgb'`, as image files and screens expect. */
   colorSpace?: 'srgb' | 'linear';
+}
+
+export interface CheckedOptions
+  extends Pick<RendererOptions, 'canvas' | 'pixelRatio' | 'device'>,
+    Required<Pick<RendererOptions, 'antialias' | 'onError' | 'onDeviceRestored'>> {
+  readonly settings: FrameSettings;
+}
+
+export function checkRendererOptions(options: RendererOptions): CheckedOptions {
+  const settings = overridden(DEFAULT_SETTINGS, options);
+  const {
+    canvas,
+    pixelRatio,
+    device,
+    antialias = true,
+    onError = console.error,
+    onDeviceRestored = () => {},
+  } = options;
+  return {
+    canvas,
+    pixelRatio,
+    device: device === undefined ? device : checkDevice(device),
+    antialias: checkBoolean('antialias', antialias),
+    onError: checkFunction('onError', onError),
+    onDeviceRestored: checkFunction('onDeviceRestored', onDeviceRestored),
+    settings,
+  };
+}
+
+export function checkDevice(device: GPUDevice): GPUDevice {
+  if (typeof device?.createBuffer !== 'function') throw invalid('device', 'a GPUDevice', device);
+  return device;
+}
+
+export function checkImageOptions(device: GPUDevice, { width, height, colorSpace = 'srgb' }: ImageOptions): ImageShape {
+  const isEncoded = checkChoice('colorSpace', colorSpace, ['srgb', 'linear']) === 'srgb';
+  checkSize(device, width, height);
+  return { size: [width, height], format: isEncoded ? 'rgba8unorm-srgb' : 'rgba8unorm' };
 }

@@ -1,7 +1,7 @@
 import type { RenderFeed } from '../view/render-feed.ts';
 import type { GpuContext } from './device/gpu-context.ts';
+import { GpuScene } from './gpu-scene.ts';
 import { Replicas } from './replicas.ts';
-import { GpuScene } from './scene/gpu-scene.ts';
 import { Supplies } from './supplies.ts';
 import { GpuView } from './view/gpu-view.ts';
 

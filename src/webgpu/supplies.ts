@@ -1,17 +1,15 @@
-import { RowCodeRequest } from './bulk/row-code.ts';
 import { TextureUsage } from './device/flags.ts';
+import { DEPTH_FORMAT, LIGHT_FORMAT } from './device/formats.ts';
 import type { GpuContext } from './device/gpu-context.ts';
 import { createLayouts, type Layouts } from './device/layouts.ts';
-import { DrawSupplies } from './draws/supplies.ts';
+import { DrawSupplies } from './draws/draw-supplies.ts';
 import { Environments } from './environment/environments.ts';
-import { LIGHT_FORMAT } from './environment/prefilter.ts';
 import { createAssignShader } from './lights/clusters.ts';
-import { Programs } from './passes/programs.ts';
+import { Programs } from './materials/programs.ts';
 import { ScreenPipelines } from './passes/screen-pipelines.ts';
-import type { GpuTexture } from './scene/gpu-textures.ts';
-import { ImageUploader } from './scene/image-uploader.ts';
 import type { ComputeShader } from './tables/compute-step.ts';
-import { DEPTH_FORMAT } from './view/attachments.ts';
+import type { GpuTexture } from './textures/gpu-textures.ts';
+import { ImageUploader } from './textures/image-uploader.ts';
 
 /** What is bound in place of a texture that is absent or not ready. */
 interface StandIns {
@@ -35,7 +33,6 @@ export class Supplies {
   readonly shadowSampler: GPUSampler;
   readonly standIns: StandIns;
   readonly assignLights: ComputeShader;
-  readonly rowCodeRequest = new RowCodeRequest();
   private isWarm = false;
   private programsForRows: Programs | null = null;
 

@@ -1,6 +1,6 @@
 import { createRenderer } from 'helio-scene/webgpu';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { transcodeImage } from '../../src/webgpu/scene/transcode-image.ts';
+import { transcodeImage } from '../../src/webgpu/textures/transcode-image.ts';
 import { ktx2Bytes } from '../support/gltf-builder.ts';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { BLUE, expectPixel, GREEN, RED } from '../support/gpu-pixels.ts';

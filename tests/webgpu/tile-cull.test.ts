@@ -67,12 +67,12 @@ function tables(rows, parts, storeOf, options, node = () => ({})) {
   return made;
 }
 
-function buffered(rows, storeOf, options, node = () => ({})) {
+function buffered(rows, storeOf, options, node = () => ({}), spareBytes = 0) {
   const made = world();
   const { device } = gpu.renderer;
   const floats = Float32Array.from(rows.flatMap(({ position, time }) => [...position, time, 0]));
   for (const [i, { kind }] of rows.entries()) new Uint32Array(floats.buffer)[i * 5 + 4] = kind;
-  const buffer = device.createBuffer({ size: floats.byteLength, usage: 0x80 | 0x8 });
+  const buffer = device.createBuffer({ size: floats.byteLength + spareBytes, usage: 0x80 | 0x8 });
   device.queue.writeBuffer(buffer, 0, floats);
   const bounds = { min: [-300, -1, -300], max: [300, 2, 300] };
   const gpuRows = { count: rows.length, bounds, stride: 5, fields: { position: 0, time: 3, class: 4 } };
@@ -86,7 +86,9 @@ test("points from a table, and from a user's buffer, give the same picture from 
   const rows = plain(370);
   const options = { type: 'points', size: 5 };
   const worlds = [tables(rows, 2, dataLayersOf, options), tables(rows, 1, dataLayersOf, options)];
-  await compare([...worlds, buffered(rows, dataLayersOf, options)], dataLayersOf, rows.length / 3);
+  // The buffer is longer than one binding, and ends in half a word.
+  const own = buffered(rows, dataLayersOf, options, undefined, 2 ** 27 + 2);
+  await compare([...worlds, own], dataLayersOf, rows.length / 3);
 });
 
 test('so do instances, with their shadows', async () => {

@@ -3,16 +3,17 @@ import { CORNERS } from '../../graph/resources/geometry.ts';
 import { WORLD } from '../../kernels/layout.ts';
 import type { BulkFeed, Outlook } from '../../view/bulk-feed.ts';
 import type { Bin, Eye } from '../../view/render-feed.ts';
+import { Bindings } from '../device/bindings.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { DrawBinder } from '../draws/draw-binder.ts';
+import { QUAD_CORNERS } from '../draws/draw-state.ts';
 import type { GpuBin, SceneDraws } from '../draws/scene-draws.ts';
-import { MirroredBuffer } from '../view/mirrored-buffer.ts';
+import { MirroredBuffer } from '../tables/mirrored-buffer.ts';
 import { LabelList } from './label-list.ts';
 import type { RowPage } from './row-buffers.ts';
 import { Header, rowHeader } from './row-header.ts';
 import { packSight, TileCull } from './tile-cull.ts';
 
-const QUAD_CORNERS = 6;
 /** The CPU walks this many tiles in about the time that it takes to set up the GPU's cull of them. */
 const FEW_TILES = 512;
 
@@ -25,8 +26,7 @@ interface PageDraw {
   readonly tiles: MirroredBuffer | TileCull;
   rows: GPUBuffer | null;
   instances: number;
-  bound: readonly object[];
-  group: GPUBindGroup | null;
+  readonly bindings: Bindings;
 }
 
 /** One primitive of one level of a node with rows, in one pass: a draw of the tiles in sight, for each page. */
@@ -182,7 +182,12 @@ export class BulkDraw {
       const tiles = isForGpu
         ? new TileCull(supplies.gpu, supplies.rows)
         : new MirroredBuffer(supplies.gpu, 'tiles of rows', BufferUsage.STORAGE);
-      pages.push({ tiles, rows: null, instances: 0, bound: [], group: null });
+      pages.push({
+        tiles,
+        rows: null,
+        instances: 0,
+        bindings: new Bindings(supplies.gpu, 'rows', supplies.rows.layout),
+      });
     }
   }
 
@@ -202,14 +207,7 @@ export class BulkDraw {
   private groupOf(page: PageDraw): GPUBindGroup {
     const { instances, geometries, supplies } = this.scene;
     const vertices = [geometries.parts.buffer, this.placed.lane.page.buffer];
-    const buffers = [...instances.buffers, ...vertices, page.tiles.buffer, page.rows as GPUBuffer];
     const atlas = this.labelList?.atlas?.view ?? supplies.rows.blank;
-    const bound = [...buffers, atlas];
-    if (page.group && bound.every((each, i) => each === page.bound[i])) return page.group;
-    const limit = supplies.gpu.device.limits.maxStorageBufferBindingSize;
-    const bindings = buffers.map((buffer) => ({ buffer, size: Math.min(buffer.size - (buffer.size % 4), limit) }));
-    page.bound = bound;
-    page.group = supplies.gpu.createBindGroup('rows', supplies.rows.layout, [...bindings, atlas]);
-    return page.group;
+    return page.bindings.of([...instances.buffers, ...vertices, page.tiles.buffer, page.rows, atlas]);
   }
 }

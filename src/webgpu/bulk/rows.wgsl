@@ -58,11 +58,6 @@ fn shiftedByPixels(fromEye: vec3f, pixels: vec2f) -> vec3f {
   return fromEye + camera.right * shift.x + camera.up * shift.y;
 }
 
-// Of a quad's six corners, from (0, 0) to (1, 1).
-fn quadCorner(vertex: u32) -> vec2f {
-  return vec2f((vec2u(0x16, 0x34) >> vec2u(vertex % 6)) & vec2u(1));
-}
-
 // A corner of the quad around a segment, which for a point has no length. Its `uvs` are the place along and across
 // the segment and the segment's length, in radii, all times the fourth, so that they blend evenly over the picture.
 fn widened(start: Placed, end: Placed, vertex: u32) -> Placed {

@@ -3,9 +3,10 @@ import type { IntList } from '../../base/int-list.ts';
 import { MAX_PLANES } from '../../kernels/layout.ts';
 import type { BulkFeed, Outlook } from '../../view/bulk-feed.ts';
 import type { Eye } from '../../view/render-feed.ts';
-import { readWords } from '../culling/read-words.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
+import { unused } from '../device/gpu-context.ts';
+import { WordPoller } from '../device/read-words.ts';
 import { ComputeStep, WORKGROUP_SIZE } from '../tables/compute-step.ts';
 import { GrowingBuffer } from '../tables/growing-buffer.ts';
 import type { RowSupplies } from './row-supplies.ts';
@@ -38,8 +39,7 @@ export class TileCull {
   private readonly sight: GPUBuffer;
   private readonly marks: GrowingBuffer;
   private readonly steps: Record<keyof RowSupplies['culling'], ComputeStep>;
-  private readonly staging: GPUBuffer;
-  private isPolling = false;
+  private readonly poller: WordPoller;
   private subject!: CulledRows;
   private tileCount = 0;
 
@@ -50,7 +50,9 @@ export class TileCull {
     this.list = new GrowingBuffer(gpu, 'tiles of rows', 16);
     this.sight = gpu.createBuffer('sight of rows', SIGHT_WORDS * 4, STORAGE);
     this.marks = new GrowingBuffer(gpu, 'marked tiles', 16);
-    this.staging = this.createStaging();
+    this.poller = new WordPoller(gpu, 4, 4, ([instances]) => {
+      this.instances = instances;
+    });
     this.steps = {
       markTiles: new ComputeStep(culling.markTiles),
       markRows: new ComputeStep(culling.markRows),
@@ -81,40 +83,24 @@ export class TileCull {
     if (subject.counter) encoder.copyBufferToBuffer(subject.counter, 0, sight, COUNTER_AT * 4, 4);
     const pass = encoder.beginComputePass({ label: 'cull rows' });
     if (subject.tiles) steps.markTiles.dispatch(pass, [...shared, subject.tiles], this.tileCount);
-    else
-      steps.markRows.dispatch(pass, [...shared, null, null, null, null, subject.rows], subject.count / ROWS_A_THREAD);
+    else steps.markRows.dispatch(pass, [...shared, ...unused(4), subject.rows], subject.count / ROWS_A_THREAD);
     steps.listTiles.dispatch(pass, [...shared, null, this.draw], WORKGROUP_SIZE);
     pass.end();
   }
 
   /** Once a frame is submitted: starts to read its count, unless a read is under way. */
   poll(): void {
-    if (this.isPolling) return;
-    this.isPolling = true;
-    this.readInto(this.staging).then(() => {
-      this.isPolling = false;
-    });
+    this.poller.poll(this.draw);
   }
 
   /** Once a frame is submitted: waits for its count. */
-  async read(): Promise<void> {
-    const staging = this.createStaging();
-    await this.readInto(staging);
-    this.gpu.free(staging);
+  read(): Promise<void> {
+    return this.poller.read(this.draw);
   }
 
   dispose(): void {
-    for (const buffer of [this.draw, this.sight, this.staging]) this.gpu.free(buffer);
-    this.list.dispose();
-    this.marks.dispose();
-  }
-
-  private createStaging(): GPUBuffer {
-    return this.gpu.createBuffer('count of rows', 4, BufferUsage.MAP_READ);
-  }
-
-  private async readInto(staging: GPUBuffer): Promise<void> {
-    this.instances = (await readWords(this.gpu, this.draw, 4, staging))?.[0] ?? this.instances;
+    for (const buffer of [this.draw, this.sight]) this.gpu.free(buffer);
+    for (const part of [this.list, this.marks, this.poller]) part.dispose();
   }
 }
 

@@ -7,17 +7,18 @@
 //   | offset in the cell            | id for picking             |
 //   | normal                        | whether its colour is final |
 //   | r, g, b, a                                                 |
-import { HelioError } from '../../base/errors.ts';
+
 import { type Material, makeMaterial } from '../../graph/resources/material.ts';
 import type { Cap } from '../../spatial/cuts.ts';
 import type { CapList } from '../../view/cut-feed.ts';
+import { cellOf } from '../camera/cells.ts';
 import { BufferUsage } from '../device/flags.ts';
 import { DrawBinder } from '../draws/draw-binder.ts';
-import { AttributeBit, type DrawState, type Painter } from '../draws/draw-state.ts';
+import type { DrawState, Painter } from '../draws/draw-state.ts';
 import type { SceneDraws } from '../draws/scene-draws.ts';
+import { AttributeBit } from '../geometry/blocks.ts';
 import type { GeometryPage } from '../geometry/geometry-page.ts';
-import { cellOf } from '../scene/cells.ts';
-import { MirroredBuffer } from '../view/mirrored-buffer.ts';
+import { MirroredBuffer } from '../tables/mirrored-buffer.ts';
 
 const VERTEX_WORDS = 4;
 const CAP_WORDS = 16;
@@ -145,10 +146,8 @@ export class CapDraws {
   }
 
   private allocate(words: number): Float32Array {
-    const limit = this.scene.supplies.gpu.device.limits.maxStorageBufferBindingSize;
-    if (words * 4 <= limit) return new Float32Array(words);
-    const remedy = 'give the section outline: false or cap: false';
-    throw new HelioError('LIMIT_EXCEEDED', `the caps take ${words * 4} bytes, over ${limit}; ${remedy}`);
+    this.scene.supplies.gpu.checkBinding('the caps', words * 4, 'give the section outline: false or cap: false');
+    return new Float32Array(words);
   }
 
   private extend(state: DrawState, casts: boolean, first: number, count: number): void {

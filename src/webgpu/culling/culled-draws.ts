@@ -1,20 +1,20 @@
-import { HelioError } from '../../base/errors.ts';
 import { IntList } from '../../base/int-list.ts';
 import type { Orders, Remainder } from '../../view/gpu-driven/culling-feed.ts';
 import type { Eye } from '../../view/render-feed.ts';
 import { BufferUsage } from '../device/flags.ts';
+import { RAISE_BINDING_LIMIT, unused } from '../device/gpu-context.ts';
+import { readWords } from '../device/read-words.ts';
 import type { DrawSet, DrawState, Painter } from '../draws/draw-state.ts';
 import { QueuedDraws } from '../draws/queued-draws.ts';
 import type { SceneDraws } from '../draws/scene-draws.ts';
 import { ComputeStep } from '../tables/compute-step.ts';
 import { GrowingBuffer } from '../tables/growing-buffer.ts';
-import { MirroredBuffer } from '../view/mirrored-buffer.ts';
+import { MirroredBuffer } from '../tables/mirrored-buffer.ts';
 import type { Lineup } from './batches.ts';
 import type { Catalog } from './catalog.ts';
 import { DepthPyramid } from './depth-pyramid.ts';
 import { GpuCounts, TALLY_BYTES } from './gpu-counts.ts';
 import { DRAW_BYTES, IndirectBundles } from './indirect-bundles.ts';
-import { readWords } from './read-words.ts';
 import { Sight } from './sight.ts';
 
 /** `IN_VIEW | WAIT` of a slot's state in cull.wgsl. */
@@ -121,7 +121,7 @@ export class CulledDraws implements DrawSet {
     encoder.clearBuffer(this.counters.buffer, TALLY_BYTES);
     const pass = encoder.beginComputePass({ label: 'cull by occlusion' });
     this.pyramid.build(pass);
-    const resources = [...this.tables(), heads, tails, null, null, null, null, view, pictureSize];
+    const resources = [...this.tables(), heads, tails, ...unused(4), view, pictureSize];
     this.steps.reveal.dispatch(pass, resources, this.slotCount);
     this.writeDraws(pass);
     pass.end();
@@ -139,7 +139,7 @@ export class CulledDraws implements DrawSet {
 
   /** Once a frame is submitted: lets a later one have its counts. */
   pollCounts(): void {
-    if (this.added) this.counts.poll(this.counters.buffer);
+    if (this.added) this.counts.poller.poll(this.counters.buffer);
     this.added = null;
   }
 
@@ -151,7 +151,7 @@ export class CulledDraws implements DrawSet {
     const { stats } = this.scene.supplies.gpu;
     const instances = stats.instances - added.instances;
     const triangles = stats.triangles - added.triangles;
-    await counts.read(this.counters.buffer);
+    await counts.poller.read(this.counters.buffer);
     stats.instances = instances + counts.instances;
     stats.triangles = triangles + counts.triangles;
     if (this.occludes) stats.occluded = counts.occluded;
@@ -160,16 +160,13 @@ export class CulledDraws implements DrawSet {
   /** Whether the last frame found the slot hidden behind others, with the node of this tag in it. */
   async isOccluded(slot: number, tag: number): Promise<boolean> {
     if (!this.occludes || !this.pyramid || slot >= this.slotCount) return false;
-    const { gpu } = this.scene.supplies;
-    const staging = gpu.createBuffer('state of a slot', 4, BufferUsage.MAP_READ);
-    const words = await readWords(gpu, this.slotStates.buffer, slot * 4, staging);
-    gpu.free(staging);
+    const words = await readWords(this.scene.supplies.gpu, this.slotStates.buffer, slot * 4, 4);
     return words !== null && words[0] >>> 24 === tag && (words[0] & OCCLUDED) === OCCLUDED;
   }
 
   dispose(): void {
     const { remainder, sight, shown, slotStates, counters, list, draws, counts } = this;
-    for (const part of [remainder, sight, shown, slotStates, counters, list, draws, counts]) part.dispose();
+    for (const part of [remainder, sight, shown, slotStates, counters, list, draws, counts.poller]) part.dispose();
     this.dropPyramid();
   }
 
@@ -182,22 +179,9 @@ export class CulledDraws implements DrawSet {
   private writeDraws(pass: GPUComputePassEncoder): void {
     const { sight, counters, draws, list, steps } = this;
     const batches = this.catalog.batches.table.buffer;
-    const resources = [
-      sight.buffer,
-      null,
-      null,
-      null,
-      null,
-      counters.buffer,
-      null,
-      null,
-      null,
-      null,
-      batches,
-      draws.buffer,
-    ];
+    const resources = [sight.buffer, ...unused(4), counters.buffer, ...unused(4), batches, draws.buffer];
     steps.layOut.dispatch(pass, resources, this.batchCount);
-    steps.fill.dispatch(pass, [...this.tables(), null, null, null, list.buffer], this.slotCount);
+    steps.fill.dispatch(pass, [...this.tables(), ...unused(3), list.buffer], this.slotCount);
   }
 
   /** `shown` of cull.wgsl. */
@@ -211,14 +195,8 @@ export class CulledDraws implements DrawSet {
   }
 
   private reserveList(bytes: number): void {
-    const limit = this.scene.supplies.gpu.device.limits.maxStorageBufferBindingSize;
-    if (bytes > limit) {
-      const remedy = "render with culling: 'cpu', or on a device with a higher maxStorageBufferBindingSize";
-      throw new HelioError(
-        'LIMIT_EXCEEDED',
-        `a list of the whole scene takes ${bytes} bytes, over ${limit}; ${remedy}`,
-      );
-    }
+    const remedy = `render with culling: 'cpu', or ${RAISE_BINDING_LIMIT}`;
+    this.scene.supplies.gpu.checkBinding('the draws of the whole scene', bytes, remedy);
     this.list.reserve(bytes);
   }
 

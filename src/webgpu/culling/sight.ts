@@ -1,10 +1,10 @@
 import type { Orders } from '../../view/gpu-driven/culling-feed.ts';
 import type { Eye } from '../../view/render-feed.ts';
+import { CAMERA_FLOATS, packCamera } from '../camera/camera-uniform.ts';
+import { cellOf } from '../camera/cells.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
-import { cellOf } from '../scene/cells.ts';
-import { CAMERA_FLOATS, packCamera } from '../view/camera-uniform.ts';
-import { MirroredBuffer } from '../view/mirrored-buffer.ts';
+import { MirroredBuffer } from '../tables/mirrored-buffer.ts';
 
 const PLANES_AT = 36;
 const WORDS = PLANES_AT + 16 * 4;

@@ -1,48 +1,16 @@
 import { HelioError } from '../../base/errors.ts';
 import { BufferUsage } from './flags.ts';
-
-/** What the last frame did. The object is reused. */
-export interface RenderStats {
-  draws: number;
-  /** Summed over the draws: a node with two primitives counts twice. */
-  instances: number;
-  triangles: number;
-  /** Nodes in the frustum that were left out because others hide them. */
-  occluded: number;
-  /** A cascade, a spot's map and each face of a point count as one. Those that were up to date are not counted. */
-  shadowMapsDrawn: number;
-  probesCaptured: number;
-  /** Nodes whose matrix or colour was sent to the GPU. */
-  instancesUploaded: number;
-  /** All that was sent: instances, the view's list and camera, and resources on their first use. */
-  bytesUploaded: number;
-  /** Images still being decoded. Their materials were drawn without them, so draw again. */
-  texturesPending: number;
-  /** Pipelines still being compiled. Their draws were left out, or drawn with less detail, so draw again. */
-  pipelinesPending: number;
-  /** The buffers and textures that the renderer holds now. It falls as soon as one is freed. */
-  gpuBytes: number;
-}
-
-const FRAME_COUNTS = {
-  draws: 0,
-  instances: 0,
-  triangles: 0,
-  occluded: 0,
-  shadowMapsDrawn: 0,
-  probesCaptured: 0,
-  instancesUploaded: 0,
-  bytesUploaded: 0,
-};
-
-export const emptyStats = (): RenderStats => ({
-  ...FRAME_COUNTS,
-  texturesPending: 0,
-  pipelinesPending: 0,
-  gpuBytes: 0,
-});
+import { emptyStats, FRAME_COUNTS, type RenderStats } from './render-stats.ts';
 
 const WIDE_TEXELS: Partial<Record<GPUTextureFormat, number>> = { rgba16float: 8, rgba32float: 16, rgba32uint: 16 };
+
+export const RAISE_BINDING_LIMIT = 'give createRenderer a device with a higher maxStorageBufferBindingSize';
+
+/** By binding number; null for a number that the layout lacks. */
+export type Resources = readonly (GPUBuffer | GPUBufferBinding | GPUTextureView | GPUSampler | null)[];
+
+/** So many binding numbers in a row that a shader does not use. */
+export const unused = (count: number): null[] => Array(count).fill(null);
 
 type Words = Float32Array | Int32Array | Uint32Array;
 
@@ -102,10 +70,36 @@ export class GpuContext {
     return first < end;
   }
 
-  /** Binds `resources` in order, from binding 0. */
-  createBindGroup(label: string, layout: GPUBindGroupLayout, resources: GPUBindingResource[]): GPUBindGroup {
-    const entries = resources.map((resource, binding) => ({ binding, resource }));
+  /** A buffer is bound from its start, as far as one binding reaches: a page of geometry or a user's rows may be longer. */
+  createBindGroup(label: string, layout: GPUBindGroupLayout, resources: Resources): GPUBindGroup {
+    const limit = this.device.limits.maxStorageBufferBindingSize;
+    const whole = (buffer: GPUBuffer) => ({ buffer, size: Math.min(buffer.size - (buffer.size % 4), limit) });
+    const entries = resources.flatMap((each, binding) =>
+      each ? { binding, resource: 'mapAsync' in each ? whole(each) : each } : [],
+    );
     return this.device.createBindGroup({ label, layout, entries });
+  }
+
+  /** Refuses what one storage binding cannot hold. `what` is plural. */
+  checkBinding(what: string, bytes: number, remedy = RAISE_BINDING_LIMIT): void {
+    const limit = this.device.limits.maxStorageBufferBindingSize;
+    if (bytes > limit) throw new HelioError('LIMIT_EXCEEDED', `${what} take ${bytes} bytes, over ${limit}; ${remedy}`);
+  }
+
+  /** Runs `encode` in a submission of its own, ahead of any frame that is being encoded. */
+  submit(label: string, encode: (encoder: GPUCommandEncoder) => void): void {
+    const encoder = this.device.createCommandEncoder({ label });
+    encode(encoder);
+    this.device.queue.submit([encoder.finish()]);
+  }
+
+  /** `submit`, for one compute pass. */
+  compute(label: string, encode: (pass: GPUComputePassEncoder) => void): void {
+    this.submit(label, (encoder) => {
+      const pass = encoder.beginComputePass({ label });
+      encode(pass);
+      pass.end();
+    });
   }
 
   /** Safe once the commands that use the resource are submitted; they need not have run. */

@@ -1,4 +1,4 @@
-// Morphs and skins a vertex. sections.ts draws a geometry's `table`, and kernels/animation/layout.ts a pose.
+// Morphs and skins a vertex. blocks.ts draws a geometry's `table`, and kernels/animation/layout.ts a pose.
 
 @group(0) @binding(7) var<storage, read> poses: array<vec4u>;
 
@@ -40,7 +40,6 @@ fn poseVertex(
     rows += mat3x4f(bitcast<vec4f>(poses[at]), bitcast<vec4f>(poses[at + 1]), bitcast<vec4f>(poses[at + 2])) * weight;
   }
   let columns = transpose(rows);
-  // As in `placementOf`.
-  let cells = round(bitcast<vec3f>(header.xyz) - camera.cell);
-  *placement = Placement(mat3x3f(columns[0], columns[1], columns[2]), cells + (columns[3] - camera.offset));
+  let anchorFromEye = fromEyeOf(bitcast<vec3f>(header.xyz), columns[3]);
+  *placement = Placement(mat3x3f(columns[0], columns[1], columns[2]), anchorFromEye);
 }

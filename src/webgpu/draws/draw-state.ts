@@ -1,10 +1,13 @@
 // What the passes and the draws agree on. A pass knows how things look; the draws know where their vertices are.
+
 import type { MaterialHandle } from '../../base/handles.ts';
 import type { Topology } from '../../graph/resources/geometry.ts';
 import type { Material } from '../../graph/resources/material.ts';
 import type { ColorPass } from '../../view/render-feed.ts';
+import type { Formats } from '../device/formats.ts';
 
-export const AttributeBit = { POSITIONS: 1, NORMALS: 2, COLORS: 4, UVS: 8, UVS1: 16, DEFORMATION: 32 } as const;
+/** Of a point, a line or an edge that has a width: `quadCorner` of vertex.wgsl. */
+export const QUAD_CORNERS = 6;
 
 /** Vertices are read from storage. The one vertex buffer gives every vertex of a draw the same two words. */
 export const CORNER_BUFFERS: GPUVertexBufferLayout[] = [
@@ -33,7 +36,7 @@ export interface DrawState {
 /** A pass's side of its draws. It gives values rather than commands, so that a render bundle can outlive a frame. */
 export interface Painter {
   /** Of the pass's attachments. The same object for as long as they are the same. */
-  readonly formats: GPURenderBundleEncoderDescriptor;
+  readonly formats: Formats;
   /** Bind group 1. */
   readonly passGroup: GPUBindGroup;
   /** Whether the draws add to the frame's statistics. */

@@ -7,7 +7,7 @@ import { BufferUsage } from '../device/flags.ts';
 import type { GpuGeometry } from '../geometry/gpu-geometries.ts';
 import { ComputeStep } from '../tables/compute-step.ts';
 import { GrowingBuffer } from '../tables/growing-buffer.ts';
-import { MirroredBuffer } from '../view/mirrored-buffer.ts';
+import { MirroredBuffer } from '../tables/mirrored-buffer.ts';
 import { DrawBinder } from './draw-binder.ts';
 import type { DrawSet, DrawState, Painter } from './draw-state.ts';
 import { CLUSTER_CORNERS, CLUSTER_WORDS, clustersOf, MAX_MERGED_CLUSTERS, MERGED } from './merging.ts';
@@ -188,7 +188,7 @@ export class QueuedDraws implements DrawSet {
       const instances = counts[draw];
       const triangles = geometry.triangleCount * instances;
       // Until their code has arrived, rows have no pipeline, so the batch that they get below is never drawn.
-      const code = lane.state.hasRows ? rowCode() : null;
+      const code = lane.state.hasRows ? rowCode.code : null;
       if (code) {
         const rows = spare?.get(bins[draw].bulk)?.pop() ?? new code.BulkDraw(this.scene);
         this.bulkDraws.push(rows);

@@ -4,15 +4,15 @@ import type { BulkFeed } from '../../view/bulk-feed.ts';
 import type { Bin, InstanceSource, RenderFeed } from '../../view/render-feed.ts';
 import type { GivenRows } from '../bulk/given-rows.ts';
 import type { RowBuffers } from '../bulk/row-buffers.ts';
-import { loadedRowCode } from '../bulk/row-code.ts';
+import { rowCode } from '../bulk/row-code.ts';
 import { Catalog } from '../culling/catalog.ts';
+import { attributesOf } from '../geometry/blocks.ts';
 import type { GeometryPage } from '../geometry/geometry-page.ts';
 import { GpuGeometries, type GpuGeometry } from '../geometry/gpu-geometries.ts';
-import { attributesOf } from '../geometry/sections.ts';
 import { GpuInstances } from '../instances/gpu-instances.ts';
 import { Replicas } from '../replicas.ts';
 import type { DrawState } from './draw-state.ts';
-import type { DrawSupplies } from './supplies.ts';
+import type { DrawSupplies } from './draw-supplies.ts';
 
 /** A state and a page: what the geometries of one merged draw have in common. Equal lanes are the same object. */
 export interface Lane {
@@ -54,7 +54,7 @@ export class SceneDraws {
     this.supplies = supplies;
     this.instances = new GpuInstances(supplies.gpu, supplies.instanceUploader, supplies.scatterWords, source);
     this.geometries = new GpuGeometries(supplies.gpu, supplies.scatterWords);
-    this.rowBuffers = new Replicas((bulk) => new (loadedRowCode().RowBuffers)(supplies.gpu, bulk));
+    this.rowBuffers = new Replicas((bulk) => new rowCode.loaded.RowBuffers(supplies.gpu, bulk));
     this.stopListening = source.onRelease((...release) => this.geometries.release(...release));
   }
 
@@ -89,14 +89,16 @@ export class SceneDraws {
     const known = this.groups.get(list)?.get(page);
     if (known) return known;
     const { gpu, layout } = this.supplies;
-    const limit = gpu.device.limits.maxStorageBufferBindingSize;
-    const bindings = [...buffers, parts, page, list, poses].map((buffer) => ({
-      buffer,
-      size: Math.min(buffer.size, limit),
-    }));
-    const group = gpu.createBindGroup('vertices', layout, bindings);
+    const group = gpu.createBindGroup('vertices', layout, [...buffers, parts, page, list, poses]);
     this.groups.set(list, (this.groups.get(list) ?? new WeakMap()).set(page, group));
     return group;
+  }
+
+  /** Null takes the buffer back. */
+  giveRows(bulk: BulkFeed, given: GivenRows | null): void {
+    if (given) this.givenRows.set(bulk, given);
+    else this.givenRows.delete(bulk);
+    bulk.touch();
   }
 
   /** The scene has a catalog only while one of its views is on the GPU-driven path. */

@@ -17,7 +17,7 @@ struct Part {
   vertexCount: u32,
   localOrigin: vec3f,
   cornerCount: u32,
-  // Words of the page. sections.ts draws what lies there.
+  // Words of the page. blocks.ts draws what lies there.
   firstVertexWord: u32,
   firstIndexWord: u32,
   attributes: u32,
@@ -103,10 +103,7 @@ fn placementOf(slot: u32) -> Placement {
   let head = heads[slot];
   let tail = tails[slot];
   let basis = transpose(mat3x3f(head[0].xyz, head[1].xyz, tail.row.xyz));
-  // Cells are whole, so `round` changes nothing. It stops a compiler from regrouping the sum, which
-  // WGSL allows, and which would add a small offset to a large cell.
-  let cells = round(tail.cell - camera.cell);
-  return Placement(basis, cells + (vec3f(head[0].w, head[1].w, tail.row.w) - camera.offset));
+  return Placement(basis, fromEyeOf(tail.cell, vec3f(head[0].w, head[1].w, tail.row.w)));
 }
 
 // The corners that fill up a part's last cluster add no pixel: they repeat its last line or point, or make
@@ -120,6 +117,11 @@ fn vertexOfCorner(part: Part, padded: u32) -> u32 {
   return select(word, (word >> ((corner & 1) * 16)) & 0xffff, indexBytes == 2);
 }
 
+// Of a quad's six corners, from (0, 0) to (1, 1).
+fn quadCorner(vertex: u32) -> vec2f {
+  return vec2f((vec2u(0x16, 0x34) >> vec2u(vertex % 6)) & vec2u(1));
+}
+
 fn pageVec2(at: u32) -> vec2f {
   return bitcast<vec2f>(vec2u(page[at], page[at + 1]));
 }
@@ -128,7 +130,7 @@ fn pageVec3(at: u32) -> vec3f {
   return bitcast<vec3f>(vec3u(page[at], page[at + 1], page[at + 2]));
 }
 
-// Reads the attributes that `mask` names from the sections at `at`, and moves that past them. The others are zero.
+// Reads the attributes that `mask` names from the blocks at `at`, and moves that past them. The others are zero.
 fn attributesAt(at: ptr<function, u32>, mask: u32, vertexCount: u32, vertex: u32) -> VertexValues {
   var found: VertexValues;
   if !DEFORMED || (mask & 1) != 0 {

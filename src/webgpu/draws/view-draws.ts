@@ -79,7 +79,7 @@ export class ViewDraws {
     const current =
       prepared.cullCount === feed.cullCount &&
       prepared.geometryRevision === scene.geometries.revision &&
-      prepared.rowCode === rowCode() &&
+      prepared.rowCode === rowCode.code &&
       prepared.occlusion === occlusion;
     if (current) return draws;
     if (draws instanceof QueuedDraws) draws.set(list, feed.eye);
@@ -87,7 +87,7 @@ export class ViewDraws {
     prepared.cullCount = feed.cullCount;
     prepared.geometryRevision = scene.geometries.revision;
     prepared.occlusion = occlusion;
-    prepared.rowCode = rowCode();
+    prepared.rowCode = rowCode.code;
     return draws;
   }
 

@@ -6,6 +6,7 @@ import type { Frame } from '../device/frame.ts';
 import { Uniform } from '../device/uniform.ts';
 import type { DrawCommands } from '../draws/draw-binder.ts';
 import type { DrawSet, Painter } from '../draws/draw-state.ts';
+import { QUAD_CORNERS } from '../draws/draw-state.ts';
 import { HEAD_BYTES, type QueuedDraws } from '../draws/queued-draws.ts';
 import type { Lane, SceneDraws } from '../draws/scene-draws.ts';
 import type { GeometryPage } from '../geometry/geometry-page.ts';
@@ -19,7 +20,6 @@ import { EdgeTable } from './edge-table.ts';
 
 /** `EdgeLook` of edges.wgsl. */
 const LOOK_FLOATS = 8;
-const QUAD_CORNERS = 6;
 const INDIRECT_BYTES = 16;
 
 /**
@@ -49,7 +49,7 @@ export class EdgePass {
     this.pipelines = EdgePipelines.of(supplies);
     this.table = new EdgeTable(scene, creaseAngle);
     this.look = new Uniform(gpu, 'look of edges', LOOK_FLOATS);
-    this.lookGroup = new Bindings(gpu, 'look of edges', layouts.camera).of([this.look.buffer]);
+    this.lookGroup = gpu.createBindGroup('look of edges', layouts.camera, [this.look.buffer]);
     this.indirect = new GrowingBuffer(gpu, 'indirect draws of edges', INDIRECT_BYTES, BufferUsage.INDIRECT);
     this.count = new ComputeStep(this.pipelines.countEdges);
   }

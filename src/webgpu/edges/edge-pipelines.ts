@@ -1,16 +1,16 @@
 import { HelioError } from '../../base/errors.ts';
 import { hooksOf } from '../../graph/resources/material-shader.ts';
+import cameraSource from '../camera/camera.wgsl';
+import type { Formats } from '../device/formats.ts';
 import type { Fault, Frame } from '../device/frame.ts';
 import deformSource from '../draws/deform.wgsl';
-import { AttributeBit, CORNER_BUFFERS, type DrawState } from '../draws/draw-state.ts';
+import { CORNER_BUFFERS, type DrawState } from '../draws/draw-state.ts';
 import vertexSource from '../draws/vertex.wgsl';
-import cameraSource from '../passes/camera.wgsl';
+import { AttributeBit } from '../geometry/blocks.ts';
 import type { Supplies } from '../supplies.ts';
 import { ComputeShader } from '../tables/compute-step.ts';
 import countSource from './count-edges.wgsl';
 import edgesSource from './edges.wgsl';
-
-type Formats = GPURenderBundleEncoderDescriptor;
 
 const ofDevice = new WeakMap<Supplies, EdgePipelines>();
 

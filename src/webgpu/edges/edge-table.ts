@@ -2,6 +2,7 @@ import { HelioError } from '../../base/errors.ts';
 import { length, subtract } from '../../base/vectors.ts';
 import { featuresOf } from '../../spatial/feature-edges.ts';
 import type { Fault, Frame } from '../device/frame.ts';
+import { RAISE_BINDING_LIMIT } from '../device/gpu-context.ts';
 import { clustersOf, MAX_MERGED_CLUSTERS } from '../draws/merging.ts';
 import type { SceneDraws } from '../draws/scene-draws.ts';
 import type { GpuGeometry } from '../geometry/gpu-geometries.ts';
@@ -64,8 +65,10 @@ export class EdgeTable {
       frame.miss(this.working);
     }
     if (this.leftOut.size > 0) {
-      const remedy = 'give createRenderer a device with a higher maxStorageBufferBindingSize';
-      const error = new HelioError('LIMIT_EXCEEDED', `the scene's feature edges do not fit one buffer; ${remedy}`);
+      const error = new HelioError(
+        'LIMIT_EXCEEDED',
+        `the scene's feature edges do not fit one buffer; ${RAISE_BINDING_LIMIT}`,
+      );
       this.fault ??= { error, reported: false };
       frame.fail(this.fault);
     }

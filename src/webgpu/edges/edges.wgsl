@@ -83,7 +83,7 @@ fn placeEdge(input: VertexInput) -> EdgeCorner {
   if beyondNear.x < 0 { a = mix(a, b, beyondNear.x / (beyondNear.x - beyondNear.y)); }
   if beyondNear.y < 0 { b = mix(b, a, beyondNear.y / (beyondNear.y - beyondNear.x)); }
 
-  let corner = vec2f((vec2u(0x16, 0x34) >> vec2u(input.vertex % 6)) & vec2u(1));
+  let corner = quadCorner(input.vertex);
   let point = select(a, b, corner.x == 1);
   let clip = clipOf(point);
   let pixel = clip.w * (camera.window.y - camera.window.w) / edgeLook.pictureSize.y;

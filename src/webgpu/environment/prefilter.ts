@@ -1,8 +1,7 @@
 import { TextureUsage } from '../device/flags.ts';
-import type { GpuContext } from '../device/gpu-context.ts';
+import { LIGHT_FORMAT } from '../device/formats.ts';
+import type { GpuContext, Resources } from '../device/gpu-context.ts';
 import prefilterSource from './prefilter.wgsl';
-
-export const LIGHT_FORMAT = 'rgba16float';
 
 /** prefilter.wgsl has the same two numbers. */
 const ROUGHEST_SIZE = 8;
@@ -41,12 +40,14 @@ export class Prefilter {
   }
 
   wrap(panorama: GPUTexture, sharp: GPUTexture): void {
-    this.submit(sharp.label, (pass) => this.fill(pass, 'wrap', sharp, 0, 0, [panorama.createView()]));
+    this.gpu.compute(`prefilter ${sharp.label}`, (pass) =>
+      this.fill(pass, 'wrap', sharp, 0, 0, [panorama.createView()]),
+    );
   }
 
   /** The two textures are of one size. */
   blur(sharp: GPUTexture, blurred: GPUTexture, cube: number): void {
-    this.submit(blurred.label, (pass) => {
+    this.gpu.compute(`prefilter ${blurred.label}`, (pass) => {
       for (let level = 1; level < sharp.mipLevelCount; level++) {
         const finer = sharp.createView({ dimension: 'cube', baseMipLevel: level - 1, mipLevelCount: 1 });
         this.fill(pass, 'halve', sharp, level, 0, [finer, this.bilinear]);
@@ -63,7 +64,9 @@ export class Prefilter {
   }
 
   tabulate(table: GPUTexture): void {
-    this.submit(table.label, (pass) => this.dispatch(pass, 'tabulate', [table.createView()], table.width, 1));
+    this.gpu.compute(`prefilter ${table.label}`, (pass) =>
+      this.dispatch(pass, 'tabulate', [table.createView()], table.width, 1),
+    );
   }
 
   private fill(
@@ -72,20 +75,14 @@ export class Prefilter {
     texture: GPUTexture,
     level: number,
     cube: number,
-    inputs: GPUBindingResource[],
+    inputs: Resources,
   ): void {
     const part = { baseMipLevel: level, mipLevelCount: 1, baseArrayLayer: cube * 6, arrayLayerCount: 6 };
     const faces = texture.createView({ dimension: '2d-array', ...part });
     this.dispatch(pass, entry, [faces, ...inputs], texture.width >> level, 6);
   }
 
-  private dispatch(
-    pass: GPUComputePassEncoder,
-    entry: Entry,
-    bound: GPUBindingResource[],
-    size: number,
-    layers: number,
-  ) {
+  private dispatch(pass: GPUComputePassEncoder, entry: Entry, bound: Resources, size: number, layers: number) {
     const { device } = this.gpu;
     const label = `prefilter: ${entry}`;
     this.module ??= device.createShaderModule({ label: 'prefilter', code: prefilterSource });
@@ -96,14 +93,5 @@ export class Prefilter {
     pass.setBindGroup(0, this.gpu.createBindGroup(label, pipeline.getBindGroupLayout(0), bound));
     const groups = Math.ceil(size / WORKGROUP_SIZE);
     pass.dispatchWorkgroups(groups, groups, layers);
-  }
-
-  private submit(label: string, encode: (pass: GPUComputePassEncoder) => void): void {
-    const { device } = this.gpu;
-    const encoder = device.createCommandEncoder({ label });
-    const pass = encoder.beginComputePass({ label: `prefilter ${label}` });
-    encode(pass);
-    pass.end();
-    device.queue.submit([encoder.finish()]);
   }
 }

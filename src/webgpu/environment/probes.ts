@@ -1,12 +1,13 @@
 import { length, subtract, type Vec3 } from '../../base/vectors.ts';
 import type { PlacedProbe, ProbeView } from '../../view/lighting-feed.ts';
 import type { RenderFeed } from '../../view/render-feed.ts';
+import { LIGHT_FORMAT } from '../device/formats.ts';
 import type { Frame } from '../device/frame.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import { Uniform } from '../device/uniform.ts';
 import type { FrameSettings } from '../settings.ts';
 import type { Destination } from '../view/targets.ts';
-import { LIGHT_FORMAT, type Prefilter } from './prefilter.ts';
+import type { Prefilter } from './prefilter.ts';
 
 /** `Probes` of ambient.wgsl. */
 const MAX_PROBES = 8;

@@ -2,21 +2,18 @@ import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import { GrowingBuffer } from '../tables/growing-buffer.ts';
 import { RangeAllocator } from '../tables/range-allocator.ts';
+import { type Block, wordsOf } from './blocks.ts';
 
 const FIRST_BYTES = 4096;
 /** Small geometries are sent together, up to this many words: a call costs as much as copying thousands. */
 const STAGING_WORDS = 65_536;
-
-export type Section = Float32Array | Uint32Array | Uint16Array;
-
-export const wordsOf = (section: Section): number => Math.ceil(section.byteLength / 4);
 
 /** One buffer of vertices and indices that many geometries share. It starts small, and grows up to its capacity. */
 export class GeometryPage {
   private readonly gpu: GpuContext;
   private readonly storage: GrowingBuffer;
   private readonly ranges: RangeAllocator;
-  private readonly staged: Section[] = [];
+  private readonly staged: Block[] = [];
   private stagedFrom = 0;
   private stagedWords = 0;
 
@@ -35,8 +32,8 @@ export class GeometryPage {
     return this.ranges.end === 0;
   }
 
-  /** Puts `words` words of sections one after another, and gives the first word; −1 if there is no room. */
-  add(sections: readonly Section[], words: number): number {
+  /** Puts `words` words of blocks one after another, and gives the first word; −1 if there is no room. */
+  add(blocks: readonly Block[], words: number): number {
     const first = this.ranges.allocate(words);
     if (first < 0) return first;
     if (first !== this.stagedFrom + this.stagedWords || this.stagedWords + words > STAGING_WORDS) {
@@ -44,18 +41,18 @@ export class GeometryPage {
       this.stagedFrom = first;
     }
     this.storage.reserve(this.ranges.end * 4);
-    this.staged.push(...sections);
+    this.staged.push(...blocks);
     this.stagedWords += words;
     return first;
   }
 
-  /** Sends, of each section that lies from `first` on, the span in which its new content differs from the old. */
-  rewrite(first: number, old: readonly (Section | null)[], sections: readonly (Section | null)[]): void {
+  /** Sends, of each block that lies from `first` on, the span in which its new content differs from the old. */
+  rewrite(first: number, old: readonly (Block | null)[], blocks: readonly (Block | null)[]): void {
     let at = first;
-    for (const [i, section] of sections.entries()) {
-      if (!section) continue;
-      if (section !== old[i]) this.gpu.writeChanges(this.buffer, at * 4, asWords(old[i] as Section), asWords(section));
-      at += wordsOf(section);
+    for (const [i, block] of blocks.entries()) {
+      if (!block) continue;
+      if (block !== old[i]) this.gpu.writeChanges(this.buffer, at * 4, asWords(old[i] as Block), asWords(block));
+      at += wordsOf(block);
     }
   }
 
@@ -71,9 +68,9 @@ export class GeometryPage {
       gpu.write(buffer, this.stagedFrom * 4, joined(staged, this.stagedWords));
     } else {
       let at = this.stagedFrom;
-      for (const section of staged) {
-        gpu.write(buffer, at * 4, asWords(section));
-        at += wordsOf(section);
+      for (const block of staged) {
+        gpu.write(buffer, at * 4, asWords(block));
+        at += wordsOf(block);
       }
     }
     this.stagedWords = staged.length = 0;
@@ -85,22 +82,22 @@ export class GeometryPage {
 }
 
 /** WebGPU copies whole words. */
-function asWords(section: Section): Uint32Array {
-  const { buffer, byteOffset, byteLength } = section;
+function asWords(block: Block): Uint32Array {
+  const { buffer, byteOffset, byteLength } = block;
   const aligned = byteOffset % 4 === 0 && byteLength % 4 === 0;
-  return aligned ? new Uint32Array(buffer, byteOffset, byteLength / 4) : joined([section], wordsOf(section));
+  return aligned ? new Uint32Array(buffer, byteOffset, byteLength / 4) : joined([block], wordsOf(block));
 }
 
-function joined(sections: readonly Section[], words: number): Uint32Array {
+function joined(blocks: readonly Block[], words: number): Uint32Array {
   const whole = new Uint32Array(words);
   const floats = new Float32Array(whole.buffer);
   const halves = new Uint16Array(whole.buffer);
   let at = 0;
-  for (const section of sections) {
-    if (section instanceof Float32Array) floats.set(section, at);
-    else if (section instanceof Uint16Array) halves.set(section, at * 2);
-    else whole.set(section, at);
-    at += wordsOf(section);
+  for (const block of blocks) {
+    if (block instanceof Float32Array) floats.set(block, at);
+    else if (block instanceof Uint16Array) halves.set(block, at * 2);
+    else whole.set(block, at);
+    at += wordsOf(block);
   }
   return whole;
 }

@@ -6,8 +6,8 @@ import { CORNERS, type Geometry } from '../../graph/resources/geometry.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import type { ComputeShader } from '../tables/compute-step.ts';
 import { WordTable } from '../tables/word-table.ts';
-import { GeometryPage, type Section, wordsOf } from './geometry-page.ts';
-import { attributesOf, sectionsOf } from './sections.ts';
+import { attributesOf, type Block, blocksOf, wordsOf } from './blocks.ts';
+import { GeometryPage } from './geometry-page.ts';
 
 /** `Part` of vertex.wgsl. */
 const PART_WORDS = 12;
@@ -17,11 +17,11 @@ const PAGE_BYTES = 2 ** 27;
 
 /** Whether one can be written over the other, with no change to its parts. */
 function areLaidOutAlike(a: Geometry, b: Geometry): boolean {
-  const others = sectionsOf(b);
+  const others = blocksOf(b);
   return (
     a.topology === b.topology &&
     a.origin.every((value, axis) => value === b.origin[axis]) &&
-    sectionsOf(a).every((section, i) => section?.length === others[i]?.length)
+    blocksOf(a).every((block, i) => block?.length === others[i]?.length)
   );
 }
 
@@ -105,7 +105,7 @@ export class GpuGeometries {
   flush(): void {
     for (const page of this.pages) page.flush();
     for (const [{ page, firstWord, value }, sent] of this.edited)
-      page.rewrite(firstWord, sectionsOf(sent), sectionsOf(value));
+      page.rewrite(firstWord, blocksOf(sent), blocksOf(value));
     this.edited.clear();
     this.parts.flush();
   }
@@ -154,11 +154,11 @@ export class GpuGeometries {
 
   private add(value: Geometry, owner: GeometryHandle): GpuGeometry {
     const { indices } = value;
-    const sections = sectionsOf(value).filter((section) => section !== null);
-    const words = sections.reduce((sum, section) => sum + wordsOf(section), 0);
+    const blocks = blocksOf(value).filter((block) => block !== null);
+    const words = blocks.reduce((sum, block) => sum + wordsOf(block), 0);
     const vertexWords = words - (indices ? wordsOf(indices) : 0);
     this.checkSize(value, vertexWords * 4, words * 4);
-    const { page, firstWord } = this.place(sections, words);
+    const { page, firstWord } = this.place(blocks, words);
     const cornerCount = indices?.length ?? value.vertexCount;
     const geometry: GpuGeometry = {
       value,
@@ -180,14 +180,14 @@ export class GpuGeometries {
   }
 
   /** A geometry that is larger than a page gets one of its own size. */
-  private place(sections: readonly Section[], words: number) {
+  private place(blocks: readonly Block[], words: number) {
     for (const page of this.pages) {
-      const firstWord = page.add(sections, words);
+      const firstWord = page.add(blocks, words);
       if (firstWord >= 0) return { page, firstWord };
     }
     const page = new GeometryPage(this.gpu, Math.max(words, PAGE_BYTES / 4));
     this.pages.add(page);
-    return { page, firstWord: page.add(sections, words) };
+    return { page, firstWord: page.add(blocks, words) };
   }
 
   /** A shader reads only the vertices of a large geometry, so its indices may lie past the end of the binding. */

@@ -1,4 +1,3 @@
-import { HelioError } from '../../base/errors.ts';
 import { IntList } from '../../base/int-list.ts';
 import type { InstanceSource } from '../../view/render-feed.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
@@ -87,11 +86,7 @@ export class GpuPoses {
       high = Math.max(high, array[i + 1]);
       cost += array[i + 1] - array[i] + GAP_WORDS;
     }
-    const limit = gpu.device.limits.maxStorageBufferBindingSize;
-    if (high * 4 > limit) {
-      const remedy = 'give createRenderer a device with a higher maxStorageBufferBindingSize';
-      throw new HelioError('LIMIT_EXCEEDED', `the joints' matrices take ${high * 4} bytes, over ${limit}; ${remedy}`);
-    }
+    gpu.checkBinding("the joints' matrices", high * 4);
     table.reserve(high * 4);
     if (high - low <= cost) gpu.write(table.buffer, low * 4, poses, low, high - low);
     else

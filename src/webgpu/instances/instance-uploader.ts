@@ -11,9 +11,9 @@
 //
 // A colour that replaces the base colour, and does not multiply it, is sent in the tint as −2 less r, g, b.
 import type { InstanceSource, SlotChanges } from '../../view/render-feed.ts';
+import { cellOf } from '../camera/cells.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
-import { cellOf } from '../scene/cells.ts';
 import { ComputeShader, type ComputeStep } from '../tables/compute-step.ts';
 import type { GpuPoses } from './gpu-poses.ts';
 import scatterSource from './scatter-instances.wgsl';

@@ -1,10 +1,11 @@
 import { HelioError } from '../../base/errors.ts';
 import type { Eye } from '../../view/render-feed.ts';
+import cameraSource from '../camera/camera.wgsl';
 import { Bindings } from '../device/bindings.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
+import { unused } from '../device/gpu-context.ts';
 import { Uniform } from '../device/uniform.ts';
-import cameraSource from '../passes/camera.wgsl';
 import { ComputeShader } from '../tables/compute-step.ts';
 import assignSource from './assign-lights.wgsl';
 import type { LightTable } from './light-table.ts';
@@ -67,7 +68,7 @@ export class Clusters {
     const pass = encoder.beginComputePass({ label: `cluster ${lights.slotCount} lights` });
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, this.groups[0].of([this.buffer]));
-    pass.setBindGroup(1, this.groups[1].of([camera, ...Array(6).fill(null), this.grid.buffer, lights.buffer]));
+    pass.setBindGroup(1, this.groups[1].of([camera, ...unused(6), this.grid.buffer, lights.buffer]));
     pass.dispatchWorkgroups(ACROSS / WORKGROUP_SIZE, DOWN / WORKGROUP_SIZE, SLICES / WORKGROUP_SIZE);
     pass.end();
   }

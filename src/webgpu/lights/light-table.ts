@@ -1,8 +1,8 @@
 import type { Light } from '../../graph/components/light.ts';
 import type { RenderFeed } from '../../view/render-feed.ts';
+import { cellOf } from '../camera/cells.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
-import { cellOf } from '../scene/cells.ts';
 import type { ShadowPlacement } from '../shadows/shadow-maps.ts';
 
 /** `Light` of lights.wgsl. */

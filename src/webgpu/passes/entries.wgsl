@@ -1,4 +1,4 @@
-// The entry points of every pass that draws surfaces. materials/program.ts composes the rest before it.
+// The entry points of every pass that draws surfaces. materials/compose-program.ts composes the rest before it.
 
 override UNLIT: bool;
 override BLENDED: bool;

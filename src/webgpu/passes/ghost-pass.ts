@@ -1,7 +1,7 @@
 import type { Frame } from '../device/frame.ts';
 import type { DrawSet } from '../draws/draw-state.ts';
-import type { GpuSurfaces } from '../scene/gpu-surfaces.ts';
-import { Feature } from './pipeline-key.ts';
+import type { GpuSurfaces } from '../materials/gpu-surfaces.ts';
+import { Feature } from '../materials/pipeline-key.ts';
 import { SurfacePainter } from './surface-painter.ts';
 
 /**

@@ -3,18 +3,18 @@ import { addScaled, length, type Vec3 } from '../../base/vectors.ts';
 import { Planes } from '../../spatial/planes.ts';
 import type { Eye, RenderFeed } from '../../view/render-feed.ts';
 import type { Viewpoint } from '../../view/viewpoint.ts';
+import { CAMERA_FLOATS, packCamera } from '../camera/camera-uniform.ts';
 import { FIRST_CAP_ID } from '../caps/cap-draws.ts';
 import { TextureUsage } from '../device/flags.ts';
+import { DEPTH_FORMAT, formatsOf } from '../device/formats.ts';
 import type { Frame } from '../device/frame.ts';
 import { Uniform } from '../device/uniform.ts';
 import type { QueuedDraws } from '../draws/queued-draws.ts';
 import { ViewDraws } from '../draws/view-draws.ts';
-import type { GpuScene } from '../scene/gpu-scene.ts';
+import type { GpuScene } from '../gpu-scene.ts';
 import type { Supplies } from '../supplies.ts';
-import { DEPTH_FORMAT } from '../view/attachments.ts';
-import { CAMERA_FLOATS, packCamera } from '../view/camera-uniform.ts';
 import { readRows } from '../view/readback.ts';
-import { cutFeature, formatsOf, SurfacePainter } from './surface-painter.ts';
+import { cutFeature, SurfacePainter } from './surface-painter.ts';
 
 /** What is drawn at a pixel. */
 export interface PixelHit {
@@ -50,7 +50,7 @@ export class PickPass {
     this.ids = gpu.createTexture({ label: 'picked pixel', size: [1, 1], format: FORMAT, usage });
     this.depth = gpu.createTexture({ label: 'picked depth', size: [1, 1], format: DEPTH_FORMAT, usage });
     this.painter = new SurfacePainter(scene.surfaces, 'picking', false);
-    this.painter.passGroup = gpu.createBindGroup('picking', layouts.camera, [{ buffer: this.camera.buffer }]);
+    this.painter.passGroup = gpu.createBindGroup('picking', layouts.camera, [this.camera.buffer]);
   }
 
   /** All commands are submitted before the first wait. Null also if the frame is abandoned. */

@@ -1,9 +1,9 @@
+import cameraSource from '../camera/camera.wgsl';
+import { DEPTH_FORMAT } from '../device/formats.ts';
 import type { Layouts } from '../device/layouts.ts';
-import { DEPTH_FORMAT } from '../view/attachments.ts';
-import cameraSource from './camera.wgsl';
+import { OVER } from '../materials/pipeline-key.ts';
 import compositeSource from './composite.wgsl';
 import lookSource from './look.wgsl';
-import { OVER } from './pipeline-key.ts';
 import skySource from './sky.wgsl';
 
 /** The pipelines that cover a picture with one triangle. They are small, and each is compiled on its first use. */

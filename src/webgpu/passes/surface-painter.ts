@@ -1,32 +1,18 @@
 import type { Stop } from '../../view/explain/explanation.ts';
 import type { RenderFeed } from '../../view/render-feed.ts';
 import { rowCode } from '../bulk/row-code.ts';
+import type { Formats } from '../device/formats.ts';
 import type { Frame } from '../device/frame.ts';
 import type { DrawSet, DrawState, Painter } from '../draws/draw-state.ts';
-import type { GpuSurfaces } from '../scene/gpu-surfaces.ts';
-import { DEPTH_FORMAT } from '../view/attachments.ts';
-import { Feature, isBare, type PassKind, pipelineKey } from './pipeline-key.ts';
-
-const knownFormats = new Map<string, GPURenderBundleEncoderDescriptor>();
-
-/** Equal attachments give the same object. */
-export function formatsOf(color: GPUTextureFormat | null, sampleCount: number): GPURenderBundleEncoderDescriptor {
-  const name = `${color} ${sampleCount}`;
-  const formats = knownFormats.get(name) ?? {
-    colorFormats: color ? [color] : [],
-    depthStencilFormat: DEPTH_FORMAT,
-    sampleCount,
-  };
-  knownFormats.set(name, formats);
-  return formats;
-}
+import type { GpuSurfaces } from '../materials/gpu-surfaces.ts';
+import { Feature, isBare, type PassKind, pipelineKey } from '../materials/pipeline-key.ts';
 
 /** The `Feature` of every pass while sections cut. Without it, a shader tests no plane. */
 export const cutFeature = ({ eye }: RenderFeed): number => (eye.cuts ? Feature.SECTIONED : 0);
 
 /** Gives the draws of one kind of pass their pipelines and materials. */
 export class SurfacePainter implements Painter {
-  formats!: GPURenderBundleEncoderDescriptor;
+  formats!: Formats;
   passGroup!: GPUBindGroup;
   /** The `Feature`s of the pass. */
   features = 0;
@@ -41,7 +27,7 @@ export class SurfacePainter implements Painter {
     this.counted = counted;
   }
 
-  begin(frame: Frame, formats: GPURenderBundleEncoderDescriptor, features: number): void {
+  begin(frame: Frame, formats: Formats, features: number): void {
     this.frame = frame;
     this.formats = formats;
     this.features = features;
@@ -58,18 +44,14 @@ export class SurfacePainter implements Painter {
   }
 
   pipelineOf(state: DrawState): GPURenderPipeline | null {
-    if (state.hasRows && !rowCode()) {
-      const { rowCodeRequest, gpu } = this.surfaces.supplies;
-      rowCodeRequest.missedBy(this.frame, gpu.stats);
-      return null;
-    }
+    if (state.hasRows && !rowCode.for(this.frame, this.surfaces.supplies.gpu.stats)) return null;
     const key = pipelineKey(this.kind, state, this.features);
     return this.surfaces.programOf(state).pipelineOf(this.frame, this.formats, key);
   }
 
   /** Why the state's draws are left out, if they are. */
   faultOf(state: DrawState): Stop | null {
-    if (state.hasRows && !rowCode())
+    if (state.hasRows && !rowCode.code)
       return { reason: 'pipeline-pending', message: 'the code that draws rows has not loaded' };
     const program = this.surfaces.programOf(state);
     if (!program.lacks(this.formats, pipelineKey(this.kind, state, this.features))) return null;

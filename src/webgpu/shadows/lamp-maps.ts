@@ -1,7 +1,7 @@
 import { length, subtract, type Vec3 } from '../../base/vectors.ts';
 import type { Bin, DrawList, RenderFeed, SlotChanges } from '../../view/render-feed.ts';
+import { packCamera } from '../camera/camera-uniform.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
-import { packCamera } from '../view/camera-uniform.ts';
 import { BORDER_TEXELS, writeLampMatrix } from './light-cameras.ts';
 import { MapArray } from './map-array.ts';
 import type { ShadowLight, ShadowPlacement, ShadowPlan } from './shadow-maps.ts';

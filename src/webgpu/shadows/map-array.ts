@@ -1,8 +1,8 @@
+import { CAMERA_FLOATS } from '../camera/camera-uniform.ts';
 import { TextureUsage } from '../device/flags.ts';
+import { DEPTH_FORMAT } from '../device/formats.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import { Uniform } from '../device/uniform.ts';
-import { DEPTH_FORMAT } from '../view/attachments.ts';
-import { CAMERA_FLOATS } from '../view/camera-uniform.ts';
 
 /** One layer, and the camera that draws it. */
 export interface ShadowMap {
@@ -38,7 +38,7 @@ export class MapArray {
     for (let layer = 0; layer < count; layer++) {
       const target = this.texture.createView({ dimension: '2d', baseArrayLayer: layer, arrayLayerCount: 1 });
       const camera = new Uniform(gpu, `${label}: camera ${layer}`, CAMERA_FLOATS);
-      const group = gpu.createBindGroup(camera.buffer.label, this.cameraLayout, [{ buffer: camera.buffer }]);
+      const group = gpu.createBindGroup(camera.buffer.label, this.cameraLayout, [camera.buffer]);
       this.maps.push({ target, camera, group });
     }
     return true;

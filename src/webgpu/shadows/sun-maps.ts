@@ -1,7 +1,7 @@
 import type { RenderFeed } from '../../view/render-feed.ts';
+import { packCamera } from '../camera/camera-uniform.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import { Uniform } from '../device/uniform.ts';
-import { packCamera } from '../view/camera-uniform.ts';
 import { writeCascadeMatrix } from './light-cameras.ts';
 import { MapArray } from './map-array.ts';
 import type { ShadowLight, ShadowPlan } from './shadow-maps.ts';

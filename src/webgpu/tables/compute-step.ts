@@ -1,15 +1,12 @@
-import type { GpuContext } from '../device/gpu-context.ts';
+import type { GpuContext, Resources } from '../device/gpu-context.ts';
 
 /** Of every one-dimensional compute shader here. With 65,535 workgroups it covers 8 million threads. */
 export const WORKGROUP_SIZE = 128;
 
-/** A shader's resources by binding number; null for one that its entry point does not use. */
-export type Resources = readonly (GPUBuffer | GPUTextureView | null)[];
-
 /** A compute shader, compiled when it is first run unless `warmUp` was quicker. */
 export class ComputeShader {
   readonly label: string;
-  private readonly gpu: GpuContext;
+  readonly gpu: GpuContext;
   private readonly code: string;
   private readonly entryPoint: string;
   private compiled: GPUComputePipeline | null = null;
@@ -34,20 +31,7 @@ export class ComputeShader {
   }
 
   bind(resources: Resources): GPUBindGroup {
-    const entries = resources.flatMap((each, binding) =>
-      each ? { binding, resource: 'size' in each ? { buffer: each } : each } : [],
-    );
-    return this.gpu.device.createBindGroup({ label: this.label, layout: this.pipeline.getBindGroupLayout(0), entries });
-  }
-
-  /** Runs `encode` in a submission of its own, ahead of any frame that is being encoded. */
-  submit(encode: (pass: GPUComputePassEncoder) => void): void {
-    const { device } = this.gpu;
-    const encoder = device.createCommandEncoder({ label: this.label });
-    const pass = encoder.beginComputePass({ label: this.label });
-    encode(pass);
-    pass.end();
-    device.queue.submit([encoder.finish()]);
+    return this.gpu.createBindGroup(this.label, this.pipeline.getBindGroupLayout(0), resources);
   }
 
   private describe(): GPUComputePipelineDescriptor {
@@ -69,21 +53,17 @@ export class ComputeStep {
 
   /** Runs at least `threads` threads. */
   dispatch(pass: GPUComputePassEncoder, resources: Resources, threads: number): void {
-    this.bind(pass, resources);
-    pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP_SIZE));
-  }
-
-  /** `dispatch`, in a submission of its own. */
-  run(resources: Resources, threads: number): void {
-    this.shader.submit((pass) => this.dispatch(pass, resources, threads));
-  }
-
-  bind(pass: GPUComputePassEncoder, resources: Resources): void {
     if (!this.group || resources.some((each, i) => each !== this.resources[i])) {
       this.group = this.shader.bind(resources);
       this.resources = resources;
     }
     pass.setPipeline(this.shader.pipeline);
     pass.setBindGroup(0, this.group);
+    pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP_SIZE));
+  }
+
+  /** `dispatch`, in a submission of its own. */
+  run(resources: Resources, threads: number): void {
+    this.shader.gpu.compute(this.shader.label, (pass) => this.dispatch(pass, resources, threads));
   }
 }

@@ -50,9 +50,8 @@ export class GrowingBuffer {
   private resize(size: number): void {
     const { gpu, buffer: old } = this;
     this.buffer = gpu.createBuffer(old.label, size, old.usage);
-    const encoder = gpu.device.createCommandEncoder({ label: `resize ${old.label}` });
-    encoder.copyBufferToBuffer(old, 0, this.buffer, 0, Math.min(this.bytes, size));
-    gpu.device.queue.submit([encoder.finish()]);
+    const kept = Math.min(this.bytes, size);
+    gpu.submit(`resize ${old.label}`, (encoder) => encoder.copyBufferToBuffer(old, 0, this.buffer, 0, kept));
     gpu.free(old);
     this.bytes = size;
   }

@@ -1,4 +1,3 @@
-import { HelioError } from '../../base/errors.ts';
 import { IntList } from '../../base/int-list.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import { type ComputeShader, ComputeStep } from './compute-step.ts';
@@ -77,11 +76,7 @@ export class WordTable {
 
   private grow(): void {
     const bytes = this.length * 4;
-    const limit = this.gpu.device.limits.maxStorageBufferBindingSize;
-    if (bytes > limit) {
-      const remedy = 'give createRenderer a device with a higher maxStorageBufferBindingSize';
-      throw new HelioError('LIMIT_EXCEEDED', `the ${this.buffer.label} take ${bytes} bytes, over ${limit}; ${remedy}`);
-    }
+    this.gpu.checkBinding(`the ${this.buffer.label}`, bytes);
     this.table.reserve(bytes);
   }
 

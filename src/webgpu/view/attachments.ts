@@ -1,8 +1,7 @@
 import { TextureUsage } from '../device/flags.ts';
+import { DEPTH_FORMAT } from '../device/formats.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import type { Destination } from './targets.ts';
-
-export const DEPTH_FORMAT = 'depth32float';
 
 /** What a view is drawn into on the way to its destination. They are kept while its size and format stay. */
 export class Attachments {

@@ -52,6 +52,7 @@ export class CanvasTarget {
 
   dispose(): void {
     if (this.configuredFor) this.context.unconfigure();
+    this.configuredFor = null;
   }
 
   private wantedSize(limit: number): [number, number] {

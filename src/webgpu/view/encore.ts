@@ -1,3 +1,7 @@
+import type { HelioError } from '../../base/errors.ts';
+import type { Frame } from '../device/frame.ts';
+import type { Surface } from './targets.ts';
+
 /** Long enough for the next frame of an animation to come first, and make the redraw needless. */
 const PATIENCE_MS = 100;
 
@@ -15,9 +19,15 @@ export class Encore {
   private calls: Call[] = [];
   private texture: GPUTexture | null = null;
   private frames = 0;
+  private readonly onError: (error: HelioError) => void;
 
-  /** Notes a call that drew into the canvas's `texture`; null if there was no device to draw with. */
-  record(texture: GPUTexture | null, call: Call, waits: ReadonlySet<Promise<unknown>>): void {
+  constructor(onError: (error: HelioError) => void) {
+    this.onError = onError;
+  }
+
+  /** Notes a call that drew into the canvas; `drawn` is null if there was no device to draw with. */
+  record(drawn: Frame | null, canvas: Surface, call: Call): void {
+    const texture = drawn && canvas.texture();
     if (texture !== this.texture) {
       this.calls = [];
       this.frames++;
@@ -27,7 +37,7 @@ export class Encore {
     this.texture = texture;
     this.calls.push(call);
     const frame = this.frames;
-    if (waits.size > 0) Promise.all(waits).then(() => frame === this.frames && this.schedule());
+    if (drawn?.waits.size) Promise.all(drawn.waits).then(() => frame === this.frames && this.schedule());
   }
 
   /** Plays the last frame soon, unless another is drawn first. */
@@ -37,12 +47,20 @@ export class Encore {
     setTimeout(() => {
       if (frame !== this.frames) return;
       this.frames++;
-      for (const call of this.calls.splice(0)) call.repeat();
+      for (const call of this.calls.splice(0)) this.repeat(call);
     }, PATIENCE_MS);
   }
 
   dispose(): void {
     this.calls = [];
     this.texture = null;
+  }
+
+  private repeat(call: Call): void {
+    try {
+      call.repeat();
+    } catch (error) {
+      if ((error as HelioError).code !== 'DISPOSED') this.onError(error as HelioError);
+    }
   }
 }

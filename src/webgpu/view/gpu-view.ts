@@ -1,23 +1,32 @@
+import type { NodeHandle } from '../../base/handles.ts';
+import type { Explanation } from '../../view/explain/explanation.ts';
 import type { RenderFeed } from '../../view/render-feed.ts';
+import type { View } from '../../view/view.ts';
+import { NO_BUFFER } from '../bulk/given-rows.ts';
+import { TextureUsage } from '../device/flags.ts';
+import { formatsOf } from '../device/formats.ts';
 import type { Frame } from '../device/frame.ts';
+import { explainDraw } from '../draws/explain.ts';
 import { ViewDraws } from '../draws/view-draws.ts';
 import { ViewEdges } from '../edges/view-edges.ts';
+import type { GpuScene } from '../gpu-scene.ts';
 import { encodeColor } from '../passes/color-pass.ts';
 import { GhostPass } from '../passes/ghost-pass.ts';
 import { PickPass } from '../passes/pick-pass.ts';
-import { cutFeature, formatsOf, SurfacePainter } from '../passes/surface-painter.ts';
-import type { GpuScene } from '../scene/gpu-scene.ts';
+import { cutFeature, SurfacePainter } from '../passes/surface-painter.ts';
 import type { FrameSettings } from '../settings.ts';
 import type { Supplies } from '../supplies.ts';
 import { Attachments } from './attachments.ts';
-import type { Destination } from './targets.ts';
+import { type ImageShape, type RenderedImage, readImage } from './readback.ts';
+import { ShownFrame } from './shown-frame.ts';
+import { type Destination, destinationOf, surfaceOf } from './targets.ts';
 import { ViewLighting } from './view-lighting.ts';
 
 /** The GPU's copy of one view, and the order of its frame. */
 export class GpuView {
-  readonly draws: ViewDraws;
-  readonly lighting: ViewLighting;
-  readonly painter: SurfacePainter;
+  private readonly draws: ViewDraws;
+  private readonly lighting: ViewLighting;
+  private readonly painter: SurfacePainter;
   private readonly supplies: Supplies;
   private readonly scene: GpuScene;
   private readonly feed: RenderFeed;
@@ -28,6 +37,7 @@ export class GpuView {
   private attachments: Attachments | null = null;
   private ghostPass: GhostPass | null = null;
   private pickPass: PickPass | null = null;
+  private shown: ShownFrame | null = null;
 
   constructor(supplies: Supplies, scene: GpuScene, feed: RenderFeed, sampleCount: number, isProbe = false) {
     this.supplies = supplies;
@@ -48,20 +58,58 @@ export class GpuView {
     return this.attachments !== null;
   }
 
+  get hasShown(): boolean {
+    return this.shown !== null;
+  }
+
   get picking(): PickPass {
     this.pickPass ??= new PickPass(this.supplies, this.scene, this.feed);
     return this.pickPass;
   }
 
-  /** Updates the scene and culls the view, if either is out of date. Gives the feed that the frame is to read. */
-  refresh({ width, height }: Destination, { culling, occlusion }: FrameSettings): RenderFeed {
-    this.feed.suggestViewport(width, height);
-    return this.draws.refresh(culling, occlusion);
+  /** Draws a frame for `render`, and remembers it. */
+  show(frame: Frame, destination: Destination, settings: FrameSettings, target: GPUTexture | undefined): void {
+    const feed = this.render(frame, destination, settings);
+    this.draws.submitted();
+    this.shown = new ShownFrame(feed, destination, settings, target, frame.misses === 0);
+  }
+
+  /** Whether `show` would draw just what it last did. */
+  shows(destination: Destination, settings: FrameSettings, target: GPUTexture | undefined): boolean {
+    const { shown } = this;
+    if (!shown?.isWhole || !shown.wasAskedWith(destination, settings, target)) return false;
+    return shown.isOf(this.refresh(destination, settings));
+  }
+
+  /** All commands are submitted before the first wait. Null if the frame is abandoned. */
+  async renderToImage(frame: Frame, shape: ImageShape, settings: FrameSettings): Promise<RenderedImage | null> {
+    const { gpu } = this.supplies;
+    const usage = TextureUsage.RENDER_ATTACHMENT | TextureUsage.COPY_SRC;
+    const texture = gpu.createTexture({ label: 'image', ...shape, usage });
+    try {
+      gpu.beginFrame();
+      this.render(frame, destinationOf(gpu.device, surfaceOf(texture, shape.format)) as Destination, settings);
+      if (frame.isAbandoned) return null;
+      return Promise.all([readImage(gpu, texture), this.draws.counted()]).then(([image]) => image);
+    } finally {
+      gpu.free(texture);
+    }
+  }
+
+  explain(view: View, node: NodeHandle): Promise<Explanation> {
+    const bulk = this.feed.instances.bulkOf(node);
+    const rowFault = bulk?.isOnGpu && !this.scene.draws.givenRows.has(bulk) ? NO_BUFFER : null;
+    return explainDraw(view, node, this.draws, (state) => rowFault ?? this.painter.faultOf(state));
+  }
+
+  recaptureProbes(): void {
+    this.lighting.probes.invalidate();
+    if (this.shown) this.shown.isWhole = false;
   }
 
   /**
    * First asks for all that the frame needs, and then submits it, unless it is abandoned. Returns the feed that it
-   * read. The caller then tells `draws` of the submission, unless this is a probe's view.
+   * read. Unless this is a probe's view, `draws` is yet to be told of the submission.
    */
   render(frame: Frame, destination: Destination, settings: FrameSettings): RenderFeed {
     const { supplies, draws, lighting, painter } = this;
@@ -110,6 +158,12 @@ export class GpuView {
   private get ghosts(): GhostPass {
     this.ghostPass ??= new GhostPass(this.scene.surfaces, !this.isProbe);
     return this.ghostPass;
+  }
+
+  /** Updates the scene and culls the view, if either is out of date. Gives the feed that the frame is to read. */
+  private refresh({ width, height }: Destination, { culling, occlusion }: FrameSettings): RenderFeed {
+    this.feed.suggestViewport(width, height);
+    return this.draws.refresh(culling, occlusion);
   }
 
   private attachmentsFor(destination: Destination): Attachments {

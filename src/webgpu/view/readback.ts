@@ -10,6 +10,12 @@ export interface RenderedImage {
   readonly pixels: Uint8ClampedArray<ArrayBuffer>;
 }
 
+/** Of a texture that `readImage` reads. */
+export interface ImageShape {
+  readonly size: [width: number, height: number];
+  readonly format: 'rgba8unorm' | 'rgba8unorm-srgb';
+}
+
 const ROW_ALIGNMENT = 256;
 
 /** What was to be read never came. */
@@ -22,9 +28,9 @@ export async function readRows(gpu: GpuContext, texture: GPUTexture, texelBytes:
   const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT) * ROW_ALIGNMENT;
   const buffer = gpu.createBuffer('the image', bytesPerRow * height, BufferUsage.MAP_READ);
   try {
-    const encoder = gpu.device.createCommandEncoder({ label: 'read back' });
-    encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
-    gpu.device.queue.submit([encoder.finish()]);
+    gpu.submit('read back', (encoder) =>
+      encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]),
+    );
     await buffer.mapAsync(MAP_MODE_READ);
   } catch (cause) {
     gpu.free(buffer);

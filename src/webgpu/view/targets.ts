@@ -1,7 +1,7 @@
 import { checkChoice, checkInteger, checkObject } from '../../base/arguments.ts';
 import { HelioError, invalid } from '../../base/errors.ts';
 import { TextureUsage } from '../device/flags.ts';
-import { DEPTH_FORMAT } from './attachments.ts';
+import { DEPTH_FORMAT } from '../device/formats.ts';
 
 /** A rectangle of whole pixels, from the top left corner. */
 export interface Viewport {

@@ -1,4 +1,5 @@
 import type { RenderFeed } from '../../view/render-feed.ts';
+import { CAMERA_FLOATS, packCamera } from '../camera/camera-uniform.ts';
 import { Bindings } from '../device/bindings.ts';
 import type { Frame } from '../device/frame.ts';
 import { Uniform } from '../device/uniform.ts';
@@ -7,12 +8,11 @@ import type { Environment } from '../environment/environments.ts';
 import { type FaceRenderer, Probes } from '../environment/probes.ts';
 import { Clusters } from '../lights/clusters.ts';
 import { LightTable } from '../lights/light-table.ts';
-import { Feature } from '../passes/pipeline-key.ts';
-import type { GpuSurfaces } from '../scene/gpu-surfaces.ts';
+import type { GpuSurfaces } from '../materials/gpu-surfaces.ts';
+import { Feature } from '../materials/pipeline-key.ts';
 import { type FrameSettings, TONE_MAPPINGS } from '../settings.ts';
 import { ShadowMaps } from '../shadows/shadow-maps.ts';
 import type { Supplies } from '../supplies.ts';
-import { CAMERA_FLOATS, packCamera } from './camera-uniform.ts';
 import type { Destination } from './targets.ts';
 
 /** `Look` of look.wgsl. */

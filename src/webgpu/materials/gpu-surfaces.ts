@@ -4,10 +4,10 @@ import type { InstanceSource } from '../../view/render-feed.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { Frame } from '../device/frame.ts';
 import type { DrawState } from '../draws/draw-state.ts';
-import { MATERIAL_BYTES, PARAMETERS_OFFSET, packMaterial } from '../materials/pack-material.ts';
-import type { Program } from '../passes/programs.ts';
 import type { Supplies } from '../supplies.ts';
-import { type GpuTexture, GpuTextures } from './gpu-textures.ts';
+import { type GpuTexture, GpuTextures } from '../textures/gpu-textures.ts';
+import { MATERIAL_BYTES, PARAMETERS_OFFSET, packMaterial } from './pack-material.ts';
+import type { Program } from './programs.ts';
 
 type SlotName = (typeof TEXTURE_SLOTS)[number];
 

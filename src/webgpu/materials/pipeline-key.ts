@@ -3,8 +3,11 @@
 //    22       21       20       19       18      17       16       15 ... 0
 //  | probes | shadows | lights | finish | bumps | colour | normals |   state   |
 //  |                         detail                               |
+
 import { drawnSlot, type Material } from '../../graph/resources/material.ts';
-import { AttributeBit, CORNER_BUFFERS, type DrawState } from '../draws/draw-state.ts';
+import type { Formats } from '../device/formats.ts';
+import { CORNER_BUFFERS, type DrawState } from '../draws/draw-state.ts';
+import { AttributeBit } from '../geometry/blocks.ts';
 
 export type PassKind = 'color' | 'shadow' | 'picking' | 'ghost' | 'ghostDepth';
 
@@ -93,7 +96,7 @@ export function describePipeline(
   key: number,
   module: GPUShaderModule,
   layouts: PipelineLayouts,
-  formats: GPURenderBundleEncoderDescriptor,
+  formats: Formats,
 ): GPURenderPipelineDescriptor {
   const has = (bits: number) => (key & bits ? 1 : 0);
   const flags = {

@@ -1,12 +1,12 @@
-import type { GeometryHandle } from '../../base/handles.ts';
-import type { Preloader } from '../../graph/plugs.ts';
-import type { Geometry } from '../../graph/resources/geometry.ts';
-import type { Material } from '../../graph/resources/material.ts';
-import type { InstanceSource } from '../../view/render-feed.ts';
-import { Frame } from '../device/frame.ts';
-import { SceneDraws } from '../draws/scene-draws.ts';
-import type { Supplies } from '../supplies.ts';
-import { GpuSurfaces } from './gpu-surfaces.ts';
+import type { GeometryHandle } from '../base/handles.ts';
+import type { Preloader } from '../graph/plugs.ts';
+import type { Geometry } from '../graph/resources/geometry.ts';
+import type { Material } from '../graph/resources/material.ts';
+import type { InstanceSource } from '../view/render-feed.ts';
+import { Frame } from './device/frame.ts';
+import { SceneDraws } from './draws/scene-draws.ts';
+import { GpuSurfaces } from './materials/gpu-surfaces.ts';
+import type { Supplies } from './supplies.ts';
 
 /** The GPU's copy of one scene. Nothing lives only here, so all of it can be built again. */
 export class GpuScene implements Preloader {

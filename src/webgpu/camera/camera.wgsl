@@ -30,7 +30,8 @@ fn towardsEye(fromEye: vec3f) -> vec3f {
   return select(direction(-fromEye), camera.back, camera.orthographic != 0);
 }
 
-// Cells are whole, so `round` only stops a compiler from adding a small offset to a large cell.
+// Cells are whole, so `round` changes nothing. It stops a compiler from regrouping the sum, which WGSL allows, and
+// which would add a small offset to a large cell.
 fn fromEyeOf(cell: vec3f, offset: vec3f) -> vec3f {
   return round(cell - camera.cell) + (offset - camera.offset);
 }

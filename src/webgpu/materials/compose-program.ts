@@ -1,6 +1,7 @@
 import { HelioError } from '../../base/errors.ts';
 import { hooksOf, type MaterialShader } from '../../graph/resources/material-shader.ts';
-import { loadedRowCode } from '../bulk/row-code.ts';
+import { rowCode } from '../bulk/row-code.ts';
+import cameraSource from '../camera/camera.wgsl';
 import capSource from '../caps/cap.wgsl';
 import deformSource from '../draws/deform.wgsl';
 import placeSource from '../draws/place.wgsl';
@@ -8,7 +9,6 @@ import vertexSource from '../draws/vertex.wgsl';
 import ambientSource from '../environment/ambient.wgsl';
 import directSource from '../lights/direct.wgsl';
 import lightsSource from '../lights/lights.wgsl';
-import cameraSource from '../passes/camera.wgsl';
 import entriesSource from '../passes/entries.wgsl';
 import lookSource from '../passes/look.wgsl';
 import shadowsSource from '../shadows/shadows.wgsl';
@@ -47,10 +47,9 @@ export function programKey({ code, parameters }: MaterialShader): string {
 
 /** A material's own code comes first, so that the compiler's line numbers are its author's. */
 export function composeProgram(shader: MaterialShader | null, forRows: boolean): string {
-  const engine = [
-    ...SOURCES,
-    ...(forRows ? [loadedRowCode().rowsSource] : [placeSource, deformSource, capSource]),
-  ].join('\n');
+  const engine = [...SOURCES, ...(forRows ? [rowCode.loaded.rowsSource] : [placeSource, deformSource, capSource])].join(
+    '\n',
+  );
   if (!shader) return [engine, NO_DISPLACE, NO_SHADE].join('\n');
   const { shade, displace } = hooksOf(shader.code);
   return [programKey(shader), withPrivateNames(engine), displace ? '' : NO_DISPLACE, shade ? '' : NO_SHADE].join('\n');

@@ -1,4 +1,4 @@
-import { loadedRowCode } from '../bulk/row-code.ts';
+import { rowCode } from '../bulk/row-code.ts';
 import type { RowSupplies } from '../bulk/row-supplies.ts';
 import { type CullingShaders, createCullingShaders } from '../culling/shaders.ts';
 import { Stage } from '../device/flags.ts';
@@ -35,7 +35,7 @@ export class DrawSupplies {
   }
 
   get rows(): RowSupplies {
-    this.forRows ??= new (loadedRowCode().RowSupplies)(this.gpu, this.entries);
+    this.forRows ??= new rowCode.loaded.RowSupplies(this.gpu, this.entries);
     return this.forRows;
   }
 }

@@ -1,6 +1,6 @@
 import { MAX_CUT_PLANES } from '../../view/cut-feed.ts';
 import type { Eye } from '../../view/render-feed.ts';
-import { cellOf } from '../scene/cells.ts';
+import { cellOf } from './cells.ts';
 
 const CUTS_AT = 44;
 export const CAMERA_FLOATS = CUTS_AT + MAX_CUT_PLANES * 4;

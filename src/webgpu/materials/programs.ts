@@ -1,13 +1,12 @@
 import { quote } from '../../base/errors.ts';
 import type { Material } from '../../graph/resources/material.ts';
 import type { MaterialShader } from '../../graph/resources/material-shader.ts';
+import type { Formats } from '../device/formats.ts';
 import type { Fault, Frame } from '../device/frame.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import type { Layouts } from '../device/layouts.ts';
-import { composeProgram, describeFailure, programKey } from '../materials/program.ts';
+import { composeProgram, describeFailure, programKey } from './compose-program.ts';
 import { describePipeline, type PipelineLayouts, STATE_BITS } from './pipeline-key.ts';
-
-type Formats = GPURenderBundleEncoderDescriptor;
 
 /** Editing a parameter replaces the material, so programs must outlive materials. Those past this many are let go. */
 const MOST_PROGRAMS_KEPT = 64;
