@@ -1,7 +1,7 @@
 // A small game: run through the meadow, and light five beacons by reaching them.
 import { type NodeHandle, quaternionFromAxisAngle, Scene } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
-import { createPool, trackTriggers } from 'helio-scene/game';
+import { createPool, defineComponent, trackTriggers } from 'helio-scene/game';
 import { createStreamer } from 'helio-scene/tiles';
 import { buildKnight } from './knight.ts';
 import { addMeadow } from './meadow.ts';
@@ -36,7 +36,7 @@ export function inputOf(keys: ReadonlySet<string>): Input {
 /** Sparks fly from a pool, each with its velocity in a component. */
 function createSparks(scene: Scene) {
   const mesh = model(scene, [], [box([0.1, 0.1, 0.1], [0, 0, 0], [1, 0.75, 0.2])]);
-  const motions = scene.defineComponent('motion', { velocity: 'vec3' });
+  const motions = defineComponent(scene, 'motion', { velocity: 'vec3' });
   const parent = scene.createNode({ name: 'Sparks' });
   const pool = createPool(scene, {
     create: () => scene.createNode({ name: 'Spark', parent, mesh }),
@@ -78,7 +78,7 @@ export function createGame(range = 45) {
     light: { type: 'directional', intensity: 2, castShadow: true },
   });
   scene.lookAt(sun, [0, 0, 0]);
-  const streamer = createStreamer(scene, { workers: 0, keepFor: 1000 });
+  const streamer = createStreamer(scene, { workers: 0, keepForMs: 1000 });
   const meadow = addMeadow(scene, streamer, range);
   const { knight, sword } = buildKnight(scene);
   const sparks = createSparks(scene);
@@ -116,8 +116,8 @@ export function createGame(range = 45) {
       meadow.kindle(trigger);
       sparks.burst(trigger, 24);
     }
-    const { shown } = streamer.update(view);
-    return { x, z, beacons: meadow.lit.size, sparks: sparks.pool.count, cells: shown };
+    const { cellsShown } = streamer.update(view);
+    return { x, z, beacons: meadow.lit.size, sparks: sparks.pool.count, cells: cellsShown };
   }
 
   return {

@@ -1,7 +1,8 @@
 // What the panels share. They keep no copy of the scene: after any change, each reads what it shows anew.
 import type { NodeHandle, Scene, View } from 'helio-scene';
-import { type FitOptions, fitView, getType, highlight } from 'helio-scene/cad';
-import { createOrbitControls, type OrbitControls } from 'helio-scene/controls';
+import { getType, highlight } from 'helio-scene/cad';
+import { createOrbitControls, type FitViewOptions, fitView, type OrbitControls } from 'helio-scene/controls';
+import { historyOf } from 'helio-scene/edit';
 
 const SELECTED = [1, 0.72, 0.05, 0.45];
 
@@ -58,7 +59,7 @@ export class Viewer extends EventTarget {
 
   /** One step of the history. With `merge`, the moves of a slider are one. */
   edit(label: string, edit: (scene: Scene) => void, merge = false): void {
-    this.scene.transaction(() => edit(this.scene), { label, merge });
+    historyOf(this.scene).transaction(() => edit(this.scene), { label, merge });
     this.changed();
   }
 
@@ -69,7 +70,7 @@ export class Viewer extends EventTarget {
   }
 
   /** To the selection, or else to all that shows. */
-  fit(options?: FitOptions): void {
+  fit(options?: FitViewOptions): void {
     const { view, controls } = this.model;
     this.sizeView();
     const target = fitView(view, this.chosen.length > 0 ? this.chosen : null, options);

@@ -2,12 +2,14 @@ import { checkNumber, checkObject, checkPositive, checkVec3 } from '../base/argu
 import { invalid } from '../base/errors.ts';
 import { quaternionFromFrame } from '../base/rotation.ts';
 import { addScaled, dot, length, scaled, subtract, type Vec3 } from '../base/vectors.ts';
+import type { Subtrees } from '../scene/parts/subtrees.ts';
 import type { View } from '../view/view.ts';
 import { type Controls, type ControlsOptions, checkView, isStill, SmoothedControls } from './controls.ts';
+import { type FitViewOptions, fitView } from './fit-view.ts';
 import type { Motion } from './gestures.ts';
 import { clamp, QUARTER_TURN, turned } from './heading.ts';
 
-export interface OrbitOptions extends ControlsOptions {
+export interface OrbitControlsOptions extends ControlsOptions {
   /** Default: the point of the line of sight that is nearest to the origin, or 1 ahead if that is not in front. */
   target?: ArrayLike<number>;
   /** From the target; for an orthographic camera, the picture's height. Default: 0.001 and `Infinity`. */
@@ -23,6 +25,8 @@ export interface OrbitControls extends Controls {
   getTarget(): Vec3;
   /** The camera stays where it is, and turns to the point in the next `update`. */
   setTarget(point: ArrayLike<number>): void;
+  /** `fitView` for the shape of the element, and what it frames becomes the target. With no mesh, nothing moves. */
+  fit(nodes: Subtrees | null, options?: FitViewOptions): void;
 }
 
 const LEFT = ['ArrowLeft'];
@@ -41,7 +45,11 @@ const KEY_ZOOM_PER_SECOND = 1.5;
 const FURTHEST = 1e18;
 
 /** Lets the user of `element` circle the view's camera about a point, slide it and zoom. */
-export function createOrbitControls(view: View, element: HTMLElement, options: OrbitOptions = {}): OrbitControls {
+export function createOrbitControls(
+  view: View,
+  element: HTMLElement,
+  options: OrbitControlsOptions = {},
+): OrbitControls {
   return new Orbit(view, element, options);
 }
 
@@ -51,7 +59,7 @@ class Orbit extends SmoothedControls implements OrbitControls {
   private readonly distances: [number, number];
   private readonly elevations: [number, number];
 
-  constructor(view: View, element: HTMLElement, options: OrbitOptions) {
+  constructor(view: View, element: HTMLElement, options: OrbitControlsOptions) {
     const { minDistance = 0.001, maxDistance = Infinity } = checkObject('options', options);
     const { minElevation = -QUARTER_TURN, maxElevation = QUARTER_TURN } = options;
     checkPositive('minDistance', minDistance);
@@ -75,6 +83,20 @@ class Orbit extends SmoothedControls implements OrbitControls {
   setTarget(point: ArrayLike<number>): void {
     this.target = checkVec3('point', point);
     this.retargeted = true;
+  }
+
+  fit(nodes: Subtrees | null, options: FitViewOptions = {}): void {
+    const { view } = this;
+    const { up = this.up } = checkObject('options', options);
+    // Until its first frame, a view does not know the shape of its picture.
+    const { clientWidth, clientHeight } = this.gestures.element;
+    const { width, height } = view.viewpoint();
+    const wanted = Math.round((height * clientWidth) / clientHeight);
+    if (wanted > 0 && wanted < Infinity && Math.abs(wanted - width) > 1) view.feed.suggestViewport(wanted, height);
+    const target = fitView(view, nodes, { ...options, up });
+    if (!target) return;
+    this.stop();
+    this.setTarget(target);
   }
 
   protected readKeys(seconds: number): void {

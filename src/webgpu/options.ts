@@ -41,7 +41,7 @@ export interface RenderOptions extends FrameOptions {
   compileInBackground?: boolean;
 }
 
-export interface ImageOptions extends FrameOptions {
+export interface RenderToImageOptions extends FrameOptions {
   width: number;
   height: number;
   /** Default: `'srgb'`, as image files and screens expect. */
@@ -80,7 +80,10 @@ export function checkDevice(device: GPUDevice): GPUDevice {
   return device;
 }
 
-export function checkImageOptions(device: GPUDevice, { width, height, colorSpace = 'srgb' }: ImageOptions): ImageShape {
+export function checkImageOptions(
+  device: GPUDevice,
+  { width, height, colorSpace = 'srgb' }: RenderToImageOptions,
+): ImageShape {
   const isEncoded = checkChoice('colorSpace', colorSpace, ['srgb', 'linear']) === 'srgb';
   checkSize(device, width, height);
   return { size: [width, height], format: isEncoded ? 'rgba8unorm-srgb' : 'rgba8unorm' };

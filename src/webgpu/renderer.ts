@@ -10,7 +10,7 @@ import { emptyStats, type RenderStats } from './device/render-stats.ts';
 import { requestDevice } from './device/request-device.ts';
 import { explainDraw } from './draws/explain.ts';
 import { Frames } from './frames.ts';
-import type { ImageOptions, RendererOptions, RenderOptions } from './options.ts';
+import type { RendererOptions, RenderOptions, RenderToImageOptions } from './options.ts';
 import { type CheckedOptions, checkDevice, checkImageOptions, checkRendererOptions } from './options.ts';
 import type { PixelHit } from './passes/pick-pass.ts';
 import { type FrameOptions, type FrameSettings, overridden } from './settings.ts';
@@ -94,7 +94,7 @@ export class Renderer {
   }
 
   /** Draws one frame, once it has all that it needs, and reads it back. */
-  async renderToImage(view: View, options: ImageOptions): Promise<RenderedImage> {
+  async renderToImage(view: View, options: RenderToImageOptions): Promise<RenderedImage> {
     const settings = overridden(this.settings, options);
     const shape = checkImageOptions(this.device, options);
     const draw = (frame: Frame, gpuView: GpuView) => gpuView.renderToImage(frame, shape, settings);

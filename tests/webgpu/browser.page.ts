@@ -1,5 +1,6 @@
 // Runs in Chromium, for browser.test.ts.
-import { planeGeometry, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
+import { planeGeometry } from 'helio-scene/shapes';
 import { createRenderer } from 'helio-scene/webgpu';
 import { buildCityCorner, viewCityCorner } from '../../examples/city-corner.ts';
 import { DUSK } from '../../examples/dusk.ts';
@@ -116,7 +117,7 @@ export async function drawOnceAfter(event: 'a new material' | 'a lost device') {
     scene.setColor(scene.find('root/island'), [0, 0, 1]);
   }
   draw();
-  return renderer.stats.draws;
+  return renderer.stats.drawCount;
 }
 
 export function drawInWorker() {

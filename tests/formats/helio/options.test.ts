@@ -3,9 +3,11 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { boxGeometry, Scene } from 'helio-scene';
+import { prefabsOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { folderOf } from '../../support/cli-folder.ts';
+import { partOf } from '../../support/describe-scene.ts';
 import { ENCODINGS, refusalOf } from '../../support/saved-files.ts';
 
 const RAY = { origin: [0.1, 0.2, 10], direction: [0, 0, -1] };
@@ -16,7 +18,7 @@ function rock() {
   const geometry = scene.geometries.create(boxGeometry(), { id: 'rock', uri: 'rocks/1' });
   scene.textures.create(PIXEL, { id: 'moss', uri: 'moss.png' });
   const node = scene.createNode({ mesh: scene.meshes.create({ primitives: [{ geometry }] }) });
-  scene.prefabs.create({ from: node }, { uri: 'rock.prefab' });
+  prefabsOf(scene).create({ from: node }, { uri: 'rock.prefab' });
   return scene;
 }
 
@@ -27,13 +29,15 @@ function named(name) {
 }
 
 const statesOf = (scene) =>
-  ['geometries', 'textures', 'meshes', 'prefabs'].map((table) => scene[table].getState(scene[table].handles()[0]));
+  ['geometries', 'textures', 'meshes', 'prefabs'].map((table) =>
+    partOf(scene, table).getState(partOf(scene, table).handles()[0]),
+  );
 
 afterEach(() => vi.restoreAllMocks());
 
 describe.each(ENCODINGS)('resources with a uri, in the %s encoding,', (encoding) => {
   test('are embedded unless asked otherwise', async () => {
-    const scene = await loadScene(await saveScene(rock(), { encoding }), { resolve: expect.unreachable });
+    const scene = await loadScene(await saveScene(rock(), { encoding }), { resolveResource: expect.unreachable });
     expect([scene.raycast(RAY).distance, scene.geometries.getUri(scene.geometries.findById('rock'))]).toEqual([
       9.5,
       'rocks/1',
@@ -44,7 +48,7 @@ describe.each(ENCODINGS)('resources with a uri, in the %s encoding,', (encoding)
 
   test('when referred to, are pending until they are resolved, and a failure fails only its own', async () => {
     const bytes = await saveScene(rock(), { encoding, embed: false });
-    const bare = await loadScene(bytes, { resolve: () => undefined });
+    const bare = await loadScene(bytes, { resolveResource: () => undefined });
     expect([statesOf(bare), bare.raycast(RAY)]).toEqual([['pending', 'pending', 'ready', 'ready'], null]);
 
     const [asked, warnings] = [[], []];
@@ -54,7 +58,7 @@ describe.each(ENCODINGS)('resources with a uri, in the %s encoding,', (encoding)
       return boxGeometry();
     }
     const scene = await loadScene(await saveScene(bare, { encoding }), {
-      resolve,
+      resolveResource: resolve,
       onWarning: (each) => warnings.push(each),
     });
     expect(asked).toEqual([
@@ -63,7 +67,7 @@ describe.each(ENCODINGS)('resources with a uri, in the %s encoding,', (encoding)
     ]);
     expect([statesOf(scene), scene.raycast(RAY).distance]).toEqual([['ready', 'failed', 'ready', 'ready'], 9.5]);
     expect(warnings).toEqual(['scene: the texture at "moss.png" failed: 404']);
-    const retried = await loadScene(await saveScene(scene, { encoding }), { resolve: () => PIXEL });
+    const retried = await loadScene(await saveScene(scene, { encoding }), { resolveResource: () => PIXEL });
     expect(statesOf(retried)).toEqual(['ready', 'ready', 'ready', 'ready']);
   });
 });
@@ -83,7 +87,9 @@ test('a load tells its progress, and can be ended while it waits for a resource'
     controller.abort(new Error('left the page'));
     return new Promise(() => {});
   }
-  await expect(loadScene(bytes, { resolve, signal: controller.signal })).rejects.toThrow('left the page');
+  await expect(loadScene(bytes, { resolveResource: resolve, signal: controller.signal })).rejects.toThrow(
+    'left the page',
+  );
   expect(() => abandoned.createNode()).toThrow('DISPOSED');
 });
 
@@ -136,7 +142,7 @@ test('bad arguments are refused', async () => {
     await expect(saveScene(scene, options)).rejects.toThrow('INVALID_ARGUMENT');
   }
   await expect(saveScene({})).rejects.toThrow('INVALID_ARGUMENT');
-  for (const options of [null, { resolve: 1 }, { acceptEdits: 'yes' }, { kernels: 'gpu' }]) {
+  for (const options of [null, { resolveResource: 1 }, { acceptEdits: 'yes' }, { kernels: 'gpu' }]) {
     expect((await refusalOf(bytes, options)).code).toBe('INVALID_ARGUMENT');
   }
   expect((await refusalOf(42)).code).toBe('INVALID_ARGUMENT');

@@ -1,5 +1,6 @@
 import { multiplyQuaternions, quaternionFromAxisAngle, Scene } from 'helio-scene';
 import { animationsOf, constraintsOf, shotListsOf } from 'helio-scene/animation';
+import { cloneNode, historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { describe, expect, test } from 'vitest';
 import { random as createRandom } from '../../../bench/worlds/random.ts';
@@ -27,7 +28,7 @@ describe.each([
     for (let round = 0; round < 40; round++) {
       const target = scene.createNode({ ...pose(), parent: scene.createNode(pose()) });
       const node = scene.createNode({ ...pose(), parent: scene.createNode(pose()) });
-      const twin = scene.cloneNode(node);
+      const twin = cloneNode(scene, node);
       const given = pose();
       constraints.set(node, constrain(target, given));
       byHand(scene, twin, target, given);
@@ -140,9 +141,9 @@ test('a cycle that an undo brings back is named by the update, until it is broke
   const [a, b, c] = nodes;
   constraints.set(a, { parent: b });
   constraints.set(b, { parent: c });
-  scene.transaction(() => scene.destroyNode(b));
+  historyOf(scene).transaction(() => scene.destroyNode(b));
   constraints.set(c, { parent: a });
-  scene.undo();
+  historyOf(scene).undo();
   expect(() => scene.update()).toThrow(/^CYCLE: .*"A" → "B" → "C" → "A"/);
   constraints.destroy(c);
   scene.update();
@@ -165,7 +166,7 @@ test("a copy follows its own targets, and the original's outside it, also once s
   const [rig, sun] = nodes;
   const [hand, prop] = ['Hand', 'Prop'].map((name) => scene.createNode({ name, parent: rig }));
   constraints.set(prop, { copyPosition: hand, lookAt: sun });
-  const copy = scene.cloneNode(rig);
+  const copy = cloneNode(scene, rig);
   expect(constraints.get(scene.find('Prop', copy))).toMatchObject({
     copyPosition: { target: scene.find('Hand', copy) },
     lookAt: { target: sun },
@@ -209,7 +210,7 @@ describe('a list of shots', () => {
     view.setCamera(director);
     const frames = [0, 1.75, 0.25, 1, 3.5].map((dt) => {
       scene.update(dt);
-      return [lists.current(director), view.rayFromPixel(0, 0).origin[2], scene.cameras.get(director).fovY];
+      return [lists.getShotIndex(director), view.rayFromPixel(0, 0).origin[2], scene.cameras.get(director).fovY];
     });
     expect(frames).toEqual([
       [0, 20, 1],
@@ -220,7 +221,7 @@ describe('a list of shots', () => {
     ]);
     expect(lists.get(director).time).toBe(2.5);
     lists.update(director, { time: 0, speed: 0 });
-    expect([lists.current(director), scene.getPosition(director)[2], scene.update(9).transformsUpdated]).toEqual([
+    expect([lists.getShotIndex(director), scene.getPosition(director)[2], scene.update(9).transformsUpdated]).toEqual([
       0, 20, 1,
     ]);
   });

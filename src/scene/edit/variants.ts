@@ -1,12 +1,13 @@
-import { checkString } from '../base/arguments.ts';
-import { HelioError, quote } from '../base/errors.ts';
-import type { NodeHandle } from '../base/handles.ts';
-import type { MeshRenderer } from '../graph/components/mesh-renderer.ts';
-import type { MeshVariant } from '../graph/resources/mesh.ts';
-import type { Scene } from './scene.ts';
+import { checkString } from '../../base/arguments.ts';
+import { HelioError, quote } from '../../base/errors.ts';
+import type { NodeHandle } from '../../base/handles.ts';
+import type { MeshRenderer } from '../../graph/components/mesh-renderer.ts';
+import type { MeshVariant } from '../../graph/resources/mesh.ts';
+import { graphOf } from '../graph-of.ts';
+import type { Scene } from '../scene.ts';
 
 /** The names of the material variants of the meshes in a node's subtree; for a copy of a file, in the file's order. */
-export function listVariants(scene: Scene, node: NodeHandle): string[] {
+export function getVariants(scene: Scene, node: NodeHandle): string[] {
   const lists = new Set(variedBelow(scene, node).map(({ variants }) => variants));
   return [...new Set([...lists].flat().map(({ name }) => name))];
 }
@@ -16,8 +17,8 @@ export function listVariants(scene: Scene, node: NodeHandle): string[] {
  * nodes' mesh renderers, for the primitives that any variant changes, so other copies keep their looks.
  */
 export function setVariant(scene: Scene, node: NodeHandle, name: string | null): void {
-  if (name !== null && !listVariants(scene, node).includes(checkString('name', name))) {
-    const known = listVariants(scene, node).slice(0, 16).map(quote).join(', ') || 'none';
+  if (name !== null && !getVariants(scene, node).includes(checkString('name', name))) {
+    const known = getVariants(scene, node).slice(0, 16).map(quote).join(', ') || 'none';
     const place = quote(scene.getPath(node));
     throw new HelioError('INVALID_ARGUMENT', `${place} has no variant named ${quote(name)}; it has ${known}`);
   }
@@ -36,7 +37,7 @@ export function setVariant(scene: Scene, node: NodeHandle, name: string | null):
 }
 
 function variedBelow(scene: Scene, node: NodeHandle) {
-  const { handles, hierarchy, meshRenderers, library } = scene.stages.graph;
+  const { handles, hierarchy, meshRenderers, library } = graphOf(scene);
   const found: { node: NodeHandle; renderer: MeshRenderer; variants: readonly MeshVariant[] }[] = [];
   const top = handles.row(node);
   for (let row = top; row !== 0; row = hierarchy.next(row, top)) {
