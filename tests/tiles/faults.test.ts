@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { useRenderer } from '../support/gpu.ts';
 import { findPixels } from '../support/gpu-pixels.ts';
-import { groundTileset, serve, world } from '../support/tiles.ts';
+import { groundTileset } from '../support/tile-files.ts';
+import { serve, world } from '../support/tiles.ts';
 
 const gpu = useRenderer();
 const ABOVE = { projection: 'orthographic', position: [32, 9, -32], target: [32, 0, -32], up: [0, 0, -1], height: 64 };

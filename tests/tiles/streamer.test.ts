@@ -3,7 +3,8 @@ import { createStreamer, gridCells } from 'helio-scene/tiles';
 import { expect, test } from 'vitest';
 import { random } from '../../bench/worlds/random.ts';
 import { sampleFile } from '../support/gltf-builder.ts';
-import { groundGlb, pause, world } from '../support/tiles.ts';
+import { groundGlb } from '../support/tile-files.ts';
+import { pause, world } from '../support/tiles.ts';
 
 const cube = (half) => ({ min: [-half, -half, -half], max: [half, half, half] });
 const crowd = (mesh, count, x = 0, z = 0) => ({

@@ -4,7 +4,8 @@ import { decode } from '../../src/tiles/content/decode.ts';
 import { regionVolume } from '../../src/tiles/tileset/earth.ts';
 import { folderOf } from '../support/cli-folder.ts';
 import { fakePng, GltfBuilder, jsonBytes } from '../support/gltf-builder.ts';
-import { drawnVertices, groundGlb, legacyBytes, serve, tilesetBytes, words, world } from '../support/tiles.ts';
+import { groundGlb, legacyBytes, tilesetBytes, words } from '../support/tile-files.ts';
+import { drawnVertices, serve, world } from '../support/tiles.ts';
 
 const EQUATOR = 6378137;
 const sphere = { boundingVolume: { sphere: [0, 0, 0, 1e8] }, geometricError: 0 };

@@ -6,7 +6,8 @@ import { expect, test } from 'vitest';
 import { launchChromium } from '../../scripts/launch-chromium.ts';
 import { sampleFile } from '../support/gltf-builder.ts';
 import { usePackage } from '../support/gpu-package.ts';
-import { groundGlb, groundTileset, serve, world } from '../support/tiles.ts';
+import { groundGlb, groundTileset } from '../support/tile-files.ts';
+import { serve, world } from '../support/tiles.ts';
 
 const projectWith = usePackage();
 

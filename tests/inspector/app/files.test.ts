@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { folderOf } from '../../support/cli-folder.ts';
 import { GltfBuilder, splitGlb } from '../../support/gltf-builder.ts';
 import { useHelioView } from '../../support/helio-view.ts';
-import { groundTileset } from '../../support/tiles.ts';
+import { groundTileset } from '../../support/tile-files.ts';
 
 const { helioView, projectWith } = useHelioView();
 

@@ -45,6 +45,14 @@ process.getBuiltinModule = (name) => {
   return undefined;
 };
 
+// A scene's ids are random, and end up in the files that mutations are counted into.
+let ids = new Random(0);
+crypto.getRandomValues = (array) =>
+  Object.assign(
+    array,
+    Array.from(array, () => ids.below(2 ** 32)),
+  );
+
 /** The first numbers are the seeds as they are. */
 function inputOf(target, seeds, number) {
   if (number < seeds.length) return seeds[number];
@@ -60,6 +68,7 @@ function inputOf(target, seeds, number) {
 
 for (const { name, from, to } of jobs) {
   turn[0] = 0;
+  ids = new Random(0);
   const target = (await TARGETS[name]()).default;
   const seeds = await target.seeds();
   for (let number = from; number < to; number++) {

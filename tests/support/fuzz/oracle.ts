@@ -15,8 +15,8 @@ const LONGEST_MESSAGE = 2000;
 const MOST_NODES_ASKED = 40;
 
 /** Throws unless `error` is a fit refusal of a file. */
-export function checkRefusal(error) {
-  if (!(error instanceof HelioError) || !FILE_CODES.includes(error.code)) throw error;
+export function checkRefusal(error, codes = FILE_CODES) {
+  if (!(error instanceof HelioError) || !codes.includes(error.code)) throw error;
   if (ENGINE_WORDS.test(error.message)) throw new Error(`no cause is named: ${error.message}`, { cause: error.cause });
   assert(error.message.length < LONGEST_MESSAGE, `a message is too long: ${error.message.slice(0, 80)}`);
   assert(!/\p{Cc}/u.test(error.message), `a message has a control character: ${JSON.stringify(error.message)}`);

@@ -8,4 +8,7 @@
 export const TARGETS = {
   gltf: () => import('./targets/gltf.ts'),
   helio: () => import('./targets/helio.ts'),
+  tiles: () => import('./targets/tiles.ts'),
+  hdr: () => import('./targets/hdr.ts'),
+  viewpoint: () => import('./targets/viewpoint.ts'),
 };
