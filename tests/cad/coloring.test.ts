@@ -1,4 +1,5 @@
 import { colorBy, getLegend, getType } from 'helio-scene/cad';
+import { historyOf } from 'helio-scene/edit';
 import { expect, test } from 'vitest';
 import { codeOf, cubeScene } from '../support/cube-scene.ts';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
@@ -55,22 +56,22 @@ test.each(['cpu', 'gpu'])("a colour replaces the material's and the node's, with
     for (const [i, color] of colors.entries()) expectPixel(image, 2 + i * 4, 4, color);
   };
   await expectColors(RED, GREEN);
-  const [{ cullCount }, { draws }] = [view.feed, gpu.renderer.stats];
-  scene.transaction(() => colorBy(scene, 'wet', { colors: { true: [0, 0, 1], false: [1, 0, 0] } }));
+  const [{ cullCount }, { drawCount }] = [view.feed, gpu.renderer.stats];
+  historyOf(scene).transaction(() => colorBy(scene, 'wet', { colors: { true: [0, 0, 1], false: [1, 0, 0] } }));
   await expectColors(BLUE, RED);
-  expect([view.feed.cullCount, gpu.renderer.stats.draws, scene.getColor(left)]).toEqual([
+  expect([view.feed.cullCount, gpu.renderer.stats.drawCount, scene.getColor(left)]).toEqual([
     cullCount,
-    draws,
+    drawCount,
     [1, 0, 0, 1],
   ]);
 
   scene.setColor(left, [0, 1, 0]);
   await expectColors(BLUE, RED);
-  scene.transaction(() => colorBy(scene, null));
+  historyOf(scene).transaction(() => colorBy(scene, null));
   await expectColors(GREEN, GREEN);
-  scene.undo();
+  historyOf(scene).undo();
   await expectColors(BLUE, RED);
-  scene.undo();
+  historyOf(scene).undo();
   await expectColors(GREEN, GREEN);
   expect(getLegend(scene)).toEqual([]);
 });

@@ -1,6 +1,8 @@
 // Skins and morph targets on the GPU, against plain meshes that stand where the pose should be.
-import { boxGeometry, planeGeometry, quaternionFromAxisAngle, sphereGeometry } from 'helio-scene';
+import { boxGeometry, quaternionFromAxisAngle } from 'helio-scene';
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+import { cloneNode } from 'helio-scene/edit';
+import { planeGeometry, sphereGeometry } from 'helio-scene/shapes';
 import { describe, expect, test } from 'vitest';
 import { random } from '../../bench/worlds/random.ts';
 import { buildShoal, SHOAL_LOOK } from '../../examples/shoal.ts';
@@ -134,7 +136,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
           scene.destroyNode(crowd.get(column).root);
           crowd.delete(column);
         } else {
-          const root = scene.cloneNode(group, { position: [column - 31.5, 0, 0], visible: true });
+          const root = cloneNode(scene, group, { position: [column - 31.5, 0, 0], visible: true });
           const member = { root, time: Math.floor(next() * 50), speed: column % 3 };
           animationsOf(scene).play(scene.find('Joint', root), clip, member);
           crowd.set(column, member);
@@ -146,7 +148,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
         return [column, 63 - member.time];
       });
       expect(findPixels(await draw(view)).sort()).toEqual(expected.sort());
-      expect(gpu.renderer.stats.draws).toBe(1);
+      expect(gpu.renderer.stats.drawCount).toBe(1);
     }
     await draw(view);
     expect(gpu.renderer.stats.instancesUploaded).toBe(0);
@@ -242,7 +244,7 @@ test("the example's shoal is one draw, in both its shots", async () => {
     scene.update(dt);
     const image = await gpu.renderer.renderToImage(view, { width: 96, height: 48, ...SHOAL_LOOK });
     const orange = findPixels(image, (red, _, blue) => red > blue + 60);
-    expect([orange.length > 200, gpu.renderer.stats.draws]).toEqual([true, 1]);
+    expect([orange.length > 200, gpu.renderer.stats.drawCount]).toEqual([true, 1]);
     counts.push(view.visibleCount);
   }
   expect([counts[0], counts[1] < 600]).toEqual([600, true]);

@@ -50,7 +50,7 @@ async function compare(worlds, storeOf, mostDrawn) {
       for (const node of scene.getChildren(parent)) storeOf(scene).update(node, { filter });
       look(new Random(seed));
       images.push(await gpu.renderer.renderToImage(view, { ...SIZE, culling: seed > 3 ? 'gpu' : 'cpu' }));
-      expect(gpu.renderer.stats.instances).toSatisfy((count) => count > 0 && count < mostDrawn);
+      expect(gpu.renderer.stats.instanceCount).toSatisfy((count) => count > 0 && count < mostDrawn);
     }
     expect(findPixels(images[0]).length).toBeGreaterThan(20);
     for (const image of images.slice(1)) expect(countDifferences(image, images[0])).toBeLessThan(6);
@@ -67,12 +67,12 @@ function tables(rows, parts, storeOf, options, node = () => ({})) {
   return made;
 }
 
-function buffered(rows, storeOf, options, node = () => ({})) {
+function buffered(rows, storeOf, options, node = () => ({}), spareBytes = 0) {
   const made = world();
   const { device } = gpu.renderer;
   const floats = Float32Array.from(rows.flatMap(({ position, time }) => [...position, time, 0]));
   for (const [i, { kind }] of rows.entries()) new Uint32Array(floats.buffer)[i * 5 + 4] = kind;
-  const buffer = device.createBuffer({ size: floats.byteLength, usage: 0x80 | 0x8 });
+  const buffer = device.createBuffer({ size: floats.byteLength + spareBytes, usage: 0x80 | 0x8 });
   device.queue.writeBuffer(buffer, 0, floats);
   const bounds = { min: [-300, -1, -300], max: [300, 2, 300] };
   const gpuRows = { count: rows.length, bounds, stride: 5, fields: { position: 0, time: 3, class: 4 } };
@@ -86,7 +86,9 @@ test("points from a table, and from a user's buffer, give the same picture from 
   const rows = plain(370);
   const options = { type: 'points', size: 5 };
   const worlds = [tables(rows, 2, dataLayersOf, options), tables(rows, 1, dataLayersOf, options)];
-  await compare([...worlds, buffered(rows, dataLayersOf, options)], dataLayersOf, rows.length / 3);
+  // The buffer is longer than one binding, and ends in half a word.
+  const own = buffered(rows, dataLayersOf, options, undefined, 2 ** 27 + 2);
+  await compare([...worlds, own], dataLayersOf, rows.length / 3);
 });
 
 test('so do instances, with their shadows', async () => {
@@ -116,6 +118,9 @@ test('the GPU gives each tile the level of detail that explain names', async () 
     const { message } = view.explain(scene.getChildren(parent)[0]).steps[6];
     const [fine, coarse, gone] = message.match(/\d+/g).map(Number);
     expect(Math.min(fine, coarse, gone)).toBeGreaterThan(0);
-    expect(gpu.renderer.stats).toMatchObject({ instances: (fine + coarse) * 64, triangles: (fine * 2 + coarse) * 64 });
+    expect(gpu.renderer.stats).toMatchObject({
+      instanceCount: (fine + coarse) * 64,
+      triangleCount: (fine * 2 + coarse) * 64,
+    });
   }
 });

@@ -7,7 +7,7 @@ import { BufferUsage } from '../device/flags.ts';
 import type { GpuGeometry } from '../geometry/gpu-geometries.ts';
 import { ComputeStep } from '../tables/compute-step.ts';
 import { GrowingBuffer } from '../tables/growing-buffer.ts';
-import { MirroredBuffer } from '../view/mirrored-buffer.ts';
+import { MirroredBuffer } from '../tables/mirrored-buffer.ts';
 import { DrawBinder } from './draw-binder.ts';
 import type { DrawSet, DrawState, Painter } from './draw-state.ts';
 import { CLUSTER_CORNERS, CLUSTER_WORDS, clustersOf, MAX_MERGED_CLUSTERS, MERGED } from './merging.ts';
@@ -188,7 +188,7 @@ export class QueuedDraws implements DrawSet {
       const instances = counts[draw];
       const triangles = geometry.triangleCount * instances;
       // Until their code has arrived, rows have no pipeline, so the batch that they get below is never drawn.
-      const code = lane.state.hasRows ? rowCode() : null;
+      const code = lane.state.hasRows ? rowCode.code : null;
       if (code) {
         const rows = spare?.get(bins[draw].bulk)?.pop() ?? new code.BulkDraw(this.scene);
         this.bulkDraws.push(rows);
@@ -243,9 +243,9 @@ export class QueuedDraws implements DrawSet {
         pass.setVertexBuffer(0, this.headBuffer.buffer, index * HEAD_BYTES, HEAD_BYTES);
         const calls = rows.draw(pass, binder);
         if (!painter.counted || calls === 0) continue;
-        stats.draws += calls;
-        stats.instances += rows.instances;
-        stats.triangles += rows.instances * triangles;
+        stats.drawCount += calls;
+        stats.instanceCount += rows.instances;
+        stats.triangleCount += rows.instances * triangles;
         continue;
       }
       const list = geometry ? this.slots : this.clusters;
@@ -255,9 +255,9 @@ export class QueuedDraws implements DrawSet {
       else if (geometry.indexFormat) pass.drawIndexed(geometry.cornerCount, instances, geometry.firstIndex);
       else pass.draw(geometry.cornerCount, instances);
       if (!painter.counted) continue;
-      stats.draws++;
-      stats.instances += instances;
-      stats.triangles += triangles;
+      stats.drawCount++;
+      stats.instanceCount += instances;
+      stats.triangleCount += triangles;
     }
   }
 }

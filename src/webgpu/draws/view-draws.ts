@@ -79,7 +79,7 @@ export class ViewDraws {
     const current =
       prepared.cullCount === feed.cullCount &&
       prepared.geometryRevision === scene.geometries.revision &&
-      prepared.rowCode === rowCode() &&
+      prepared.rowCode === rowCode.code &&
       prepared.occlusion === occlusion;
     if (current) return draws;
     if (draws instanceof QueuedDraws) draws.set(list, feed.eye);
@@ -87,7 +87,7 @@ export class ViewDraws {
     prepared.cullCount = feed.cullCount;
     prepared.geometryRevision = scene.geometries.revision;
     prepared.occlusion = occlusion;
-    prepared.rowCode = rowCode();
+    prepared.rowCode = rowCode.code;
     return draws;
   }
 
@@ -119,8 +119,8 @@ export class ViewDraws {
     await this.culled(this.feed.ghosts)?.awaitCounts();
     const off = await rows;
     const { stats } = this.scene.supplies.gpu;
-    stats.instances += off?.instances ?? 0;
-    stats.triangles += off?.triangles ?? 0;
+    stats.instanceCount += off?.instances ?? 0;
+    stats.triangleCount += off?.triangles ?? 0;
   }
 
   stateOf(bin: Bin): DrawState {
