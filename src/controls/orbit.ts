@@ -3,6 +3,7 @@ import { invalid } from '../base/errors.ts';
 import { quaternionFromFrame } from '../base/rotation.ts';
 import { addScaled, dot, length, scaled, subtract, type Vec3 } from '../base/vectors.ts';
 import type { Subtrees } from '../scene/parts/subtrees.ts';
+import { moveCamera, suggestViewport } from '../view/steering.ts';
 import type { View } from '../view/view.ts';
 import { type Controls, type ControlsOptions, checkView, isStill, SmoothedControls } from './controls.ts';
 import { type FitViewOptions, fitView } from './fit-view.ts';
@@ -92,7 +93,7 @@ class Orbit extends SmoothedControls implements OrbitControls {
     const { clientWidth, clientHeight } = this.gestures.element;
     const { width, height } = view.viewpoint();
     const wanted = Math.round((height * clientWidth) / clientHeight);
-    if (wanted > 0 && wanted < Infinity && Math.abs(wanted - width) > 1) view.feed.suggestViewport(wanted, height);
+    if (wanted > 0 && wanted < Infinity && Math.abs(wanted - width) > 1) suggestViewport(view.culler, wanted, height);
     const target = fitView(view, nodes, { ...options, up });
     if (!target) return;
     this.stop();
@@ -135,7 +136,7 @@ class Orbit extends SmoothedControls implements OrbitControls {
 
     const position = addScaled(target, frame[2], eye.orthographic ? distance : newSize);
     const height = eye.orthographic && newSize !== size ? newSize : undefined;
-    this.view.moveCamera(position, quaternionFromFrame(frame), height);
+    moveCamera(this.view, position, quaternionFromFrame(frame), height);
     this.target = target;
     this.retargeted = false;
     return true;

@@ -1,4 +1,4 @@
-export type { RenderStats } from './device/gpu-context.ts';
+export type { RenderStats } from './device/render-stats.ts';
 export { decodeHdr, type HdrImage } from './environment/hdr.ts';
 export type { RendererOptions, RenderOptions, RenderToImageOptions } from './options.ts';
 export type { PixelHit } from './passes/pick-pass.ts';

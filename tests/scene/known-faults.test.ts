@@ -1,5 +1,6 @@
 // Faults that other engines are known for. Each has a test beside its feature; here its right value must also
 // outlast every way in which a subtree is copied, and be the same to drawing, rays, measuring and `explain`.
+
 import { boxGeometry, Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices, morphsOf } from 'helio-scene/animation';
 import { measureArea, measureClearance, measureVolume, sectionsOf, snap } from 'helio-scene/cad';
@@ -8,7 +9,7 @@ import { exportGlb } from 'helio-scene/export';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { instanceSetsOf } from 'helio-scene/game';
 import { loadGltf } from 'helio-scene/gltf';
-import { querySphere, raycastAll, raycastAny } from 'helio-scene/queries';
+import { getDraws, querySphere, raycastAll, raycastAny } from 'helio-scene/queries';
 import { toThree } from 'helio-scene/three';
 import { PerspectiveCamera } from 'three';
 import { describe, expect, test } from 'vitest';
@@ -170,7 +171,7 @@ describe.each(Object.keys(ROUTES))('%s', (route) => {
       [-1, '1,3', '0,2'],
     ]) {
       scene.setScale(at('Parent'), [x, 1, 1]);
-      const draws = view.getDraws().sort((a, b) => a.mirrored - b.mirrored);
+      const draws = getDraws(view).sort((a, b) => a.mirrored - b.mirrored);
       expect(draws.map(({ nodes }) => `${Array.from(nodes, (node) => scene.getName(node)).sort()}`)).toEqual(names);
       for (const y of [0, 2, 4, 6]) {
         const { distance, normal } = scene.raycast(from(0.1, y + 0.2));
@@ -222,7 +223,7 @@ describe.each(Object.keys(ROUTES))('%s', (route) => {
         scene.createNode({ name, mesh });
       }
     });
-    expect(nodesOf(squareView(scene, { position: [0, 0, 10] }).getDraws())).toEqual([at('Blue'), at('Red')]);
+    expect(nodesOf(getDraws(squareView(scene, { position: [0, 0, 10] })))).toEqual([at('Blue'), at('Red')]);
   });
 
   test('a level of detail goes by its error in pixels', async () => {
@@ -320,7 +321,7 @@ describe.each(Object.keys(ROUTES))('%s', (route) => {
     });
     const view = squareView(scene, { position: [0, 2, 10], fovY: Math.PI / 3, far: 100 });
     expect(seen(view)).toEqual([at('Ground')]);
-    expect(nodesOf(view.getDraws('shadow'))).toContain(at('Slab'));
+    expect(nodesOf(getDraws(view, 'shadow'))).toContain(at('Slab'));
   });
 });
 

@@ -38,7 +38,7 @@ export function querySphere(
   return findOverlaps(stagesOf(scene), sphereVolume(sphere), options);
 }
 
-/** The mesh nodes in a convex volume, such as `view.frustumFromPixels` gives, in no set order. */
+/** The mesh nodes in a convex volume, such as `frustumFromPixels` gives, in no set order. */
 export function queryFrustum(scene: Scene, frustum: Frustum, options: OverlapOptions = {}): Int32Array {
   return findOverlaps(stagesOf(scene), frustumVolume(frustum), options);
 }
