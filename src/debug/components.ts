@@ -1,6 +1,6 @@
 import type { ComponentStore } from '../graph/components/component-store.ts';
-import { DenseStore } from '../graph/components/dense-store.ts';
-import type { Fields } from '../graph/components/fields.ts';
+import { DenseStore } from '../scene/components/dense-store.ts';
+import type { Fields } from '../scene/components/fields.ts';
 import type { ResourceTable } from '../graph/resources/resource-table.ts';
 import type { Resources } from '../graph/resources/resources.ts';
 import type { Scene } from '../scene/scene.ts';

@@ -1,7 +1,7 @@
 import { Scene } from 'helio-scene';
+import { defineComponent } from 'helio-scene/components';
 import { getComponentKinds, getFailure, getLinks } from 'helio-scene/debug';
 import { loadScene, saveScene } from 'helio-scene/file';
-import { defineComponent } from 'helio-scene/game';
 import { expect, test } from 'vitest';
 
 test("a node's components are found by kind, with those of a file that the program does not know", async () => {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { Scene } from 'helio-scene';
+import { defineComponent } from 'helio-scene/components';
 import { cloneNode } from 'helio-scene/edit';
-import { defineComponent, queryTrigger, triggersOf } from 'helio-scene/game';
+import { queryTrigger, triggersOf } from 'helio-scene/game';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, sorted, turn } from '../support/cube-scene.ts';
 import { partOf } from '../support/describe-scene.ts';

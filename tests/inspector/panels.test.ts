@@ -177,8 +177,8 @@ describe('a small scene', () => {
   });
 
   test('components of any kind are added, edited and removed, and variants chosen', async () => {
-    await inApp(({ scene, game }) => {
-      game.defineComponent(scene, 'health', { points: 'number', attacker: 'node', mesh: 'string' }, { points: 100 });
+    await inApp(({ scene, components }) => {
+      components.defineComponent(scene, 'health', { points: 'number', attacker: 'node', mesh: 'string' }, { points: 100 });
       const [paint, rubber] = scene.materials.handles();
       const variants = [
         { name: 'Dark', materials: [rubber] },
@@ -204,9 +204,9 @@ describe('a small scene', () => {
     await enter(role('textbox', 'mesh'), 'chain');
     await role('button', 'Choose: attacker').click();
     await enter(role('combobox', 'Choose a node'), 'lamp');
-    const [camera, health, lamp] = await inApp(({ scene, game }) => {
+    const [camera, health, lamp] = await inApp(({ scene, components }) => {
       const car = scene.find('Garage/Car');
-      return [scene.cameras.get(car), game.defineComponent(scene, 'health', {}).get(car), scene.find('Garage/Lamp')];
+      return [scene.cameras.get(car), components.defineComponent(scene, 'health', {}).get(car), scene.find('Garage/Lamp')];
     });
     expect(camera).toMatchObject({ projection: 'orthographic', height: 4 });
     expect(health).toEqual({ points: 100, attacker: lamp, mesh: 'chain' });

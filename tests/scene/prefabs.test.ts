@@ -1,5 +1,5 @@
 import { cloneNode, historyOf, prefabsOf } from 'helio-scene/edit';
-import { defineComponent } from 'helio-scene/game';
+import { defineComponent } from 'helio-scene/components';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, expectNear, seen, squareView } from '../support/cube-scene.ts';
 

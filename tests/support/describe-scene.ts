@@ -2,7 +2,8 @@
 
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
 import { historyOf, prefabsOf } from 'helio-scene/edit';
-import { defineComponent, physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
+import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
+import { defineComponent } from 'helio-scene/components';
 
 export const TABLES = {
   geometry: 'geometries',

@@ -1,6 +1,6 @@
 // A scene as a document. Nothing here knows a kind by name, but for the few whose values are not plain data.
 import { sameData } from '../../base/json.ts';
-import { DenseStore } from '../../graph/components/dense-store.ts';
+import { DenseStore } from '../../scene/components/dense-store.ts';
 import { type MeshRenderer, makeMeshRenderer, mapMeshRenderer } from '../../graph/components/mesh-renderer.ts';
 import { captureFragment } from '../../graph/fragments/capture.ts';
 import type { Fragment } from '../../graph/fragments/fragment.ts';

@@ -3,7 +3,7 @@
 //
 //   Scene ── capture ──▶ SceneDocument ── encode ──▶ bytes
 //   Scene ◀── restore ── SceneDocument ◀── upgrade ◀── decode ── bytes
-import type { Fields } from '../../graph/components/fields.ts';
+import type { Fields } from '../../scene/components/fields.ts';
 
 /** Lists, plain objects, primitives, typed arrays and references. */
 export type Value = unknown;

@@ -3,7 +3,7 @@ import type { HelioError, Scene, View } from 'helio-scene';
 import {
   type Changes,
   type ChangeTracker,
-  type History,
+  type SceneHistory,
   historyOf,
   type TransactionOptions,
   trackChanges,
@@ -67,7 +67,7 @@ export class InspectorState {
     return this.target.value.scene;
   }
 
-  get history(): History {
+  get history(): SceneHistory {
     return historyOf(this.scene);
   }
 

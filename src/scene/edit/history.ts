@@ -18,7 +18,7 @@ export interface TransactionOptions {
 }
 
 /** A scene's transactions, and the way back and forth through them. */
-export interface History {
+export interface SceneHistory {
   /** Runs `edit` as one step of the history, and returns its result. If it throws, its edits are taken back. */
   transaction<T>(edit: () => T, options?: TransactionOptions): T;
   /** Takes back the last transaction; false if there is none. Destroyed nodes return with their handles and ids. */
@@ -44,7 +44,7 @@ interface Entry {
   readonly revision: number;
 }
 
-class Transactions implements History {
+class Transactions implements SceneHistory {
   revision = 0;
   private revisions = 0;
   private readonly done: Entry[] = [];
@@ -145,7 +145,7 @@ class Transactions implements History {
 const transactionsOf = /* @__PURE__ */ perGraph((graph) => new Transactions(graph));
 
 /** The scene's history. Only edits inside its transactions enter it. */
-export const historyOf = (scene: Scene): History => transactionsOf(graphOf(scene));
+export const historyOf = (scene: Scene): SceneHistory => transactionsOf(graphOf(scene));
 
 function forgetAllBut(count: number, entries: Entry[]): void {
   for (const { steps } of entries.splice(0, Math.max(entries.length - count, 0))) dropSteps(steps);

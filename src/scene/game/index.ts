@@ -1,7 +1,4 @@
-export type { CustomStore } from '../../graph/components/dense-store.ts';
-export type { Fields } from '../../graph/components/fields.ts';
 export type { Trigger, TriggerOptions } from '../../graph/components/trigger.ts';
-export { defineComponent } from './define-component.ts';
 export { type InstanceSet, type InstanceSetOptions, instanceSetsOf } from './instance-set.ts';
 export {
   type BodyPose,

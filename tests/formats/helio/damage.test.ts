@@ -1,8 +1,8 @@
 import { crc32 as zlibCrc32 } from 'node:zlib';
 import { HelioError, Scene } from 'helio-scene';
+import { defineComponent } from 'helio-scene/components';
 import { prefabsOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
-import { defineComponent } from 'helio-scene/game';
 import { describe, expect, test } from 'vitest';
 import { crc32, viewOf } from '../../../src/formats/crc32.ts';
 import { sampleAsset } from '../../support/document-edits.ts';

@@ -1,7 +1,7 @@
 import { boxGeometry, Scene } from 'helio-scene';
+import { defineComponent } from 'helio-scene/components';
 import { historyOf, prefabsOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
-import { defineComponent } from 'helio-scene/game';
 import { describe, expect, test } from 'vitest';
 import { describeScene, nodesInOrder, partOf, TABLES } from '../../support/describe-scene.ts';
 import { documentEditor, sampleAsset } from '../../support/document-edits.ts';

@@ -1,7 +1,7 @@
 import { Scene } from 'helio-scene';
+import { defineComponent } from 'helio-scene/components';
 import { cloneNode, historyOf, prefabsOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
-import { defineComponent } from 'helio-scene/game';
 import { describe, expect, test } from 'vitest';
 import { ENCODINGS, handWritten, linesOf, reloaded } from '../../support/saved-files.ts';
 

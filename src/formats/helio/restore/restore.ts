@@ -2,7 +2,7 @@
 
 import { checkBoolean, checkName, checkObject, checkString } from '../../../base/arguments.ts';
 import { invalid, quote } from '../../../base/errors.ts';
-import { declareStore } from '../../../graph/components/dense-store.ts';
+import { declareStore } from '../../../scene/components/dense-store.ts';
 import { BUILT_IN } from '../../../graph/components/store.ts';
 import { buildFragment } from '../../../graph/fragments/build.ts';
 import type { Graph } from '../../../graph/graph.ts';

@@ -2,9 +2,9 @@ import { checkFunction, checkObject } from '../../base/arguments.ts';
 import { HelioError, invalid, quote } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import { IntList } from '../../base/int-list.ts';
-import type { Graph } from '../graph.ts';
-import type { References } from '../references.ts';
-import type { ComponentStore } from './component-store.ts';
+import type { Graph } from '../../graph/graph.ts';
+import type { References } from '../../graph/references.ts';
+import type { ComponentStore } from '../../graph/components/component-store.ts';
 import { FieldColumn } from './field-column.ts';
 import {
   type ComponentColumns,
@@ -16,7 +16,7 @@ import {
   isReference,
   mapField,
 } from './fields.ts';
-import { Store } from './store.ts';
+import { Store } from '../../graph/components/store.ts';
 
 /** The store of a kind of component that `defineComponent` made. */
 export interface CustomStore<F extends Fields> extends ComponentStore<ComponentOptions<F>, ComponentValue<F>> {

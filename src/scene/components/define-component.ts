@@ -1,7 +1,7 @@
 import { checkName } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
-import { type CustomStore, declareStore } from '../../graph/components/dense-store.ts';
-import type { ComponentOptions, Fields } from '../../graph/components/fields.ts';
+import { type CustomStore, declareStore } from './dense-store.ts';
+import type { ComponentOptions, Fields } from './fields.ts';
 import { BUILT_IN } from '../../graph/components/store.ts';
 import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';

@@ -13,7 +13,7 @@ import type {
 } from '../../base/handles.ts';
 import { checkJson, type Json } from '../../base/json.ts';
 import type { Quat, Vec2, Vec3 } from '../../base/vectors.ts';
-import { RESOURCE_KINDS, type References, type ResourceKindName } from '../references.ts';
+import { RESOURCE_KINDS, type References, type ResourceKindName } from '../../graph/references.ts';
 
 /** What a field of each type holds. A number may be any, NaN and the infinities too. */
 export interface FieldValues {

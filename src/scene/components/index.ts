@@ -1,0 +1,3 @@
+export { defineComponent } from './define-component.ts';
+export type { CustomStore } from './dense-store.ts';
+export type { ComponentColumns, ComponentOptions, ComponentValue, Fields, FieldType, FieldValues } from './fields.ts';
