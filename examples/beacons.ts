@@ -1,7 +1,7 @@
 // A small game: run through the meadow, and light five beacons by reaching them.
 import { type NodeHandle, quaternionFromAxisAngle, Scene } from 'helio-scene';
-import { defineComponent } from 'helio-scene/components';
 import { animationsOf } from 'helio-scene/animation';
+import { defineComponent } from 'helio-scene/components';
 import { createPool, trackTriggers } from 'helio-scene/game';
 import { createStreamer } from 'helio-scene/tiles';
 import { buildKnight } from './knight.ts';

@@ -1,6 +1,7 @@
 import { exportGlb } from '../formats/gltf/export/index.ts';
 import { saveScene } from '../formats/helio/index.ts';
 import { writeWhole } from '../formats/write-whole.ts';
+import { tagsOf } from '../scene/components/tags.ts';
 import { MAIN_CAMERA, type OpenedFile, type OpenOptions, openFile } from './open-file.ts';
 
 type Writer = (opened: OpenedFile) => Promise<Uint8Array>;
@@ -23,13 +24,13 @@ export async function runConvert(input: string, output: string, options: OpenOpt
 }
 
 function writeHelio({ scene, nodes, cameras }: OpenedFile, encoding: 'binary' | 'text'): Promise<Uint8Array> {
-  if (cameras.some((index) => index < cameras[0])) scene.tags.add(nodes[cameras[0]], MAIN_CAMERA);
+  if (cameras.some((index) => index < cameras[0])) tagsOf(scene).add(nodes[cameras[0]], MAIN_CAMERA);
   return saveScene(scene, { encoding });
 }
 
 function writeGlb({ scene, nodes, cameras, hasIds, metadata }: OpenedFile): Promise<Uint8Array> {
   const camera = cameras.length > 0 ? nodes[cameras[0]] : null;
-  if (camera !== null) scene.tags.remove(camera, MAIN_CAMERA);
+  if (camera !== null) tagsOf(scene).remove(camera, MAIN_CAMERA);
   const onWarning = (warning: string) => process.stderr.write(`warning: ${warning}\n`);
   return exportGlb(scene, { camera, ids: hasIds, metadata, onWarning });
 }

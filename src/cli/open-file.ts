@@ -5,6 +5,7 @@ import { UsdAsset } from '../formats/usd/asset.ts';
 import { captureFragment } from '../graph/fragments/capture.ts';
 import { animationsOf } from '../scene/animation/stores.ts';
 import { Asset } from '../scene/asset.ts';
+import { tagsOf } from '../scene/components/tags.ts';
 import { Scene } from '../scene/scene.ts';
 import { type OpenOptions, readFile } from './readers.ts';
 import { showProgress } from './terminal.ts';
@@ -104,7 +105,7 @@ function openScene(scene: Scene, fileWarnings: readonly string[]): OpenedFile {
   const warnings = [...fileWarnings, ...missingResources(scene)];
   let own = 0;
   const sourceIndex = tree.nodes.map((node) => (scene.stages.graph.gpuInstances.has(node) ? -1 : own++));
-  const isMain = (index: number): number => +scene.tags.has(tree.nodes[index], MAIN_CAMERA);
+  const isMain = (index: number): number => +tagsOf(scene).has(tree.nodes[index], MAIN_CAMERA);
   const cameras = camerasOf(scene, tree.nodes).sort((a, b) => isMain(b) - isMain(a));
   return { scene, ...tree, sourceIndex, cameras, totals, warnings, hasIds: true, metadata: null, countsHidden: true };
 }

@@ -1,8 +1,8 @@
 import type { ComponentStore } from '../graph/components/component-store.ts';
-import { DenseStore } from '../scene/components/dense-store.ts';
-import type { Fields } from '../scene/components/fields.ts';
 import type { ResourceTable } from '../graph/resources/resource-table.ts';
 import type { Resources } from '../graph/resources/resources.ts';
+import { DenseStore } from '../scene/components/dense-store.ts';
+import type { Fields } from '../scene/components/fields.ts';
 import type { Scene } from '../scene/scene.ts';
 import { stagesOf } from './insides.ts';
 

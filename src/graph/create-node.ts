@@ -5,7 +5,6 @@ import { checkJsonObject, type JsonObject } from '../base/json.ts';
 import { type CameraOptions, makeCamera } from './components/camera.ts';
 import { type LightOptions, makeLight } from './components/light.ts';
 import { type MeshRendererOptions, makeMeshRenderer } from './components/mesh-renderer.ts';
-import { checkTags } from './components/tags.ts';
 import type { Drawable } from './drawable.ts';
 import type { Graph } from './graph.ts';
 import { assertVec3, unitQuaternion } from './poses.ts';
@@ -23,7 +22,6 @@ export interface NodeOptions extends Omit<MeshRendererOptions, 'mesh' | 'materia
   scale?: ArrayLike<number>;
   visible?: boolean;
   enabled?: boolean;
-  tags?: readonly string[];
   metadata?: JsonObject;
   mesh?: MeshHandle | null;
   /** Stands in for the mesh's materials. */
@@ -47,9 +45,9 @@ export function createNode(graph: Graph, options: NodeOptions): NodeHandle {
   assertVec3('position', position);
   assertVec3('scale', scale);
   const turn = unitQuaternion('quaternion', quaternion);
-  const { id, visible, enabled, color, camera, light, tags, metadata } = options;
+  const { id, visible, enabled, color, camera, light, metadata } = options;
   const rare = id !== undefined || visible !== undefined || enabled !== undefined || color !== undefined;
-  const hasComponent = camera !== undefined || light !== undefined || tags !== undefined || metadata !== undefined;
+  const hasComponent = camera !== undefined || light !== undefined || metadata !== undefined;
   const finish = rare || hasComponent ? checkRareOptions(graph, options) : null;
   reserveNodes(graph, 1);
   const drawable = acquireDrawable(graph, options);
@@ -115,7 +113,6 @@ function checkRareOptions(graph: Graph, options: NodeOptions): (node: NodeHandle
   if (id !== undefined) graph.ids.checkFree(id);
   checkBoolean('visible', visible);
   checkBoolean('enabled', enabled);
-  const tags = options.tags === undefined ? null : checkTags(options.tags);
   const metadata = options.metadata === undefined ? null : checkJsonObject('metadata', options.metadata);
   const color = options.color === undefined ? null : checkColor('color', options.color);
   const camera = options.camera === undefined ? null : makeCamera(options.camera);
@@ -129,7 +126,6 @@ function checkRareOptions(graph: Graph, options: NodeOptions): (node: NodeHandle
       if (color) graph.colors.write(row, color, 0);
       if (camera) graph.cameras.adopt(node, camera);
       if (light) graph.lights.adopt(node, light);
-      if (tags) graph.tags.set(node, tags);
       if (metadata) graph.metadata.adopt(node, metadata);
     });
 }

@@ -14,7 +14,6 @@ import { MeshRendererStore } from './components/mesh-renderer-store.ts';
 import { makeProbe, type Probe, type ProbeOptions } from './components/probe.ts';
 import { SparseStore } from './components/sparse-store.ts';
 import type { AnyStore } from './components/store.ts';
-import { TagIndex } from './components/tags.ts';
 import { DrawableTable } from './drawable-table.ts';
 import { Hierarchy } from './hierarchy.ts';
 import { Journal } from './journal.ts';
@@ -63,7 +62,6 @@ export class Graph {
   readonly probes: SparseStore<ProbeOptions, Probe>;
   readonly metadata: SparseStore<JsonObject, JsonObject>;
   readonly gpuInstances: SparseStore<GpuInstance, GpuInstance>;
-  readonly tags: TagIndex;
   /** Multiplies the base colour. */
   readonly colors: Colors;
   /** Is mixed over the shaded colour, by its alpha. */
@@ -130,7 +128,6 @@ export class Graph {
     const makeMetadata = (options: JsonObject): JsonObject => checkJsonObject('metadata', options);
     this.metadata = new SparseStore(this, { name: 'helio.metadata', make: makeMetadata });
     this.gpuInstances = new SparseStore(this, { name: GPU_INSTANCE, make: makeGpuInstance });
-    this.tags = new TagIndex(this);
     rows.reserve(1);
     this.handles.reserve(1);
   }
@@ -179,8 +176,7 @@ export class Graph {
     this.disposed = true;
     this.version++;
     this.rows.count = this.meshRenderers.count = 0;
-    for (const part of [...this.stores.values(), this.tags, this.names, this.ids, this.library, this.drawables])
-      part.clear();
+    for (const part of [...this.stores.values(), this.names, this.ids, this.library, this.drawables]) part.clear();
     this.machine.dispose();
   }
 }

@@ -16,7 +16,6 @@ import type { ComponentStore } from '../graph/components/component-store.ts';
 import type { Light, LightOptions } from '../graph/components/light.ts';
 import type { MeshRenderer, MeshRendererOptions } from '../graph/components/mesh-renderer.ts';
 import type { Probe, ProbeOptions } from '../graph/components/probe.ts';
-import type { Tags } from '../graph/components/tags.ts';
 import { createNode, type NodeOptions } from '../graph/create-node.ts';
 import { recordCreation } from '../graph/destroy-node.ts';
 import type { InstantiateOptions } from '../graph/fragments/copy.ts';
@@ -66,7 +65,6 @@ export class Scene extends SceneTransforms {
   readonly probes: ComponentStore<ProbeOptions, Probe>;
   /** Any JSON object, for the application's own use. */
   readonly metadata: ComponentStore<JsonObject, JsonObject>;
-  readonly tags: Tags;
 
   /** @internal */
   readonly stages: Stages;
@@ -91,7 +89,6 @@ export class Scene extends SceneTransforms {
     this.chunks = graph.chunks;
     this.probes = graph.probes;
     this.metadata = graph.metadata;
-    this.tags = graph.tags;
   }
 
   get nodeCount(): number {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { Scene } from 'helio-scene';
-import { defineComponent } from 'helio-scene/components';
+import { defineComponent, tagsOf } from 'helio-scene/components';
 import { cloneNode } from 'helio-scene/edit';
 import { queryTrigger, triggersOf } from 'helio-scene/game';
 import { describe, expect, test } from 'vitest';
@@ -130,13 +130,13 @@ test('a copy has new ids; its references inside follow it, and those to the outs
 test('tags find their nodes, follow a copy, and go with the node', () => {
   const scene = new Scene();
   const [a, b] = [scene.createNode(), scene.createNode()];
-  scene.tags.set(a, ['敵', '__proto__', 'boss', 'boss']);
-  scene.tags.add(b, 'boss');
+  tagsOf(scene).set(a, ['敵', '__proto__', 'boss', 'boss']);
+  tagsOf(scene).add(b, 'boss');
   const copy = cloneNode(scene, a);
-  scene.tags.remove(a, '敵');
+  tagsOf(scene).remove(a, '敵');
   scene.destroyNode(b);
-  expect([scene.tags.get(a), scene.tags.has(b, 'boss')]).toEqual([['__proto__', 'boss'], false]);
-  expect([sorted(scene.tags.nodes('boss')), sorted(scene.tags.nodes('敵'))]).toEqual([[a, copy], [copy]]);
+  expect([tagsOf(scene).get(a), tagsOf(scene).has(b, 'boss')]).toEqual([['__proto__', 'boss'], false]);
+  expect([sorted(tagsOf(scene).nodes('boss')), sorted(tagsOf(scene).nodes('敵'))]).toEqual([[a, copy], [copy]]);
 });
 
 test('metadata is a frozen copy, and what JSON cannot hold is refused', () => {

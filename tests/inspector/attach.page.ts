@@ -2,13 +2,23 @@
 
 import * as helio from 'helio-scene';
 import * as animation from 'helio-scene/animation';
-import * as edit from 'helio-scene/edit';
 import * as components from 'helio-scene/components';
+import * as edit from 'helio-scene/edit';
 import { attachInspector } from 'helio-scene/inspector';
 import { buildGarage, viewOf } from './harness.page.ts';
 
 const { boxGeometry, Scene } = helio;
-const app = { helio, animation, components, edit, attachInspector, scene: null, view: null, inspector: null, onFrame: null };
+const app = {
+  helio,
+  animation,
+  components,
+  edit,
+  attachInspector,
+  scene: null,
+  view: null,
+  inspector: null,
+  onFrame: null,
+};
 const nextFrame = requestAnimationFrame.bind(window);
 
 nextFrame(function frame() {

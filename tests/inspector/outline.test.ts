@@ -1,4 +1,5 @@
 import { Scene } from 'helio-scene';
+import { tagsOf } from 'helio-scene/components';
 import { expect, test } from 'vitest';
 import { random } from '../../bench/worlds/random.ts';
 import { NodeSearch } from '../../src/inspector/editing/node-search.ts';
@@ -100,7 +101,8 @@ test('a search takes words, types, tags, properties, ids and paths, and reads no
   const house = scene.createNode({ name: 'House (old)', id: '2O2Fr$t4X7' });
   const properties = { Pset_WallCommon: { IsExternal: true, 'Fire Rating': '2 hours' } };
   const north = scene.createNode({ name: 'North side', parent: house, metadata: { type: 'IfcWall', properties } });
-  const south = scene.createNode({ name: 'South side', parent: house, tags: ['sunny'] });
+  const south = scene.createNode({ name: 'South side', parent: house });
+  tagsOf(scene).add(south, 'sunny');
   const cases = {
     SIDE: [north, south],
     'side sou': [south],

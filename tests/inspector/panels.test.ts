@@ -178,7 +178,12 @@ describe('a small scene', () => {
 
   test('components of any kind are added, edited and removed, and variants chosen', async () => {
     await inApp(({ scene, components }) => {
-      components.defineComponent(scene, 'health', { points: 'number', attacker: 'node', mesh: 'string' }, { points: 100 });
+      components.defineComponent(
+        scene,
+        'health',
+        { points: 'number', attacker: 'node', mesh: 'string' },
+        { points: 100 },
+      );
       const [paint, rubber] = scene.materials.handles();
       const variants = [
         { name: 'Dark', materials: [rubber] },
@@ -206,7 +211,11 @@ describe('a small scene', () => {
     await enter(role('combobox', 'Choose a node'), 'lamp');
     const [camera, health, lamp] = await inApp(({ scene, components }) => {
       const car = scene.find('Garage/Car');
-      return [scene.cameras.get(car), components.defineComponent(scene, 'health', {}).get(car), scene.find('Garage/Lamp')];
+      return [
+        scene.cameras.get(car),
+        components.defineComponent(scene, 'health', {}).get(car),
+        scene.find('Garage/Lamp'),
+      ];
     });
     expect(camera).toMatchObject({ projection: 'orthographic', height: 4 });
     expect(health).toEqual({ points: 100, attacker: lamp, mesh: 'chain' });

@@ -6,6 +6,7 @@ import * as bitecs from 'bitecs';
 import * as core from 'helio-scene';
 import * as animation from 'helio-scene/animation';
 import * as cad from 'helio-scene/cad';
+import * as components from 'helio-scene/components';
 import * as controls from 'helio-scene/controls';
 import * as debug from 'helio-scene/debug';
 import * as ecs from 'helio-scene/ecs';
@@ -33,6 +34,7 @@ const MODULES = {
   'helio-scene/controls': controls,
   'helio-scene/debug': debug,
   'helio-scene/cad': cad,
+  'helio-scene/components': components,
   'helio-scene/ecs': ecs,
   'helio-scene/edit': edit,
   'helio-scene/export': exporting,

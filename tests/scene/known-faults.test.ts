@@ -4,6 +4,7 @@
 import { boxGeometry, Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices, morphsOf } from 'helio-scene/animation';
 import { measureArea, measureClearance, measureVolume, sectionsOf, snap } from 'helio-scene/cad';
+import { tagsOf } from 'helio-scene/components';
 import { cloneNode, historyOf, prefabsOf } from 'helio-scene/edit';
 import { exportGlb } from 'helio-scene/export';
 import { loadScene, saveScene } from 'helio-scene/file';
@@ -327,13 +328,13 @@ describe.each(Object.keys(ROUTES))('%s', (route) => {
 
 test.each([
   ['a store', (scene) => scene.meshRenderers.nodes()],
-  ['a tag', (scene) => scene.tags.nodes('crate')],
+  ['a tag', (scene) => tagsOf(scene).nodes('crate')],
   ['the roots', (scene) => scene.getRoots()],
   ['a query', (scene) => querySphere(scene, { center: [0, 0, 0], radius: 9 })],
   ['the visibility list', (scene) => seen(squareView(scene, { position: [0, 0, 10] }))],
 ])('a walk over %s that destroys what it meets visits each node once', (_, walk) => {
   const { scene, cube } = cubeScene();
-  for (const name of 'abcd') cube([0, 0, 0], { name, tags: ['crate'] });
+  for (const name of 'abcd') tagsOf(scene).add(cube([0, 0, 0], { name }), 'crate');
   const visited = [];
   for (const node of walk(scene)) {
     visited.push(scene.getName(node));

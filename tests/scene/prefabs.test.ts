@@ -1,5 +1,5 @@
+import { defineComponent, tagsOf } from 'helio-scene/components';
 import { cloneNode, historyOf, prefabsOf } from 'helio-scene/edit';
-import { defineComponent } from 'helio-scene/components';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, expectNear, seen, squareView } from '../support/cube-scene.ts';
 
@@ -43,7 +43,7 @@ test('a change reaches every field but the overridden ones, and handles stay', (
   const head = at(own, 'Head');
   scene.lights.update(head, { color: [0, 0, 1] });
   scene.setPosition(head, [0, 4, 0]);
-  scene.tags.add(head, 'mine');
+  tagsOf(scene).add(head, 'mine');
   scene.lights.update(at(source, 'Head'), { color: [1, 1, 0], intensity: 7 });
   scene.setPosition(at(source, 'Head'), [0, 2, 0]);
   scene.setScale(at(source, 'Head'), [2, 2, 2]);
@@ -253,10 +253,10 @@ test('a prefab 50,000 deep is made, instantiated and changed', () => {
   const source = scene.createNode();
   let leaf = source;
   for (let i = 0; i < 50_000; i++) leaf = scene.createNode({ parent: leaf, position: [1, 0, 0] });
-  scene.tags.add(leaf, 'leaf');
+  tagsOf(scene).add(leaf, 'leaf');
   const prefab = prefabsOf(scene).create({ from: source });
   scene.instantiate(prefab);
   scene.setPosition(leaf, [2, 0, 0]);
   prefabsOf(scene).set(prefab, { from: source });
-  expect(Array.from(scene.tags.nodes('leaf'), (node) => scene.getWorldPosition(node)[0])).toEqual([50_001, 50_001]);
+  expect(Array.from(tagsOf(scene).nodes('leaf'), (node) => scene.getWorldPosition(node)[0])).toEqual([50_001, 50_001]);
 });

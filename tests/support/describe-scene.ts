@@ -1,9 +1,9 @@
 // A scene as plain data, read through the public API, with persistent ids in place of handles.
 
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+import { defineComponent, tagsOf } from 'helio-scene/components';
 import { historyOf, prefabsOf } from 'helio-scene/edit';
 import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
-import { defineComponent } from 'helio-scene/components';
 
 export const TABLES = {
   geometry: 'geometries',
@@ -121,7 +121,7 @@ export function describeScene(scene) {
       matrix: Array.from(scene.getLocalMatrix(node)),
       switches: [scene.getVisible(node), scene.getEnabled(node), scene.isVisible(node), scene.isEnabled(node)],
       colors: [scene.getColor(node), scene.getHighlight(node)],
-      tags: scene.tags.get(node),
+      tags: tagsOf(scene).get(node),
       metadata: scene.metadata.get(node),
       components: plain(Object.fromEntries(stores.map(([name, store]) => [name, store.get(node)])), nameOf),
       unit: plain(units.get(node), nameOf),

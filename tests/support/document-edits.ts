@@ -2,6 +2,7 @@
 
 import { boxGeometry, HelioError } from 'helio-scene';
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+import { tagsOf } from 'helio-scene/components';
 import { cloneNode, prefabsOf } from 'helio-scene/edit';
 import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 import { loadGltf } from 'helio-scene/gltf';
@@ -105,14 +106,10 @@ export function documentEditor(scene, random, asset) {
 
   const adding = [
     () => scene.createNode({ parent: parent(), name: pick(NAMES), id: identity().id, position: random.vector(1e4) }),
-    () =>
-      scene.createNode({
-        parent: parent(),
-        mesh: some('mesh'),
-        quaternion: turn(),
-        color: maybe(color),
-        tags: ['new'],
-      }),
+    () => {
+      const options = { parent: parent(), mesh: some('mesh'), quaternion: turn(), color: maybe(color) };
+      tagsOf(scene).add(scene.createNode(options), 'new');
+    },
     () => scene.createNode({ parent: parent(), visible: false, light: { type: 'point' }, metadata: json() }),
     () => cloneNode(scene, small(), { parent: maybe(parent) }),
     () => scene.instantiate(asset, { parent: parent() }),
@@ -137,8 +134,8 @@ export function documentEditor(scene, random, asset) {
     () => scene.setColor(node(), color()),
     () => scene.setHighlight(node(), maybe(color) ?? null),
     () => scene.setMesh(node(), maybe(() => some('mesh')) ?? null),
-    () => scene.tags.add(node(), pick(NAMES.slice(1))),
-    () => scene.tags.remove(node(), 'new'),
+    () => tagsOf(scene).add(node(), pick(NAMES.slice(1))),
+    () => tagsOf(scene).remove(node(), 'new'),
     ...[0, 1, 2, 3].map(() => withStore((store, options) => store.set(node(), options()))),
     withStore((store) => store.destroy(pick(store.nodes()) ?? node())),
     () =>

@@ -1,6 +1,5 @@
 // A scene as a document. Nothing here knows a kind by name, but for the few whose values are not plain data.
 import { sameData } from '../../base/json.ts';
-import { DenseStore } from '../../scene/components/dense-store.ts';
 import { type MeshRenderer, makeMeshRenderer, mapMeshRenderer } from '../../graph/components/mesh-renderer.ts';
 import { captureFragment } from '../../graph/fragments/capture.ts';
 import type { Fragment } from '../../graph/fragments/fragment.ts';
@@ -11,6 +10,7 @@ import type { Resource } from '../../graph/resources/resource.ts';
 import type { Resources } from '../../graph/resources/resources.ts';
 import type { Texture } from '../../graph/resources/texture.ts';
 import { DISABLED, INDEX_MASK, INVISIBLE } from '../../kernels/layout.ts';
+import { DenseStore } from '../../scene/components/dense-store.ts';
 import type { Prefab } from '../../scene/prefabs/prefab.ts';
 import {
   type Declaration,

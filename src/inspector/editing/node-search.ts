@@ -1,5 +1,6 @@
 import type { Json, NodeHandle, Scene } from 'helio-scene';
 import { getProperties, getType } from 'helio-scene/cad';
+import { tagsOf } from 'helio-scene/components';
 import { getLinks } from 'helio-scene/debug';
 
 type Test = (node: NodeHandle) => boolean;
@@ -12,7 +13,7 @@ function testOf(scene: Scene, word: string): Test {
   const hasMetadata = scene.metadata.count > 0;
   const isNamed: Test = (node) =>
     pattern.test(scene.getName(node)) || (hasMetadata && pattern.test(getType(scene, node) ?? ''));
-  if (word.startsWith('#')) return (node) => isNamed(node) || scene.tags.has(node, word.slice(1));
+  if (word.startsWith('#')) return (node) => isNamed(node) || tagsOf(scene).has(node, word.slice(1));
   const sign = word.indexOf('=');
   if (sign < 1) return isNamed;
   const [name, wanted] = [word.slice(0, sign).toLowerCase(), patternOf(word.slice(sign + 1))];

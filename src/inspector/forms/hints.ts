@@ -1,5 +1,5 @@
 // Components and resources are plain data, so a form follows from a value. Hints add what the value cannot tell.
-import { type Fields } from 'helio-scene/components';
+import type { Fields } from 'helio-scene/components';
 import type { ResourceKind } from '../resources/resource-kinds.ts';
 
 export type Values = Readonly<Record<string, unknown>>;

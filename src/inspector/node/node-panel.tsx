@@ -1,4 +1,5 @@
 import type { NodeHandle, Scene } from 'helio-scene';
+import { tagsOf } from 'helio-scene/components';
 import { editSelection } from '../editing/edit-selection.ts';
 import { labelOf, NodeIcon, NodeLink } from '../editing/node-look.tsx';
 import { setShown } from '../editing/visibility.ts';
@@ -97,12 +98,17 @@ function Heading({ node }: { node: NodeHandle }) {
 function Identity({ node }: { node: NodeHandle }) {
   const state = useInspector();
   const scene = useScene();
-  const tags = scene.tags.get(node);
+  const tags = tagsOf(scene).get(node);
   /** Each node keeps the tags that only it has. */
   const retag = (text: string) => {
     const typed = text.split(',').flatMap((tag) => tag.trim() || []);
     editSelection(state, 'Tags', (_, each) =>
-      scene.tags.set(each, [...scene.tags.get(each).filter((tag) => !tags.includes(tag)), ...typed]),
+      tagsOf(scene).set(each, [
+        ...tagsOf(scene)
+          .get(each)
+          .filter((tag) => !tags.includes(tag)),
+        ...typed,
+      ]),
     );
   };
   const tint = (color: number[], continues: boolean) =>

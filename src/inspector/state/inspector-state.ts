@@ -3,8 +3,8 @@ import type { HelioError, Scene, View } from 'helio-scene';
 import {
   type Changes,
   type ChangeTracker,
-  type SceneHistory,
   historyOf,
+  type SceneHistory,
   type TransactionOptions,
   trackChanges,
 } from 'helio-scene/edit';

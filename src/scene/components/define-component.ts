@@ -1,10 +1,10 @@
 import { checkName } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
-import { type CustomStore, declareStore } from './dense-store.ts';
-import type { ComponentOptions, Fields } from './fields.ts';
 import { BUILT_IN } from '../../graph/components/store.ts';
 import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
+import { type CustomStore, declareStore } from './dense-store.ts';
+import type { ComponentOptions, Fields } from './fields.ts';
 
 /**
  * The store for a kind of component of your own, which is copied, undone and saved like the others.

@@ -2,9 +2,10 @@ import { checkFunction, checkObject } from '../../base/arguments.ts';
 import { HelioError, invalid, quote } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import { IntList } from '../../base/int-list.ts';
+import type { ComponentStore } from '../../graph/components/component-store.ts';
+import { Store } from '../../graph/components/store.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { References } from '../../graph/references.ts';
-import type { ComponentStore } from '../../graph/components/component-store.ts';
 import { FieldColumn } from './field-column.ts';
 import {
   type ComponentColumns,
@@ -16,7 +17,6 @@ import {
   isReference,
   mapField,
 } from './fields.ts';
-import { Store } from '../../graph/components/store.ts';
 
 /** The store of a kind of component that `defineComponent` made. */
 export interface CustomStore<F extends Fields> extends ComponentStore<ComponentOptions<F>, ComponentValue<F>> {

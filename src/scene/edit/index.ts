@@ -6,5 +6,5 @@ export { trimMemory } from '../trim.ts';
 export type { Changes } from './change-logs.ts';
 export { type ChangeTracker, trackChanges } from './change-tracker.ts';
 export { cloneNode } from './clone-node.ts';
-export { type SceneHistory, historyOf, type TransactionOptions } from './history.ts';
+export { historyOf, type SceneHistory, type TransactionOptions } from './history.ts';
 export { getVariants, setVariant } from './variants.ts';

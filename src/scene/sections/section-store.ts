@@ -4,7 +4,6 @@ import type { NodeHandle } from '../../base/handles.ts';
 import { addScaled, dot, normalized, scaled } from '../../base/vectors.ts';
 import type { ComponentStore } from '../../graph/components/component-store.ts';
 import { SparseStore } from '../../graph/components/sparse-store.ts';
-import type { AnyStore } from '../../graph/components/store.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { perGraph } from '../../graph/per-graph.ts';
 import { isHidden } from '../../graph/visibility.ts';
@@ -16,7 +15,7 @@ import type { Scene } from '../scene.ts';
 import { SceneCuts } from './scene-cuts.ts';
 import { makeSection, type Section, type SectionOptions } from './section.ts';
 
-const SECTION = 'helio.section';
+export const SECTION = 'helio.section';
 
 /** The axis and the side of each face. */
 // biome-ignore format: a table
@@ -116,12 +115,7 @@ function addFaces({ node, section, world }: Placed, planes: Planes): CutFace[] {
   });
 }
 
-const sectionStore = /* @__PURE__ */ perGraph((graph) => new SectionStore(graph));
+export const sectionStore = /* @__PURE__ */ perGraph((graph) => new SectionStore(graph));
 
 /** The scene's section planes and boxes. What is left of the scene is what they all keep. */
 export const sectionsOf = (scene: Scene): ComponentStore<SectionOptions, Section> => sectionStore(scene.stages.graph);
-
-/** For the reader of saved scenes: what makes the store, by its kind's name. */
-export const SECTION_STORES = { [SECTION]: sectionStore } as object as Readonly<
-  Record<string, (graph: Graph) => AnyStore>
->;

@@ -1,6 +1,6 @@
 import { crc32 as zlibCrc32 } from 'node:zlib';
 import { HelioError, Scene } from 'helio-scene';
-import { defineComponent } from 'helio-scene/components';
+import { defineComponent, tagsOf } from 'helio-scene/components';
 import { prefabsOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { describe, expect, test } from 'vitest';
@@ -23,7 +23,8 @@ const asset = await sampleAsset();
 function smallScene() {
   const scene = new Scene();
   const geometry = scene.geometries.create({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] });
-  const car = scene.createNode({ name: '車', position: [0.1, 2, 3], tags: ['car'] });
+  const car = scene.createNode({ name: '車', position: [0.1, 2, 3] });
+  tagsOf(scene).add(car, 'car');
   const wheel = scene.createNode({ parent: car, mesh: scene.meshes.create({ primitives: [{ geometry }] }) });
   defineComponent(scene, 'steers', { wheel: 'node' }).set(car, { wheel });
   scene.instantiate(prefabsOf(scene).create({ from: wheel }));

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { Scene } from 'helio-scene';
+import { tagsOf } from 'helio-scene/components';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { expect, test } from 'vitest';
 import { folderOf } from '../../support/cli-folder.ts';
@@ -20,7 +21,8 @@ function street() {
 test('a node is one line, with only what differs from a new one', async () => {
   const scene = new Scene();
   const parent = scene.createNode({ id: 'a', name: 'Car', position: [1, 0.1, 0] });
-  scene.createNode({ id: 'b', parent, visible: false, color: [0.1, 0.2, 0.3], tags: ['wheel'] });
+  scene.createNode({ id: 'b', parent, visible: false, color: [0.1, 0.2, 0.3] });
+  tagsOf(scene).add(scene.findById('b'), 'wheel');
   expect((await textOf(scene)).replace(/,"crc":"[\da-f]{8}"/g, '')).toBe(
     `{"format":"helio-scene","version":1}
 {"node":"a","name":"Car","position":[1,0.1,0]}

@@ -9,16 +9,12 @@ import type { Graph } from '../../../graph/graph.ts';
 import { joinId, type PackedIds } from '../../../graph/packed-ids.ts';
 import { DISABLED, INVISIBLE, SHEAR } from '../../../kernels/layout.ts';
 import { isUnit } from '../../../kernels/twins/bulk.ts';
-import { ANIMATION_STORES } from '../../../scene/animation/stores.ts';
-import { COPY_STORES } from '../../../scene/assets/stores.ts';
-import { GAME_STORES } from '../../../scene/game/stores.ts';
-import { ROW_STORES } from '../../../scene/layers/stores.ts';
-import { SECTION_STORES } from '../../../scene/sections/section-store.ts';
 import { type ComponentList, DISABLED_BIT, HIDDEN_BIT, type NodeTable } from '../document.ts';
 import { at, invalidFile } from '../faults.ts';
 import { checkList, lengthOf, readColors, readDoubles, readIndices, readIntegers } from './columns.ts';
 import { readIds } from './node-ids.ts';
 import { depthFirst, inOrder, type NodeOrder } from './node-order.ts';
+import { addOptionalStore } from './optional-kinds.ts';
 import { addUnknownStore } from './unknown-kinds.ts';
 import type { ValueReader } from './value-reader.ts';
 
@@ -182,11 +178,6 @@ function nextNotUnit(q: Float64Array, from: number): number {
 function storeFor(graph: Graph, name: string): AnyStore {
   const store = graph.stores.get(name);
   if (store) return store;
-  if (name.startsWith(BUILT_IN))
-    return (
-      (ANIMATION_STORES[name] ?? ROW_STORES[name] ?? SECTION_STORES[name] ?? GAME_STORES[name] ?? COPY_STORES[name])?.(
-        graph,
-      ) ?? addUnknownStore(graph, name)
-    );
+  if (name.startsWith(BUILT_IN)) return addOptionalStore(graph, name) ?? addUnknownStore(graph, name);
   throw invalidFile(`the kind of component ${quote(name)} is not declared`);
 }

@@ -2,7 +2,6 @@
 
 import { checkBoolean, checkName, checkObject, checkString } from '../../../base/arguments.ts';
 import { invalid, quote } from '../../../base/errors.ts';
-import { declareStore } from '../../../scene/components/dense-store.ts';
 import { BUILT_IN } from '../../../graph/components/store.ts';
 import { buildFragment } from '../../../graph/fragments/build.ts';
 import type { Graph } from '../../../graph/graph.ts';
@@ -10,7 +9,7 @@ import { NO_ID } from '../../../graph/packed-ids.ts';
 import type { ResourceKindName } from '../../../graph/references.ts';
 import type { Resource } from '../../../graph/resources/resource.ts';
 import type { Resources } from '../../../graph/resources/resources.ts';
-import { COPY_TABLES } from '../../../scene/assets/stores.ts';
+import { declareStore } from '../../../scene/components/dense-store.ts';
 import { makePrefab, type Prefab } from '../../../scene/prefabs/prefab.ts';
 import type { Declaration, ResourceEntry, SceneDocument, Values } from '../document.ts';
 import { at, invalidFile } from '../faults.ts';
@@ -18,6 +17,7 @@ import { imageLoader } from '../images.ts';
 import { replaceReferences } from '../values.ts';
 import { checkList } from './columns.ts';
 import { TableReader } from './node-table.ts';
+import { addOptionalTable } from './optional-kinds.ts';
 import { addUnknownTable } from './unknown-kinds.ts';
 import { ValueReader } from './value-reader.ts';
 
@@ -89,9 +89,7 @@ function reserve(graph: Graph, entry: ResourceEntry): Resource {
     throw invalid("a resource's kind", 'a name in camel case', kind);
   checkName(`the id of a ${kind}`, id);
   const table =
-    graph.library.tables.get(kind as ResourceKindName) ??
-    COPY_TABLES.get(kind)?.(graph) ??
-    addUnknownTable(graph, kind);
+    graph.library.tables.get(kind as ResourceKindName) ?? addOptionalTable(graph, kind) ?? addUnknownTable(graph, kind);
   return at(
     () => labelOf(entry),
     () => table.resource(table.adopt(null, { id, uri }, checkBoolean('counted', counted))),

@@ -1,5 +1,6 @@
 import { type Signal, signal } from '@preact/signals';
 import { type Asset, Scene } from 'helio-scene';
+import { tagsOf } from 'helio-scene/components';
 import { historyOf, type ReimportReport, reimport } from 'helio-scene/edit';
 import type { SceneDocument } from '../document.ts';
 import { nameOf } from './folder.ts';
@@ -68,6 +69,6 @@ function stage(scene: Scene): Pick<SceneDocument, 'view' | 'look' | 'start'> {
   const { dimming, fill } = meterLights(scene, bounds);
   const look = { exposure: dimming, environmentIntensity: fill / dimming };
   const cameras = Array.from(scene.cameras.nodes());
-  const camera = cameras.find((node) => scene.tags.has(node, MAIN_CAMERA)) ?? cameras.at(0);
+  const camera = cameras.find((node) => tagsOf(scene).has(node, MAIN_CAMERA)) ?? cameras.at(0);
   return { view, look, start: { bounds, camera } };
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { boxGeometry, quaternionFromEuler, Scene } from 'helio-scene';
-import { defineComponent } from 'helio-scene/components';
+import { defineComponent, tagsOf } from 'helio-scene/components';
 import { exportGlb } from 'helio-scene/export';
 import { loadGltf } from 'helio-scene/gltf';
 import { describe, expect, test } from 'vitest';
@@ -72,7 +72,7 @@ test('a chain 100,000 deep exports, and its leaf is at exactly 100000', async ()
   const original = new Scene();
   let leaf = null;
   for (let i = 0; i < 100_000; i++) leaf = original.createNode({ parent: leaf, position: [1, 0, 0], name: 'link' });
-  original.tags.add(leaf, 'leaf');
+  tagsOf(original).add(leaf, 'leaf');
   const scene = new Scene();
   scene.instantiate(await loadGltf(await exportGlb(original, { onWarning() {} })));
   const found = scene.find(`model${'/link'.repeat(100_000)}`);
@@ -127,11 +127,11 @@ test('what glTF cannot hold is reported once of each kind, at its first node', a
     const node = scene.createNode({
       name,
       mesh: cubeIn(scene),
-      tags: ['red'],
       layers: 2,
       enabled: false,
       camera: { shift: [1, 0] },
     });
+    tagsOf(scene).add(node, 'red');
     health.set(node, { points: 1 });
   }
   scene.createNode({ mesh: scene.meshes.reserve({ uri: 'far.glb' }) });

@@ -1,5 +1,6 @@
 // The scene that the two files beside this hold. They were written once, by version 1, and are never written again.
 import { boxGeometry, Scene } from 'helio-scene';
+import { tagsOf } from 'helio-scene/components';
 import { prefabsOf } from 'helio-scene/edit';
 import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 import { unitsOf } from '../../../support/describe-scene.ts';
@@ -20,7 +21,8 @@ export function buildVersion1() {
     { id: 'slide' },
   );
 
-  const yard = scene.createNode({ id: 'yard', name: 'Yard', position: [8178659.123, 0, 0], tags: ['outdoors'] });
+  const yard = scene.createNode({ id: 'yard', name: 'Yard', position: [8178659.123, 0, 0] });
+  tagsOf(scene).add(yard, 'outdoors');
   const crate = scene.createNode({ id: 'crate', name: 'Crate/箱', parent: yard, mesh, layers: 3, color: [1, 0.5, 0] });
   const eye = scene.createNode({ id: 'eye', parent: yard, camera: { fovY: 1 }, metadata: { $owner: ['A', 1] } });
   const lamp = scene.createNode({ id: 'lamp', name: 'Lamp', light: { type: 'spot', intensity: 7 }, visible: false });

@@ -1,18 +1,23 @@
 import { checkArray, checkName, checkObject } from '../../base/arguments.ts';
 import { invalid, quote } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
-import type { Graph } from '../graph.ts';
-import { SparseStore } from './sparse-store.ts';
+import { SparseStore } from '../../graph/components/sparse-store.ts';
+import type { Graph } from '../../graph/graph.ts';
+import { perGraph } from '../../graph/per-graph.ts';
+import { graphOf } from '../graph-of.ts';
+import type { Scene } from '../scene.ts';
 
 /** Words that any number of nodes may carry, and by which they are found at once. */
 export interface Tags {
-  /** Sorted. */
+  /** The node's tags, sorted. */
   get(node: NodeHandle): string[];
-  /** In place of all that the node had. */
+  /** Gives the node these tags, in place of all that it had. */
   set(node: NodeHandle, tags: readonly string[]): void;
+  /** Gives the node the tag, if it lacks it. */
   add(node: NodeHandle, tag: string): void;
+  /** Takes the tag from the node, if it has it. */
   remove(node: NodeHandle, tag: string): void;
-  /** Never throws. */
+  /** Whether the node has the tag. Never throws. */
   has(node: NodeHandle, tag: string): boolean;
   /** The nodes that have the tag, in no set order. */
   nodes(tag: string): Int32Array;
@@ -21,8 +26,8 @@ export interface Tags {
 /** Each tag is a field of its own, so that an instance of a prefab overrides tags one by one. */
 type TagSet = Readonly<Record<string, true>>;
 
-export class TagIndex implements Tags {
-  private readonly store: SparseStore<TagSet, TagSet>;
+class TagIndex implements Tags {
+  readonly store: SparseStore<TagSet, TagSet>;
   private readonly tagged = new Map<string, Set<NodeHandle>>();
 
   constructor(graph: Graph) {
@@ -31,6 +36,7 @@ export class TagIndex implements Tags {
       make: checkTagSet,
       changed: (node, tags, old) => this.follow(node, tags ?? {}, old ?? {}),
     });
+    graph.disposal.add(() => this.tagged.clear());
   }
 
   get(node: NodeHandle): string[] {
@@ -38,7 +44,7 @@ export class TagIndex implements Tags {
   }
 
   set(node: NodeHandle, tags: readonly string[]): void {
-    const checked = checkTags(tags);
+    const checked = checkArray('tags', tags).map((tag, i) => checkName(`tags[${i}]`, tag));
     if (checked.length === 0) this.store.destroy(node);
     else this.store.set(node, Object.fromEntries(checked.map((tag) => [tag, true])));
   }
@@ -60,10 +66,6 @@ export class TagIndex implements Tags {
     return Int32Array.from(this.tagged.get(checkName('tag', tag)) ?? []);
   }
 
-  clear(): void {
-    this.tagged.clear();
-  }
-
   private follow(node: NodeHandle, tags: TagSet, old: TagSet): void {
     const { tagged } = this;
     for (const tag of Object.keys(old)) {
@@ -73,9 +75,10 @@ export class TagIndex implements Tags {
   }
 }
 
-export function checkTags(tags: readonly string[]): string[] {
-  return checkArray('tags', tags).map((tag, i) => checkName(`tags[${i}]`, tag));
-}
+export const tagIndex = /* @__PURE__ */ perGraph((graph) => new TagIndex(graph));
+
+/** The tags of the scene's nodes. */
+export const tagsOf = (scene: Scene): Tags => tagIndex(graphOf(scene));
 
 function checkTagSet(tags: TagSet): TagSet {
   const names = Object.keys(checkObject('tags', tags)).sort();
