@@ -13,11 +13,14 @@ export type HelioErrorCode =
 
 /** Every refusal. A call that throws one has changed nothing. */
 export class HelioError extends Error {
+  /** Tells it from other errors where `instanceof` cannot, as with two copies of the package. */
   override readonly name = 'HelioError';
+  /** Stable, so a program may test it. */
   readonly code: HelioErrorCode;
   /** The message without the code in front. */
   readonly detail: string;
 
+  /** The message is `code: detail`. `options` may give a `cause`. */
   constructor(code: HelioErrorCode, detail: string, options?: ErrorOptions) {
     super(`${code}: ${detail}`, options);
     this.code = code;

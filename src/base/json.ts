@@ -1,9 +1,12 @@
 import { HelioError, invalid, quote } from './errors.ts';
 import { MAX_JSON_DEPTH } from './limits.ts';
 
+/** What JSON can hold. A scene keeps a frozen copy. */
 export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
 
+/** An object of JSON values. */
 export interface JsonObject {
+  /** Any key. */
   readonly [key: string]: Json;
 }
 

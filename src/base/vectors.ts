@@ -1,19 +1,42 @@
+/** Two numbers, as a result. */
 export type Vec2 = [x: number, y: number];
+/** A point, a direction or a scale, as a result. Arguments may be any `ArrayLike<number>`. */
 export type Vec3 = [x: number, y: number, z: number];
+/** A rotation, as a quaternion of length 1. */
 export type Quat = [x: number, y: number, z: number, w: number];
 /** Linear, with straight alpha. */
 export type Color = [r: number, g: number, b: number, a: number];
 
 /** An array or typed array that a getter fills. */
 export interface NumberArray {
+  /** A typed array must have room for the result; a plain array grows. */
   readonly length: number;
+  /** Written from 0 on. */
   [index: number]: number;
 }
 
 /** A box whose faces lie along the axes. */
 export interface Bounds {
+  /** The corner of the least x, y and z. */
   min: Vec3;
+  /** The corner of the greatest x, y and z. */
   max: Vec3;
+}
+
+/** A box whose faces lie along the axes, as an argument. */
+export interface BoundsLike {
+  /** The corner of the least x, y and z. */
+  min: ArrayLike<number>;
+  /** The corner of the greatest x, y and z. */
+  max: ArrayLike<number>;
+}
+
+/** A ball, as an argument. */
+export interface SphereLike {
+  /** x, y, z. */
+  center: ArrayLike<number>;
+  /** 0 or more. */
+  radius: number;
 }
 
 type Vector = ArrayLike<number>;

@@ -10,6 +10,7 @@ import { WORLD } from '../kernels/layout.ts';
 import type { Scene } from '../scene/scene.ts';
 import { checkIds, idsOf, nodesOf, Shelf } from './shelf.ts';
 
+/** For `explode`. */
 export interface ExplodeOptions {
   /** How many levels of assemblies come apart. One that holds a single thing is no level. Default: all. */
   levels?: number;
@@ -17,10 +18,15 @@ export interface ExplodeOptions {
   along?: ArrayLike<number> | null;
 }
 
+/** The arguments of the `explode` that holds now. */
 export interface Explosion {
+  /** Null for the whole scene. */
   root: NodeHandle | null;
+  /** How far the parts have moved, in their own distances from the centre. */
   amount: number;
+  /** How many levels of assemblies came apart; `Infinity` for all. */
   levels: number;
+  /** The direction that parts keep to, or null. */
   along: Vec3 | null;
 }
 

@@ -1,3 +1,5 @@
+// For assemblies: properties, search, isolating, sections, exploded views, measuring and viewpoints.
+
 export type { MeasureOptions } from '../scene/parts/copies.ts';
 export type { Subtrees } from '../scene/parts/subtrees.ts';
 export type { Section, SectionOptions } from '../scene/sections/section.ts';

@@ -11,8 +11,9 @@ export interface SelectionSets extends NamedStore {
   get(name: string): Int32Array | null;
   /** Makes the set, in place of any of that name. It may be empty. */
   set(name: string, nodes: NodeHandle | ArrayLike<NodeHandle>): void;
-  /** Makes the set if there is none. */
+  /** Adds nodes to the set, and makes it if there is none. */
   add(name: string, nodes: NodeHandle | ArrayLike<NodeHandle>): void;
+  /** Takes nodes out of the set. */
   remove(name: string, nodes: NodeHandle | ArrayLike<NodeHandle>): void;
 }
 

@@ -9,8 +9,9 @@ import { Resources } from '../graph/resources/resources.ts';
 
 /** Things that are kept by name, saved with the scene, and undone with its transactions. */
 export interface NamedStore {
-  /** Oldest first. */
+  /** A copy of all the names, oldest first. */
   names(): string[];
+  /** Whether there is one of that name. */
   has(name: string): boolean;
   /** Refused if there is none of that name, or if the new name is taken. */
   rename(name: string, to: string): void;

@@ -5,6 +5,7 @@ import type { Vec3 } from '../base/vectors.ts';
 import type { View } from '../view/view.ts';
 import { CHANNELS, Gestures, type Motion, noMotion } from './gestures.ts';
 
+/** What all controls take. */
 export interface ControlsOptions {
   /** The direction that stays up in the picture. Default: +Y. */
   up?: ArrayLike<number>;
@@ -17,7 +18,7 @@ export interface Controls {
   /** While false, input is left to the page. */
   enabled: boolean;
   /** Call it in each frame, with the seconds since the last. Returns whether the camera moved. */
-  update(seconds: number): boolean;
+  update(dt: number): boolean;
   /** Stops listening, and leaves the element as it was found. */
   dispose(): void;
 }

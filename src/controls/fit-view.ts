@@ -7,6 +7,7 @@ import type { Subtrees } from '../scene/parts/subtrees.ts';
 import { moveCamera } from '../view/steering.ts';
 import type { View } from '../view/view.ts';
 
+/** For `fitView`. */
 export interface FitViewOptions {
   /** The way to look. Default: as the camera does. */
   direction?: ArrayLike<number>;

@@ -7,11 +7,13 @@ import { type Controls, type ControlsOptions, isStill, partOf, SmoothedControls 
 import type { Motion } from './gestures.ts';
 import { turned } from './heading.ts';
 
+/** For `createFlyControls`. */
 export interface FlyControlsOptions extends ControlsOptions {
   /** In world units a second, while a key is held. Default: 5. */
   speed?: number;
 }
 
+/** A camera that looks about and flies. `createFlyControls` makes one. */
 export interface FlyControls extends Controls {
   /** In world units a second. It also scales the wheel, a pinch and a slide. */
   speed: number;

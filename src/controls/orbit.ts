@@ -10,17 +10,21 @@ import { type FitViewOptions, fitView } from './fit-view.ts';
 import type { Motion } from './gestures.ts';
 import { clamp, QUARTER_TURN, turned } from './heading.ts';
 
+/** For `createOrbitControls`. */
 export interface OrbitControlsOptions extends ControlsOptions {
   /** Default: the point of the line of sight that is nearest to the origin, or 1 ahead if that is not in front. */
   target?: ArrayLike<number>;
-  /** From the target; for an orthographic camera, the picture's height. Default: 0.001 and `Infinity`. */
+  /** The least from the target; for an orthographic camera, the picture's least height. Default: 0.001. */
   minDistance?: number;
+  /** The greatest, likewise. Default: `Infinity`. */
   maxDistance?: number;
-  /** The camera's angle above the target, in radians. Default: −π/2 and π/2. */
+  /** The camera's least angle above the target, in radians. Default: −π/2. */
   minElevation?: number;
+  /** The greatest, likewise. Default: π/2. */
   maxElevation?: number;
 }
 
+/** A camera that circles a point. `createOrbitControls` makes one. */
 export interface OrbitControls extends Controls {
   /** A copy of the point that the camera circles and looks at. */
   getTarget(): Vec3;

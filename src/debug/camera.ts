@@ -5,8 +5,11 @@ import { cullerOf, type View } from '../view/view.ts';
 
 /** A view's camera in world space. `view.setCamera` takes it. */
 export type CameraState = Camera & {
+  /** Width over height, of the camera or else of the viewport. */
   readonly aspect: number;
+  /** In world space. */
   readonly position: Vec3;
+  /** In world space. */
   readonly quaternion: Quat;
   /** In pixels. */
   readonly viewport: [width: number, height: number];

@@ -10,6 +10,7 @@ import { stagesOf } from './insides.ts';
 export interface ComponentKind {
   /** As files and overrides call it, such as `'helio.light'`. */
   name: string;
+  /** The components of the kind. Edits through it are like any other. */
   store: ComponentStore<Record<string, unknown>, Record<string, unknown>>;
   /** What `defineComponent`, or a file, declared. Null for a built-in kind. */
   fields: Fields | null;

@@ -4,6 +4,7 @@ import { stagesOf } from './insides.ts';
 
 /** The nodes that have children, and the box around the meshes of each one's subtree. */
 export interface GroupBoxes {
+  /** Each node that has children. */
   nodes: Int32Array;
   /** For each node: min x, y, z, max x, y, z. With no mesh in the subtree, min is `Infinity`. */
   boxes: Float64Array;

@@ -9,6 +9,7 @@ import { type Frustum, frustumVolume } from '../spatial/queries/volumes.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
 import { stagesOf } from './insides.ts';
 
+/** For `getIndexCells`. */
 export interface IndexCellsOptions {
   /** 0, the default, gives the cells that hold nodes; 1 those that hold such cells; and so on. */
   level?: number;

@@ -1,3 +1,5 @@
+// Shows what a scene and its views keep to themselves: times, memory, indexes and the queue.
+
 export { type CameraState, getCamera } from './camera.ts';
 export { type ComponentKind, getComponentKinds, getFailure } from './components.ts';
 export { type GroupBoxes, getGroupBoxes } from './group-boxes.ts';

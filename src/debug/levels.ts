@@ -2,6 +2,7 @@ import { cullerOf, type View } from '../view/view.ts';
 
 /** The visibility list, and the level of detail that was chosen for each of its nodes. */
 export interface LodLevels {
+  /** The visibility list. */
   nodes: Int32Array;
   /** 0 is the full mesh. −1 is the root of a chunk that is drawn as its proxy. */
   levels: Int8Array;

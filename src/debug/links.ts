@@ -6,6 +6,7 @@ import { stagesOf } from './insides.ts';
 export interface NodeLinks {
   /** For null, the first root. */
   firstChild(node: NodeHandle | null): NodeHandle | null;
+  /** Null after the last. */
   nextSibling(node: NodeHandle): NodeHandle | null;
   /** Rises whenever a node gets another parent, or another place among its siblings. */
   readonly rearrangements: number;

@@ -6,12 +6,15 @@ import { stagesOf } from './insides.ts';
 export interface SceneMemory {
   /** The columns of the nodes, the views' lists and spare room: `scene.byteLength` less `index`. */
   nodes: number;
+  /** The spatial indexes. */
   index: number;
+  /** Vertices and indices. */
   geometries: number;
   /** Images as they are kept, which may be encoded. */
   textures: number;
   /** Clips and skeletons. */
   animation: number;
+  /** The sum of the others. */
   total: number;
 }
 

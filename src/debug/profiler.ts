@@ -14,15 +14,21 @@ const CULL_TIMES = ['visibilityMs', 'lodMs', 'queueMs', 'lightMs', 'shadowMs'] a
 interface SceneWork {
   /** Calls of `scene.update`. */
   updateCount: number;
+  /** In the hooks of scripts. */
   scriptsMs: number;
+  /** For playing clips. */
   animationMs: number;
+  /** For the physics engine's step, and the poses that go to and from it. */
   physicsMs: number;
   /** With the cameras of shot lists. */
   constraintsMs: number;
   /** For matrices and boxes, which are computed together. */
   transformMs: number;
+  /** For keeping the spatial indexes. */
   indexMs: number;
+  /** World matrices computed. */
   transformsUpdated: number;
+  /** World boxes of mesh nodes computed. */
   boundsUpdated: number;
   /** Frames that `renderer.render` drew of any view of the scene. */
   renderCount: number;
@@ -32,6 +38,7 @@ interface SceneWork {
 
 /** What was done between two takes. Times and the scene's counts are sums; a view's counts are of its last cull. */
 export interface FrameProfile extends SceneWork, ViewStats {
+  /** Culls of the view. */
   cullCount: number;
   /** Who found what the view sees. With `'gpu'`, the view's times and counts are of the share that the CPU keeps. */
   culling: 'cpu' | 'gpu';

@@ -10,8 +10,11 @@ export type DrawBreak = 'pass' | DrawSplit;
 
 /** A draw of a colour pass, without the list of its instances. */
 export interface QueuedDraw extends Pick<Draw, 'geometry' | 'material' | 'mirrored' | 'billboard'> {
+  /** The pass that has it. */
   pass: ColorPass;
+  /** How many instances it draws. */
   instanceCount: number;
+  /** The node of the first of them. */
   firstNode: NodeHandle;
   /** What keeps it apart from the draw before it, the costliest change first. Empty for the first draw. */
   breaks: DrawBreak[];

@@ -13,8 +13,11 @@ import { type VectorColumn, VectorCopier } from './vector-copier.ts';
 
 /** An ECS's arrays, indexed by entity. Each is looked up anew in each call, so it may be swapped for a longer one. */
 export interface EntityColumns {
+  /** x, y, z, relative to the parent. */
   position?: VectorColumn;
+  /** x, y, z, w, relative to the parent. */
   quaternion?: VectorColumn;
+  /** x, y, z. */
   scale?: VectorColumn;
   /** Anything but a mirrored entity, such as −1, makes a root. A child may come before its parent. */
   parent?: ArrayLike<number> | ((entity: number) => number | null | undefined);
@@ -30,7 +33,9 @@ export interface EntityColumns {
 
 /** What one call did to the scene. */
 export interface MirrorStats {
+  /** For entities that had none. */
   nodesCreated: number;
+  /** Of entities that are gone. */
   nodesDestroyed: number;
   /** Entities whose parent, mesh, material or visibility was copied, new ones too. */
   nodesRelinked: number;

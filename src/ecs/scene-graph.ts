@@ -14,6 +14,7 @@ import { topologicalOrder } from './topological-order.ts';
 
 /** A node's transform relative to its parent. A field that is left out does nothing. */
 export interface LocalTransform {
+  /** x, y, z. */
   translation?: ArrayLike<number>;
   /** A quaternion, or a column-major matrix of 16 numbers. */
   rotation?: ArrayLike<number>;
@@ -25,19 +26,25 @@ export interface LocalTransform {
 export interface SceneGraphComponents {
   /** −1 for a root. A child may come before its parent. */
   parent: ArrayLike<number>;
+  /** Each node's transform, relative to its parent. */
   local: ArrayLike<LocalTransform>;
   /** −1 for a group. */
   meshId: ArrayLike<number>;
+  /** A number of your own, which `flatten` passes on. */
   materialId: ArrayLike<number>;
   /** 0 hides that node alone, not its children. */
   visible: ArrayLike<number>;
 }
 
+/** One thing to draw. */
 export interface SceneGraphInstance {
+  /** The node's index. */
   node: number;
+  /** As the node has it. */
   meshId: number;
+  /** As the node has it. */
   materialId: number;
-  /** Column-major. */
+  /** The world matrix, column-major. */
   world: Float64Array;
 }
 
@@ -73,6 +80,7 @@ export class SceneGraph {
     this.worlds = new WorldMatrices(machine, this.rows, this.hierarchy, this.poses);
   }
 
+  /** A graph over arrays of yours, which are referred to and not copied. */
   static fromComponents(components: SceneGraphComponents, options?: SceneOptions): SceneGraph {
     const { parent, local, meshId, materialId, visible } = checkObject('components', components);
     const graph = new SceneGraph(checkLengths(components), options);
@@ -82,6 +90,7 @@ export class SceneGraph {
     return graph;
   }
 
+  /** The number of nodes. */
   get count(): number {
     return this.components.parent.length;
   }

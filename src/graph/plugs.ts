@@ -66,8 +66,10 @@ export interface Bulk {
 }
 
 /** Why streamed content is not in the picture. */
+export type StreamReason = 'not-loaded' | 'load-failed' | 'over-budget' | 'not-needed' | 'replaced-by-cell';
+
 export interface StreamStop {
-  readonly reason: 'not-loaded' | 'load-failed' | 'over-budget' | 'not-needed' | 'replaced-by-cell';
+  readonly reason: StreamReason;
   readonly message: string;
 }
 

@@ -7,6 +7,7 @@ import { matchesShortcut } from './state/shortcuts.ts';
 
 /** What an inspector looks at. */
 export interface InspectorTarget {
+  /** The scene to show and edit. */
   scene: Scene;
   /** The view whose frames are explained and timed. */
   view: View;
@@ -16,26 +17,31 @@ export interface InspectorTarget {
   canvas?: HTMLCanvasElement | null;
 }
 
+/** For `attachInspector`. */
 export interface InspectorOptions extends InspectorTarget {
-  /** Default: true. */
+  /** Whether the panels show at first. Default: true. */
   open?: boolean;
   /** The key that opens and closes it, as `'F9'` (the default) or `'Mod+Shift+E'`; null for none. */
   shortcut?: string | null;
-  /** Default: `'system'`. */
+  /** The panels' colours. Default: `'system'`. */
   theme?: 'system' | 'light' | 'dark';
 }
 
 /** The panels over an application's page. */
 export interface Inspector {
+  /** Whether the panels show. */
   readonly isOpen: boolean;
+  /** Shows the panels. */
   open(): void;
   /** A closed inspector has no element, no frame callback and no tracker in the scene. */
   close(): void;
   /** A copy of the selected nodes. */
   getSelection(): NodeHandle[];
+  /** Selects these nodes, in place of the others. */
   setSelection(nodes: Iterable<NodeHandle>): void;
   /** Looks at another scene, view, renderer or canvas. What is not given stays. */
   setTarget(changes: Partial<InspectorTarget>): void;
+  /** Closes it for good, and gives up its shortcut. */
   dispose(): void;
 }
 

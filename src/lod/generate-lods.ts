@@ -10,6 +10,7 @@ import { loadSimplifier } from './simplifier.ts';
 import { MOST_KEPT, makeSteps, type Step } from './steps.ts';
 import { makeSurface, toGeometry } from './surface.ts';
 
+/** For `generateLods`. */
 export interface GenerateLodsOptions {
   /** The most simplified levels to make, from 0 to 14. Default: 6. */
   levels?: number;

@@ -13,6 +13,7 @@ import { TUNING } from './tuning.ts';
 
 /** Why a scene runs on one thread. */
 export interface ThreadsFallback {
+  /** A stable code. */
   readonly reason: 'no-workers' | 'not-cross-origin-isolated' | 'no-simd' | 'no-memory' | 'worker-failed' | 'disposed';
   /** For a person. It may be reworded. */
   readonly message: string;

@@ -30,7 +30,7 @@ const DEFAULT_MOST_WORKERS = 3;
 
 /** The workers of one scene, or the reason why it has none. `startThreads` makes it. */
 export class Threads {
-  /** The object is reused. */
+  /** Counts since the start. The object is reused. */
   readonly stats: Readonly<ThreadsStats>;
   private readonly outcome: Team | ThreadsFallback;
 

@@ -1,3 +1,5 @@
+// Draws a scene with three.js, and takes a three.js tree into a scene.
+
 export { type Adoption, type FromThreeOptions, fromThree, type KeptObject } from './adopt/from-three.ts';
 export type { KeptReason } from './adopt/kept-reason.ts';
 export type { Omission } from './omissions.ts';

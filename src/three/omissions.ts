@@ -8,9 +8,11 @@ import { drawsRows } from './draw/surfaces.ts';
 
 /** Something of a scene that three.js does not draw as helio's own renderer would. */
 export interface Omission {
+  /** A stable code. */
   feature: 'rows' | 'shader' | 'specular-glossiness' | 'texture' | 'joints' | 'morph-attributes' | 'probe' | 'section';
   /** What is drawn in its place. */
   message: string;
+  /** The nodes that have the feature. */
   nodes: NodeHandle[];
 }
 

@@ -1,6 +1,7 @@
 import type { Material } from 'three';
 import { checkFunction, checkInteger, checkObject } from '../base/arguments.ts';
 
+/** For `toThree`. */
 export interface ToThreeOptions {
   /**
    * Whether to draw the nodes of a material as instances, which are not sorted by depth. It is asked in each pass, and

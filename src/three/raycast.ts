@@ -13,6 +13,7 @@ import { type Shape, sourceMaterials, sourceShapes } from './sources.ts';
 
 /** What a `Raycaster` reports of a node. `object` is the one that the node was adopted from, or else the scene's. */
 export interface NodeIntersection extends Intersection {
+  /** The node that was hit. */
   node: NodeHandle;
 }
 

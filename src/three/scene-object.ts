@@ -15,6 +15,7 @@ import { followSections } from './sections.ts';
 
 /** A three.js object that draws a helio scene, for whichever camera is rendering. Its own transform places the scene. */
 export class SceneObject extends Group {
+  /** The scene that it draws. */
   readonly scene: Scene;
   /**
    * The planes of the scene's sections, kept up to date. Give the list to a `WebGLRenderer`, its materials or a
@@ -138,6 +139,7 @@ export class SceneObject extends Group {
     this.clear().removeFromParent();
   }
 
+  /** three.js calls it before each frame. */
   override updateMatrixWorld(force?: boolean): void {
     if (!this.isDisposed) {
       this.originals?.pullAnimated();
@@ -147,6 +149,7 @@ export class SceneObject extends Group {
     if (!this.isDisposed) followSections(this.scene.stages.graph, this.matrixWorld, this.sectionPlanes);
   }
 
+  /** A `Raycaster` calls it. Each hit that it adds is a `NodeIntersection`. */
   override raycast(raycaster: Raycaster, hits: Intersection[]): void {
     if (!this.isDisposed) raycastNodes(this, raycaster, hits);
   }

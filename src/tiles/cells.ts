@@ -1,7 +1,7 @@
 import { checkArray, checkChoice, checkObject, checkPositive, checkString, checkVec3 } from '../base/arguments.ts';
 import { HelioError, invalid, quote } from '../base/errors.ts';
-import type { Bounds } from '../base/vectors.ts';
-import { type Bytes, viewBytes } from '../formats/source/bytes.ts';
+import type { Bounds, BoundsLike } from '../base/vectors.ts';
+import { type FileBytes, viewBytes } from '../formats/source/bytes.ts';
 import { toUrl } from '../formats/source/source.ts';
 import { Asset } from '../scene/asset.ts';
 import { type CellInstances, checkInstances, modelOf, type Part, weigh } from './content/content.ts';
@@ -11,14 +11,14 @@ import { Volume } from './volume.ts';
 import type { Workers } from './workers.ts';
 
 /** A file's URL, path or bytes, which a worker reads; an asset; copies of meshes that the scene has; or nothing. */
-export type CellContent = string | URL | Bytes | Asset | CellInstances | readonly CellInstances[] | null;
+export type CellContent = string | URL | FileBytes | Asset | CellInstances | readonly CellInstances[] | null;
 
 /** A part of a world that is loaded and unloaded whole. Its bounds and its content are in the layer's space. */
 export interface Cell {
   /** Of the cell's node, and for messages. Default: its parent's and its index. */
   name?: string;
   /** Around its content and that of all its descendants. */
-  bounds: { min: ArrayLike<number>; max: ArrayLike<number> };
+  bounds: BoundsLike;
   /** A file, or a function that is called each time the cell is loaded. `signal` tells when it is no longer wanted. */
   content?: string | URL | ((signal: AbortSignal) => CellContent | PromiseLike<CellContent>) | null;
   /** A function is called when they are first needed, and again after they were forgotten. */
@@ -36,7 +36,7 @@ interface Context {
   readonly access: Access;
 }
 
-export function checkBounds(bounds: Cell['bounds']): Bounds {
+export function checkBounds(bounds: BoundsLike): Bounds {
   const min = checkVec3('bounds.min', checkObject('bounds', bounds).min);
   const max = checkVec3('bounds.max', bounds.max);
   if (min.some((low, axis) => low > max[axis])) throw invalid('bounds.max', 'nowhere below bounds.min', max);

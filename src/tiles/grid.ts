@@ -1,11 +1,12 @@
 import { checkFunction, checkObject, checkPositive } from '../base/arguments.ts';
 import { invalid } from '../base/errors.ts';
+import type { BoundsLike } from '../base/vectors.ts';
 import { type Cell, type CellContent, checkBounds } from './cells.ts';
 
 /** Square cells on the ground, the plane of X and Z. */
 export interface GridOptions {
   /** Around the whole world. */
-  bounds: Cell['bounds'];
+  bounds: BoundsLike;
   /** Cell (x, z) reaches from `x * size` to `(x + 1) * size`, and likewise along Z. */
   size: number;
   /** A cell is loaded within this distance of a camera, whichever way that looks. */

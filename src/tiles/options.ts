@@ -2,7 +2,7 @@ import { checkFunction, checkInteger, checkNumber, checkObject, checkPositive } 
 import { countCores } from '../base/cores.ts';
 import { type HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
-import type { SiblingOptions } from '../formats/source/siblings.ts';
+import type { FileResolver } from '../formats/source/siblings.ts';
 
 /** One failed attempt to load a cell. */
 export interface StreamFailure {
@@ -40,6 +40,7 @@ export interface StreamerOptions {
 export interface StreamLayerOptions {
   /** Of the layer's node. */
   name?: string;
+  /** Of the layer's node. Default: null, which makes a root. */
   parent?: NodeHandle | null;
   /** A cell is refined once its error covers more pixels than this. Default: 16, which tilesets are made for. */
   pixelError?: number;
@@ -61,7 +62,7 @@ export interface TilesetOptions extends StreamLayerOptions {
    * Supplies every file by its path, in place of the disk or the network, as for `loadGltf`. The tileset is then given
    * by its path too. Its files are decoded on the calling thread.
    */
-  resolve?: SiblingOptions['resolve'];
+  resolve?: FileResolver;
   /** Ends the wait for the first file. */
   signal?: AbortSignal;
 }

@@ -48,6 +48,7 @@ export interface StreamStats {
   overBudgetCount: number;
   /** Threads that have started. With none, files are decoded on this one. */
   workerCount: number;
+  /** How long the `update` took. */
   updateMs: number;
 }
 
@@ -58,7 +59,7 @@ const SETTLE_MS = 10;
 
 /** Loads and unloads cells around cameras, within one memory budget and one time budget. `createStreamer` makes one. */
 export class Streamer {
-  /** The object is reused. */
+  /** As of the last `update`. The object is reused. */
   readonly stats: Readonly<StreamStats> = {
     bytesUsed: 0,
     cellsShown: 0,

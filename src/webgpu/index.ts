@@ -1,3 +1,5 @@
+// The renderer.
+
 export type { RenderStats } from './device/render-stats.ts';
 export { decodeHdr, type HdrImage } from './environment/hdr.ts';
 export type { RendererOptions, RenderOptions, RenderToImageOptions } from './options.ts';

@@ -4,6 +4,7 @@ import { DEFAULT_SETTINGS, type FrameOptions, type FrameSettings, overridden } f
 import type { ImageShape } from './view/readback.ts';
 import { checkSize, type Viewport } from './view/targets.ts';
 
+/** For `createRenderer`. */
 export interface RendererOptions extends FrameOptions {
   /** Where `render` draws unless it is given a target. */
   canvas?: HTMLCanvasElement | OffscreenCanvas;
@@ -25,6 +26,7 @@ export interface RendererOptions extends FrameOptions {
   onDeviceRestored?: (device: GPUDevice) => void;
 }
 
+/** Where one frame goes, and how it is drawn. */
 export interface RenderOptions extends FrameOptions {
   /** A texture to draw into, in place of the canvas. An `-srgb` format encodes the colours; others hold them linear. */
   target?: GPUTexture;
@@ -41,10 +43,13 @@ export interface RenderOptions extends FrameOptions {
   compileInBackground?: boolean;
 }
 
+/** For `renderer.renderToImage`. */
 export interface RenderToImageOptions extends FrameOptions {
+  /** In pixels. */
   width: number;
+  /** In pixels. */
   height: number;
-  /** Default: `'srgb'`, as image files and screens expect. */
+  /** How the pixels are encoded. Default: `'srgb'`, as image files and screens expect. */
   colorSpace?: 'srgb' | 'linear';
 }
 

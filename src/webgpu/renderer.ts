@@ -37,6 +37,7 @@ export async function createRenderer(options: RendererOptions = {}): Promise<Ren
 
 /** Draws views of any number of scenes. It holds a scene's GPU memory until the scene, or it, is disposed of. */
 export class Renderer {
+  /** What the last frame did. The object is reused. */
   readonly stats: Readonly<RenderStats> = emptyStats();
   private readonly frames: Frames;
   private readonly canvas: CanvasTarget | null;

@@ -11,11 +11,13 @@ import type { Scene } from '../../scene/scene.ts';
 import { getProperty } from '../properties.ts';
 import { type LegendEntry, makeLegend } from './legend.ts';
 
+/** For `colorBy`. */
 export interface ColorByOptions {
   /** Linear colours of your own, by the label of an entry of the legend. */
   colors?: Readonly<Record<string, ArrayLike<number>>>;
 }
 
+/** What each colour of `colorBy` stands for. */
 export type Legend = readonly LegendEntry[];
 
 /**

@@ -4,6 +4,7 @@ import type { Json } from '../../base/json.ts';
 import { linearFromSrgb } from '../../base/srgb.ts';
 import type { Vec3 } from '../../base/vectors.ts';
 
+/** One colour, and the parts that have it. */
 export interface LegendEntry {
   /** `'value'` holds one value, `'range'` some numbers, `'other'` all rarer values, and `'none'` parts without one. */
   readonly kind: 'value' | 'range' | 'other' | 'none';

@@ -1,18 +1,18 @@
 import { checkBoolean, checkColor, checkName, checkObject } from '../../base/arguments.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Graph } from '../../graph/graph.ts';
+import type { Subtrees } from '../../scene/parts/subtrees.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { type DisplayMode, displayIn } from './display.ts';
 import { highlightsIn } from './highlights.ts';
 
-/** One node or a list of them. Each stands for its whole subtree. */
-type Nodes = NodeHandle | ArrayLike<NodeHandle>;
-
+/** For `isolate`. */
 export interface IsolateOptions {
   /** Draws all else as ghosts, and does not hide it. Default: false. */
   ghost?: boolean;
 }
 
+/** For `highlight`. */
 export interface HighlightOptions {
   /** Which set to replace, so that a selection and a hover leave each other alone. Default: `'default'`. */
   name?: string;
@@ -22,28 +22,28 @@ export interface HighlightOptions {
 
 const ORANGE = [1, 0.35, 0.02, 0.6];
 
-function checkNodes({ handles }: Graph, nodes: Nodes): Set<NodeHandle> {
+function checkNodes({ handles }: Graph, nodes: Subtrees): Set<NodeHandle> {
   if (typeof nodes === 'number') handles.row(nodes);
   else handles.checkAll(nodes);
   return new Set(typeof nodes === 'number' ? [nodes] : Array.from(nodes));
 }
 
-function mark({ stages: { graph } }: Scene, nodes: Nodes, mode: DisplayMode): void {
+function mark({ stages: { graph } }: Scene, nodes: Subtrees, mode: DisplayMode): void {
   graph.assertLive();
   displayIn(graph).mark(checkNodes(graph, nodes), mode);
 }
 
 /** Takes subtrees out of every view and query. Their lights shine on, and `scene.getVisible` stays as it is. */
-export const hide = (scene: Scene, nodes: Nodes): void => mark(scene, nodes, 'hidden');
+export const hide = (scene: Scene, nodes: Subtrees): void => mark(scene, nodes, 'hidden');
 
 /** Makes subtrees see-through context, which casts no shadow, and which picks and queries pass through. */
-export const ghost = (scene: Scene, nodes: Nodes): void => mark(scene, nodes, 'ghosted');
+export const ghost = (scene: Scene, nodes: Subtrees): void => mark(scene, nodes, 'ghosted');
 
 /** Shows subtrees again, also inside one that is hidden or ghosted, or outside of what is isolated. */
-export const show = (scene: Scene, nodes: Nodes): void => mark(scene, nodes, 'shown');
+export const show = (scene: Scene, nodes: Subtrees): void => mark(scene, nodes, 'shown');
 
 /** Shows these subtrees and nothing else, in place of all that was hidden or ghosted. It costs only what they hold. */
-export function isolate(scene: Scene, nodes: Nodes, options: IsolateOptions = {}): void {
+export function isolate(scene: Scene, nodes: Subtrees, options: IsolateOptions = {}): void {
   const { graph } = scene.stages;
   const rest = checkBoolean('ghost', checkObject('options', options).ghost ?? false) ? 'ghosted' : 'hidden';
   graph.assertLive();
@@ -65,7 +65,7 @@ export function getDisplayMode(scene: Scene, node: NodeHandle): DisplayMode {
 }
 
 /** Highlights these subtrees in place of the last ones of the same name; `[]` clears. `scene.getHighlight` stays as it is. */
-export function highlight(scene: Scene, nodes: Nodes, options: HighlightOptions = {}): void {
+export function highlight(scene: Scene, nodes: Subtrees, options: HighlightOptions = {}): void {
   const { graph } = scene.stages;
   const { name = 'default', color = ORANGE } = checkObject('options', options);
   graph.assertLive();

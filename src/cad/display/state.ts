@@ -10,8 +10,11 @@ import { highlightsIn, MAX_HIGHLIGHT_SETS, tooManySets } from './highlights.ts';
 export type DisplayState = {
   /** How a node shows if neither it nor an ancestor is in one of the lists. Otherwise the nearest of those decides. */
   rest: DisplayMode;
+  /** The roots of subtrees that show. */
   shown: string[];
+  /** The roots of subtrees that are ghosts. */
   ghosted: string[];
+  /** The roots of subtrees that are hidden. */
   hidden: string[];
   /** Where they overlap, the later one shows. */
   highlights: { name: string; color: Color; nodes: string[] }[];

@@ -15,6 +15,7 @@ import type { Subtrees } from '../../scene/parts/subtrees.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { solidOf, volumeFactor, windingOf } from './solid.ts';
 
+/** What `measureArea` gives, in square world units. */
 export interface AreaMeasure {
   /** Of all the faces that are left, caps included. */
   area: number;
@@ -22,6 +23,7 @@ export interface AreaMeasure {
   capArea: number;
 }
 
+/** What `measureVolume` gives, in cubic world units. */
 export interface VolumeMeasure {
   /** Null if any part is open. */
   volume: number | null;

@@ -7,11 +7,13 @@ import { type Subtrees, topsOf } from '../../scene/parts/subtrees.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { type Branch, Fork, treeOver } from './branches.ts';
 
+/** The shortest line between two parts or assemblies. */
 export interface Clearance {
-  /** 0 if they touch or cross. */
+  /** In world units; 0 if they touch or cross. */
   distance: number;
-  /** The nearest part of each side, and its nearest point. */
+  /** The nearest part of the first side, and its nearest point. */
   from: { node: NodeHandle; point: Vec3 };
+  /** The same, of the second side. */
   to: { node: NodeHandle; point: Vec3 };
 }
 

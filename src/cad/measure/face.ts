@@ -19,7 +19,9 @@ import { IN_PLANE } from '../../scene/sections/clip.ts';
 import type { RayHit } from '../../spatial/queries/ray.ts';
 import { windingOf } from './solid.ts';
 
+/** A flat face, in world space. */
 export interface FaceMeasure {
+  /** In square world units. */
   area: number;
   /** On the side that was hit. */
   normal: Vec3;

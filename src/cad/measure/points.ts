@@ -2,7 +2,9 @@ import { checkVec3 } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import { cross, dot, length, normalized, subtract, type Vec3 } from '../../base/vectors.ts';
 
+/** What `measureDistance` gives, in world units. */
 export interface DistanceMeasure {
+  /** Along the straight line. */
   distance: number;
   /** From the first point to the second, along each axis of the world. */
   delta: Vec3;

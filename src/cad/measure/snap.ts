@@ -8,17 +8,22 @@ import type { QueryOptions } from '../../spatial/queries/search.ts';
 import type { View } from '../../view/view.ts';
 import { findCandidates } from './snap-candidates.ts';
 
+/** What a pointer can snap to. */
 export type SnapKind = 'vertex' | 'edge' | 'face';
 
+/** For `snap`. */
 export interface SnapOptions extends QueryOptions {
   /** How far a vertex or an edge may be from the pixel, in pixels. Default: 10. */
   pixelTolerance?: number;
-  /** Default: all three. */
+  /** The kinds to snap to. Default: all three. */
   to?: readonly SnapKind[];
 }
 
+/** The place that a pointer means. */
 export interface Snap {
+  /** What it lies on. */
   kind: SnapKind;
+  /** The part. */
   node: NodeHandle;
   /** In world space, from the part's own vertices. */
   point: Vec3;

@@ -2,12 +2,15 @@ import { checkChoice, checkInteger, checkNumber, checkObject, checkPositive } fr
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Scene } from '../../scene/scene.ts';
 
+/** A unit to show measures in. */
 export interface LengthUnit {
+  /** Such as `'mm'`. */
   readonly symbol: string;
   /** How long one is. */
   readonly meters: number;
 }
 
+/** What a value measures. */
 export type Quantity = 'length' | 'area' | 'volume' | 'angle';
 
 const METRE: LengthUnit = Object.freeze({ symbol: 'm', meters: 1 });

@@ -17,18 +17,37 @@ import type { DisplayState } from '../display/state.ts';
 import { checkAmount, checkExplodeOptions } from '../explode.ts';
 import { checkIds } from '../shelf.ts';
 
+/** A camera as JSON. It has no aspect, so it fits any viewport. */
 export type ViewpointCamera = {
+  /** In world space. */
   position: Vec3;
+  /** In world space. */
   quaternion: Quat;
+  /** Off the camera's axis, right and up, in widths and heights of the picture. */
   shift: Vec2;
+  /** The depth of the near plane. */
   near: number;
-  /** Null for none. */
+  /** The depth of the far plane; null for none. */
   far: number | null;
-} & ({ projection: 'perspective'; fovY: number } | { projection: 'orthographic'; height: number });
+} & (
+  | {
+      /** A perspective has `fovY`, and an orthographic camera `height`. */
+      projection: 'perspective';
+      /** In radians. */
+      fovY: number;
+    }
+  | {
+      projection: 'orthographic';
+      /** Of the whole picture, in world units. */
+      height: number;
+    }
+);
 
+/** A section as JSON, with what it takes to make its node again. */
 export type ViewpointSection = Section & {
   /** Of its node. */
   id: string;
+  /** Of its node. */
   name: string;
   /** The node's world matrix. */
   matrix: number[];
@@ -36,6 +55,7 @@ export type ViewpointSection = Section & {
 
 /** A way of looking at a model, as JSON. Nodes are named by their persistent ids. */
 export interface Viewpoint {
+  /** Where it was seen from. */
   camera: ViewpointCamera;
   /** The point that orbit controls circle. */
   target: Vec3 | null;

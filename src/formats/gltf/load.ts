@@ -28,6 +28,7 @@ import { readNodes } from './nodes.ts';
 import { Textures } from './textures.ts';
 import { Variants } from './variants.ts';
 
+/** For `loadGltf`. */
 export interface LoadGltfOptions extends SourceOptions, RepeatOptions {
   /** The index or name of the scene to take. Default: the file's own choice, else its first. */
   scene?: number | string;

@@ -28,7 +28,9 @@ import { imageSaver } from './images.ts';
 export interface ExternalResource {
   /** Such as `'geometry'` or `'texture'`. */
   readonly kind: string;
+  /** Its persistent id. */
   readonly id: string;
+  /** As it was given when the resource was made. Read from a file, it is not to be trusted. */
   readonly uri: string;
 }
 

@@ -10,6 +10,7 @@ import { at, invalidFile, messageOf } from './faults.ts';
 import { restoreDocument } from './restore/restore.ts';
 import { upgrade, type VersionedFile } from './versions.ts';
 
+/** For `loadScene`. */
 export interface LoadSceneOptions extends SceneOptions, ProgressOptions {
   /** The file's name, for messages. Default: the one in its URL or path. */
   name?: string;
@@ -17,14 +18,18 @@ export interface LoadSceneOptions extends SceneOptions, ProgressOptions {
    * Gives the content of a resource that the file refers to by its uri, as its table's `create` takes it.
    * For none, the resource stays pending; after a throw, it has failed. Without this option no uri is ever fetched.
    */
-  resolveResource?(resource: ExternalResource, scene: Scene): Resolved | PromiseLike<Resolved>;
+  resolveResource?: (
+    resource: ExternalResource,
+    scene: Scene,
+  ) => object | null | undefined | PromiseLike<object | null | undefined>;
   /** Takes lines of the text form whose checksums do not match, as after an edit by hand. Default: false. */
   acceptEdits?: boolean;
-  /** Told, in plain words, of each field that this version does not know, and of each resource that `resolveResource` failed. */
-  onWarning?(message: string): void;
+  /**
+   * Told, in plain words, of each field that this version does not know, and of each resource that `resolveResource`
+   * failed. Default: `console.warn`.
+   */
+  onWarning?: (message: string) => void;
 }
-
-type Resolved = object | null | undefined;
 
 /** Reads what `saveScene` wrote, in either encoding, from its bytes, its URL, or in Node its path. */
 export async function loadScene(file: FileInput, options: LoadSceneOptions = {}): Promise<Scene> {

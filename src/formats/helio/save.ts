@@ -7,6 +7,7 @@ import { encodeBinary } from './encodings/binary.ts';
 import { encodeText } from './encodings/text.ts';
 import { VERSION } from './versions.ts';
 
+/** For `saveScene`. */
 export interface SaveSceneOptions {
   /** Default: `'text'` for a `path` that ends in `.jsonl`, else `'binary'`. */
   encoding?: 'binary' | 'text';

@@ -4,12 +4,15 @@ import { ASSET_ROOT, Asset, type AssetComponents, metadataStore } from '../../sc
 import { checkRepeats, type RepeatOptions } from '../repeats/options.ts';
 import { hasDisk } from '../source/disk.ts';
 import { Progress, type ProgressOptions } from '../source/progress.ts';
-import { type FileInput, openSource, type SourceOptions, toUrl } from '../source/source.ts';
+import { type FileInput, openSource, toUrl } from '../source/source.ts';
 import { PropertyReader } from './properties.ts';
 import type { Job, Model } from './read/read.ts';
 import { readInWorker } from './thread.ts';
 
-export interface LoadIfcOptions extends ProgressOptions, RepeatOptions, Pick<SourceOptions, 'name'> {
+/** For `loadIfc`. */
+export interface LoadIfcOptions extends ProgressOptions, RepeatOptions {
+  /** The file's name, for messages and for the asset. Default: the one in its URL or path, else `'model'`. */
+  name?: string;
   /** Draws rooms and zones, as clear volumes. Default: false, which leaves their nodes with nothing to draw. */
   spaces?: boolean;
   /** Keeps attributes and property sets, to be read on demand. Default: true. */

@@ -1,4 +1,5 @@
-export type Bytes = ArrayBuffer | ArrayBufferView | Blob;
+/** The content of a file. */
+export type FileBytes = ArrayBuffer | ArrayBufferView | Blob;
 
 /** A plain view of the value's bytes, or null if it holds none. Tags are compared, as they hold across realms. */
 export async function viewBytes(value: unknown): Promise<Uint8Array | null> {

@@ -5,6 +5,7 @@ import { invalid } from '../../base/errors.ts';
 export interface LoadProgress {
   /** `'read'` counts the bytes of the file and of those it refers to; `'decode'` then counts steps of work. */
   readonly stage: 'read' | 'decode';
+  /** Bytes or steps so far. */
   readonly loaded: number;
   /** As far as it is known: it grows as further files are found, and when a server tells no length. */
   readonly total: number;
@@ -13,7 +14,7 @@ export interface LoadProgress {
 export interface ProgressOptions {
   /** Ends the load, which rejects with the signal's reason. */
   signal?: AbortSignal;
-  /** If it throws, the load rejects with what it threw. */
+  /** Told how far the load has come. If it throws, the load rejects with what it threw. */
   onProgress?: (progress: LoadProgress) => void;
 }
 

@@ -1,17 +1,20 @@
 import { quote } from '../../base/errors.ts';
-import { type Bytes, viewBytes } from './bytes.ts';
+import { type FileBytes, viewBytes } from './bytes.ts';
 import { hasDisk, locateSibling, pathOfUrl, readSibling } from './disk.ts';
 import { download } from './download.ts';
 import type { ByteCounter, Progress } from './progress.ts';
 import { notFound, onNetwork, outsideFolder, ReadFailure } from './read-failure.ts';
 import { cleanUri, decodeDataUri, decodePercents, leavesFolder, normalizePath, schemeOf, spellingsOf } from './uri.ts';
 
+/** Gives a file by its path, or null or undefined if there is no such file. */
+export type FileResolver = (path: string) => FileBytes | null | undefined | PromiseLike<FileBytes | null | undefined>;
+
 export interface SiblingOptions {
   /**
    * Supplies the files that the file refers to, in place of the disk or the network. `path` is decoded
-   * and normalised, as in `textures/old wood.png`. Null or undefined means that there is no such file.
+   * and normalised, as in `textures/old wood.png`.
    */
-  resolve?: (path: string) => Bytes | null | undefined | Promise<Bytes | null | undefined>;
+  resolve?: FileResolver;
   /** In Node, lets the file's URIs lead out of its folder. Default: false. */
   allowOutsideFolder?: boolean;
   /** In Node, lets the file's URIs and their redirects lead to any HTTP server. Default: false. */

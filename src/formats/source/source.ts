@@ -1,6 +1,6 @@
 import { checkBoolean, checkString } from '../../base/arguments.ts';
 import { HelioError, invalid, quote } from '../../base/errors.ts';
-import { type Bytes, viewBytes } from './bytes.ts';
+import { type FileBytes, viewBytes } from './bytes.ts';
 import { hasDisk, readNamedFile, urlOfPath } from './disk.ts';
 import { type Download, download } from './download.ts';
 import { type ByteCounter, Progress, type ProgressOptions } from './progress.ts';
@@ -9,7 +9,7 @@ import { type SiblingOptions, Siblings } from './siblings.ts';
 import { decodeDataUri, decodePercents, schemeOf } from './uri.ts';
 
 /** A file's bytes, its URL, or in Node its path. */
-export type FileInput = Bytes | URL | string;
+export type FileInput = FileBytes | URL | string;
 
 export interface SourceOptions extends SiblingOptions, ProgressOptions {
   /** The file's name, for messages and for the asset. Default: the one in its URL or path, else `'model'`. */

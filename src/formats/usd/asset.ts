@@ -4,8 +4,11 @@ import { hasPlace } from './convert/walker.ts';
 
 /** One set of variants of one prim. */
 export interface UsdVariantSet {
+  /** Of the prim, such as `/World/Car`. */
   readonly path: string;
+  /** Of the set. */
   readonly name: string;
+  /** The names to choose from. */
   readonly variants: readonly string[];
   /** Null if neither the stage nor the caller chose one. */
   readonly selected: string | null;
@@ -13,7 +16,9 @@ export interface UsdVariantSet {
 
 /** A prim that has a payload. */
 export interface UsdPayload {
+  /** Of the prim, such as `/World/Car`. */
   readonly path: string;
+  /** Whether the option `payloads` took it. */
   readonly loaded: boolean;
 }
 
@@ -21,6 +26,7 @@ export interface UsdPayload {
 export class UsdAsset extends Asset {
   /** Those that the chosen variants and the loaded payloads bring, in the order of the prims. */
   readonly variantSets: readonly UsdVariantSet[];
+  /** The prims that have a payload, loaded or not. */
   readonly payloads: readonly UsdPayload[];
 
   /** @internal */

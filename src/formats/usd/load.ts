@@ -16,6 +16,7 @@ import { LayerFault } from './layer/layer.ts';
 /** What a part of a stage is meant for. */
 export type UsdPurpose = 'default' | 'render' | 'proxy' | 'guide';
 
+/** For `loadUsd`. */
 export interface LoadUsdOptions extends SourceOptions, RepeatOptions {
   /** Variants to take in place of the stage's own choice, as in `{ '/Car': { paint: 'red' } }`. */
   variants?: Readonly<Record<string, Readonly<Record<string, string>>>>;

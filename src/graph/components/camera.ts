@@ -9,37 +9,55 @@ interface LensOptions {
   shift?: ArrayLike<number>;
 }
 
+/** A camera in whose picture things shrink with distance. */
 export interface PerspectiveOptions extends LensOptions {
+  /** Default: `'perspective'`. */
   projection?: 'perspective';
-  /** In radians. Default: 60°. */
+  /** From the bottom of the picture to its top, in radians, under π. Default: 60°. */
   fovY?: number;
-  /** Default: 0.1. */
+  /** The depth of the near plane, above 0. Default: 0.1. */
   near?: number;
-  /** Default: `Infinity`. */
+  /** The depth of the far plane. Default: `Infinity`. */
   far?: number;
 }
 
+/** A camera whose lines of sight are parallel. */
 export interface OrthographicOptions extends LensOptions {
+  /** Must be given, as the default is a perspective. */
   projection: 'orthographic';
   /** Of the whole picture, in world units. */
   height: number;
-  /** Default: 0. It may be negative. */
+  /** The depth of the near plane, which may be negative. Default: 0. */
   near?: number;
-  /** Default: 10,000. */
+  /** The depth of the far plane, which must be finite. Default: 10,000. */
   far?: number;
 }
 
 /** A camera looks down −Z, with +Y up. */
 export type CameraOptions = PerspectiveOptions | OrthographicOptions;
 
+/** A camera with every default filled in. */
 export type Camera = {
+  /** Width over height; null for the viewport's. */
   readonly aspect: number | null;
+  /** Off the camera's axis, right and up, in widths and heights of the picture. */
   readonly shift: Readonly<Vec2>;
+  /** The depth of the near plane. */
   readonly near: number;
+  /** The depth of the far plane; it may be `Infinity` in a perspective. */
   readonly far: number;
 } & (
-  | { readonly projection: 'perspective'; readonly fovY: number }
-  | { readonly projection: 'orthographic'; readonly height: number }
+  | {
+      /** A perspective has `fovY`, and an orthographic camera `height`. */
+      readonly projection: 'perspective';
+      /** From the bottom of the picture to its top, in radians. */
+      readonly fovY: number;
+    }
+  | {
+      readonly projection: 'orthographic';
+      /** Of the whole picture, in world units. */
+      readonly height: number;
+    }
 );
 
 const CENTRED: Readonly<Vec2> = [0, 0];

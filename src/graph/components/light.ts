@@ -11,6 +11,7 @@ import type { Vec3 } from '../../base/vectors.ts';
 
 /** A light as glTF has them. It shines along its node's −Z, and no scale changes its range or cone. */
 export interface LightOptions {
+  /** A sun, a bulb or a cone. */
   type: 'directional' | 'point' | 'spot';
   /** Linear. Default: white. */
   color?: ArrayLike<number>;
@@ -28,6 +29,7 @@ export interface LightOptions {
   layers?: number;
 }
 
+/** A light with every default filled in. */
 export interface Light extends Readonly<Required<LightOptions>> {
   readonly color: Readonly<Vec3>;
 }

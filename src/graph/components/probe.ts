@@ -9,10 +9,11 @@ export interface ProbeOptions {
   resolution?: number;
   /** What is nearer is left out of the capture. Default: 0.1. */
   near?: number;
-  /** Default: `Infinity`. */
+  /** What is further is left out of the capture. Default: `Infinity`. */
   far?: number;
 }
 
+/** A probe with every default filled in. */
 export type Probe = Readonly<Required<ProbeOptions>>;
 
 export function makeProbe(options: ProbeOptions = {}): Probe {

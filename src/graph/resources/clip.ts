@@ -30,22 +30,33 @@ const WIDTHS = {
   'material.alphaCutoff': 1,
   'material.normalScale': 1,
   'material.occlusionStrength': 1,
-} as const;
+} as const satisfies Record<Exclude<TrackProperty, `${string}Texture.${string}`>, number>;
 
 const PLACEMENT_WIDTHS = { offset: 2, scale: 2, rotation: 1 } as const;
 
 /** What a track can change: a node's pose, morph weights, visibility or colour, or a field of a camera, light or material. */
 export type TrackProperty =
-  keyof typeof WIDTHS | `material.${(typeof TEXTURE_SLOTS)[number]}.${keyof typeof PLACEMENT_WIDTHS}`;
+  | 'position'
+  | 'quaternion'
+  | 'scale'
+  | 'weights'
+  | 'visible'
+  | 'color'
+  | `camera.${'fovY' | 'height' | 'aspect' | 'near' | 'far'}`
+  | `light.${'color' | 'intensity' | 'range' | 'innerAngle' | 'outerAngle'}`
+  | `material.${'baseColor' | 'metallic' | 'roughness' | 'emissive' | 'emissiveStrength' | 'alphaCutoff'}`
+  | `material.${'normalScale' | 'occlusionStrength'}`
+  | `material.${'baseColor' | 'metallicRoughness' | 'normal' | 'occlusion' | 'emissive'}Texture.${'offset' | 'scale' | 'rotation'}`;
 
 /** One property of one target over time, as in glTF. */
 export interface TrackOptions {
   /** A place in the `targets` of the animation that plays the clip; for a material's field, in its `materials`. Default: 0. */
   target?: number;
+  /** What the track changes, which also sets how many numbers a value has. */
   property: TrackProperty;
   /** For `'weights'`: the morph target of each value's first number. Default: 0. */
   firstWeight?: number;
-  /** Default: `'linear'`. */
+  /** How values are found between the times. Default: `'linear'`. */
   interpolation?: 'step' | 'linear' | 'cubic';
   /** In seconds, and never falling. A clip plays from 0. */
   times: ArrayLike<number>;
@@ -53,6 +64,7 @@ export interface TrackOptions {
   values: ArrayLike<number>;
 }
 
+/** A track with every default filled in. */
 export interface Track extends Readonly<Required<TrackOptions>> {
   readonly times: Float64Array;
   readonly values: Float64Array;
@@ -60,14 +72,16 @@ export interface Track extends Readonly<Required<TrackOptions>> {
 
 /** Curves that name no node, so every copy of an object can share them. */
 export interface ClipOptions {
+  /** What `play` finds it by. Default: `''`. */
   name?: string;
+  /** They all play on one clock. */
   tracks: readonly TrackOptions[];
 }
 
-export interface Clip {
-  readonly name: string;
+/** A clip as the scene keeps it. */
+export interface Clip extends Readonly<Required<ClipOptions>> {
   readonly tracks: readonly Track[];
-  /** The last time of any track. */
+  /** The last time of any track, in seconds. */
   readonly duration: number;
 }
 

@@ -6,17 +6,22 @@ import { copyAttribute } from './geometry-attributes.ts';
 
 /** What is added to each vertex at a weight of 1. An attribute that the geometry lacks is not changed. */
 export interface MorphTargetOptions {
+  /** For people and exports. Default: `''`. */
   name?: string;
+  /** x, y, z per vertex. */
   positions?: ArrayLike<number> | null;
+  /** x, y, z per vertex. */
   normals?: ArrayLike<number> | null;
   /** r, g, b, a per vertex. */
   colors?: ArrayLike<number> | null;
+  /** u, v per vertex. */
   uvs?: ArrayLike<number> | null;
+  /** u, v per vertex, for the second set. */
   uvs1?: ArrayLike<number> | null;
 }
 
-export interface MorphTarget {
-  readonly name: string;
+/** A morph target as the scene keeps it; null for what it does not change. */
+export interface MorphTarget extends Readonly<Required<MorphTargetOptions>> {
   readonly positions: Float32Array | null;
   readonly normals: Float32Array | null;
   readonly colors: Float32Array | null;
@@ -29,12 +34,16 @@ export interface DeformationOptions {
   joints?: ArrayLike<number> | null;
   /** One for each of `joints`, none negative. A vertex's are scaled to add up to 1. */
   weights?: ArrayLike<number> | null;
+  /** Shapes that a node's morph weights blend in. Default: none. */
   morphTargets?: readonly MorphTargetOptions[];
 }
 
 export interface Deformation {
+  /** 4, 8, 12 or 16 places in a skin's `joints` per vertex. */
   readonly joints: Uint16Array | null;
+  /** One for each of `joints`. */
   readonly weights: Float32Array | null;
+  /** Shapes that a node's morph weights blend in. */
   readonly morphTargets: readonly MorphTarget[];
 }
 

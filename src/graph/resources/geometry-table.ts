@@ -10,14 +10,15 @@ import { Resources } from './resources.ts';
 const ATTRIBUTES = ['positions', 'normals', 'uvs', 'uvs1', 'colors'] as const;
 
 /** A geometry's vertices, to write into. Positions are relative to the geometry's `origin`. */
-export type Vertices = Pick<Geometry, (typeof ATTRIBUTES)[number]>;
+export type GeometryVertices = Pick<Geometry, 'positions' | 'normals' | 'uvs' | 'uvs1' | 'colors'>;
 
+/** The geometries of a scene. */
 export interface GeometryTable extends ResourceTable<GeometryHandle, GeometryOptions, Geometry> {
   /**
    * Lets `write` change vertices in place; the geometry's users follow. It costs the attributes that
    * `write` takes. The arrays must not be written after it returns.
    */
-  edit(geometry: GeometryHandle, write: (vertices: Vertices) => void): void;
+  edit(geometry: GeometryHandle, write: (vertices: GeometryVertices) => void): void;
 }
 
 export class Geometries extends Resources<GeometryOptions, Geometry> implements GeometryTable {
@@ -31,11 +32,11 @@ export class Geometries extends Resources<GeometryOptions, Geometry> implements 
     });
   }
 
-  edit(handle: GeometryHandle, write: (vertices: Vertices) => void): void {
+  edit(handle: GeometryHandle, write: (vertices: GeometryVertices) => void): void {
     const old = this.get(handle);
     // An attribute is copied when it is first taken: other scenes, and the undo history, may share the old one.
-    const copies: Partial<Record<keyof Vertices, Float32Array>> = {};
-    const take = (name: keyof Vertices): Float32Array | null => {
+    const copies: Partial<Record<keyof GeometryVertices, Float32Array>> = {};
+    const take = (name: keyof GeometryVertices): Float32Array | null => {
       if (old[name]) copies[name] ??= old[name].slice();
       return copies[name] ?? null;
     };

@@ -14,14 +14,17 @@ import {
 /** What each run of 3, 2 or 1 vertices is. Triangles face the side from which they wind anticlockwise. */
 export type Topology = 'triangles' | 'lines' | 'points';
 
+/** The vertices of triangles, lines or points. The arrays are copied. */
 export interface GeometryOptions extends DeformationOptions {
+  /** For people and messages. Default: `''`. */
   name?: string;
-  /** Default: `'triangles'`. */
+  /** What the vertices make. Default: `'triangles'`. */
   topology?: Topology;
   /** x, y, z per vertex. Doubles keep their precision at any distance from the origin. */
   positions: ArrayLike<number>;
   /** Added to every position. */
   origin?: ArrayLike<number>;
+  /** The vertices to draw, by their numbers. Default: all, in order. */
   indices?: ArrayLike<number> | null;
   /** x, y, z per vertex. Triangles without normals are shaded flat. */
   normals?: ArrayLike<number> | null;
@@ -35,15 +38,23 @@ export interface GeometryOptions extends DeformationOptions {
 
 /** A geometry as the scene keeps it. Its arrays are the scene's own: read them, and change them with `edit` or `update`. */
 export interface Geometry extends Deformation {
+  /** `''` if it has none. */
   readonly name: string;
+  /** What the vertices make. */
   readonly topology: Topology;
+  /** Those that no index names count too. */
   readonly vertexCount: number;
   /** Relative to `origin`. */
   readonly positions: Float32Array;
+  /** Added to every position. It keeps floats precise far from zero. */
   readonly origin: Readonly<Vec3>;
+  /** Null if the vertices are drawn in order. */
   readonly indices: Uint16Array | Uint32Array | null;
+  /** x, y, z per vertex. */
   readonly normals: Float32Array | null;
+  /** u, v per vertex. */
   readonly uvs: Float32Array | null;
+  /** A second set of u, v. */
   readonly uvs1: Float32Array | null;
   /** r, g, b, a per vertex. */
   readonly colors: Float32Array | null;

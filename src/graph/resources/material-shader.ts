@@ -11,10 +11,9 @@ export interface MaterialShaderOptions {
   margin?: number;
 }
 
-export interface MaterialShader {
-  readonly code: string;
+/** A material's own code, with every default filled in. */
+export interface MaterialShader extends Readonly<Required<MaterialShaderOptions>> {
   readonly parameters: Readonly<Record<string, number | readonly number[]>>;
-  readonly margin: number;
 }
 
 /** Each takes 16 bytes of a uniform buffer, and every device allows one of 16 KiB. */

@@ -13,11 +13,12 @@ import type { References } from '../references.ts';
 import { type MaterialShader, type MaterialShaderOptions, makeMaterialShader } from './material-shader.ts';
 import { makeTextureSlot, type TextureSlot, type TextureSlotOptions } from './texture-slot.ts';
 
+/** What a material's alpha does: nothing, cut holes, or blend with what is behind. */
 export type AlphaMode = 'opaque' | 'mask' | 'blend';
 
 /** The older way to describe a finish, as in glTF's `KHR_materials_pbrSpecularGlossiness`. */
 export interface SpecularGlossinessOptions {
-  /** Default: white. */
+  /** The linear r, g, b that it reflects head on. Default: white. */
   specular?: ArrayLike<number>;
   /** 1 − roughness. Default: 1. */
   glossiness?: number;
@@ -25,9 +26,9 @@ export interface SpecularGlossinessOptions {
   texture?: TextureSlotOptions | null;
 }
 
-export interface SpecularGlossiness {
+/** A specular-glossiness finish with every default filled in. */
+export interface SpecularGlossiness extends Readonly<Required<SpecularGlossinessOptions>> {
   readonly specular: Readonly<Vec3>;
-  readonly glossiness: number;
   readonly texture: TextureSlot | null;
 }
 
@@ -39,35 +40,42 @@ export interface MaterialExtensionOptions {
   textures?: Readonly<Record<string, TextureSlotOptions>>;
 }
 
-export interface MaterialExtension {
-  readonly values: JsonObject;
+/** A material extension with every default filled in. */
+export interface MaterialExtension extends Readonly<Required<MaterialExtensionOptions>> {
   readonly textures: Readonly<Record<string, TextureSlot>>;
 }
 
 /** The fields of glTF's metallic-roughness material. Colours are linear. */
 export interface MaterialOptions {
+  /** For people and messages. Default: `''`. */
   name?: string;
-  /** Default: white. */
+  /** r, g, b and an optional alpha. Default: white. */
   baseColor?: ArrayLike<number>;
-  /** Default: 0. */
+  /** From 0 (default) to 1, a metal. */
   metallic?: number;
-  /** Default: 1. */
+  /** From 0, a mirror, to 1 (default). */
   roughness?: number;
-  /** Default: black. */
+  /** The r, g, b that it gives off. Default: black. */
   emissive?: ArrayLike<number>;
   /** Multiplies `emissive`. Default: 1. */
   emissiveStrength?: number;
-  /** Default: `'opaque'`. */
+  /** What the alpha does. Default: `'opaque'`. */
   alphaMode?: AlphaMode;
   /** With `'mask'`, a pixel of lower alpha is left out. Default: 0.5. */
   alphaCutoff?: number;
+  /** Draws the backs of triangles too, and lets rays hit them. Default: false. */
   doubleSided?: boolean;
-  /** Shows the base colour as it is, whatever the light. */
+  /** Shows the base colour as it is, whatever the light. Default: false. */
   unlit?: boolean;
+  /** Multiplies `baseColor`. The image is sRGB. */
   baseColorTexture?: TextureSlotOptions | null;
+  /** Its blue multiplies `metallic`, and its green `roughness`. */
   metallicRoughnessTexture?: TextureSlotOptions | null;
+  /** Normals in tangent space, with +Y up. */
   normalTexture?: TextureSlotOptions | null;
+  /** Its red dims the light from all around. */
   occlusionTexture?: TextureSlotOptions | null;
+  /** Multiplies `emissive`. The image is sRGB. */
   emissiveTexture?: TextureSlotOptions | null;
   /** Scales the x and y of `normalTexture`. Default: 1. */
   normalScale?: number;
@@ -83,28 +91,18 @@ export interface MaterialOptions {
   metadata?: JsonObject | null;
 }
 
-export interface Material {
-  readonly name: string;
+/** A material with every default filled in. */
+export interface Material extends Readonly<Required<MaterialOptions>> {
   readonly baseColor: Readonly<Color>;
-  readonly metallic: number;
-  readonly roughness: number;
   readonly emissive: Readonly<Vec3>;
-  readonly emissiveStrength: number;
-  readonly alphaMode: AlphaMode;
-  readonly alphaCutoff: number;
-  readonly doubleSided: boolean;
-  readonly unlit: boolean;
   readonly baseColorTexture: TextureSlot | null;
   readonly metallicRoughnessTexture: TextureSlot | null;
   readonly normalTexture: TextureSlot | null;
   readonly occlusionTexture: TextureSlot | null;
   readonly emissiveTexture: TextureSlot | null;
-  readonly normalScale: number;
-  readonly occlusionStrength: number;
   readonly shader: MaterialShader | null;
   readonly specularGlossiness: SpecularGlossiness | null;
   readonly extensions: Readonly<Record<string, MaterialExtension>>;
-  readonly metadata: JsonObject | null;
 }
 
 export const TEXTURE_SLOTS = [

@@ -5,7 +5,9 @@ import { checkMetadata, type JsonObject } from '../../base/json.ts';
 import { MAX_LOD_LEVELS } from '../../base/limits.ts';
 import { type References, resourceOrNull } from '../references.ts';
 
+/** One geometry in one material. */
 export interface PrimitiveOptions {
+  /** It may still be pending. */
   geometry: GeometryHandle;
   /** Default: a plain white material. */
   material?: MaterialHandle | null;
@@ -13,14 +15,19 @@ export interface PrimitiveOptions {
   metadata?: JsonObject | null;
 }
 
+/** A primitive as the scene keeps it. */
 export interface Primitive {
+  /** What is drawn. */
   readonly geometry: GeometryHandle;
+  /** Null for the default material. */
   readonly material: MaterialHandle | null;
+  /** There only if some was given. */
   readonly metadata?: JsonObject;
 }
 
 /** Another look for a mesh, which `setVariant` chooses by its name. */
 export interface MeshVariant {
+  /** What `setVariant` takes. */
   readonly name: string;
   /** A material for each primitive; with null, or past the end, the primitive keeps its own. */
   readonly materials: readonly (MaterialHandle | null)[];
@@ -32,32 +39,33 @@ export interface LodOptions {
   primitives: readonly PrimitiveOptions[];
   /** How far the level strays from the full mesh, in the mesh's units. It rises from level to level. */
   error: number;
-  /** Turns the level about the node's Y axis, so that its +Z side faces the camera. */
+  /** Turns the level about the node's Y axis, so that its +Z side faces the camera. Default: false. */
   billboard?: boolean;
 }
 
-export interface Lod {
+/** A level of detail with every default filled in. */
+export interface Lod extends Readonly<Required<LodOptions>> {
   readonly primitives: readonly Primitive[];
-  readonly error: number;
-  readonly billboard: boolean;
 }
 
+/** What a node draws. Any number of nodes can share it. */
 export interface MeshOptions {
+  /** For people and messages. Default: `''`. */
   name?: string;
+  /** The parts of the full mesh. */
   primitives: readonly PrimitiveOptions[];
   /** Levels 1 and up; `primitives` is level 0. */
   lods?: readonly LodOptions[];
+  /** Other sets of materials. Default: none. */
   variants?: readonly MeshVariant[];
   /** For the application's own use; glTF's `extras`. */
   metadata?: JsonObject | null;
 }
 
-export interface Mesh {
-  readonly name: string;
+/** A mesh with every default filled in. */
+export interface Mesh extends Readonly<Required<MeshOptions>> {
   readonly primitives: readonly Primitive[];
   readonly lods: readonly Lod[];
-  readonly variants: readonly MeshVariant[];
-  readonly metadata: JsonObject | null;
 }
 
 export function makeMesh(options: MeshOptions): Mesh {

@@ -8,23 +8,42 @@ export interface ResourceIdentity {
   uri?: string | null;
 }
 
+/** The standard `AbortSignal`. It is found this way so that the core's types need neither the DOM's nor Node's. */
+export type PlatformAbortSignal = typeof globalThis extends { AbortSignal: { prototype: infer Signal } }
+  ? Signal
+  : { readonly aborted: boolean };
+
 /** How a load ended. It is `'dropped'` if the resource was set, loaded anew or destroyed meanwhile. */
-export type LoadResult = { outcome: 'ready' | 'dropped' } | { outcome: 'failed'; error: unknown };
+export type LoadResult =
+  | {
+      /** Whether the resource took what was fetched. */
+      outcome: 'ready' | 'dropped';
+    }
+  | {
+      outcome: 'failed';
+      /** What `fetch` threw, or the refusal of what it gave. */
+      error: unknown;
+    };
 
 /** The resources of one kind in a scene. */
 export interface ResourceTable<H, Options, Value> {
+  /** Pending and failed ones count too. */
   readonly count: number;
+  /** Checks and copies the options, and makes a resource that is ready. */
   create(options: Options, identity?: ResourceIdentity): H;
   /** Creates a pending resource, which can be referred to at once. `set` or `load` makes it ready. */
   reserve(identity?: ResourceIdentity): H;
-  /** Never throws. */
+  /** Whether the handle is a live one of this table. Never throws. */
   has(handle: H): boolean;
   /** The resource as it is kept, with every default filled in. Refused with `NOT_READY` unless it is ready. */
   get(handle: H): Value;
+  /** Whether it is ready, still awaited, or has failed. */
   getState(handle: H): ResourceState;
   /** A string that names the resource for good, in saved scenes too. */
   getId(handle: H): string;
+  /** Where it comes from, or null. */
   getUri(handle: H): string | null;
+  /** The resource with that persistent id, or null. */
   findById(id: string): H | null;
   /** Replaces the resource for all its users. */
   set(handle: H, options: Options): void;
@@ -34,13 +53,13 @@ export interface ResourceTable<H, Options, Value> {
    * Sets the resource to what `fetch` gives, unless that is no longer wanted; `signal` tells so early.
    * If `fetch` fails, a resource that was ready stays as it was, and any other fails. The promise never rejects.
    */
-  load(handle: H, fetch: (signal: AbortSignal) => Options | PromiseLike<Options>): Promise<LoadResult>;
-  /** Marks the resource as failed. `explain` quotes the reason. */
-  fail(handle: H, reason: string): void;
+  load(handle: H, fetch: (signal: PlatformAbortSignal) => Options | PromiseLike<Options>): Promise<LoadResult>;
+  /** Marks the resource as failed. `explain` quotes the message. */
+  fail(handle: H, message: string): void;
   /** Makes a resource that an asset brought stay until it is destroyed, like one made by `create`. */
   keep(handle: H): void;
   /** Refused with `IN_USE` while a node or another resource refers to it. */
   destroy(handle: H): void;
-  /** Oldest first. */
+  /** A copy of the list of all, oldest first. */
   handles(): H[];
 }

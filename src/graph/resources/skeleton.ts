@@ -4,6 +4,7 @@ import { checkFloats } from './geometry-attributes.ts';
 
 /** The bind pose of some joints. It names no node, so every copy of a character can share it. */
 export interface SkeletonOptions {
+  /** For people and messages. Default: `''`. */
   name?: string;
   /** 16 column-major numbers a joint: from the mesh's space to the joint's. */
   inverseBindMatrices: ArrayLike<number>;
@@ -11,10 +12,9 @@ export interface SkeletonOptions {
   jointNames?: readonly string[];
 }
 
-export interface Skeleton {
-  readonly name: string;
+/** A skeleton with every default filled in. */
+export interface Skeleton extends Readonly<Required<SkeletonOptions>> {
   readonly inverseBindMatrices: Float64Array;
-  readonly jointNames: readonly string[];
 }
 
 export function makeSkeleton(options: SkeletonOptions): Skeleton {

@@ -2,7 +2,9 @@ import { checkInteger, checkNumber, checkNumbers, checkObject } from '../../base
 import type { TextureHandle } from '../../base/handles.ts';
 import type { Vec2 } from '../../base/vectors.ts';
 
+/** How a material reads a texture. */
 export interface TextureSlotOptions {
+  /** It may still be pending. */
   texture: TextureHandle;
   /** 0 (default) reads a geometry's `uvs`, 1 its `uvs1`. */
   uvSet?: number;
@@ -10,10 +12,11 @@ export interface TextureSlotOptions {
   scale?: ArrayLike<number>;
   /** In radians; the image turns clockwise about its top left corner. Default: 0. */
   rotation?: number;
-  /** Default: 0, 0. */
+  /** Added to the coordinates last. Default: 0, 0. */
   offset?: ArrayLike<number>;
 }
 
+/** A texture slot with every default filled in. */
 export interface TextureSlot extends Readonly<Required<TextureSlotOptions>> {
   readonly scale: Readonly<Vec2>;
   readonly offset: Readonly<Vec2>;

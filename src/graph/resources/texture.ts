@@ -4,37 +4,50 @@ import { checkMetadata, type JsonObject } from '../../base/json.ts';
 
 /** 8-bit r, g, b, a with straight alpha, rows from the top. */
 export interface PixelImage {
+  /** In pixels. */
   readonly width: number;
+  /** In pixels. */
   readonly height: number;
+  /** `width × height × 4` bytes. */
   readonly pixels: Uint8Array | Uint8ClampedArray;
 }
 
 /** An image file, such as a PNG, a JPEG or a KTX2. The renderer decodes it. */
 export interface EncodedImage {
+  /** The whole file. */
   readonly bytes: Uint8Array;
+  /** Such as `'image/png'`. */
   readonly mimeType: string;
   /** An `ImageBitmap` of the same bytes, not premultiplied. With it, the first frame already shows the texture. */
   readonly bitmap?: { readonly width: number; readonly height: number };
 }
 
+/** What shows beyond the coordinates 0 to 1. */
 export type TextureWrap = 'repeat' | 'mirror-repeat' | 'clamp-to-edge';
+/** Whether neighbouring texels are blended. */
 export type TextureFilter = 'linear' | 'nearest';
 
+/** An image, and how it is sampled. The slot that reads it tells whether it is sRGB. */
 export interface TextureOptions {
+  /** For people and messages. Default: `''`. */
   name?: string;
+  /** Pixels, or a file's bytes. They are copied. */
   image: PixelImage | EncodedImage;
-  /** Default: `'repeat'`. */
+  /** Across the image. Default: `'repeat'`. */
   wrapU?: TextureWrap;
+  /** Down the image. Default: `'repeat'`. */
   wrapV?: TextureWrap;
-  /** Default: `'linear'`. */
+  /** Where a texel is larger than a pixel. Default: `'linear'`. */
   magFilter?: TextureFilter;
+  /** Where a texel is smaller than a pixel. Default: `'linear'`. */
   minFilter?: TextureFilter;
-  /** Default: `'linear'`. `'none'` samples the full-size image alone. */
+  /** Between mipmaps. `'none'` samples the full-size image alone. Default: `'linear'`. */
   mipmapFilter?: TextureFilter | 'none';
   /** For the application's own use; glTF's `extras`. */
   metadata?: JsonObject | null;
 }
 
+/** A texture with every default filled in. */
 export type Texture = Readonly<Required<TextureOptions>>;
 
 const WRAPS = ['repeat', 'mirror-repeat', 'clamp-to-edge'] as const;

@@ -25,7 +25,9 @@ export interface AnimationStore extends ComponentStore<AnimationOptions, Animati
   blend(node: NodeHandle, clip: ClipChoice, options?: PlayOptions): void;
   /** Ends one clip, or all; at once, if paused. What no clip moves any longer goes back to what it was before. */
   stop(node: NodeHandle, clip?: ClipChoice | null, options?: { fade?: number }): void;
+  /** Stops the node's clocks and fades, and holds its pose. */
   pause(node: NodeHandle): void;
+  /** Goes on after `pause`. */
   resume(node: NodeHandle): void;
   /** Sets the time of one clip that is playing, or of all, in seconds. */
   seek(node: NodeHandle, time: number, clip?: ClipChoice): void;

@@ -19,6 +19,7 @@ export interface Fade {
 
 /** One clip as it plays. */
 export interface PlaybackOptions {
+  /** What plays. */
   clip: ClipHandle;
   /** In seconds. It runs on as the clip plays. Default: 0. */
   time?: number;
@@ -32,6 +33,7 @@ export interface PlaybackOptions {
   layer?: number;
   /** Adds the clip's change since its first keys to the pose, in place of setting it. Default: false. */
   additive?: boolean;
+  /** A change of `weight` that is under way. Default: null. */
   fade?: Fade | null;
 }
 
@@ -40,13 +42,17 @@ export type Playback = Readonly<Required<PlaybackOptions>>;
 
 /** One property of one target; for `'weights'`, one morph target's weight. */
 export interface Lane {
+  /** A place in the animation's `targets`, or in its `materials`. */
   readonly target: number;
+  /** As a track names it. */
   readonly property: TrackProperty;
+  /** For `'weights'`, the morph target; else 0. */
   readonly index: number;
 }
 
 /** What a property was before any clip moved it. */
-export interface Rest extends Lane {
+export interface RestValue extends Lane {
+  /** The property's numbers. */
   readonly value: readonly number[];
 }
 
@@ -65,7 +71,7 @@ export interface AnimationOptions {
   /** Stops every clock and fade. A paused animation poses its targets once after each edit. Default: false. */
   paused?: boolean;
   /** Filled in as clips start, so that a copy or a saved scene fades to the same pose, and returns to it. */
-  rest?: readonly Rest[];
+  rest?: readonly RestValue[];
 }
 
 /** An animation with every default filled in. Its playbacks are in the order in which they are applied. */
@@ -127,7 +133,7 @@ export function makePlayback(prefix: string, options: PlaybackOptions): Playback
 /** The limit keeps every sum of weights, and every weighted value, finite. */
 export const checkWeight = (name: string, weight: number): number => checkNumber(name, weight, 0, 1e6);
 
-function makeRest(name: string, rest: Rest): Rest {
+function makeRest(name: string, rest: RestValue): RestValue {
   const { target, property, index } = checkObject(name, rest);
   const width = widthOfProperty(`${name}.property`, property);
   const value = checkArray(`${name}.value`, rest.value);

@@ -1,5 +1,5 @@
 import { OTHER, POSITION, QUATERNION, SCALE, SLOT } from '../../kernels/animation/layout.ts';
-import type { Lane, Rest } from './animation.ts';
+import type { Lane, RestValue } from './animation.ts';
 import type { Clock } from './clock.ts';
 import type { WeightRun } from './deform-stores.ts';
 import type { Mixer } from './mixer.ts';
@@ -96,7 +96,7 @@ export class Binding {
     });
   }
 
-  toRest(): readonly Rest[] {
+  toRest(): readonly RestValue[] {
     const rest = this.resting().map(({ lane: { target, property, index }, value }) =>
       Object.freeze({ target, property, index, value: Object.freeze(value) }),
     );

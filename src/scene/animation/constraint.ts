@@ -5,34 +5,42 @@ import { unitQuaternion } from '../../graph/poses.ts';
 import { nodeOrNull, type References } from '../../graph/references.ts';
 
 /** A rule is its target alone, or the target with settings. One whose target is null or destroyed does nothing. */
-type Rule<Settings> = NodeHandle | null | ({ target: NodeHandle | null } & Partial<Settings>);
-type Numbers = ArrayLike<number>;
+export type ConstraintRuleOptions<Setting extends string> =
+  | NodeHandle
+  | null
+  | ({
+      /** The node to follow. */ target: NodeHandle | null;
+    } & Partial<Record<Setting, ArrayLike<number>>>);
 
 /** Places a node by other nodes, in world space, in each `scene.update`. The rules apply in the order below. */
 export interface ConstraintOptions {
   /** Stands as a child of the target would, with this local pose. Default: the identity. */
-  parent?: Rule<{ position: Numbers; quaternion: Numbers; scale: Numbers }>;
+  parent?: ConstraintRuleOptions<'position' | 'quaternion' | 'scale'>;
   /** Takes the target's position, plus `offset` along the world's axes. */
-  copyPosition?: Rule<{ offset: Numbers }>;
+  copyPosition?: ConstraintRuleOptions<'offset'>;
   /** Takes the target's rotation, and turns further by the quaternion `offset` about its own axes. */
-  copyRotation?: Rule<{ offset: Numbers }>;
+  copyRotation?: ConstraintRuleOptions<'offset'>;
   /** Turns −Z to the target, with +Y as near to `up` (default: +Y) as it can be, and turns further by `offset`. */
-  lookAt?: Rule<{ up: Numbers; offset: Numbers }>;
+  lookAt?: ConstraintRuleOptions<'up' | 'offset'>;
   /** Takes the target's scale, times `offset`. */
-  copyScale?: Rule<{ offset: Numbers }>;
+  copyScale?: ConstraintRuleOptions<'offset'>;
 }
 
-type Kept<Name extends string> = Readonly<{ target: NodeHandle | null } & Record<Name, readonly number[]>> | null;
+/** A rule with every setting filled in; null if there is none. */
+export type ConstraintRule<Setting extends string> = Readonly<
+  { target: NodeHandle | null } & Record<Setting, readonly number[]>
+> | null;
 
 /** A constraint with every default filled in. */
-export interface Constraint {
-  readonly parent: Kept<'position' | 'quaternion' | 'scale'>;
-  readonly copyPosition: Kept<'offset'>;
-  readonly copyRotation: Kept<'offset'>;
-  readonly lookAt: Kept<'up' | 'offset'>;
-  readonly copyScale: Kept<'offset'>;
+export interface Constraint extends Readonly<ConstraintOptions> {
+  readonly parent: ConstraintRule<'position' | 'quaternion' | 'scale'>;
+  readonly copyPosition: ConstraintRule<'offset'>;
+  readonly copyRotation: ConstraintRule<'offset'>;
+  readonly lookAt: ConstraintRule<'up' | 'offset'>;
+  readonly copyScale: ConstraintRule<'offset'>;
 }
 
+type Numbers = ArrayLike<number>;
 type Setting = readonly [fallback: Numbers, check: (name: string, value: Numbers) => Numbers];
 
 const SHIFT: Setting = [[0, 0, 0], checkVec3];

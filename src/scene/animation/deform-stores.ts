@@ -15,6 +15,7 @@ import type { NodeDeformer } from './node-deformer.ts';
 
 /** Lets joints place the vertices of a node's mesh. As in glTF, the node's own transform then does not. */
 export interface SkinOptions {
+  /** The bind pose of the joints. */
   skeleton: SkeletonHandle;
   /** A node for each joint of the skeleton. The vertices of one that is null or destroyed follow the mesh's node. */
   joints: readonly (NodeHandle | null)[];
@@ -31,6 +32,7 @@ export interface MorphOptions {
 
 /** Morph weights as the scene keeps them. */
 export interface Morph {
+  /** One for each morph target, in order. */
   readonly weights: readonly number[];
 }
 

@@ -1,6 +1,8 @@
-export type { Animation, AnimationOptions, Fade, Playback, PlaybackOptions } from './animation.ts';
+// Clips that play and blend, skins, morph weights, constraints and lists of shots.
+
+export type { Animation, AnimationOptions, Fade, Playback, PlaybackOptions, RestValue } from './animation.ts';
 export type { AnimationStore, ClipChoice, PlayOptions } from './animation-store.ts';
-export type { Constraint, ConstraintOptions } from './constraint.ts';
+export type { Constraint, ConstraintOptions, ConstraintRule, ConstraintRuleOptions } from './constraint.ts';
 export type { Morph, MorphOptions, Skin, SkinOptions } from './deform-stores.ts';
 export type { Shot, ShotList, ShotListOptions, ShotListStore } from './shot-lists.ts';
 export { animationsOf, constraintsOf, morphsOf, shotListsOf, skinsOf } from './stores.ts';

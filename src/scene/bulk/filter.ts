@@ -7,10 +7,12 @@ import type { Rows } from './rows.ts';
 export interface RowFilterOptions {
   /** From and to, both included. Either may be infinite. */
   time?: ArrayLike<number> | null;
+  /** The classes that show. Default: null, for all. */
   classes?: ArrayLike<number> | null;
 }
 
-export interface RowFilter {
+/** A filter with every default filled in. */
+export interface RowFilter extends Readonly<Required<RowFilterOptions>> {
   readonly time: readonly number[] | null;
   readonly classes: readonly number[] | null;
 }

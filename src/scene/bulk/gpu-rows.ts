@@ -1,17 +1,21 @@
 import { checkChoice, checkInteger, checkObject, checkVec3 } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
-import type { Bounds } from '../../base/vectors.ts';
+import type { Bounds, BoundsLike } from '../../base/vectors.ts';
 import { MAX_ROWS } from './columns.ts';
 
 /** Where a row keeps each of its fields, in 32-bit words from its start. All but `color` and `class` are floats. */
 export interface RowFields {
   /** x, y, z; for a line, those of both ends. */
   position: number;
+  /** x, y, z, w, for an instance. */
   quaternion?: number;
+  /** x, y, z, for an instance. */
   scale?: number;
   /** sRGB and alpha, as `pack4x8unorm` gives them. */
   color?: number;
+  /** A number to colour the row by. */
   value?: number;
+  /** What the filter's `time` is compared with. */
   time?: number;
   /** A `u32` up to 255. */
   class?: number;
@@ -19,14 +23,17 @@ export interface RowFields {
 
 /** Rows that live in a `GPUBuffer` of yours, which `renderer.setRows` hands over. */
 export interface GpuRowsOptions {
+  /** How many rows the buffer holds. */
   count: number;
   /** Around all that is drawn, in the node's space. */
-  bounds: { min: ArrayLike<number>; max: ArrayLike<number> };
+  bounds: BoundsLike;
   /** The words from one row to the next. */
   stride: number;
+  /** Where each field lies in a row. */
   fields: RowFields;
 }
 
+/** Rows in a `GPUBuffer`, as the scene keeps their description. */
 export interface GpuRows extends Readonly<GpuRowsOptions> {
   readonly bounds: Bounds;
 }

@@ -3,6 +3,7 @@ import { checkObject } from '../../base/arguments.ts';
 import { HelioError } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import { IntList } from '../../base/int-list.ts';
+import type { BoundsLike, SphereLike } from '../../base/vectors.ts';
 import type { Element } from '../../spatial/queries/elements.ts';
 import { boxVolume, type Frustum, frustumVolume, sphereVolume } from '../../spatial/queries/volumes.ts';
 import type { Scene } from '../scene.ts';
@@ -11,8 +12,11 @@ import { makeFilter, type RowFilterOptions, Sieve } from './filter.ts';
 
 /** Which rows to find: those in one volume, in world space, or with none given, all. */
 export interface RowQuery {
-  box?: { min: ArrayLike<number>; max: ArrayLike<number> };
-  sphere?: { center: ArrayLike<number>; radius: number };
+  /** Finds the rows that touch a box. */
+  box?: BoundsLike;
+  /** Finds the rows that touch a ball. */
+  sphere?: SphereLike;
+  /** Finds the rows that touch a convex volume. */
   frustum?: Frustum;
   /** In place of the node's own. Null passes every row. */
   filter?: RowFilterOptions | null;

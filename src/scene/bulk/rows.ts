@@ -2,7 +2,7 @@
 import { checkArray, checkChoice, checkColor, checkNumbers, checkObject } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import type { Color, Vec3 } from '../../base/vectors.ts';
-import { bytes, column, copyPositions, copyTimes, floats, type StepIndices } from './columns.ts';
+import { bytes, column, copyPositions, copyTimes, floats } from './columns.ts';
 import { makeFilter, type RowFilter, type RowFilterOptions } from './filter.ts';
 import { type GpuRows, type GpuRowsOptions, makeGpuRows } from './gpu-rows.ts';
 
@@ -30,25 +30,37 @@ export interface RowsOptions {
   palette?: readonly ArrayLike<number>[];
   /** The values at the two ends of the palette. Default: the least and the greatest; 0 and 1 for `gpuRows`. */
   range?: ArrayLike<number> | null;
+  /** Which rows show. Default: all. */
   filter?: RowFilterOptions | null;
 }
 
 /** Rows as the scene keeps them. The arrays are the scene's own: read them, and change them with `update`. */
 export interface Rows {
+  /** The number of rows. */
   readonly count: number;
   /** Relative to `origin`. */
   readonly positions: Float32Array;
+  /** Added to every position. */
   readonly origin: Readonly<Vec3>;
+  /** r, g, b, a of each row: sRGB, from 0 to 255. */
   readonly colors: Uint8Array | null;
+  /** A number for each row. */
   readonly values: Float32Array | null;
   /** Indices into `timeSteps`. */
-  readonly times: StepIndices | null;
+  readonly times: Uint8Array | Uint16Array | Uint32Array | null;
+  /** Ascending times. */
   readonly timeSteps: Float64Array | null;
+  /** A class for each row. */
   readonly classes: Uint8Array | null;
+  /** Null unless the rows live in a buffer of yours. */
   readonly gpuRows: GpuRows | null;
+  /** What picks a row's colour from the `palette`. */
   readonly colorBy: 'value' | 'class' | 'none';
+  /** Linear colours. */
   readonly palette: readonly Readonly<Color>[];
+  /** The values at the two ends of the palette; null for the default. */
   readonly range: readonly number[] | null;
+  /** Which rows show. */
   readonly filter: RowFilter;
 }
 

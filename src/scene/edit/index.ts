@@ -1,3 +1,5 @@
+// For tools that change a scene: undo, tracking of changes, copies, prefabs and re-import.
+
 export { type ReimportOptions, type ReimportReport, reimport } from '../assets/reimport.ts';
 export type { Override } from '../prefabs/instance.ts';
 export type { Prefab, PrefabOptions } from '../prefabs/prefab.ts';

@@ -1,3 +1,5 @@
+// Scripts, physics, triggers, pools and instance sets.
+
 export type { CustomStore } from '../../graph/components/dense-store.ts';
 export type { Fields } from '../../graph/components/fields.ts';
 export type { Trigger, TriggerOptions } from '../../graph/components/trigger.ts';

@@ -14,8 +14,11 @@ export interface InstanceSetOptions extends RowsOptions {
   scales?: ArrayLike<number> | null;
 }
 
+/** An instance set as the scene keeps it. */
 export interface InstanceSet extends Rows {
+  /** x, y, z, w of each row. */
   readonly quaternions: Float32Array | null;
+  /** x, y, z of each row. */
   readonly scales: Float32Array | null;
 }
 

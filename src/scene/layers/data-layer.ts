@@ -12,10 +12,12 @@ import { HelioError, invalid } from '../../base/errors.ts';
 import { column, floats } from '../bulk/columns.ts';
 import { makeRows, positionWidthOf, type Rows, type RowsOptions } from '../bulk/rows.ts';
 
+/** What each row of a data layer is drawn as. */
 export type DataLayerType = 'points' | 'lines' | 'voxels' | 'labels';
 
 /** A table of rows that one node draws. A line's row has two positions: six numbers. */
 export interface DataLayerOptions extends RowsOptions {
+  /** What each row is drawn as. */
   type: DataLayerType;
   /**
    * In pixels, the width of a point (default: 3) or a line (1), or the size of a label's font (14).
@@ -34,13 +36,21 @@ export interface DataLayerOptions extends RowsOptions {
   outline?: boolean;
 }
 
+/** A data layer as the scene keeps it. */
 export interface DataLayer extends Rows {
+  /** What each row is drawn as. */
   readonly type: DataLayerType;
+  /** In pixels; for a voxel, in the node's units. */
   readonly size: number;
+  /** One for each label. */
   readonly texts: readonly string[] | null;
+  /** One for each label. */
   readonly priorities: Float32Array | null;
+  /** The labels' font families. */
   readonly font: string;
+  /** From a row's position to the middle of its label, in pixels. */
   readonly offset: readonly number[];
+  /** Whether labels have a dark rim. */
   readonly outline: boolean;
 }
 

@@ -14,6 +14,7 @@ import { type Sight, sightOf } from './drawn.ts';
 import type { Polygon } from './polygons.ts';
 import { forEachRow, type Subtrees, topsOf } from './subtrees.ts';
 
+/** What a measure counts. By default, what is drawn. */
 export interface MeasureOptions {
   /** Measures hidden parts too, and what sections cut away. */
   hidden?: boolean;

@@ -1,3 +1,5 @@
+// Finds nodes by rays, volumes and distance.
+
 export type { NearestHit, NearestOptions, OverlapOptions } from '../../spatial/queries/overlap.ts';
 export type { Frustum } from '../../spatial/queries/volumes.ts';
 export { type Draw, getDraws, type PassName } from '../../view/draws.ts';

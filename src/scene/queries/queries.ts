@@ -1,3 +1,4 @@
+import type { BoundsLike, SphereLike } from '../../base/vectors.ts';
 import {
   findNearest,
   findOverlaps,
@@ -21,20 +22,12 @@ export function raycastAll(scene: Scene, ray: Ray, options: RayOptions = {}): Ra
 }
 
 /** The mesh nodes in a box, in no set order. */
-export function queryBox(
-  scene: Scene,
-  box: { min: ArrayLike<number>; max: ArrayLike<number> },
-  options: OverlapOptions = {},
-): Int32Array {
+export function queryBox(scene: Scene, box: BoundsLike, options: OverlapOptions = {}): Int32Array {
   return findOverlaps(stagesOf(scene), boxVolume(box), options);
 }
 
 /** The mesh nodes in a ball, in no set order. */
-export function querySphere(
-  scene: Scene,
-  sphere: { center: ArrayLike<number>; radius: number },
-  options: OverlapOptions = {},
-): Int32Array {
+export function querySphere(scene: Scene, sphere: SphereLike, options: OverlapOptions = {}): Int32Array {
   return findOverlaps(stagesOf(scene), sphereVolume(sphere), options);
 }
 

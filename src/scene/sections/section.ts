@@ -15,6 +15,7 @@ export interface SectionOptions {
   outline?: boolean;
 }
 
+/** A section with every default filled in. */
 export interface Section extends Readonly<Required<SectionOptions>> {
   readonly size: Readonly<Vec3>;
   readonly capColor: Readonly<Color> | null;

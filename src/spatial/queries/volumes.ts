@@ -1,6 +1,7 @@
 import { checkNumber, checkNumbers, checkObject, checkVec3 } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import { checkDirection } from '../../base/rotation.ts';
+import type { BoundsLike, SphereLike } from '../../base/vectors.ts';
 import { addScaled, length, subtract, type Vec3 } from '../../base/vectors.ts';
 import { MAX_PLANES } from '../../kernels/layout.ts';
 import { Planes } from '../planes.ts';
@@ -21,7 +22,7 @@ export interface Volume {
   touchesElement(element: Element): boolean;
 }
 
-export function sphereVolume(sphere: { center: ArrayLike<number>; radius: number }): Volume {
+export function sphereVolume(sphere: SphereLike): Volume {
   const center = checkVec3('center', checkObject('sphere', sphere).center);
   const radius = checkNumber('radius', sphere.radius, 0);
   const holdsPoint = (point: Vec3): boolean => distanceBetween(point, center) <= radius;
@@ -34,7 +35,7 @@ export function sphereVolume(sphere: { center: ArrayLike<number>; radius: number
   };
 }
 
-export function boxVolume(box: { min: ArrayLike<number>; max: ArrayLike<number> }): Volume {
+export function boxVolume(box: BoundsLike): Volume {
   const min = checkVec3('min', checkObject('box', box).min);
   const max = checkVec3('max', box.max);
   if (min.some((value, axis) => value > max[axis])) throw invalid('max', 'min or more on every axis', max);

@@ -9,6 +9,7 @@ import { type KeptReason, keptReason, kindOf } from './kept-reason.ts';
 import { KnownRenderers } from './look.ts';
 import { adoptedRoots, groupOrderOf, Originals, pullTransform } from './originals.ts';
 
+/** For `fromThree`. */
 export interface FromThreeOptions extends ToThreeOptions {
   /** The objects for which it returns true stay with three.js, with their subtrees. */
   keep?: (object: Object3D) => boolean;
@@ -18,17 +19,21 @@ export interface FromThreeOptions extends ToThreeOptions {
 
 /** An object that stays with three.js, with its subtree. */
 export interface KeptObject {
+  /** The root of what is kept. */
   object: Object3D;
+  /** A stable code. */
   reason: KeptReason;
   /** The node whose place and visibility it follows; null if it is the root. */
   parent: NodeHandle | null;
 }
 
+/** What `fromThree` made of a tree. */
 export interface Adoption {
   /** Has a node for each object that was not kept. */
   scene: Scene;
   /** Draws the scene and the kept objects. If the root had a parent, this has taken its place there. */
   object: SceneObject;
+  /** The objects that stay with three.js, each with its reason. */
   kept: KeptObject[];
 }
 

@@ -10,6 +10,7 @@ import { Scene } from '../../scene/scene.ts';
 
 /** Many copies of a mesh that the scene already has. Each becomes a node. The arrays are read over several frames. */
 export interface CellInstances {
+  /** What each copy draws. */
   mesh: MeshHandle;
   /** Stands in for the mesh's materials. */
   material?: MaterialHandle | null;

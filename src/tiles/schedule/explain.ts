@@ -2,7 +2,7 @@ import { mapPoint } from '../../base/affine.ts';
 import { quote } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Vec3 } from '../../base/vectors.ts';
-import type { StreamStop } from '../../graph/plugs.ts';
+import type { StreamReason, StreamStop } from '../../graph/plugs.ts';
 import type { Layer } from './layer.ts';
 import type { Selection } from './selection.ts';
 import type { Tile } from './tile.ts';
@@ -14,7 +14,8 @@ export interface StreamExplanation {
   /** Its node, which it has from its first request until it is unloaded. */
   node: NodeHandle | null;
   /** A stable code; `docs/explain.md` lists them. */
-  reason: StreamStop['reason'] | 'drawn';
+  reason: StreamReason | 'drawn';
+  /** For a person. It may be reworded. */
   message: string;
 }
 
@@ -31,7 +32,7 @@ export const stopOf = (tile: Tile, frame: number): StreamStop | null =>
   tile.shownIn === frame ? null : hindranceOf(tile, frame);
 
 function hindranceOf(tile: Tile, frame: number): StreamStop {
-  const stop = (reason: StreamStop['reason'], fate: string): StreamStop => ({
+  const stop = (reason: StreamReason, fate: string): StreamStop => ({
     reason,
     message: `the cell ${quote(tile.source.name)} ${fate}`,
   });

@@ -1,5 +1,5 @@
 import type { GeometryHandle, MaterialHandle, NodeHandle } from '../../base/handles.ts';
-import type { StreamStop } from '../../graph/plugs.ts';
+import type { StreamReason } from '../../graph/plugs.ts';
 import type { ColorPass } from '../render-feed.ts';
 
 /** The stages that a node goes through on its way to the picture, in order. */
@@ -16,7 +16,7 @@ export type ExplainReason =
   | 'resource-failed'
   | 'empty-mesh'
   | 'no-rows'
-  | StreamStop['reason']
+  | StreamReason
   | 'chunk-detached'
   | 'no-camera'
   | 'cut-away'

@@ -1,13 +1,16 @@
 /** What the last frame did. The object is reused. */
 export interface RenderStats {
+  /** Draw calls of the colour passes. */
   drawCount: number;
   /** Summed over the draws: a node with two primitives counts twice. */
   instanceCount: number;
+  /** Of those draws, counted for each instance. */
   triangleCount: number;
   /** Nodes in the frustum that were left out because others hide them. */
   occludedCount: number;
   /** A cascade, a spot's map and each face of a point count as one. Those that were up to date are not counted. */
   shadowMapsDrawn: number;
+  /** Reflection probes that captured the scene. */
   probesCaptured: number;
   /** Nodes whose matrix or colour was sent to the GPU. */
   instancesUploaded: number;

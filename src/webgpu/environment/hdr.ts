@@ -4,8 +4,11 @@ import { HelioError, invalid, quote } from '../../base/errors.ts';
 
 /** An equirectangular panorama: linear r, g, b, rows from the top. Its middle lies along +X, with +Z to the right. */
 export interface HdrImage {
+  /** In pixels. */
   readonly width: number;
+  /** In pixels. */
   readonly height: number;
+  /** `width × height × 3` numbers. */
   readonly pixels: Float32Array;
 }
 

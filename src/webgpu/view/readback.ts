@@ -5,8 +5,11 @@ import type { GpuContext } from '../device/gpu-context.ts';
 
 /** 8-bit r, g, b, a with straight alpha, rows from the top. It is a valid `image` for a texture. */
 export interface RenderedImage {
+  /** In pixels. */
   readonly width: number;
+  /** In pixels. */
   readonly height: number;
+  /** `width × height × 4` bytes, as `ImageData` takes them. */
   readonly pixels: Uint8ClampedArray<ArrayBuffer>;
 }
 

@@ -5,9 +5,13 @@ import { DEPTH_FORMAT } from '../device/formats.ts';
 
 /** A rectangle of whole pixels, from the top left corner. */
 export interface Viewport {
+  /** Of its left edge. */
   x: number;
+  /** Of its top edge. */
   y: number;
+  /** In pixels. */
   width: number;
+  /** In pixels. */
   height: number;
 }
 

@@ -20,6 +20,7 @@ import { type ImageKeeper, pack } from './pack.ts';
 import { Skins } from './skins.ts';
 import { Subject } from './subject.ts';
 
+/** For `exportGlb`. */
 export interface ExportGlbOptions {
   /** Exports only this node and its subtree. Default: the whole scene. */
   root?: NodeHandle | null;
@@ -34,7 +35,7 @@ export interface ExportGlbOptions {
   /** In Node, a file to write too. It is replaced whole or left as it was. */
   path?: string | URL;
   /** Told once of each kind of thing that glTF cannot hold. Default: `console.warn`. */
-  onWarning?: (warning: string) => void;
+  onWarning?: (message: string) => void;
   /** @internal */
   keepImage?: ImageKeeper;
 }

@@ -1,1 +1,3 @@
+// Writes a scene as a `.glb` file.
+
 export { type ExportGlbOptions, exportGlb } from './export-glb.ts';
