@@ -23,8 +23,8 @@ export async function helio(...args) {
 
 /** Starts the command as a process of its own, from its source. */
 export function spawnHelio(...args) {
-  const entry = join(import.meta.dirname, '../../src/cli/helio.ts');
-  const child = spawn(process.execPath, ['--import', 'tsx', entry, ...args]);
+  const entry = join(process.env.HELIO_BUNDLED_SOURCE, 'src/cli/helio.js');
+  const child = spawn(process.execPath, [entry, ...args]);
   const printed = { stdout: '', stderr: '' };
   for (const stream of Object.keys(printed)) {
     child[stream].setEncoding('utf8').on('data', (text) => {

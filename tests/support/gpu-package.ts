@@ -2,18 +2,15 @@ import { spawn, spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { build } from 'tsdown';
 import { afterAll, beforeAll } from 'vitest';
 
 const ROOT = join(import.meta.dirname, '../..');
 
-/** Builds the package for the tests of one file. The result makes a user's project that has it and some peers. */
+/** For the tests of one file. The result makes a user's project that has the package as it was last built, and some peers. */
 export function usePackage() {
   let folder: string;
-  beforeAll(async () => {
+  beforeAll(() => {
     folder = mkdtempSync(join(tmpdir(), 'helio-package-'));
-    await build({ cwd: ROOT, outDir: join(folder, 'built/dist'), dts: false, clean: false });
-    cpSync(join(ROOT, 'package.json'), join(folder, 'built/package.json'));
   });
   afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -21,7 +18,8 @@ export function usePackage() {
     const project = mkdtempSync(join(folder, 'project-'));
     const modules = join(project, 'node_modules');
     mkdirSync(modules);
-    cpSync(join(folder, 'built'), join(modules, 'helio-scene'), { recursive: true });
+    for (const name of ['dist', 'package.json'])
+      cpSync(join(ROOT, name), join(modules, 'helio-scene', name), { recursive: true });
     for (const name of ['commander', ...peers]) {
       mkdirSync(dirname(join(modules, name)), { recursive: true });
       symlinkSync(join(ROOT, 'node_modules', name), join(modules, name));
