@@ -1,3 +1,5 @@
+// Scripts, physics, triggers, pools and instance sets.
+
 export type { Trigger, TriggerOptions } from '../../graph/components/trigger.ts';
 export { type InstanceSet, type InstanceSetOptions, instanceSetsOf } from './instance-set.ts';
 export {
