@@ -27,7 +27,6 @@ export type { ComponentStore } from './graph/components/component-store.ts';
 export type { Light, LightOptions } from './graph/components/light.ts';
 export type { MeshRenderer, MeshRendererOptions } from './graph/components/mesh-renderer.ts';
 export type { Probe, ProbeOptions } from './graph/components/probe.ts';
-export type { Tags } from './graph/components/tags.ts';
 export type { NodeOptions } from './graph/create-node.ts';
 export type { InstantiateOptions } from './graph/fragments/copy.ts';
 export type { StreamReason } from './graph/plugs.ts';
