@@ -10,6 +10,19 @@ const LAST_ROW_TOLERANCE = 1e-5;
 /** Axes whose volume is less than this share of the product of their lengths lie in a plane, but for rounding. */
 const FLAT_VOLUME = 1e-14;
 
+export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
+
+/** The map whose axes are these, each times its scale. */
+export const affineFromAxes = (
+  position: ArrayLike<number>,
+  [x, y, z]: readonly Vec3[],
+  scale: ArrayLike<number>,
+): number[] => {
+  const affine: number[] = [];
+  for (let row = 0; row < 3; row++) affine.push(x[row] * scale[0], y[row] * scale[1], z[row] * scale[2], position[row]);
+  return affine;
+};
+
 /** Checks 16 column-major numbers, and returns their affine map. */
 export function affineFromMatrix(name: string, matrix: ArrayLike<number>): number[] {
   const m = checkNumbers(name, matrix, 16);

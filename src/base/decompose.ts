@@ -1,7 +1,7 @@
-import { type Affine, columnOf } from './affine.ts';
+import { type Affine, affineFromAxes, columnOf } from './affine.ts';
 import { invalid } from './errors.ts';
-import { frameFromAxes, quaternionFromFrame } from './rotation.ts';
-import { dot, length, type Vec3 } from './vectors.ts';
+import { frameFromAxes, frameFromQuaternion, quaternionFromFrame } from './rotation.ts';
+import { dot, length, type Quat, type Vec3 } from './vectors.ts';
 
 /** `translate(position) · rotate(quaternion) · shear · scale(scale)` */
 export interface Decomposed {
@@ -30,4 +30,15 @@ export function decompose(m: Affine): Decomposed {
     scale,
     shear: sheared ? [xx, xy, xz, yy, yz] : null,
   };
+}
+
+/** The way back, with no shear. The quaternion may have any length; one of none is no turn. */
+export function affineFromPose(
+  position: ArrayLike<number>,
+  turn: ArrayLike<number>,
+  scale: ArrayLike<number>,
+): number[] {
+  const size = Math.hypot(turn[0], turn[1], turn[2], turn[3]);
+  const unit: Quat = size === 0 ? [0, 0, 0, 1] : [turn[0] / size, turn[1] / size, turn[2] / size, turn[3] / size];
+  return affineFromAxes(position, frameFromQuaternion(unit), scale);
 }

@@ -1,8 +1,7 @@
 import { type Affine, affineFromMatrix, writeMatrix } from '../base/affine.ts';
-import { decompose } from '../base/decompose.ts';
+import { affineFromPose, decompose } from '../base/decompose.ts';
 import { HelioError } from '../base/errors.ts';
 import { MAX_NODES } from '../base/limits.ts';
-import { frameFromQuaternion } from '../base/rotation.ts';
 import type { AssetNodes } from '../scene/asset.ts';
 
 /** A node of the asset, while it is being made. */
@@ -74,10 +73,9 @@ export function setLocal(
   else matrices.delete(node);
 }
 
-export function localOf({ poses, matrices }: AssetNodes, node: number): Affine {
+export function localOf({ poses, matrices }: Pick<AssetNodes, 'poses' | 'matrices'>, node: number): Affine {
   const matrix = matrices.get(node);
   if (matrix) return affineFromMatrix('matrix', matrix);
   const pose = poses.subarray(node * 10, node * 10 + 10);
-  const [x, y, z] = frameFromQuaternion([pose[3], pose[4], pose[5], pose[6]]);
-  return [0, 1, 2].flatMap((row) => [x[row] * pose[7], y[row] * pose[8], z[row] * pose[9], pose[row]]);
+  return affineFromPose(pose, pose.subarray(3), pose.subarray(7));
 }

@@ -1,4 +1,4 @@
-import { type Affine, writeMatrix } from '../base/affine.ts';
+import { type Affine, IDENTITY, writeMatrix } from '../base/affine.ts';
 import { checkBoolean, checkObject, checkVec3 } from '../base/arguments.ts';
 import { HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
@@ -8,7 +8,6 @@ import { Scene } from '../scene/scene.ts';
 import { fitRoom } from '../scene/trim.ts';
 import { View } from '../view/view.ts';
 import { type Cell, readCell } from './cells.ts';
-import { IDENTITY } from './content/content.ts';
 import { readAccess } from './content/decode.ts';
 import {
   makeSettings,

@@ -1,10 +1,9 @@
 // A scene as pieces that are each small enough for a tile, and the tree that shares them out.
-import { type Affine, affineFromMatrix, boundsFromBox, emptyBox, widenByMapped } from '../../base/affine.ts';
+import { type Affine, affineFromMatrix, boundsFromBox, emptyBox, IDENTITY, widenByMapped } from '../../base/affine.ts';
 import { HelioError } from '../../base/errors.ts';
 import type { MaterialHandle } from '../../base/handles.ts';
 import type { Bounds, Color } from '../../base/vectors.ts';
 import { CORNERS, elementCount, type Geometry, makeGeometry } from '../../graph/resources/geometry.ts';
-import { IDENTITY } from '../../tiles/content/content.ts';
 import { readWorld } from '../measure.ts';
 import type { OpenedFile } from '../open-file.ts';
 import { pickVertices } from './soup.ts';

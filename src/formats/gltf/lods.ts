@@ -1,6 +1,6 @@
 // MSFT_lod. A node's levels stand in for its whole subtree. If that holds one mesh, they become the mesh's levels;
 // if it holds several, the node becomes a chunk, and the first level its proxy.
-import { boundsFromBox, emptyBox, invertAffine, multiplyAffines, widenByMapped } from '../../base/affine.ts';
+import { boundsFromBox, emptyBox, IDENTITY, invertAffine, multiplyAffines, widenByMapped } from '../../base/affine.ts';
 import { HelioError } from '../../base/errors.ts';
 import { MAX_LOD_LEVELS } from '../../base/limits.ts';
 import type { Geometry } from '../../graph/resources/geometry.ts';
@@ -13,7 +13,7 @@ import type { JsonObject } from './json.ts';
 import type { Meshes } from './meshes.ts';
 import { Places } from './places.ts';
 import { hasTransform } from './poses.ts';
-import { bakeGeometry, IDENTITY, isIdentity, localAffine, meshesBelow, type Placed } from './subtrees.ts';
+import { bakeGeometry, isIdentity, localAffine, meshesBelow, type Placed } from './subtrees.ts';
 
 interface Plan {
   readonly json: JsonObject;

@@ -1,14 +1,21 @@
 // A level of detail may be a whole subtree of nodes, where a mesh's level is one list of primitives.
-import { type Affine, affineFromMatrix, columnOf, mapPoint, mapVector, multiplyAffines } from '../../base/affine.ts';
-import { frameFromQuaternion } from '../../base/rotation.ts';
-import { addScaled, cross, dot, length, type Quat, scaled } from '../../base/vectors.ts';
+import {
+  type Affine,
+  affineFromMatrix,
+  columnOf,
+  IDENTITY,
+  mapPoint,
+  mapVector,
+  mirrors,
+  multiplyAffines,
+} from '../../base/affine.ts';
+import { affineFromPose } from '../../base/decompose.ts';
+import { addScaled, cross, length, scaled } from '../../base/vectors.ts';
 import { type Geometry, makeGeometry } from '../../graph/resources/geometry.ts';
 import type { Budget } from './budget.ts';
 import type { Document } from './document.ts';
 import type { JsonObject } from './json.ts';
 import { identityPoses, ROTATION, readPose, SCALE } from './poses.ts';
-
-export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
 /** What visiting a node takes in memory, about. Many nodes may name one large subtree. */
 const VISIT_BYTES = 256;
@@ -27,8 +34,7 @@ export function localAffine(node: JsonObject): Affine {
   const pose = identityPoses(1);
   const matrix = readPose(node, pose, 0);
   if (matrix) return affineFromMatrix('matrix', matrix);
-  const frame = frameFromQuaternion([...pose.subarray(ROTATION, SCALE)] as Quat);
-  return [0, 1, 2].flatMap((row) => [...frame.map((axis, i) => axis[row] * pose[SCALE + i]), pose[row]]);
+  return affineFromPose(pose, pose.subarray(ROTATION), pose.subarray(SCALE));
 }
 
 export const isIdentity = (affine: Affine): boolean =>
@@ -54,7 +60,7 @@ export function meshesBelow(document: Document, budget: Budget, top: number, aff
 export function bakeGeometry(geometry: Geometry, affine: Affine): Geometry {
   const { vertexCount, origin, topology } = geometry;
   const [x, y, z] = [0, 1, 2].map((axis) => columnOf(affine, axis));
-  const mirrored = dot(x, cross(y, z)) < 0;
+  const mirrored = mirrors(affine);
   const cofactors = [cross(y, z), cross(z, x), cross(x, y)];
   const positions = new Float64Array(vertexCount * 3);
   const normals = geometry.normals?.slice();

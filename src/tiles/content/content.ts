@@ -1,4 +1,4 @@
-import type { Affine } from '../../base/affine.ts';
+import { type Affine, IDENTITY } from '../../base/affine.ts';
 import { checkObject, isList } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import type { MaterialHandle, MeshHandle } from '../../base/handles.ts';
@@ -42,8 +42,6 @@ export interface Model extends Pick<AssetContent, (typeof RESOURCE_LISTS)[number
 }
 
 export type Part = Model | CellInstances;
-
-export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
 /** A node's columns, index entry and place in a view's lists, with the slack of their growth, as measured by the benchmark. */
 const NODE_BYTES = 384;

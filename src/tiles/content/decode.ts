@@ -1,5 +1,5 @@
 // What a worker does: fetch a file, tell its kind by its content, and turn it into plain data.
-import { type Affine, multiplyAffines } from '../../base/affine.ts';
+import { type Affine, IDENTITY, multiplyAffines } from '../../base/affine.ts';
 import { checkBoolean } from '../../base/arguments.ts';
 import { HelioError, quote } from '../../base/errors.ts';
 import { readContainer } from '../../formats/gltf/container.ts';
@@ -11,7 +11,7 @@ import { type SiblingOptions, Siblings } from '../../formats/source/siblings.ts'
 import { schemeOf } from '../../formats/source/uri.ts';
 import type { StreamLayerOptions } from '../options.ts';
 import { readSubtree, type Subtree, type SubtreeShape } from '../tileset/subtree.ts';
-import { IDENTITY, type Model, modelOf, weigh } from './content.ts';
+import { type Model, modelOf, weigh } from './content.ts';
 import { readInstanced } from './instanced.ts';
 import { isLegacy, magicOf, splitLegacy, translation } from './legacy.ts';
 import { modernise } from './older-gltf.ts';

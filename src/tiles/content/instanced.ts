@@ -1,17 +1,14 @@
-import { type Affine, affineFromMatrix, multiplyAffines, writeMatrix } from '../../base/affine.ts';
-import { decompose } from '../../base/decompose.ts';
+import { type Affine, affineFromAxes, IDENTITY, multiplyAffines } from '../../base/affine.ts';
 import { MAX_NODES } from '../../base/limits.ts';
 import { type Frame, frameFromQuaternion } from '../../base/rotation.ts';
-import { addScaled, cross, normalized, type Quat, type Vec3 } from '../../base/vectors.ts';
+import { addScaled, cross, normalized, type Vec3 } from '../../base/vectors.ts';
+import { localOf, setLocal } from '../../formats/draft-nodes.ts';
 import type { Report } from '../../formats/report.ts';
 import { eastNorthUp } from '../tileset/earth.ts';
-import { IDENTITY, type Model } from './content.ts';
+import type { Model } from './content.ts';
 import type { FeatureTable } from './legacy.ts';
 
 const vectorAt = (values: ArrayLike<number>, at: number): Vec3 => [values[at], values[at + 1], values[at + 2]];
-
-const compose = (position: Vec3, frame: Frame, scale: Vec3): Affine =>
-  [0, 1, 2].flatMap((row) => [...frame.map((axis, column) => axis[row] * scale[column]), position[row]]);
 
 /** The copies that an `i3dm` tile makes of a model, relative to its centre: one node for each mesh of each. */
 export function readInstanced(table: FeatureTable, model: Model, report: Report): Model {
@@ -28,20 +25,11 @@ export function readInstanced(table: FeatureTable, model: Model, report: Report)
   const poses = new Float64Array(total * 10);
   const mesh = new Int32Array(total);
   const colors = model.colors && new Float32Array(total * 4);
-  const matrices = new Map<number, Float64Array>();
+  const matrices = new Map<number, ArrayLike<number>>();
   for (let instance = 0, node = 0; node < total; instance++) {
     const place = placeOf(instance);
     for (const { index, world } of pieces) {
-      const affine = multiplyAffines(place, world);
-      const { position, quaternion, scale, shear } = decompose(affine);
-      poses.set(position, node * 10);
-      poses.set(quaternion, node * 10 + 3);
-      poses.set(scale, node * 10 + 7);
-      if (shear) {
-        const matrix = new Float64Array(16);
-        writeMatrix(affine, 0, matrix, 0);
-        matrices.set(node, matrix);
-      }
+      setLocal({ poses, matrices }, node, multiplyAffines(place, world));
       if (model.colors) colors?.set(model.colors.subarray(index * 4, index * 4 + 4), node * 4);
       mesh[node++] = model.mesh[index];
     }
@@ -72,21 +60,17 @@ function readPlaces(table: FeatureTable, count: number): (instance: number) => A
   return (i) => {
     const position = vectorAt(positions, i * 3);
     const scale = (stretches ? vectorAt(stretches, i * 3) : [1, 1, 1]).map((value) => value * (sizes?.[i] ?? 1));
-    return compose(position, frameOf(i, position), scale as Vec3);
+    return affineFromAxes(position, frameOf(i, position), scale);
   };
 }
 
 /** The visible nodes that have a mesh, each with its place in the tile's axes. */
-function meshNodesOf({ parent, poses, mesh, matrices, transform, hidden }: Model): { index: number; world: Affine }[] {
+function meshNodesOf(model: Model): { index: number; world: Affine }[] {
+  const { parent, mesh, transform, hidden } = model;
   const worlds: Affine[] = [];
   const unseen = new Set(hidden);
   parent.forEach((above, i) => {
-    const matrix = matrices.get(i);
-    const frame = frameFromQuaternion([...poses.subarray(i * 10 + 3, i * 10 + 7)] as Quat);
-    const local = matrix
-      ? affineFromMatrix('matrix', matrix)
-      : compose(vectorAt(poses, i * 10), frame, vectorAt(poses, i * 10 + 7));
-    worlds.push(multiplyAffines(worlds[above] ?? transform, local));
+    worlds.push(multiplyAffines(worlds[above] ?? transform, localOf(model, i)));
     if (unseen.has(above)) unseen.add(i);
   });
   return worlds.flatMap((world, index) => (mesh[index] < 0 || unseen.has(index) ? [] : { index, world }));

@@ -1,8 +1,9 @@
+import { IDENTITY } from '../../base/affine.ts';
 import { linearFromSrgb } from '../../base/srgb.ts';
 import { makeGeometry } from '../../graph/resources/geometry.ts';
 import { makeMaterial } from '../../graph/resources/material.ts';
 import { makeMesh } from '../../graph/resources/mesh.ts';
-import { IDENTITY, type Model } from './content.ts';
+import type { Model } from './content.ts';
 import type { FeatureTable } from './legacy.ts';
 
 /** The points of a `pnts` tile, relative to its centre. */

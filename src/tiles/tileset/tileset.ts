@@ -1,5 +1,5 @@
 // A tileset's JSON as sources of tiles. Each tile is read when its parent is first refined.
-import { type Affine, affineFromMatrix, largestScale, multiplyAffines } from '../../base/affine.ts';
+import { type Affine, affineFromMatrix, IDENTITY, largestScale, multiplyAffines } from '../../base/affine.ts';
 import { checkFunction } from '../../base/arguments.ts';
 import { HelioError, quote } from '../../base/errors.ts';
 import type { JsonObject } from '../../formats/gltf/json.ts';
@@ -8,7 +8,7 @@ import { Progress } from '../../formats/source/progress.ts';
 import { ReadFailure } from '../../formats/source/read-failure.ts';
 import { Siblings } from '../../formats/source/siblings.ts';
 import { openSource, type Source } from '../../formats/source/source.ts';
-import { IDENTITY, type Model } from '../content/content.ts';
+import type { Model } from '../content/content.ts';
 import { type Access, type Decoded, readAccess, resolveUri, SUPPLIED } from '../content/decode.ts';
 import { parseObject } from '../content/legacy.ts';
 import { backedOff, type Settings, type TilesetOptions } from '../options.ts';

@@ -4,10 +4,10 @@
 //   translation, rotation  >  U, Σ  >  Vᵀ, scale
 //
 // The last is the node itself, with its name and children. Each of its curves still has one of them to act on.
-import { writeMatrix } from '../../../base/affine.ts';
-import { type Decomposed, decompose } from '../../../base/decompose.ts';
-import { type Frame, frameFromQuaternion, quaternionFromFrame } from '../../../base/rotation.ts';
-import { addScaled, dot, length, type Quat, scaled, type Vec3 } from '../../../base/vectors.ts';
+import { affineFromAxes, multiplyAffines, writeMatrix } from '../../../base/affine.ts';
+import { affineFromPose, type Decomposed, decompose } from '../../../base/decompose.ts';
+import { type Frame, quaternionFromFrame } from '../../../base/rotation.ts';
+import { addScaled, dot, length, scaled } from '../../../base/vectors.ts';
 import { type NodeDef, unless } from './draft.ts';
 
 /** A matrix that was once rounded to floats is sheared by less. */
@@ -32,23 +32,16 @@ export function poseNodes({ position, quaternion, scale, shear }: Decomposed, an
   const skew = Math.max(Math.abs(shear[1]), Math.abs(shear[2]), Math.abs(shear[4]));
   const fits = (size: number) => size > MATRIX_SCALES[0] && size <= MATRIX_SCALES[1] && size * skew <= MATRIX_SLACK;
   if (!animated && skew <= MATRIX_SLACK && Array.from(scale, Math.abs).every(fits)) {
-    const [x, y, z] = frameFromQuaternion(Array.from(quaternion) as Quat);
-    const turned = axes.map((axis, i) =>
-      scaled(addScaled(addScaled(scaled(x, axis[0]), y, axis[1]), z, axis[2]), scale[i]),
-    );
     const matrix: number[] = [];
-    writeMatrix(affineOf(turned, position), 0, matrix, 0);
+    const turned = affineFromPose(position, quaternion, [1, 1, 1]);
+    writeMatrix(multiplyAffines(turned, affineFromAxes([0, 0, 0], axes, scale)), 0, matrix, 0);
     return [{ matrix }];
   }
   if (skew <= ROUNDING_SHEAR) return [poseNode(position, quaternion, scale)];
 
   const [x, y, z, w] = quaternionFromFrame(orthogonalize(axes));
-  const stretch = decompose(
-    affineOf(
-      axes.map((axis) => (length(axis) < NOISE ? [0, 0, 0] : axis)),
-      [0, 0, 0],
-    ),
-  );
+  const kept = axes.map((axis) => (length(axis) < NOISE ? 0 : 1));
+  const stretch = decompose(affineFromAxes([0, 0, 0], axes, kept));
   return [
     poseNode(position, quaternion, [1, 1, 1]),
     poseNode([0, 0, 0], stretch.quaternion, stretch.scale),
@@ -66,9 +59,6 @@ function poseNode(position: ArrayLike<number>, q: ArrayLike<number>, scale: Arra
     scale: unless([1, 1, 1], [scale[0], scale[1], scale[2]]),
   };
 }
-
-const affineOf = (axes: readonly Vec3[], position: ArrayLike<number>): number[] =>
-  [0, 1, 2].flatMap((row) => [...axes.map((axis) => axis[row]), position[row]]);
 
 /** One-sided Jacobi (Hestenes 1958): turns pairs of columns until all are at right angles, and returns the whole turn V. */
 function orthogonalize(columns: Frame): Frame {

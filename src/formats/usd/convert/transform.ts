@@ -1,8 +1,7 @@
 // A prim's transform, from its stack of operations.
 import { type Affine, affineFromMatrix, invertAffine, multiplyAffines } from '../../../base/affine.ts';
+import { affineFromPose } from '../../../base/decompose.ts';
 import { quote } from '../../../base/errors.ts';
-import { frameFromQuaternion } from '../../../base/rotation.ts';
-import type { Quat } from '../../../base/vectors.ts';
 import type { Prim } from '../compose/prim.ts';
 import { isNumbers, type Value } from '../layer/layer.ts';
 
@@ -65,7 +64,7 @@ function affineOf(kind: string, axes: string, name: string, value: Value): Affin
   const numbers = typeof value === 'number' ? [value] : isNumbers(value) ? value : null;
   if (!numbers) return IDENTITY;
   if (kind === 'transform') return affineFromMatrix(quote(name), numbers);
-  if (kind === 'orient') return affineOfPose([0, 0, 0], numbers, [1, 1, 1]);
+  if (kind === 'orient') return affineFromPose([0, 0, 0], numbers, [1, 1, 1]);
   if (kind === 'rotate') {
     // The first axis of the name turns first, and the angles are x, y, z in any case.
     const turns = Array.from(axes, (letter) => 'XYZ'.indexOf(letter));
@@ -89,16 +88,6 @@ function turnAbout(axis: number, degrees: number): Affine {
   return affine;
 }
 
-/** The quaternion may have any length. One of none is no turn. */
-export function affineOfPose(position: ArrayLike<number>, turn: ArrayLike<number>, scale: ArrayLike<number>): Affine {
-  const size = Math.hypot(turn[0], turn[1], turn[2], turn[3]);
-  const unit: Quat = size === 0 ? [0, 0, 0, 1] : [turn[0] / size, turn[1] / size, turn[2] / size, turn[3] / size];
-  const [x, y, z] = frameFromQuaternion(unit);
-  const affine: number[] = [];
-  for (let row = 0; row < 3; row++) affine.push(x[row] * scale[0], y[row] * scale[1], z[row] * scale[2], position[row]);
-  return affine;
-}
-
 /** Arrays of positions, turns and scales, as skeletons and point instancers have them. Any of them may be missing. */
 export function readPoses(prim: Prim, names: readonly string[]): Timed<(index: number) => Affine> {
   const attributes = names.map((name) => prim.attribute(name));
@@ -112,7 +101,7 @@ export function readPoses(prim: Prim, names: readonly string[]): Timed<(index: n
       return isNumbers(array) && end <= array.length ? array.subarray(end - blank.length, end) : blank;
     };
     return (i: number) =>
-      affineOfPose(
+      affineFromPose(
         itemOf(arrays[0], i, [0, 0, 0]),
         itemOf(arrays[1], i, [0, 0, 0, 1]),
         itemOf(arrays[2], i, [1, 1, 1]),
