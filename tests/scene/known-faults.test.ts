@@ -1,12 +1,14 @@
 // Faults that other engines are known for. Each has a test beside its feature; here its right value must also
 // outlast every way in which a subtree is copied, and be the same to drawing, rays, measuring and `explain`.
-import { boxGeometry, querySphere, raycastAll, raycastAny, Scene } from 'helio-scene';
+import { boxGeometry, Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices, morphsOf } from 'helio-scene/animation';
 import { measureArea, measureClearance, measureVolume, sectionsOf, snap } from 'helio-scene/cad';
+import { cloneNode, historyOf, prefabsOf } from 'helio-scene/edit';
 import { exportGlb } from 'helio-scene/export';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { instanceSetsOf } from 'helio-scene/game';
 import { loadGltf } from 'helio-scene/gltf';
+import { querySphere, raycastAll, raycastAny } from 'helio-scene/queries';
 import { toThree } from 'helio-scene/three';
 import { PerspectiveCamera } from 'three';
 import { describe, expect, test } from 'vitest';
@@ -30,12 +32,12 @@ const replacedBy = (copy) => (scene, top) => {
 /** Each gives a scene that has what was under `top`, once. */
 const ROUTES = {
   'as it was built': (scene) => scene,
-  'as a clone': replacedBy((scene, top) => scene.cloneNode(top)),
-  'as an instance of a prefab': replacedBy((scene, top) => scene.instantiate(scene.prefabs.create({ from: top }))),
+  'as a clone': replacedBy((scene, top) => cloneNode(scene, top)),
+  'as an instance of a prefab': replacedBy((scene, top) => scene.instantiate(prefabsOf(scene).create({ from: top }))),
   'destroyed and brought back': (scene, top) => {
-    scene.transaction(() => scene.destroyNode(top));
+    historyOf(scene).transaction(() => scene.destroyNode(top));
     scene.update();
-    scene.undo();
+    historyOf(scene).undo();
     return scene;
   },
   saved: async (scene) => loadScene(await saveScene(scene)),
@@ -51,7 +53,8 @@ const ROUTES = {
 function drawnByThree(scene, position) {
   const camera = new PerspectiveCamera(90, 1, 0.1, 1000);
   camera.position.fromArray(position);
-  return new PaperRenderer().render(toThree(scene), camera);
+  // A tile of rows is filled up with copies of no size.
+  return new PaperRenderer().render(toThree(scene), camera).filter(({ matrix }) => matrix.getMaxScaleOnAxis() > 0);
 }
 
 const flat = ({ min, max }) => [...min, ...max];
@@ -122,7 +125,7 @@ describe.each(Object.keys(ROUTES))('%s', (route) => {
       [() => Math.max(...getWorldVertices(scene, child)), 3.5],
       [() => measureClearance(scene, child, at('Far')).distance, Math.hypot(1, 1, 52)],
       [() => seen(view).filter((node) => node === child).length, 1],
-      [() => scene.getWorldPosition(scene.cloneNode(child, { parent: at('Parent'), position: [9, 0, 0] }))[2], 3],
+      [() => scene.getWorldPosition(cloneNode(scene, child, { parent: at('Parent'), position: [9, 0, 0] }))[2], 3],
     ];
     const found = reads.map(([read]) => {
       scene.setPosition(at('Parent'), [0, 0, 0]);
@@ -184,7 +187,7 @@ describe.each(Object.keys(ROUTES))('%s', (route) => {
     const [group, cube, joint] = ['Group', 'Cube', 'Joint'].map(at);
     const view = squareView(scene, { position: [50, 0, 10] });
     expect(seen(view)).toEqual([]);
-    const copy = scene.cloneNode(group, { position: [10, 0, 0] });
+    const copy = cloneNode(scene, group, { position: [10, 0, 0] });
     scene.setPosition(scene.find('Joint', copy), [0, 2, 0]);
     expectNear(flat(scene.getWorldBounds(copy)), [9.5, 1.5, -0.5, 10.5, 2.5, 0.5]);
     expectNear(flat(scene.getWorldBounds(group)), [-0.5, -0.5, -0.5, 0.5, 0.5, 0.5]);
