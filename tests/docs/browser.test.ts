@@ -28,13 +28,13 @@ const imports = {
   ),
 };
 const IMPORT_MAP = `<script type="importmap">${JSON.stringify({ imports })}</script>`;
-const BLANK = '<!doctype html><body style="margin: 0"><canvas style="display: block; width: 160px; height: 120px"></canvas>';
+const BLANK =
+  '<!doctype html><body style="margin: 0"><canvas style="display: block; width: 160px; height: 120px"></canvas>';
 
 /** Frames come when the test asks for them, so that a software GPU draws no more than is looked at. */
 const FRAMES_BY_HAND = `{
   let waiting = [];
   window.requestAnimationFrame = (callback) => waiting.push(callback);
-  window.isLooping = () => waiting.length > 0;
   window.runFrame = (ms) => Promise.all(waiting.splice(0).map((callback) => callback(ms)));
 }`;
 
@@ -86,7 +86,10 @@ async function start({ file, source, html }: Program) {
 /** Runs a frame, and gives r, g, b of each pixel that the page then shows. */
 async function frameAt(page: Page, ms: number): Promise<Buffer> {
   await page.evaluate(`runFrame(${ms})`);
-  return sharp(await page.screenshot()).removeAlpha().raw().toBuffer();
+  return sharp(await page.screenshot())
+    .removeAlpha()
+    .raw()
+    .toBuffer();
 }
 
 const countColors = (pixels: Buffer): number =>
@@ -96,10 +99,10 @@ const inBrowser = PROGRAMS.filter(({ needsBrowser }) => needsBrowser);
 const recipe = inBrowser.find(({ name, html }) => html && name.startsWith('README.md'));
 
 test.each(inBrowser.filter((program) => program !== recipe).map((program) => [program.name, program]))(
-  '%s runs in a page, prints what it says, and if it has a frame loop, draws',
+  '%s runs in a page, prints what it says, and shows what it draws',
   async (_, program) => {
     const { page, printed } = await start(program);
-    if (await page.evaluate('isLooping()')) {
+    if (/renderer\.render\(view\)/.test(program.source)) {
       await expect.poll(async () => countColors(await frameAt(page, 16)), { timeout: 60_000 }).toBeGreaterThan(8);
     }
     expect(await printed()).toEqual(program.promised);

@@ -32,7 +32,8 @@ const MENTIONS = PAGES.flatMap(({ path, blocks, spans }) => {
 });
 
 const flagsOf = (text: string): string[] => text.match(/(?<![\w-])--?[a-z][\w-]*/g) ?? [];
-const unknownFlags = (words: string[], help: string) => flagsOf(words.join(' ')).filter((flag) => !flagsOf(help).includes(flag));
+const unknownFlags = (words: string[], help: string) =>
+  flagsOf(words.join(' ')).filter((flag) => !flagsOf(help).includes(flag));
 
 let benchHelp: string;
 
@@ -59,7 +60,10 @@ async function faultsOf([program, ...words]: string[]): Promise<string[]> {
   }
   if (verb !== 'run') return ['start', 'test', 'pack', 'init', 'ci'].includes(verb) ? [] : [verb];
   if (operands[0] !== 'bench') return operands[0] in manifest.scripts ? [] : [operands[0]];
-  benchHelp ??= execFileSync(process.execPath, ['--import', 'tsx', 'bench/run.ts', '--help'], { cwd: ROOT, encoding: 'utf8' });
+  benchHelp ??= execFileSync(process.execPath, ['--import', 'tsx', 'bench/run.ts', '--help'], {
+    cwd: ROOT,
+    encoding: 'utf8',
+  });
   const given = words.includes('--') ? words.slice(words.indexOf('--') + 1) : [];
   const firstFlag = given.findIndex((word) => word.startsWith('-'));
   const comparisons = firstFlag < 0 ? given : given.slice(0, firstFlag);

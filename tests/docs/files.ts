@@ -33,7 +33,10 @@ export async function writeFiles(folder: string): Promise<void> {
     'city.glb': await glb(sceneOf(addStreet)),
     'knight.glb': await glb(sceneOf(buildKnight)),
     'gearbox.glb': await glb(buildGearbox()),
-    'beach.hdr': Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\xc0\x80\xc0\xa0\x80\x80', 'latin1'),
+    'beach.hdr': Buffer.from(
+      '#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\xc0\x80\xc0\xa0\x80\x80',
+      'latin1',
+    ),
     ...Object.fromEntries(Object.entries(groundTileset()).map(([path, bytes]) => [join('city', path), bytes])),
   };
   for (const [path, bytes] of Object.entries(files)) {

@@ -61,7 +61,10 @@ function programOf(path: string, blocks: Block[]): Program {
     source: `${language === 'tsx' ? '/** @jsxImportSource react */' : ''}${source}\nexport {};\n`,
     html: language === 'html' ? code : null,
     needsBrowser:
-      language === 'html' || /\b(document\.|canvas\b|requestAnimationFrame\(|fetch\()/.test(bare) || usesGivenRenderer(bare),
+      language === 'html' ||
+      bare.includes('three/addons/') ||
+      /\b(document\.|canvas\b|addEventListener\(|requestAnimationFrame\(|fetch\()/.test(bare) ||
+      usesGivenRenderer(bare),
     promised: Array.from(source.matchAll(/^\s*console\.log\(.*\); \/\/ (.*)$/gm), ([, printed]) => printed),
   };
 }

@@ -47,21 +47,31 @@ const faultySpans = (isFaulty: (span: string, page: string) => boolean): string[
   PAGES.flatMap(({ path, spans }) => spans.filter((span) => isFaulty(span, path)).map((span) => `${path}: ${span}`));
 
 test('every link leads to a file, and to a heading of it', () => {
-  const broken = LINKS.filter(({ to, anchor }) => (anchor ? !ANCHORS.get(to)?.includes(anchor) : !existsSync(join(ROOT, to))));
+  const broken = LINKS.filter(({ to, anchor }) =>
+    anchor ? !ANCHORS.get(to)?.includes(anchor) : !existsSync(join(ROOT, to)),
+  );
   expect(LINKS.length).toBeGreaterThan(100);
   expect(broken.map(({ from, to, anchor }) => `${from}: ${to}#${anchor ?? ''}`)).toEqual([]);
 });
 
 test('the files and imports that the text names are there, and so are the pages that the source names', () => {
   const isGone = (path: string) => !existsSync(join(ROOT, path));
-  expect(faultySpans((span) => /^(src|tests|bench|examples|scripts|docs)\/[\w./-]*$/.test(span) && isGone(span))).toEqual([]);
-  expect(faultySpans((span) => /^helio-scene\/[\w.-]+$/.test(span) && !(`.${span.slice(11)}` in manifest.exports))).toEqual([]);
+  expect(
+    faultySpans((span) => /^(src|tests|bench|examples|scripts|docs)\/[\w./-]*$/.test(span) && isGone(span)),
+  ).toEqual([]);
+  expect(
+    faultySpans((span) => /^helio-scene\/[\w.-]+$/.test(span) && !(`.${span.slice(11)}` in manifest.exports)),
+  ).toEqual([]);
   expect(SOURCE.match(/\bdocs\/[\w/-]+\.\w+/g).filter(isGone)).toEqual([]);
 });
 
 test('the members that the text names are there', () => {
   const scene = new Scene();
-  const owners = { scene, view: scene.createView(), renderer: Object.assign(Object.create(Renderer.prototype), { stats: 0 }) };
+  const owners = {
+    scene,
+    view: scene.createView(),
+    renderer: Object.assign(Object.create(Renderer.prototype), { stats: 0 }),
+  };
   // That page has a three.js renderer too.
   const isGone = ([, owner, member]: string[], page: string) =>
     !(member in owners[owner]) && !(owner === 'renderer' && page === 'docs/three.md');
@@ -70,7 +80,7 @@ test('the members that the text names are there', () => {
 });
 
 /** Names from other people's programs and formats, which the source has no use for. */
-const FOREIGN = [];
+const FOREIGN = ['getObjectByName'];
 
 test('each name in camel case that the text quotes occurs in the source', () => {
   const words = new Set([...SOURCE.match(/\w+/g), ...FOREIGN]);

@@ -34,7 +34,10 @@ test("the examples fit the built package's types: TypeScript strictly, and JavaS
     project('js.json', ['*.js'], { strict: false, checkJs: true }),
   ];
   const tsc = join(ROOT, 'node_modules/typescript-native/bin/tsc');
-  const { status, stdout } = spawnSync(process.execPath, [tsc, '--build', ...projects], { cwd: folder, encoding: 'utf8' });
+  const { status, stdout } = spawnSync(process.execPath, [tsc, '--build', ...projects], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
   expect(stdout).toBe('');
   expect(status).toBe(0);
 });
