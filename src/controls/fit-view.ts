@@ -4,8 +4,10 @@ import { addScaled, length, scaled, subtract, type Vec3 } from '../base/vectors.
 import { type Copy, forEachCopy } from '../scene/parts/copies.ts';
 import { sceneOfView } from '../scene/parts/scene-of-view.ts';
 import type { Subtrees } from '../scene/parts/subtrees.ts';
+import { moveCamera } from '../view/steering.ts';
 import type { View } from '../view/view.ts';
 
+/** For `fitView`. */
 export interface FitViewOptions {
   /** The way to look. Default: as the camera does. */
   direction?: ArrayLike<number>;
@@ -64,7 +66,7 @@ export function fitView(view: View, nodes: Subtrees | null, options: FitViewOpti
   );
   const at = (depth: number): Vec3 => addScaled(addScaled(scaled(frame[0], x), frame[1], y), frame[2], depth);
   const height = eye.orthographic ? (eye.maxY - eye.minY) * zoom : undefined;
-  view.moveCamera(at(z), quaternionFromFrame(frame as [Vec3, Vec3, Vec3]), height);
+  moveCamera(view, at(z), quaternionFromFrame(frame as [Vec3, Vec3, Vec3]), height);
   return at(middle);
 }
 

@@ -1,16 +1,19 @@
 import { checkObject, checkPositive } from '../base/arguments.ts';
 import { quaternionFromFrame } from '../base/rotation.ts';
 import { addScaled, normalized, scaled, type Vec3 } from '../base/vectors.ts';
+import { moveCamera } from '../view/steering.ts';
 import type { View } from '../view/view.ts';
 import { type Controls, type ControlsOptions, isStill, partOf, SmoothedControls } from './controls.ts';
 import type { Motion } from './gestures.ts';
 import { turned } from './heading.ts';
 
+/** For `createFlyControls`. */
 export interface FlyControlsOptions extends ControlsOptions {
   /** In world units a second, while a key is held. Default: 5. */
   speed?: number;
 }
 
+/** A camera that looks about and flies. `createFlyControls` makes one. */
 export interface FlyControls extends Controls {
   /** In world units a second. It also scales the wheel, a pinch and a slide. */
   speed: number;
@@ -80,7 +83,7 @@ class Fly extends SmoothedControls implements FlyControls {
     way = addScaled(way, frame[0], flown[0] - motion.slideX * SECONDS_PER_GESTURE);
     way = addScaled(way, frame[1], motion.slideY * SECONDS_PER_GESTURE);
     way = addScaled(way, frame[2], -flown[2] - motion.zoom * SECONDS_PER_GESTURE);
-    this.view.moveCamera(addScaled(eye.position, way, this.unitsPerSecond), quaternionFromFrame(frame));
+    moveCamera(this.view, addScaled(eye.position, way, this.unitsPerSecond), quaternionFromFrame(frame));
     return true;
   }
 }

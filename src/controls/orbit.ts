@@ -3,23 +3,28 @@ import { invalid } from '../base/errors.ts';
 import { quaternionFromFrame } from '../base/rotation.ts';
 import { addScaled, dot, length, scaled, subtract, type Vec3 } from '../base/vectors.ts';
 import type { Subtrees } from '../scene/parts/subtrees.ts';
+import { moveCamera, suggestViewport } from '../view/steering.ts';
 import type { View } from '../view/view.ts';
 import { type Controls, type ControlsOptions, checkView, isStill, SmoothedControls } from './controls.ts';
 import { type FitViewOptions, fitView } from './fit-view.ts';
 import type { Motion } from './gestures.ts';
 import { clamp, QUARTER_TURN, turned } from './heading.ts';
 
+/** For `createOrbitControls`. */
 export interface OrbitControlsOptions extends ControlsOptions {
   /** Default: the point of the line of sight that is nearest to the origin, or 1 ahead if that is not in front. */
   target?: ArrayLike<number>;
-  /** From the target; for an orthographic camera, the picture's height. Default: 0.001 and `Infinity`. */
+  /** The least from the target; for an orthographic camera, the picture's least height. Default: 0.001. */
   minDistance?: number;
+  /** The greatest, likewise. Default: `Infinity`. */
   maxDistance?: number;
-  /** The camera's angle above the target, in radians. Default: −π/2 and π/2. */
+  /** The camera's least angle above the target, in radians. Default: −π/2. */
   minElevation?: number;
+  /** The greatest, likewise. Default: π/2. */
   maxElevation?: number;
 }
 
+/** A camera that circles a point. `createOrbitControls` makes one. */
 export interface OrbitControls extends Controls {
   /** A copy of the point that the camera circles and looks at. */
   getTarget(): Vec3;
@@ -92,7 +97,7 @@ class Orbit extends SmoothedControls implements OrbitControls {
     const { clientWidth, clientHeight } = this.gestures.element;
     const { width, height } = view.viewpoint();
     const wanted = Math.round((height * clientWidth) / clientHeight);
-    if (wanted > 0 && wanted < Infinity && Math.abs(wanted - width) > 1) view.feed.suggestViewport(wanted, height);
+    if (wanted > 0 && wanted < Infinity && Math.abs(wanted - width) > 1) suggestViewport(view.culler, wanted, height);
     const target = fitView(view, nodes, { ...options, up });
     if (!target) return;
     this.stop();
@@ -135,7 +140,7 @@ class Orbit extends SmoothedControls implements OrbitControls {
 
     const position = addScaled(target, frame[2], eye.orthographic ? distance : newSize);
     const height = eye.orthographic && newSize !== size ? newSize : undefined;
-    this.view.moveCamera(position, quaternionFromFrame(frame), height);
+    moveCamera(this.view, position, quaternionFromFrame(frame), height);
     this.target = target;
     this.retargeted = false;
     return true;

@@ -3,26 +3,28 @@ import type { Draw } from '../view/draws.ts';
 import { splitBetween } from '../view/explain/draw-place.ts';
 import type { DrawSplit } from '../view/explain/explanation.ts';
 import type { Bin, ColorPass } from '../view/render-feed.ts';
-import type { View } from '../view/view.ts';
-import { cullerOf } from './insides.ts';
+import { cullerOf, type View } from '../view/view.ts';
 
 /** Something that two draws differ in. */
 export type DrawBreak = 'pass' | DrawSplit;
 
 /** A draw of a colour pass, without the list of its instances. */
 export interface QueuedDraw extends Pick<Draw, 'geometry' | 'material' | 'mirrored' | 'billboard'> {
+  /** The pass that has it. */
   pass: ColorPass;
+  /** How many instances it draws. */
   instanceCount: number;
+  /** The node of the first of them. */
   firstNode: NodeHandle;
   /** What keeps it apart from the draw before it, the costliest change first. Empty for the first draw. */
   breaks: DrawBreak[];
 }
 
-/** The draws of `view.getDraws()`, at a cost that does not grow with their instances. Culls first, if it has to. */
+/** The draws of `getDraws(view)`, at a cost that does not grow with their instances. Culls first, if it has to. */
 export function getQueue(view: View): QueuedDraw[] {
   const culler = cullerOf(view);
   culler.refresh();
-  const { bins, counts, firsts, slots } = culler.draws;
+  const { bins, counts, firsts, slots } = culler.color.queue;
   const nodeOfSlot = culler.workshop.graph.handles.handleOfRow.array;
   return bins.map((bin, i) => ({
     pass: bin.pass,

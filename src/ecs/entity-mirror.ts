@@ -5,6 +5,7 @@ import type { NodeHandle } from '../base/handles.ts';
 import { IntList } from '../base/int-list.ts';
 import { MAX_NODES } from '../base/limits.ts';
 import type { NumberArray } from '../base/vectors.ts';
+import { atomically } from '../graph/transactions.ts';
 import { INDEX_MASK } from '../kernels/layout.ts';
 import { type ChangeTracker, trackChanges } from '../scene/edit/change-tracker.ts';
 import { Scene } from '../scene/scene.ts';
@@ -12,8 +13,11 @@ import { type VectorColumn, VectorCopier } from './vector-copier.ts';
 
 /** An ECS's arrays, indexed by entity. Each is looked up anew in each call, so it may be swapped for a longer one. */
 export interface EntityColumns {
+  /** x, y, z, relative to the parent. */
   position?: VectorColumn;
+  /** x, y, z, w, relative to the parent. */
   quaternion?: VectorColumn;
+  /** x, y, z. */
   scale?: VectorColumn;
   /** Anything but a mirrored entity, such as −1, makes a root. A child may come before its parent. */
   parent?: ArrayLike<number> | ((entity: number) => number | null | undefined);
@@ -29,7 +33,9 @@ export interface EntityColumns {
 
 /** What one call did to the scene. */
 export interface MirrorStats {
+  /** For entities that had none. */
   nodesCreated: number;
+  /** Of entities that are gone. */
   nodesDestroyed: number;
   /** Entities whose parent, mesh, material or visibility was copied, new ones too. */
   nodesRelinked: number;
@@ -181,7 +187,7 @@ export class EntityMirror {
         copier.findChanges(entities, this.columns[copier.name]);
       }
       relinked = this.findRelinked(entities, fresh);
-      if (relinked.length > 0) scene.stages.graph.journal.atomically(() => this.relink(relinked, fresh));
+      if (relinked.length > 0) atomically(scene.stages.graph, () => this.relink(relinked, fresh));
     } catch (error) {
       for (const [entity, node] of doomed) nodes[entity] = node;
       throw error;

@@ -2,7 +2,6 @@ import { Group, type Intersection, type Object3D, type Plane, type Raycaster } f
 import { HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Scene } from '../scene/scene.ts';
-import type { Culler } from '../view/culler.ts';
 import type { View } from '../view/view.ts';
 import type { Originals } from './adopt/originals.ts';
 import { ThreeLights } from './convert/lights.ts';
@@ -16,6 +15,7 @@ import { followSections } from './sections.ts';
 
 /** A three.js object that draws a helio scene, for whichever camera is rendering. Its own transform places the scene. */
 export class SceneObject extends Group {
+  /** The scene that it draws. */
   readonly scene: Scene;
   /**
    * The planes of the scene's sections, kept up to date. Give the list to a `WebGLRenderer`, its materials or a
@@ -40,7 +40,7 @@ export class SceneObject extends Group {
     this.scene = scene;
     this.settings = settings;
     this.ownView = scene.createView();
-    const culler = this.ownView.feed as Culler;
+    const culler = this.ownView.culler;
     const { graph } = culler.workshop;
     this.stage = new Stage({
       forCamera: (camera) => {
@@ -139,6 +139,7 @@ export class SceneObject extends Group {
     this.clear().removeFromParent();
   }
 
+  /** three.js calls it before each frame. */
   override updateMatrixWorld(force?: boolean): void {
     if (!this.isDisposed) {
       this.originals?.pullAnimated();
@@ -148,6 +149,7 @@ export class SceneObject extends Group {
     if (!this.isDisposed) followSections(this.scene.stages.graph, this.matrixWorld, this.sectionPlanes);
   }
 
+  /** A `Raycaster` calls it. Each hit that it adds is a `NodeIntersection`. */
   override raycast(raycaster: Raycaster, hits: Intersection[]): void {
     if (!this.isDisposed) raycastNodes(this, raycaster, hits);
   }

@@ -1,4 +1,6 @@
-export type { RenderStats } from './device/gpu-context.ts';
+// The renderer.
+
+export type { RenderStats } from './device/render-stats.ts';
 export { decodeHdr, type HdrImage } from './environment/hdr.ts';
 export type { RendererOptions, RenderOptions, RenderToImageOptions } from './options.ts';
 export type { PixelHit } from './passes/pick-pass.ts';

@@ -1,7 +1,10 @@
-import type { HelioError } from '../base/errors.ts';
-import type { FrameOptions } from './settings.ts';
-import type { Viewport } from './view/targets.ts';
+import { checkBoolean, checkChoice, checkFunction } from '../base/arguments.ts';
+import { type HelioError, invalid } from '../base/errors.ts';
+import { DEFAULT_SETTINGS, type FrameOptions, type FrameSettings, overridden } from './settings.ts';
+import type { ImageShape } from './view/readback.ts';
+import { checkSize, type Viewport } from './view/targets.ts';
 
+/** For `createRenderer`. */
 export interface RendererOptions extends FrameOptions {
   /** Where `render` draws unless it is given a target. */
   canvas?: HTMLCanvasElement | OffscreenCanvas;
@@ -23,6 +26,7 @@ export interface RendererOptions extends FrameOptions {
   onDeviceRestored?: (device: GPUDevice) => void;
 }
 
+/** Where one frame goes, and how it is drawn. */
 export interface RenderOptions extends FrameOptions {
   /** A texture to draw into, in place of the canvas. An `-srgb` format encodes the colours; others hold them linear. */
   target?: GPUTexture;
@@ -39,9 +43,53 @@ export interface RenderOptions extends FrameOptions {
   compileInBackground?: boolean;
 }
 
+/** For `renderer.renderToImage`. */
 export interface RenderToImageOptions extends FrameOptions {
+  /** In pixels. */
   width: number;
+  /** In pixels. */
   height: number;
-  /** Default: `'srgb'`, as image files and screens expect. */
+  /** How the pixels are encoded. Default: `'srgb'`, as image files and screens expect. */
   colorSpace?: 'srgb' | 'linear';
+}
+
+export interface CheckedOptions
+  extends Pick<RendererOptions, 'canvas' | 'pixelRatio' | 'device'>,
+    Required<Pick<RendererOptions, 'antialias' | 'onError' | 'onDeviceRestored'>> {
+  readonly settings: FrameSettings;
+}
+
+export function checkRendererOptions(options: RendererOptions): CheckedOptions {
+  const settings = overridden(DEFAULT_SETTINGS, options);
+  const {
+    canvas,
+    pixelRatio,
+    device,
+    antialias = true,
+    onError = console.error,
+    onDeviceRestored = () => {},
+  } = options;
+  return {
+    canvas,
+    pixelRatio,
+    device: device === undefined ? device : checkDevice(device),
+    antialias: checkBoolean('antialias', antialias),
+    onError: checkFunction('onError', onError),
+    onDeviceRestored: checkFunction('onDeviceRestored', onDeviceRestored),
+    settings,
+  };
+}
+
+export function checkDevice(device: GPUDevice): GPUDevice {
+  if (typeof device?.createBuffer !== 'function') throw invalid('device', 'a GPUDevice', device);
+  return device;
+}
+
+export function checkImageOptions(
+  device: GPUDevice,
+  { width, height, colorSpace = 'srgb' }: RenderToImageOptions,
+): ImageShape {
+  const isEncoded = checkChoice('colorSpace', colorSpace, ['srgb', 'linear']) === 'srgb';
+  checkSize(device, width, height);
+  return { size: [width, height], format: isEncoded ? 'rgba8unorm-srgb' : 'rgba8unorm' };
 }

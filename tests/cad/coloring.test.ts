@@ -1,6 +1,7 @@
 import { colorBy, getLegend, getType } from 'helio-scene/cad';
 import { historyOf } from 'helio-scene/edit';
 import { expect, test } from 'vitest';
+import { feedOf } from '../../src/view/feed/view-feed.ts';
 import { codeOf, cubeScene } from '../support/cube-scene.ts';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { BLUE, expectPixel, GREEN, RED } from '../support/gpu-pixels.ts';
@@ -56,10 +57,10 @@ test.each(['cpu', 'gpu'])("a colour replaces the material's and the node's, with
     for (const [i, color] of colors.entries()) expectPixel(image, 2 + i * 4, 4, color);
   };
   await expectColors(RED, GREEN);
-  const [{ cullCount }, { drawCount }] = [view.feed, gpu.renderer.stats];
+  const [{ cullCount }, { drawCount }] = [feedOf(view), gpu.renderer.stats];
   historyOf(scene).transaction(() => colorBy(scene, 'wet', { colors: { true: [0, 0, 1], false: [1, 0, 0] } }));
   await expectColors(BLUE, RED);
-  expect([view.feed.cullCount, gpu.renderer.stats.drawCount, scene.getColor(left)]).toEqual([
+  expect([feedOf(view).cullCount, gpu.renderer.stats.drawCount, scene.getColor(left)]).toEqual([
     cullCount,
     drawCount,
     [1, 0, 0, 1],

@@ -1,13 +1,17 @@
 import { checkChoice, checkInteger, checkObject } from '../../base/arguments.ts';
 import { HelioError, invalid } from '../../base/errors.ts';
 import { TextureUsage } from '../device/flags.ts';
-import { DEPTH_FORMAT } from './attachments.ts';
+import { DEPTH_FORMAT } from '../device/formats.ts';
 
 /** A rectangle of whole pixels, from the top left corner. */
 export interface Viewport {
+  /** Of its left edge. */
   x: number;
+  /** Of its top edge. */
   y: number;
+  /** In pixels. */
   width: number;
+  /** In pixels. */
   height: number;
 }
 
