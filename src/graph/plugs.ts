@@ -15,6 +15,13 @@ export interface Driver {
   run(dt: number): void;
 }
 
+export interface ConstraintStage extends Driver {
+  /** Throws if the row must not get that parent. */
+  checkMove(row: number, parent: number): void;
+  /** Those of `position`, `quaternion`, `scale` and `shear` that the node's constraint sets. */
+  drivenFields(node: NodeHandle): readonly string[];
+}
+
 /** Boxes over a geometry's triangles, segments or points, laid out as `ElementBvh` says. */
 export interface ElementTree {
   readonly order: Int32Array;
@@ -145,8 +152,7 @@ export interface Plugs {
   physics: (Driver & { connect(engine: null): void }) | null;
   /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
   animations: (Driver & { rest(roots: ReadonlySet<NodeHandle>): () => void }) | null;
-  /** `checkMove` throws if a row must not get that parent. */
-  constraints: (Driver & { checkMove(row: number, parent: number): void }) | null;
+  constraints: ConstraintStage | null;
   shots: Driver | null;
   coloring: Coloring | null;
   deformers: DeformStage | null;

@@ -1,3 +1,6 @@
+import { Scene } from 'helio-scene';
+import { constraintsOf } from 'helio-scene/animation';
+import { loadScene, saveScene } from 'helio-scene/file';
 import { defineComponent, tagsOf } from 'helio-scene/components';
 import { cloneNode, historyOf, prefabsOf } from 'helio-scene/edit';
 import { describe, expect, test } from 'vitest';
@@ -259,4 +262,92 @@ test('a prefab 50,000 deep is made, instantiated and changed', () => {
   scene.setPosition(leaf, [2, 0, 0]);
   prefabsOf(scene).set(prefab, { from: source });
   expect(Array.from(tagsOf(scene).nodes('leaf'), (node) => scene.getWorldPosition(node)[0])).toEqual([50_001, 50_001]);
+});
+
+describe.each([
+  ['as it is', (scene) => scene],
+  ['saved and loaded', async (scene) => loadScene(await saveScene(scene))],
+])('a reference to a destroyed node reads as none, in a scene %s', (_, route) => {
+  const FIELDS = { target: 'node', range: 'number' };
+
+  /** A turret whose gun aims at `Sight`, or at nothing, and an instance of it. */
+  function turrets(aims) {
+    const scene = new Scene();
+    const source = scene.createNode({ name: 'Source' });
+    const [gun, sight] = ['Gun', 'Sight', 'Mast'].map((name) => scene.createNode({ name, parent: source }));
+    defineComponent(scene, 'aim', FIELDS).set(gun, { target: aims ? sight : null });
+    scene.instantiate(prefabsOf(scene).create({ from: source }), { name: 'Turret' });
+    return scene;
+  }
+  const aim = (scene, path, changes) => defineComponent(scene, 'aim', FIELDS).update(scene.find(path), changes);
+  const aimOf = (scene) => defineComponent(scene, 'aim', FIELDS).get(scene.find('Turret/Gun'));
+  const publish = (scene) => prefabsOf(scene).set(prefabsOf(scene).handles()[0], { from: scene.find('Source') });
+  const overridden = (scene) => Array.from(prefabsOf(scene).getOverrides(scene.find('Turret')), ({ field }) => field);
+
+  test.each([
+    [true, ['target']],
+    [false, []],
+  ])('where the prefab aims at something: %s', async (aims, expected) => {
+    const before = turrets(aims);
+    aim(before, 'Turret/Gun', { target: before.createNode({ name: 'Enemy' }) });
+    before.destroyNode(before.find('Enemy'));
+    const scene = await route(before);
+    expect(overridden(scene)).toEqual(expected);
+    aim(scene, 'Source/Gun', { target: scene.find('Source/Mast') });
+    publish(scene);
+    expect(aimOf(scene).target === scene.find('Turret/Mast')).toBe(!aims);
+  });
+
+  test('a node that the instance lost is no override of what refers to it, after any number of changes', async () => {
+    const before = turrets(true);
+    before.destroyNode(before.find('Turret/Sight'));
+    publish(before);
+    expect(overridden(await route(before))).toEqual(['children']);
+  });
+
+  test('an override that a change has found holds, though its node is gone', async () => {
+    const before = turrets(false);
+    aim(before, 'Turret/Gun', { target: before.createNode({ name: 'Enemy' }) });
+    publish(before);
+    before.destroyNode(before.find('Enemy'));
+    const scene = await route(before);
+    aim(scene, 'Source/Gun', { target: scene.find('Source/Mast') });
+    publish(scene);
+    expect([overridden(scene), scene.has(aimOf(scene).target)]).toEqual([['target'], false]);
+  });
+
+  test('a change of other fields leaves the reference for an undo to make whole', async () => {
+    const scene = await route(turrets(true));
+    const enemy = scene.createNode();
+    aim(scene, 'Turret/Gun', { target: enemy });
+    historyOf(scene).transaction(() => scene.destroyNode(enemy));
+    aim(scene, 'Source/Gun', { range: 9 });
+    publish(scene);
+    historyOf(scene).undo();
+    expect(aimOf(scene)).toEqual({ target: enemy, range: 9 });
+  });
+});
+
+test.each([
+  ['parent', ['position', 'quaternion', 'scale']],
+  ['copyPosition', ['position']],
+  ['copyRotation', ['quaternion']],
+  ['lookAt', ['quaternion']],
+  ['copyScale', ['scale']],
+])('the pose that a %s constraint sets is no override, and goes with the constraint', (rule, driven) => {
+  const { scene, prefab, at, overrides } = lampScene();
+  const target = scene.createNode({ position: [7, 8, 9], quaternion: [1, 0, 0, 0], scale: [2, 3, 4] });
+  const lamp = scene.instantiate(prefab);
+  const head = at(lamp, 'Head');
+  const poseOf = () => [scene.getPosition(head), scene.getQuaternion(head), scene.getScale(head)];
+  const atRest = poseOf();
+  scene.setLocalMatrix(head, [0, 5, 0, 0, -5, 0, 0, 0, 0, 0, 5, 0, 1, 1, 1, 1]);
+  constraintsOf(scene).set(head, { [rule]: target });
+  scene.update();
+  const constrained = poseOf();
+  const free = ['position', 'quaternion', 'scale'].filter((field) => !driven.includes(field));
+  expect(overrides(lamp)).toEqual(['Head helio.constraint null', ...free.map((field) => `Head null ${field}`)]);
+  expect(poseOf()).toEqual(constrained);
+  prefabsOf(scene).revert(lamp);
+  expect([poseOf(), overrides(lamp)]).toEqual([atRest, []]);
 });

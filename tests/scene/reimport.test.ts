@@ -1,5 +1,5 @@
 import { Scene } from 'helio-scene';
-import { animationsOf } from 'helio-scene/animation';
+import { animationsOf, constraintsOf } from 'helio-scene/animation';
 import { historyOf, prefabsOf, reimport } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { scriptsOf } from 'helio-scene/game';
@@ -188,4 +188,19 @@ test('what is no copy or no asset is refused, and a refused copy leaves nothing 
   ];
   expect(new Set(faults.map(codeOf))).toEqual(new Set(['INVALID_ARGUMENT']));
   expect([scene.geometries.count, prefabsOf(scene).count]).toEqual([1, 1]);
+});
+
+test('a pose that a constraint set is no override, and one that was set by hand before it stays one', async () => {
+  const { scene, roots } = await garage();
+  const [front, rear] = ['Wheel', 'Wheel[1]'].map((path) => scene.find(path, roots[0]));
+  const jack = scene.createNode({ position: [0, 9, 0] });
+  scene.setPosition(rear, [4, 4, 4]);
+  reimport(scene, roots[0], await car(FIRST));
+  for (const wheel of [front, rear]) constraintsOf(scene).set(wheel, { copyPosition: jack });
+  scene.update();
+  reimport(scene, roots[0], await car(SECOND));
+  const moved = prefabsOf(scene).getOverrides(roots[0]).filter(({ field }) => field === 'position');
+  expect([moved.map(({ node }) => node), scene.getPosition(front)]).toEqual([[rear], [1, 5, 0]]);
+  scene.update();
+  expect(scene.getWorldPosition(front)).toEqual([0, 9, 0]);
 });

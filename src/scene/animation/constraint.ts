@@ -84,3 +84,15 @@ export function mapConstraint(constraint: Constraint, to: References): Constrain
 
 export const targetsOf = (constraint: Constraint | null): NodeHandle[] =>
   NAMES.flatMap((name) => constraint?.[name]?.target ?? []);
+
+const FIELDS_SET: Readonly<Record<keyof Constraint, readonly string[]>> = {
+  parent: ['position', 'quaternion', 'scale', 'shear'],
+  copyPosition: ['position'],
+  copyRotation: ['quaternion'],
+  lookAt: ['quaternion'],
+  copyScale: ['scale'],
+};
+
+/** The parts of a local pose that the rules with live targets set. */
+export const fieldsSetBy = (constraint: Constraint, isLive: (node: NodeHandle) => boolean): string[] =>
+  NAMES.flatMap((name) => (isLive(constraint[name]?.target ?? 0) ? FIELDS_SET[name] : []));

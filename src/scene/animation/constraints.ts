@@ -4,7 +4,7 @@ import { SparseStore } from '../../graph/components/sparse-store.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { perGraph } from '../../graph/per-graph.ts';
 import { isDisabled } from '../../graph/visibility.ts';
-import { type Constraint, type ConstraintOptions, makeConstraint, mapConstraint, targetsOf } from './constraint.ts';
+import { type Constraint, type ConstraintOptions, fieldsSetBy, makeConstraint, mapConstraint, targetsOf } from './constraint.ts';
 import { type Rules, rulesOf, Solver } from './solver.ts';
 
 /** Keeps the message about a long cycle short. */
@@ -44,6 +44,11 @@ class Constraints extends SparseStore<ConstraintOptions, Constraint> {
     const path = this.count > 0 && parent !== 0 && this.findPath([parent], row);
     if (path)
       throw this.cycle(`cannot move ${this.graph.label(row)} under ${this.graph.label(parent)}`, [row, ...path]);
+  }
+
+  drivenFields(node: NodeHandle): string[] {
+    const constraint = this.peek(node);
+    return constraint ? fieldsSetBy(constraint, (target) => this.graph.handles.find(target) !== 0) : [];
   }
 
   run(): void {

@@ -30,6 +30,8 @@ export interface MergeLog {
 /** Where an instance stands, and what it is called, are its own from the start. */
 const OWN_TO_ROOT = ['name', 'position', 'quaternion'];
 
+const UNCHANGED = /* @__PURE__ */ mapNodes((node) => node);
+
 const keyOf = (pin: Pin): string => JSON.stringify(pin);
 
 /**
@@ -90,15 +92,21 @@ export class InstanceMerge {
     const places = indicesOf(current);
     const toOld = mapNodes((node) => this.oldNodes[node - 1]);
     const toNew = mapNodes((node) => this.nodes[node - 1]);
-    const members = new Set(this.instance.nodes);
-    // A reference to a node that the instance lost reads as none, as it does in the prefab's versions.
-    const toLive = mapNodes((node) => (members.has(node) && graph.handles.find(node) === 0 ? null : node));
+    // A reference to a destroyed node reads as none, as it does in a prefab and in a saved scene.
+    let dangles = false;
+    const toLive = mapNodes((node) => {
+      if (graph.handles.find(node) !== 0) return node;
+      dangles = true;
+      return null;
+    });
     const read = (fragment: Fragment, i: number, to: References) => stateOf(fragment, i, this.instances, to);
     this.nodes.forEach((node, i) => {
       if (node === null) return;
+      dangles = false;
       const ours = read(current, places.get(node) as number, toLive);
       const base = this.fresh.has(node) ? ours : read(change.before, change.match[i], toOld);
-      this.mergeState(i, base, read(change.after, i, toNew), ours);
+      const held = dangles ? read(current, places.get(node) as number, UNCHANGED) : null;
+      this.mergeState(i, base, read(change.after, i, toNew), ours, held);
       if (i > 0 && !this.fresh.has(node)) this.mergeParent(i, node);
     });
     const staying = new Set(this.nodes);
@@ -151,37 +159,64 @@ export class InstanceMerge {
     return keeps;
   }
 
-  private mergeState(i: number, base: NodeState, theirs: NodeState, ours: NodeState): void {
+  /** `held` is `ours` with its stale handles, if it has any. */
+  private mergeState(i: number, base: NodeState, theirs: NodeState, ours: NodeState, held: NodeState | null): void {
+    const { graph } = this;
+    const node = this.nodes[i] as NodeHandle;
+    const driven = this.drivenFields(node);
+    // The node's own fields go last, as its pose depends on the constraint that it is left with.
     for (const group of new Set([...ours.keys(), ...theirs.keys(), ...base.keys()])) {
       const [was, next, own] = [base.get(group), theirs.get(group), ours.get(group)];
-      if (group !== null && this.overrides(i, group, null, !was !== !own)) continue;
-      const merged = was && own ? this.mergeFields(i, group, was, next, own) : next;
-      writeGroup(this.graph, this.nodes[i] as NodeHandle, group, merged, own);
+      if (group === null || this.overrides(i, group, null, !was !== !own)) continue;
+      const merged = was && own ? this.mergeFields(i, group, was, next, own, []) : next;
+      if (sameData(merged, own)) continue;
+      const stale = held?.get(group);
+      writeGroup(graph, node, group, merged && own && stale ? this.withStale(group, merged, own, stale) : merged, own);
     }
+    const [was, next, own] = [base, theirs, ours].map((state) => state.get(null) as object);
+    writeGroup(graph, node, null, this.mergeFields(i, null, was, next, own, driven), own);
   }
 
+  private drivenFields(node: NodeHandle): readonly string[] {
+    return this.graph.plugs.constraints?.drivenFields(node) ?? [];
+  }
+
+  /** A field that the merge leaves as it was keeps its stale handles, which an undo may make live again. */
+  private withStale(group: string, merged: object, own: object, held: object): object {
+    const [before, stale] = [new Map(Object.entries(own)), new Map(Object.entries(held))];
+    const fields = Object.entries(merged).map(([field, value]) => [
+      field,
+      sameData(value, before.get(field)) ? stale.get(field) : value,
+    ]);
+    return makeGroup(this.graph, group, Object.fromEntries(fields));
+  }
+
+  /** The fields of `driven` hold what a constraint set, which is no override. */
   private mergeFields(
     i: number,
     group: string | null,
     base: object,
     theirs: object | undefined,
     ours: object,
+    driven: readonly string[],
   ): object | undefined {
-    const [was, own] = [new Map(Object.entries(base)), new Map(Object.entries(ours))];
+    const [was, next, own] = [base, theirs ?? {}, ours].map((fields) => new Map(Object.entries(fields)));
     const kept = [...new Set([...own.keys(), ...was.keys()])].filter((field) => {
       if (i === 0 && group === null && OWN_TO_ROOT.includes(field)) return true;
-      return this.overrides(i, group, field, !sameData(was.get(field), own.get(field)));
+      if (!driven.includes(field)) return this.overrides(i, group, field, !sameData(was.get(field), own.get(field)));
+      if (this.overrides(i, group, field, false)) return true;
+      // The constraint's value stands until the prefab has a new one, or the constraint lets go.
+      return sameData(was.get(field), next.get(field)) && this.drivenFields(this.nodes[i] as NodeHandle).includes(field);
     });
     if (kept.length === 0) return theirs;
     // The prefab lost a component that the instance has worked on.
     if (!theirs) return ours;
-    const merged = new Map(Object.entries(theirs));
     for (const field of kept) {
-      if (own.has(field)) merged.set(field, own.get(field));
-      else merged.delete(field);
+      if (own.has(field)) next.set(field, own.get(field));
+      else next.delete(field);
     }
     try {
-      return makeGroup(this.graph, group, Object.fromEntries(merged));
+      return makeGroup(this.graph, group, Object.fromEntries(next));
     } catch (error) {
       // The two do not go together, as a new near plane does not with an overridden far one in front of it.
       if (error instanceof HelioError) return ours;
