@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { defineConfig } from 'tsdown';
+import { markTypeExports } from './scripts/mark-type-exports.ts';
 
 /** An ending that no loader of style sheets claims. */
 const RAW = '.raw.js';
@@ -54,6 +55,7 @@ export default defineConfig({
   target: 'es2022',
   loader: { '.wgsl': 'text', '.webp': 'dataurl' },
   plugins: [
+    markTypeExports,
     {
       // As in Vite, `?raw` imports a file as text.
       name: 'raw',

@@ -89,6 +89,7 @@ export type {
   ExplainStep,
   Explanation,
 } from './view/explain/explanation.ts';
+export type { ColorPass } from './view/render-feed.ts';
 export type { View } from './view/view.ts';
 export type { ViewOptions } from './view/view-options.ts';
 export type { ViewStats } from './view/view-stats.ts';

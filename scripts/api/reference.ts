@@ -120,7 +120,9 @@ class Page {
     if (name === 'constructor') label = `new ${owner}`;
     else if (ts.getCombinedModifierFlags(first) & ts.ModifierFlags.Static) label = `${owner}.${name}`;
     return [
-      overloads.map((call) => this.code(printCall(label, call), call)).join('<br>'),
+      overloads
+        .map((call) => this.code(printCall(label, call), ...call.parameters, ...(call.typeParameters ?? [])))
+        .join('<br>'),
       overloads.map(({ type }) => (type && print(type) !== 'void' ? this.code(print(type), type) : '')).join('<br>'),
       doc,
     ];

@@ -95,7 +95,7 @@ export class Surface {
     const alias = name && this.checker.getSymbolAtLocation(name);
     const symbol = alias && this.resolve(alias);
     if (!symbol || symbol.flags & ts.SymbolFlags.TypeParameter) return undefined;
-    return symbol.declarations?.every(isOurs) ? symbol : undefined;
+    return symbol.declarations?.some(isOurs) ? symbol : undefined;
   }
 
   private resolve(symbol: ts.Symbol): ts.Symbol {

@@ -1,4 +1,17 @@
-/** Why a call was refused. Codes are stable; messages may be reworded. */
+/**
+ * Why a call was refused. Codes are stable; messages may be reworded.
+ *
+ * - `INVALID_ARGUMENT`: a value is of the wrong kind, or out of range.
+ * - `STALE_HANDLE`: the node or resource was destroyed, or never was.
+ * - `CYCLE`: something would contain, or depend on, itself.
+ * - `IN_USE`: the thing still has a user.
+ * - `NOT_READY`: the resource is pending or failed, or a streamed file did not arrive in time.
+ * - `CONFLICT`: the call does not fit what is going on, such as an `update` from a script.
+ * - `DISPOSED`: the object was disposed of.
+ * - `INVALID_FILE`: the file is damaged, or breaks its format's rules.
+ * - `UNSUPPORTED`: the file or the call needs something that is not there.
+ * - `LIMIT_EXCEEDED`: a limit of the scene, of a format or of the GPU.
+ */
 export type HelioErrorCode =
   | 'CYCLE'
   | 'STALE_HANDLE'

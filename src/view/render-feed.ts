@@ -10,6 +10,7 @@ import type { BulkFeed, Outlook } from './bulk-feed.ts';
 import type { CapList, CutFeed } from './cut-feed.ts';
 import type { LightingFeed } from './lighting-feed.ts';
 
+/** The passes that draw the picture, in order: one for each `alphaMode`. */
 export type ColorPass = 'opaque' | 'masked' | 'blended';
 
 /** The state that the instances of one draw share. It never changes; a changed resource gets new bins. */
