@@ -1,7 +1,7 @@
 import { type Drawable, NO_OFFSET, type Part, unreadyResource } from '../graph/drawable.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
-import type { Material } from '../graph/resources/material.ts';
+import { isTransmissive, type Material } from '../graph/resources/material.ts';
 import { MIRRORED } from '../kernels/layout.ts';
 import type { BulkFeed } from './bulk-feed.ts';
 import type { Bin } from './render-feed.ts';
@@ -88,15 +88,16 @@ export class Bins {
     // Rows are their node's own, so their bins are never shared.
     if (known && !bulk) return known;
 
+    const alphaMode = isTransmissive(material) ? 'blend' : material.alphaMode;
     const stateKey =
-      (PASS_RANK[material.alphaMode] << 30) |
+      (PASS_RANK[alphaMode] << 30) |
       (TOPOLOGY_RANK[geometry.topology] << 28) |
       (+material.unlit << 27) |
       (+material.doubleSided << 26) |
       (+mirrored << 25) |
       ((materialHandle ?? 0) & 0x1fffff);
     const bin: QueueBin = {
-      pass: PASS_OF[material.alphaMode],
+      pass: PASS_OF[alphaMode],
       geometryHandle,
       geometry,
       materialHandle,

@@ -5,7 +5,7 @@ import { helio } from '../support/cli-run.ts';
 
 const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
 const READ =
-  /^(EXT_|KHR_(draco|lights|mesh|texture)_|KHR_node_visibility|KHR_materials_(unlit|variants|emissive_strength))/;
+  /^(EXT_|KHR_(draco|lights|mesh|texture)_|KHR_node_visibility|KHR_materials_(unlit|variants|emissive_strength|clearcoat|sheen))/;
 
 const files = Object.entries(JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'))).filter(([path]) =>
   path.startsWith('gltf/'),

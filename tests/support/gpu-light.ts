@@ -67,3 +67,15 @@ export function panorama(lightAlong, width = 128) {
   }
   return { width, height, pixels };
 }
+
+/** A slot with a texture of one texel. */
+export const texel = (scene, r, g, b, a = 255) => ({
+  texture: scene.textures.create({ image: { width: 1, height: 1, pixels: Uint8Array.of(r, g, b, a) } }),
+});
+
+export function sunlit(toLight, intensity = 1) {
+  const built = stage();
+  const sun = built.scene.createNode({ position: toLight, light: { type: 'directional', intensity } });
+  built.scene.lookAt(sun, [0, 0, 0]);
+  return built;
+}

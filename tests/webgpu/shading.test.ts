@@ -1,24 +1,15 @@
 // Lit pixels, held to the glTF specification's formulas.
+
 import { quaternionFromAxisAngle } from 'helio-scene';
 import { describe, expect, test } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
-import { codes, gltfRadiance, panorama, RAW, unit } from '../support/gpu-light.ts';
+import { codes, gltfRadiance, panorama, RAW, sunlit, texel, unit } from '../support/gpu-light.ts';
 import { BLUE, expectPixel, GREEN, pixelAt, RED, WHITE } from '../support/gpu-pixels.ts';
 
 const gpu = useRenderer(RAW);
 const draw = (view, options = {}) =>
   gpu.renderer.renderToImage(view, { width: 16, height: 16, colorSpace: 'linear', ...options });
 const Z = [0, 0, 1];
-const texel = (scene, ...rgb) => ({
-  texture: scene.textures.create({ image: { width: 1, height: 1, pixels: Uint8Array.of(...rgb, 255) } }),
-});
-
-function sunlit(toLight, intensity = 1) {
-  const built = stage();
-  const sun = built.scene.createNode({ position: toLight, light: { type: 'directional', intensity } });
-  built.scene.lookAt(sun, [0, 0, 0]);
-  return built;
-}
 
 test.each([
   ['plastic', [0.8, 0.4, 0.1], [0.08, 0.08, 0.08], { baseColor: [0.8, 0.4, 0.1], metallic: 0 }],

@@ -22,6 +22,10 @@ const READ_EXTENSIONS: readonly string[] = [
   'MSFT_lod',
 ];
 
+/** Kept as data on their materials, as any other is, and drawn from that. */
+const DRAWN_EXTENSIONS: readonly string[] = ['KHR_materials_clearcoat', 'KHR_materials_sheen'];
+const SUPPORTED_EXTENSIONS = [...READ_EXTENSIONS, ...DRAWN_EXTENSIONS];
+
 /** Keeps the messages about a file that names endless extensions short. */
 const MOST_EXTENSIONS_NAMED = 64;
 
@@ -42,7 +46,7 @@ export class Document {
   readonly skins: JsonList;
   readonly textures: JsonList;
   private readonly required: ReadonlySet<string>;
-  private readonly seenExtensions = new Set(READ_EXTENSIONS);
+  private readonly seenExtensions = new Set(SUPPORTED_EXTENSIONS);
 
   constructor(json: Fields, report: Report) {
     const root = new JsonObject(report, null, '', json);
@@ -84,7 +88,9 @@ export class Document {
 
   /** Reports an extension of a material, once. Call it before `extensionsOf`. */
   noteKept(material: JsonObject, name: string): void {
-    this.noteExtension(material, 'extensions', name, 'is kept, but not drawn');
+    const roughly = 'is kept, but drawn only as blending, and not at all where it has a texture';
+    const fate = name === 'KHR_materials_transmission' ? roughly : 'is kept, but not drawn';
+    this.noteExtension(material, 'extensions', name, fate);
   }
 
   /** Reports the declared extensions that nothing has met. Call it after all is planned. */
@@ -116,7 +122,7 @@ function checkVersion(root: JsonObject): void {
 }
 
 function checkRequiredExtensions(required: JsonList): void {
-  const unread = [...new Set(required.strings())].filter((name) => !READ_EXTENSIONS.includes(name));
+  const unread = [...new Set(required.strings())].filter((name) => !SUPPORTED_EXTENSIONS.includes(name));
   if (unread.length === 0) return;
   const names = unread.slice(0, MOST_EXTENSIONS_NAMED).map(quote).join(', ');
   const rest = unread.length > 1 ? 'are not read; export without them' : 'is not read; export without it';

@@ -1,4 +1,4 @@
-// Material extensions that are not drawn are kept as data. By glTF's convention a member whose name ends in "Texture"
+// Material extensions that have no field are kept as data. By glTF's convention a member whose name ends in "Texture"
 // refers to a texture, so an extension's textures can be found without knowing it.
 import type { JsonObject as Values } from '../../base/json.ts';
 import type { Document } from './document.ts';

@@ -31,7 +31,7 @@ export interface SpecularGlossiness {
   readonly texture: TextureSlot | null;
 }
 
-/** A glTF material extension that is kept for saving and export, but not drawn. */
+/** A glTF material extension. All are kept for saving and export; clearcoat, sheen and transmission are drawn. */
 export interface MaterialExtensionOptions {
   /** The extension's JSON, without the references to textures. */
   values?: JsonObject;
@@ -154,6 +154,12 @@ export function mapMaterial(material: Material, to: References): Material {
       Object.freeze({ values, textures: mapValues(textures, map) }),
     ),
   });
+}
+
+/** Whether it is glass, which is blended whatever its `alphaMode`. With a texture, part of it must hide what is behind. */
+export function isTransmissive({ unlit, extensions: { KHR_materials_transmission: glass } }: Material): boolean {
+  const factor = glass?.values.transmissionFactor;
+  return !unlit && typeof factor === 'number' && factor > 0 && !glass.textures.transmissionTexture;
 }
 
 /** The texture that is drawn in a slot. */

@@ -1,4 +1,4 @@
-// The glTF extensions that a scene keeps without drawing them, as the fields of `MeshPhysicalMaterial`.
+// The glTF extensions that a scene keeps as data, as the fields of `MeshPhysicalMaterial`.
 import type { MeshPhysicalMaterial } from 'three';
 import type { Json, JsonObject } from '../../base/json.ts';
 import type { Material } from '../../graph/resources/material.ts';

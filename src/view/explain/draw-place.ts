@@ -43,10 +43,10 @@ export function describeDraw(
   { index, pass, instanceCount, apartFrom }: DrawPlace,
   alpha: number,
 ): string {
-  const { baseColor, alphaCutoff } = bins[index].material;
+  const { baseColor, alphaMode, alphaCutoff } = bins[index].material;
   const company = instanceCount > 1 ? `one of ${instanceCount} instances in` : 'alone in';
   const apart = apartFrom ? `, which is apart from draw ${apartFrom.index} as ${WORDING[apartFrom.by]}` : '';
   const clear =
-    pass === 'blended' ? baseColor[3] * alpha === 0 : pass === 'masked' && baseColor[3] * alpha < alphaCutoff;
+    alphaMode === 'blend' ? baseColor[3] * alpha === 0 : alphaMode === 'mask' && baseColor[3] * alpha < alphaCutoff;
   return `${company} draw ${index} (${pass})${apart}${clear ? ', though its alpha lets no pixel show' : ''}`;
 }

@@ -7,6 +7,8 @@ export interface Layouts {
   /** Bindings 0 to 13 of camera.wgsl, look.wgsl, ambient.wgsl, lights.wgsl, direct.wgsl and shadows.wgsl. */
   readonly lighting: GPUBindGroupLayout;
   readonly material: GPUBindGroupLayout;
+  /** With the bindings of layers.wgsl too. Its ten textures and the others of a pass are all that a stage may have. */
+  readonly layeredMaterial: GPUBindGroupLayout;
 }
 
 type Entry = Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'> & { visibility?: number };
@@ -21,7 +23,11 @@ export function createLayouts(device: GPUDevice): Layouts {
   const uniform = { buffer: {} };
   const storage: Entry = { buffer: { type: 'read-only-storage' } };
   const depthMaps: Entry = { texture: { sampleType: 'depth', viewDimension: '2d-array' } };
-  const slot = [{ texture: {} }, { sampler: {} }];
+  const fiveSlots = Array<Entry[]>(5)
+    .fill([{ texture: {} }, { sampler: {} }])
+    .flat();
+  const material = [uniform, uniform, ...fiveSlots];
+  const layers = [uniform, ...fiveSlots].map((entry) => ({ ...entry, visibility: Stage.FRAGMENT }));
   return {
     camera: layout('camera', both, [uniform]),
     lighting: layout('lighting', Stage.FRAGMENT, [
@@ -40,6 +46,7 @@ export function createLayouts(device: GPUDevice): Layouts {
       depthMaps,
       { sampler: { type: 'comparison' } },
     ]),
-    material: layout('material', both, [uniform, uniform, ...slot, ...slot, ...slot, ...slot, ...slot]),
+    material: layout('material', both, material),
+    layeredMaterial: layout('layered material', both, [...material, ...layers]),
   };
 }

@@ -78,9 +78,9 @@ export class EdgePipelines {
   private hasEdges(state: DrawState): boolean {
     let has = this.edged.get(state);
     if (has === undefined) {
-      const { topology, pass, hasRows, billboard, material } = state;
+      const { topology, hasRows, billboard, material } = state;
       const isDisplaced = material.shader !== null && hooksOf(material.shader.code).displace;
-      has = topology === 'triangles' && pass !== 'masked' && !hasRows && !billboard && !isDisplaced;
+      has = topology === 'triangles' && material.alphaMode !== 'mask' && !hasRows && !billboard && !isDisplaced;
       this.edged.set(state, has);
     }
     return has;

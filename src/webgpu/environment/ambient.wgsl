@@ -21,8 +21,11 @@ override PROBES: bool;
 // A probe fades out over this share of its range.
 const PROBE_FADE = 0.2;
 
-// The environment's radiance along `mirrored`, blurred, and its irradiance about `normal`, over π.
-fn surroundingsAt(fromEye: vec3f, mirrored: vec3f, blur: f32, normal: vec3f) -> mat2x3f {
+// The radiance that a rough mirror which faces `facing` shows the eye, and the irradiance about `normal`, over π.
+fn surroundingsAt(fromEye: vec3f, facing: vec3f, toEye: vec3f, roughness: f32, normal: vec3f) -> mat2x3f {
+  // A rough lobe leans from the mirror direction towards the normal.
+  let mirrored = mix(reflect(-toEye, facing), facing, (roughness * roughness) * (roughness * roughness));
+  let blur = roughness * (2 - roughness);
   var sum = mat2x3f();
   var left = 1.0;
   if PROBES {
@@ -56,12 +59,10 @@ fn ambientLight(finish: Finish, fromEye: vec3f) -> vec3f {
   let size = vec2f(textureDimensions(lobeTable));
   let cell = vec2f(saturate(dot(finish.normal, finish.toEye)), roughness) * (size - 1) + 0.5;
   let lobe = textureSampleLevel(lobeTable, trilinear, cell / size, 0).xy;
-  // A rough lobe leans from the mirror direction towards the normal.
-  let mirrored = mix(reflect(-finish.toEye, finish.normal), finish.normal, (roughness * roughness) * (roughness * roughness));
-  let around = surroundingsAt(fromEye, mirrored, roughness * (2 - roughness), finish.normal);
+  let around = surroundingsAt(fromEye, finish.normal, finish.toEye, roughness, finish.normal);
 
-  let coat = lobeShares(vec3f(DIELECTRIC), lobe);
-  let dielectric = coat[0] * around[0] + (coat[1] + finish.albedo * (1 - coat[0] - coat[1])) * around[1];
+  let gloss = lobeShares(vec3f(DIELECTRIC), lobe);
+  let dielectric = gloss[0] * around[0] + (gloss[1] + finish.albedo * (1 - gloss[0] - gloss[1])) * around[1];
   let metal = lobeShares(saturate(finish.albedo), lobe);
   return mix(dielectric, metal[0] * around[0] + metal[1] * around[1], finish.metallic);
 }

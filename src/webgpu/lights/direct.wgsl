@@ -25,7 +25,7 @@ fn lightFrom(light: Light, finish: Finish, fromEye: vec3f, shapeNormal: vec3f) -
       share *= lampShadow(light, fromLight, offset);
     }
   }
-  return light.color * share * reflected(finish, toLight);
+  return light.color * share * layeredReflection(finish, toLight);
 }
 
 fn directLight(finish: Finish, pixel: vec2f, fromEye: vec3f, shapeNormal: vec3f) -> vec3f {

@@ -1,3 +1,5 @@
+import noLayersSource from './no-layers.wgsl';
+import layersSource from './layers.wgsl';
 import { HelioError } from '../../base/errors.ts';
 import { hooksOf, type MaterialShader } from '../../graph/resources/material-shader.ts';
 import { rowCode } from '../bulk/row-code.ts';
@@ -36,6 +38,14 @@ const DECLARATION = /^(?:@.*\) )?(?:fn|const|struct|alias|var(?:<.*?>)?) (\w+)/g
 const KEPT =
   /^(Vertex|Surface|\w+(Texture|Sampler)|place|placeCaster|paint|paintSamples|paintGhost|cutCaster|identify)$/;
 
+/** Which files a module is composed of. */
+export interface ProgramKind {
+  /** Whether it is for nodes with rows, whose points and lines are quads. */
+  readonly forRows: boolean;
+  /** Whether it is for materials with clearcoat, sheen or transmission. */
+  readonly isLayered: boolean;
+}
+
 /** All that tells one shader module from another: the code, and the names and widths of the parameters. */
 export function programKey({ code, parameters }: MaterialShader): string {
   const fields = Object.entries(parameters).map(
@@ -46,10 +56,9 @@ export function programKey({ code, parameters }: MaterialShader): string {
 }
 
 /** A material's own code comes first, so that the compiler's line numbers are its author's. */
-export function composeProgram(shader: MaterialShader | null, forRows: boolean): string {
-  const engine = [...SOURCES, ...(forRows ? [rowCode.loaded.rowsSource] : [placeSource, deformSource, capSource])].join(
-    '\n',
-  );
+export function composeProgram(shader: MaterialShader | null, { forRows, isLayered }: ProgramKind): string {
+  const placing = forRows ? [rowCode.loaded.rowsSource] : [placeSource, deformSource, capSource];
+  const engine = [...SOURCES, ...placing, isLayered ? layersSource : noLayersSource].join('\n');
   if (!shader) return [engine, NO_DISPLACE, NO_SHADE].join('\n');
   const { shade, displace } = hooksOf(shader.code);
   return [programKey(shader), withPrivateNames(engine), displace ? '' : NO_DISPLACE, shade ? '' : NO_SHADE].join('\n');

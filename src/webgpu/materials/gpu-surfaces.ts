@@ -1,18 +1,20 @@
 import { quote } from '../../base/errors.ts';
-import { drawnSlot, type Material, TEXTURE_SLOTS } from '../../graph/resources/material.ts';
+import { type Material, TEXTURE_SLOTS } from '../../graph/resources/material.ts';
 import type { InstanceSource } from '../../view/render-feed.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { Frame } from '../device/frame.ts';
 import type { DrawState } from '../draws/draw-state.ts';
 import type { Supplies } from '../supplies.ts';
 import { type GpuTexture, GpuTextures } from '../textures/gpu-textures.ts';
-import { MATERIAL_BYTES, PARAMETERS_OFFSET, packMaterial } from './pack-material.ts';
+import { hasLayers, layerTexturesOf, packLayers } from './layers.ts';
+import { type DrawnTexture, MATERIAL_BYTES, PARAMETERS_OFFSET, packMaterial, texturesOf } from './pack-material.ts';
 import type { Program } from './programs.ts';
-
-type SlotName = (typeof TEXTURE_SLOTS)[number];
 
 interface GpuMaterial {
   readonly buffer: GPUBuffer;
+  /** Null unless it `hasLayers`. */
+  readonly layers: GPUBuffer | null;
+  readonly slots: readonly DrawnTexture[];
   group: GPUBindGroup | null;
   textures: GpuTexture[];
   /** The `textureRevision` at which the group had all its textures; −1 while it lacks one. */
@@ -54,18 +56,22 @@ export class GpuSurfaces {
   groupOf(frame: Frame, material: Material): GPUBindGroup {
     const entry = this.materials.get(material) ?? this.upload(material);
     if (entry.group && entry.revision === this.textureRevision) return entry.group;
-    const found = TEXTURE_SLOTS.map((name) => this.textureOf(frame, material, name));
-    const textures = found.map((texture, i) => texture ?? this.standInFor(TEXTURE_SLOTS[i]));
+    const { buffer, layers, slots } = entry;
+    const found = slots.map((drawn) => this.textureOf(frame, drawn));
+    const textures = found.map((texture, i) => texture ?? this.standInFor(slots[i]));
     entry.revision = found.includes(null) ? -1 : this.textureRevision;
     if (entry.group && textures.every((texture, i) => texture === entry.textures[i])) return entry.group;
 
-    const { buffer } = entry;
     const { gpu, layouts } = this.supplies;
     entry.textures = textures;
-    entry.group = gpu.createBindGroup(buffer.label, layouts.material, [
+    const bound = textures.flatMap(({ view, sampler }) => [view, sampler]);
+    const ofLayers = bound.splice(TEXTURE_SLOTS.length * 2);
+    entry.group = gpu.createBindGroup(buffer.label, layers ? layouts.layeredMaterial : layouts.material, [
       { buffer, size: MATERIAL_BYTES },
       { buffer, offset: buffer.size > PARAMETERS_OFFSET ? PARAMETERS_OFFSET : 0 },
-      ...textures.flatMap(({ view, sampler }) => [view, sampler]),
+      ...bound,
+      layers,
+      ...ofLayers,
     ]);
     return entry.group;
   }
@@ -78,34 +84,36 @@ export class GpuSurfaces {
   }
 
   private release(value: object, successor: object | null): void {
-    this.supplies.gpu.free(this.materials.get(value)?.buffer ?? null);
+    const entry = this.materials.get(value);
+    for (const buffer of entry ? [entry.buffer, entry.layers] : []) this.supplies.gpu.free(buffer);
     this.materials.delete(value);
     const held = [this.colors, this.data].map((textures) => textures.release(value, successor));
     if (held.includes(true)) this.textureRevision++;
   }
 
-  private textureOf(frame: Frame, material: Material, name: SlotName): GpuTexture | null {
-    const slot = drawnSlot(material, name);
-    const unread = material.unlit && !material.shader && name !== 'baseColorTexture';
-    if (!slot || unread) return name === 'normalTexture' ? this.standInFor(name) : this.supplies.standIns.white;
+  private textureOf(frame: Frame, drawn: DrawnTexture): GpuTexture | null {
+    const { slot, role } = drawn;
+    if (!slot) return role === 'normal' ? this.standInFor(drawn) : this.supplies.standIns.white;
     const texture = this.source.texture(slot.texture);
-    const isColor =
-      name === 'baseColorTexture' || name === 'emissiveTexture' || slot === material.specularGlossiness?.texture;
-    return texture && (isColor ? this.colors : this.data).get(frame, texture);
+    return texture && (role === 'color' || role === 'glow' ? this.colors : this.data).get(frame, texture);
   }
 
   /** Leaves the surface neither bent nor glowing. */
-  private standInFor(name: SlotName): GpuTexture {
+  private standInFor({ role }: DrawnTexture): GpuTexture {
     const { white, black, flat } = this.supplies.standIns;
-    return name === 'normalTexture' ? flat : name === 'emissiveTexture' ? black : white;
+    return role === 'normal' ? flat : role === 'glow' ? black : white;
   }
 
   private upload(material: Material): GpuMaterial {
     const { gpu } = this.supplies;
-    const floats = packMaterial(material);
-    const buffer = gpu.createBuffer(`material ${quote(material.name)}`, floats.byteLength, BufferUsage.UNIFORM);
-    gpu.write(buffer, 0, floats);
-    const entry = { buffer, group: null, textures: [], revision: -1 };
+    const send = (floats: Float32Array) => {
+      const buffer = gpu.createBuffer(`material ${quote(material.name)}`, floats.byteLength, BufferUsage.UNIFORM);
+      gpu.write(buffer, 0, floats);
+      return buffer;
+    };
+    const layers = hasLayers(material) ? send(packLayers(material)) : null;
+    const slots = [...texturesOf(material), ...(layers ? layerTexturesOf(material) : [])];
+    const entry = { buffer: send(packMaterial(material)), layers, slots, group: null, textures: [], revision: -1 };
     this.materials.set(material, entry);
     return entry;
   }

@@ -94,10 +94,13 @@ fn varyingsOf(input: VertexInput) -> Varyings {
   return Varyings(clip, fromEye, placed.normal, color, uvs, placed.local, placed.highlight, placed.slot);
 }
 
-fn slotUv(pixel: Varyings, slot: u32) -> vec2f {
-  let transform = material.uvTransforms[slot];
+fn uvOf(pixel: Varyings, transform: UvTransform) -> vec2f {
   let uv = vec3f(select(pixel.uvs.xy, pixel.uvs.zw, transform.u.w != 0), 1);
   return vec2f(dot(transform.u.xyz, uv), dot(transform.v.xyz, uv));
+}
+
+fn slotUv(pixel: Varyings, slot: u32) -> vec2f {
+  return uvOf(pixel, material.uvTransforms[slot]);
 }
 
 // Of the side that is seen.
@@ -108,9 +111,8 @@ fn shapeNormalOf(pixel: Varyings, front: bool) -> vec3f {
 
 // The tangent frame comes from how position and uv change across the screen, so it needs no attribute, and is right
 // under any transform and across mirrored uvs. As glTF has it, +Y is up in the image, which is −v.
-fn bumped(pixel: Varyings, normal: vec3f, front: bool) -> vec3f {
-  let uv = slotUv(pixel, 2);
-  let bump = (textureSample(normalTexture, normalSampler, uv).xyz * 2 - 1) * vec3f(vec2f(material.normalScale), 1);
+fn bumped(pixel: Varyings, normal: vec3f, front: bool, uv: vec2f, texel: vec3f, scale: f32) -> vec3f {
+  let bump = (texel * 2 - 1) * vec3f(scale, scale, 1);
   let across = dpdx(pixel.fromEye);
   let down = dpdy(pixel.fromEye);
   let uvAcross = dpdx(uv);
@@ -149,7 +151,11 @@ fn surfaceOf(pixel: Varyings, shapeNormal: vec3f, front: bool) -> Surface {
     pixel.local, worldOf(pixel.fromEye), towardsEye(pixel.fromEye), pixel.uvs.xy, pixel.uvs.zw, front,
   );
   if COLOR_MAPPED { surface.baseColor *= textureSample(baseColorTexture, baseColorSampler, slotUv(pixel, 0)); }
-  if NORMAL_MAPPED { surface.normal = bumped(pixel, shapeNormal, front); }
+  if NORMAL_MAPPED {
+    let uv = slotUv(pixel, 2);
+    let texel = textureSample(normalTexture, normalSampler, uv).xyz;
+    surface.normal = bumped(pixel, shapeNormal, front, uv, texel, material.normalScale);
+  }
   var finish = vec4f(1);
   if FINISH_MAPPED {
     finish = textureSample(metallicRoughnessTexture, metallicRoughnessSampler, slotUv(pixel, 1));

@@ -1,6 +1,6 @@
 // A pipeline's key holds all that tells it from another of the same program and attachments. Two whose keys differ
 // only in detail draw the same shapes, so one can stand in while the other compiles.
-//    22       21       20       19       18      17       16       15 ... 0
+//    23       22       21       20       19      18       17       16 ... 0
 //  | probes | shadows | lights | finish | bumps | colour | normals |   state   |
 //  |                         detail                               |
 
@@ -8,6 +8,7 @@ import { drawnSlot, type Material } from '../../graph/resources/material.ts';
 import type { Formats } from '../device/formats.ts';
 import { CORNER_BUFFERS, type DrawState } from '../draws/draw-state.ts';
 import { AttributeBit } from '../geometry/blocks.ts';
+import type { ProgramKind } from './compose-program.ts';
 
 export type PassKind = 'color' | 'shadow' | 'picking' | 'ghost' | 'ghostDepth';
 
@@ -30,15 +31,16 @@ const GHOST_DEPTH = 1 << 13;
 /** Sections cut it. */
 const SECTIONED = 1 << 14;
 const SECTION_CAP = 1 << 15;
-export const STATE_BITS = (1 << 16) - 1;
+const ALPHA_BLENDED = 1 << 16;
+export const STATE_BITS = (1 << 17) - 1;
 
-const HAS_NORMALS = 1 << 16;
-const COLOR_MAPPED = 1 << 17;
-const NORMAL_MAPPED = 1 << 18;
-const FINISH_MAPPED = 1 << 19;
-const LIGHTS = 1 << 20;
-const SHADOWS = 1 << 21;
-const PROBES = 1 << 22;
+const HAS_NORMALS = 1 << 17;
+const COLOR_MAPPED = 1 << 18;
+const NORMAL_MAPPED = 1 << 19;
+const FINISH_MAPPED = 1 << 20;
+const LIGHTS = 1 << 21;
+const SHADOWS = 1 << 22;
+const PROBES = 1 << 23;
 
 const KIND_BITS = { color: 0, shadow: SHADOW, picking: PICKING, ghost: GHOST, ghostDepth: GHOST_DEPTH };
 
@@ -70,7 +72,8 @@ export function pipelineKey(kind: PassKind, state: DrawState, ofPass: number): n
   if (isBare(kind, material, features)) return shape | BARE;
 
   const lit = kind === 'color' && !material.unlit;
-  const cut = (pass === 'masked' ? MASKED : 0) | (pass === 'blended' && kind === 'color' ? BLENDED : 0);
+  const blend = material.alphaMode === 'blend' ? BLENDED | ALPHA_BLENDED : pass === 'blended' ? BLENDED : 0;
+  const cut = (material.alphaMode === 'mask' ? MASKED : 0) | (kind === 'color' ? blend : 0);
   const colored = material.baseColorTexture && (kind === 'color' || cut || material.shader) ? COLOR_MAPPED : 0;
   const base = shape | cut | colored | (lit ? features : UNLIT);
   if (!lit && !material.shader && kind !== 'ghost') return base;
@@ -84,12 +87,10 @@ export function pipelineKey(kind: PassKind, state: DrawState, ofPass: number): n
   );
 }
 
-export interface PipelineLayouts {
+export interface PipelineLayouts extends ProgramKind {
   readonly color: GPUPipelineLayout;
   readonly unlitPass: GPUPipelineLayout;
   readonly bare: GPUPipelineLayout;
-  /** Whether they are for nodes with rows, whose points and lines are quads. */
-  readonly forRows: boolean;
 }
 
 export function describePipeline(
@@ -101,7 +102,7 @@ export function describePipeline(
   const has = (bits: number) => (key & bits ? 1 : 0);
   const flags = {
     MASKED,
-    BLENDED,
+    ALPHA_BLENDED,
     MIRRORED,
     BILLBOARD,
     DEFORMED,

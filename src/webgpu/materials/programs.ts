@@ -6,6 +6,7 @@ import type { Fault, Frame } from '../device/frame.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import type { Layouts } from '../device/layouts.ts';
 import { composeProgram, describeFailure, programKey } from './compose-program.ts';
+import { hasLayers } from './layers.ts';
 import { describePipeline, type PipelineLayouts, STATE_BITS } from './pipeline-key.ts';
 
 /** Editing a parameter replaces the material, so programs must outlive materials. Those past this many are let go. */
@@ -27,7 +28,7 @@ export class Program {
     this.shader = shader;
     // A fault in a material's own code is reported when its first pipeline is refused, and in the author's terms.
     if (shader) gpu.device.pushErrorScope('validation');
-    this.module = gpu.device.createShaderModule({ label, code: composeProgram(shader, layouts.forRows) });
+    this.module = gpu.device.createShaderModule({ label, code: composeProgram(shader, layouts) });
     if (shader) gpu.device.popErrorScope().catch(() => {});
   }
 
@@ -88,34 +89,41 @@ function nearest(pipelines: Map<number, GPURenderPipeline | Promise<void>>, key:
   return best;
 }
 
+/** The programs for nodes with rows, or for those without. */
 export class Programs {
   private readonly gpu: GpuContext;
-  private readonly layouts: PipelineLayouts;
-  private standard: Program | undefined;
+  /** Here and below: for plain materials, and then for those with layers. */
+  private readonly layouts: readonly PipelineLayouts[];
+  private readonly standard: (Program | undefined)[] = [];
   /** The least recently asked for first. */
   private readonly custom = new Map<string, Program>();
 
-  constructor(gpu: GpuContext, draws: GPUBindGroupLayout, { camera, lighting, material }: Layouts, forRows = false) {
+  constructor(gpu: GpuContext, draws: GPUBindGroupLayout, layouts: Layouts, forRows = false) {
+    const { camera, lighting } = layouts;
     const layout = (label: string, ...groups: GPUBindGroupLayout[]) =>
       gpu.device.createPipelineLayout({ label, bindGroupLayouts: [draws, ...groups] });
+    const bare = layout('bare shadow', camera);
     this.gpu = gpu;
-    this.layouts = {
+    this.layouts = [layouts.material, layouts.layeredMaterial].map((material) => ({
       color: layout('colour', lighting, material),
       unlitPass: layout('shadow or picking', camera, material),
-      bare: layout('bare shadow', camera),
+      bare,
       forRows,
-    };
+      isLayered: material === layouts.layeredMaterial,
+    }));
   }
 
-  of({ shader, name }: Material): Program {
-    const { gpu, layouts, custom } = this;
+  of(material: Material): Program {
+    const { gpu, standard, custom } = this;
+    const { shader, name } = material;
+    const kind = +hasLayers(material);
     if (!shader) {
-      this.standard ??= new Program(gpu, layouts, 'the standard material', null);
-      return this.standard;
+      standard[kind] ??= new Program(gpu, this.layouts[kind], `the ${kind ? 'layered' : 'standard'} material`, null);
+      return standard[kind];
     }
-    const key = programKey(shader);
+    const key = kind + programKey(shader);
     const label = `the shader of ${name ? `material ${quote(name)}` : 'a material'}`;
-    const program = custom.get(key) ?? new Program(gpu, layouts, label, shader);
+    const program = custom.get(key) ?? new Program(gpu, this.layouts[kind], label, shader);
     custom.delete(key);
     custom.set(key, program);
     if (custom.size > MOST_PROGRAMS_KEPT) custom.delete(custom.keys().next().value as string);

@@ -1,7 +1,8 @@
 // The entry points of every pass that draws surfaces. materials/compose-program.ts composes the rest before it.
 
 override UNLIT: bool;
-override BLENDED: bool;
+// Whether the base colour's alpha counts. Glass is blended without that.
+override ALPHA_BLENDED: bool;
 // Whether sections cut its pixels; or, for the points and labels of rows, each row whole.
 override SECTIONED: bool;
 override SECTIONED_BY_ROW: bool;
@@ -24,21 +25,24 @@ fn painted(pixel: Varyings, front: bool) -> vec4f {
   let shapeNormal = shapeNormalOf(pixel, front);
   let surface = surfaceOf(pixel, shapeNormal, front);
   var color = surface.baseColor.rgb;
+  var opacity = 1.0;
   if !UNLIT && (TRIANGLES || HAS_NORMALS) {
     var roughness = saturate(surface.roughness);
     let normal = direction(surface.normal);
     if HAS_NORMALS || NORMAL_MAPPED { roughness = filteredRoughness(roughness, normal); }
-    let finish = Finish(color, saturate(surface.metallic), roughness, normal, surface.toEye);
-    var light = ambientLight(finish, pixel.fromEye) * surface.occlusion + surface.emissive;
+    var finish = Finish(color, saturate(surface.metallic), roughness, normal, surface.toEye, Layers());
+    addLayers(&finish, pixel, shapeNormal, front);
+    var light = layeredAmbient(finish, pixel.fromEye) * surface.occlusion + surface.emissive * glowShare(finish);
     if LIGHTS { light += directLight(finish, pixel.clip.xy, pixel.fromEye, shapeNormal); }
     color = displayed(light);
+    opacity = opacityOf(finish);
   } else if !UNLIT {
     // As glTF has it, lines and points without normals take no light.
     color += surface.emissive;
   }
-  let alpha = select(1, saturate(surface.baseColor.a), BLENDED);
+  let alpha = select(1, saturate(surface.baseColor.a), ALPHA_BLENDED);
   let marked = saturate(pixel.highlight.a);
-  return mix(vec4f(min(color, vec3f(BRIGHTEST)) * alpha, alpha), vec4f(pixel.highlight.rgb, 1), marked);
+  return mix(vec4f(min(color, vec3f(BRIGHTEST)) * alpha, alpha * opacity), vec4f(pixel.highlight.rgb, 1), marked);
 }
 
 @fragment

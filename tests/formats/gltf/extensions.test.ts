@@ -76,7 +76,7 @@ test('a hidden node hides its subtree', async () => {
   ]);
 });
 
-describe('a material extension that is not drawn', () => {
+describe('a material extension that has no field', () => {
   const coated = () => {
     const file = new GltfBuilder();
     const index = file.add('textures', { source: file.add('images', { uri: dataUri(fakePng(5)) }) });
@@ -90,12 +90,9 @@ describe('a material extension that is not drawn', () => {
     return file;
   };
 
-  test('is reported once, and kept with its textures through a save', async () => {
+  test('is reported once unless it is drawn, and kept with its textures through a save', async () => {
     const opened = await open(coated());
-    expect(opened.asset.warnings).toEqual([
-      expect.stringMatching(/"KHR_materials_clearcoat" is kept, but not drawn$/),
-      expect.stringMatching(/"ACME_layers" is kept, but not drawn$/),
-    ]);
+    expect(opened.asset.warnings).toEqual([expect.stringMatching(/"ACME_layers" is kept, but not drawn$/)]);
     const scene = await loadScene(await saveScene(opened.scene));
     const [texture] = scene.textures.handles();
     expect(scene.textures.get(texture).image.bytes).toEqual(fakePng(5));
@@ -108,10 +105,19 @@ describe('a material extension that is not drawn', () => {
     });
   });
 
-  test('is refused by name if the file requires it', async () => {
+  test('is refused by name if the file requires it, unless it is drawn', async () => {
     const file = coated();
-    file.json.extensionsRequired = ['KHR_materials_clearcoat'];
-    expect(await refusal(loadGltf(file.glb()))).toMatch(/^UNSUPPORTED: .*"KHR_materials_clearcoat"/);
+    file.json.extensionsRequired = ['KHR_materials_clearcoat', 'KHR_materials_sheen', 'ACME_layers'];
+    expect(await refusal(loadGltf(file.glb()))).toMatch(/^UNSUPPORTED: .*requires "ACME_layers", which is/);
+  });
+
+  test('is said to be drawn only roughly, if it is transmission', async () => {
+    const file = new GltfBuilder();
+    file.show({ material: file.add('materials', { extensions: { KHR_materials_transmission: {} } }) });
+    const { warnings } = await loadGltf(file.glb());
+    expect(warnings).toEqual([
+      expect.stringMatching(/"KHR_materials_transmission" is kept, but drawn only as blending/),
+    ]);
   });
 });
 
