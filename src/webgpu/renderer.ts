@@ -2,6 +2,7 @@ import { checkBoolean, checkNumber, checkObject } from '../base/arguments.ts';
 import { HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Explanation } from '../view/explain/explanation.ts';
+import { feedOf } from '../view/feed/view-feed.ts';
 import type { RenderFeed } from '../view/render-feed.ts';
 import type { View } from '../view/view.ts';
 import { checkGivenRows } from './bulk/given-rows.ts';
@@ -149,9 +150,7 @@ export class Renderer {
 
   private feedOf(view: View): RenderFeed {
     this.frames.checkAlive();
-    if (typeof view?.feed?.refresh !== 'function') throw invalid('view', 'a view from scene.createView()', view);
-    view.feed.assertLive();
-    return view.feed;
+    return feedOf(view);
   }
 
   private read(view: View, options: RenderOptions) {
