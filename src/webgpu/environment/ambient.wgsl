@@ -53,12 +53,17 @@ fn lobeShares(headOn: vec3f, lobe: vec2f) -> mat2x3f {
   return mat2x3f(once, once * average * missing / (1 - missing * average));
 }
 
+// What `lobeShares` takes.
+fn lobeAt(normal: vec3f, toEye: vec3f, roughness: f32) -> vec2f {
+  let size = vec2f(textureDimensions(lobeTable));
+  let cell = vec2f(saturate(dot(normal, toEye)), roughness) * (size - 1) + 0.5;
+  return textureSampleLevel(lobeTable, trilinear, cell / size, 0).xy;
+}
+
 // The split sum (Karis 2013).
 fn ambientLight(finish: Finish, fromEye: vec3f) -> vec3f {
   let roughness = finish.roughness;
-  let size = vec2f(textureDimensions(lobeTable));
-  let cell = vec2f(saturate(dot(finish.normal, finish.toEye)), roughness) * (size - 1) + 0.5;
-  let lobe = textureSampleLevel(lobeTable, trilinear, cell / size, 0).xy;
+  let lobe = lobeAt(finish.normal, finish.toEye, roughness);
   let around = surroundingsAt(fromEye, finish.normal, finish.toEye, roughness, finish.normal);
 
   let gloss = lobeShares(vec3f(DIELECTRIC), lobe);

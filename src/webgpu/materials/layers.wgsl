@@ -34,6 +34,7 @@ struct Layers {
   sheenRoughness: f32,
   // What a white sheen returns of an even light.
   sheenShare: f32,
+  coat: f32,
   coatNormal: vec3f,
   coatRoughness: f32,
   // What the coat reflects, and so keeps from all that lies under it.
@@ -71,7 +72,8 @@ fn addLayers(finish: ptr<function, Finish>, pixel: Varyings, shapeNormal: vec3f,
   let bump = textureSample(coatNormalMap, coatNormalFilter, uv).xyz;
   layers.coatNormal = bumped(pixel, shapeNormal, front, uv, bump, factors.coatNormalScale);
   layers.coatRoughness = filteredRoughness(factors.coatRoughness * coatRoughness, layers.coatNormal);
-  layers.coatShare = weight * factors.coat * coat * dielectricShare(layers.coatNormal, toEye);
+  layers.coat = weight * factors.coat * coat;
+  layers.coatShare = layers.coat * dielectricShare(layers.coatNormal, toEye);
 
   // Blending lets all colours through alike, so the mean of the glass's colour passes, and what it has beyond that is
   // lit as paint. Rough glass, which would blur what is behind it, turns milky.
@@ -123,7 +125,10 @@ fn layeredReflection(finish: Finish, toLight: vec3f) -> vec3f {
 }
 
 fn layeredAmbient(finish: Finish, fromEye: vec3f) -> vec3f {
-  let layers = finish.layers;
+  var layers = finish.layers;
+  // Over the whole lobe, as for the base. The reflectance along the normal alone would give a rough coat a bright rim.
+  let lobe = lobeAt(layers.coatNormal, finish.toEye, layers.coatRoughness);
+  layers.coatShare = layers.coat * (DIELECTRIC * lobe.x + lobe.y);
   let around = surroundingsAt(fromEye, layers.coatNormal, finish.toEye, layers.coatRoughness, finish.normal);
   return layered(layers, ambientLight(finish, fromEye), around[1] * layers.sheenShare, around[0]);
 }
