@@ -27,6 +27,7 @@ function fixed(bytesOf: (args: number[], result: number, heap: Int32Array) => nu
 
 export const KERNEL_BYTES: Record<keyof Kernels, Meter> = {
   findRows: fixed(([, count]) => count * 3 * WORD),
+  widen: fixed(([, count]) => count * 3 * WORD),
   writeRows: fixed(([, count, , width]) => count * (WORD + 2 * width * 8)),
   spreadByLinks: fixed(([dirty, words], _, heap) => (words + 2 * countBits(heap, dirty, words)) * WORD),
   spreadBySweep(heap, [dirty, words]) {

@@ -7,11 +7,11 @@
 export function watchMemory(): () => number {
   const collect = globalThis.gc;
   if (!collect) throw new Error('memory is measured after a collection: run Node with --expose-gc');
-  const shared: WebAssembly.Memory[] = [];
+  const shared: WeakRef<WebAssembly.Memory>[] = [];
   WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
     construct(Memory, [descriptor]: [WebAssembly.MemoryDescriptor]) {
       const memory = new Memory(descriptor);
-      if (descriptor.shared) shared.push(memory);
+      if (descriptor.shared) shared.push(new WeakRef(memory));
       return memory;
     },
   });
@@ -20,7 +20,7 @@ export function watchMemory(): () => number {
     collect();
     collect();
     const { heapUsed, external } = process.memoryUsage();
-    return shared.reduce((sum, memory) => sum + memory.buffer.byteLength, heapUsed + external);
+    return shared.reduce((sum, memory) => sum + (memory.deref()?.buffer.byteLength ?? 0), heapUsed + external);
   };
   const before = retained();
   return () => retained() - before;

@@ -19,6 +19,8 @@ export class DrawableTable {
   readonly reshaped = new Set<Drawable>();
   /** Told the id of each drawable that changes or goes. */
   readonly changes = new Listeners<[id: number]>();
+  /** How many have the mobility `'dynamic'`. */
+  dynamicCount = 0;
   private readonly shared = new Map<number | string, Drawable>();
   private readonly freeIds: number[] = [];
   private readonly library: Library;
@@ -145,10 +147,12 @@ export class DrawableTable {
     this.freeIds.pop();
     const drawable = new Drawable(id, renderer, this.refresher);
     this.byId[id] = drawable;
+    if (renderer.mobility === 'dynamic') this.dynamicCount++;
     return drawable;
   }
 
-  private free({ id }: Drawable): void {
+  private free({ id, renderer }: Drawable): void {
+    if (renderer.mobility === 'dynamic') this.dynamicCount--;
     this.byId[id] = null;
     this.freeIds.push(id);
     this.changes.call(id);

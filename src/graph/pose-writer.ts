@@ -161,10 +161,16 @@ export class PoseWriter {
     const { handles, machine } = this.graph;
     if (!(nodes instanceof Int32Array)) handles.checkAll(nodes);
     stagedNodes.reserve(nodes.length);
-    stagedValues.reserve(values.length);
+    stagedValues.reserve(values.length + 1);
     stagedNodes.array.set(nodes);
-    stagedValues.array.set(values);
-    const { kernels } = machine;
+    const { kernels, heap } = machine;
+    if (values instanceof Float64Array) {
+      stagedValues.array.set(values);
+    } else {
+      // `set` converts one number at a time into a shared memory.
+      heap.f32.set(values, (stagedValues.address >> 2) + values.length);
+      kernels.widen(stagedValues.address, values.length);
+    }
     const rows = stagedNodes.address;
     const written =
       kernels.findRows(rows, nodes.length, handles.rowOfIndex.address, this.indexCapacity) &&

@@ -111,7 +111,9 @@ export class Rows {
   loadBatch(rows: Int32Array, from: number, to: number): number {
     const count = Math.min(BATCH, to - from);
     const batch = this.batch.array;
-    for (let i = 0; i < count; i++) batch[i] = rows[from + i];
+    // A view of the rows is garbage, which a steady frame must not make.
+    if (count === BATCH) batch.set(rows.subarray(from, from + count));
+    else for (let i = 0; i < count; i++) batch[i] = rows[from + i];
     return count;
   }
 

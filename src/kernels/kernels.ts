@@ -6,6 +6,8 @@
 export interface Kernels {
   /** Replaces each handle in `nodes` by its row. Returns 0 at the first that is no live node, and else 1. */
   findRows(nodes: number, count: number, rowOfIndex: number, indexCapacity: number): number;
+  /** Turns `count` floats, which lie in the upper half of room for as many doubles, into those doubles. It may write one more. */
+  widen(values: number, count: number): void;
   /**
    * Copies vectors (`width` 3) or quaternions (4) to their rows of a column, marks those dirty, and
    * returns 1. If a vector is not finite or a quaternion not of length 1, it writes nothing and returns 0.

@@ -1,7 +1,9 @@
 import { checkChoice } from '../base/arguments.ts';
 import { HelioError } from '../base/errors.ts';
+import { MAX_HEAP_BYTES } from '../base/limits.ts';
 import { type Block, Heap, WASM_PAGE } from '../memory/heap.ts';
 import type { Kernels } from './kernels.ts';
+import { moduleOf } from './modules.ts';
 import { SIMD_BINARY } from './simd-binary.generated.ts';
 import { boundsTwins } from './twins/bounds.ts';
 import { bulkTwins } from './twins/bulk.ts';
@@ -20,32 +22,19 @@ const EAGER_MEMORIES = 16;
 /** Below this many nodes, a full update on the twins takes about a tenth of a millisecond. */
 const LARGE_NODE_COUNT = 2048;
 
-let compiled: Map<string, WebAssembly.Module | Error> | undefined;
+let isFirstMemory = true;
 let liveMemories = 0;
 let collected: FinalizationRegistry<null> | undefined;
 /** Not a closure within a machine, which would keep that one alive for good. */
 const forgetMemory = (): number => liveMemories--;
 
-/** Compiles at most once: under a content security policy, each try is reported as a violation. */
-function simdModule(binary: string): WebAssembly.Module {
-  compiled ??= new Map();
-  let module = compiled.get(binary);
-  try {
-    module ??= new WebAssembly.Module(Uint8Array.from(atob(binary), (byte) => byte.charCodeAt(0)));
-  } catch (error) {
-    module = new Error(String(error), { cause: error });
-  }
-  compiled.set(binary, module);
-  if (module instanceof Error) throw module;
-  return module;
-}
-
-/** What makes a machine's memories shared between threads. */
-export interface Sharing {
-  readonly limits: { readonly shared: true; readonly maximum: number };
-  /** The binary with its import of the memory changed to match. */
-  adapt(binary: string): string;
-}
+/**
+ * Growing a memory that is not shared detaches its buffer, and from then on V8 checks every use of any typed array in
+ * the program: a loop of setters takes half as long again. So the first memory is shared, though no thread needs it.
+ * Only the first, as Node does not count a shared memory when it decides to collect; and not in a browser, which may
+ * commit the whole maximum, and where mapping a GPU buffer detaches one anyway.
+ */
+const prefersShared = (): boolean => isFirstMemory && !('crossOriginIsolated' in globalThis);
 
 const link = (module: WebAssembly.Module, memory: WebAssembly.Memory): unknown =>
   new WebAssembly.Instance(module, { env: { memory } }).exports;
@@ -67,8 +56,9 @@ export class Machine {
   readonly heap = new Heap();
   kernels = twins(this.heap);
   path: KernelPath = 'twin';
-  /** Whoever changes it must move the heap. */
-  sharing: Sharing | null = null;
+  /** Whether workers need the memory. Whoever changes it must move the heap. */
+  isThreaded = false;
+  private isShared = false;
   private waitsToGrow = false;
 
   constructor(choice: KernelPath | 'auto' = 'auto') {
@@ -108,7 +98,9 @@ export class Machine {
   /** Resizes blocks by moving all to a new buffer, which is the only way for a WebAssembly memory to shrink. */
   moveHeap(sizes: ReadonlyMap<Block, number>): void {
     try {
-      this.heap.move(sizes, (bytes) => (this.heap.memory ? this.linkMemory(bytes) : new ArrayBuffer(bytes)));
+      this.heap.move(sizes, (bytes) =>
+        this.heap.memory ? this.linkMemory(bytes, this.isThreaded) : new ArrayBuffer(bytes),
+      );
     } catch (cause) {
       const why = (cause as Error).message;
       throw new HelioError('LIMIT_EXCEEDED', `there is no memory to move the scene to: ${why}`, { cause });
@@ -123,22 +115,28 @@ export class Machine {
   }
 
   compile(binary: string): WebAssembly.Module {
-    return simdModule(this.sharing?.adapt(binary) ?? binary);
+    return moduleOf(binary, this.isShared);
   }
 
   /** A new memory, with the kernels on it. */
-  private linkMemory(bytes: number): WebAssembly.Memory {
-    const module = this.compile(SIMD_BINARY);
-    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / WASM_PAGE), ...this.sharing?.limits });
-    this.kernels = link(module, memory) as Kernels;
+  private linkMemory(bytes: number, shared: boolean): WebAssembly.Memory {
+    const initial = Math.ceil(bytes / WASM_PAGE);
+    const memory = new WebAssembly.Memory(
+      shared ? { initial, shared, maximum: MAX_HEAP_BYTES / WASM_PAGE } : { initial },
+    );
+    this.kernels = link(moduleOf(SIMD_BINARY, shared), memory) as Kernels;
+    this.isShared = shared;
+    isFirstMemory = false;
     return memory;
   }
 
-  private startSimd(): Error | null {
+  private startSimd(shared = prefersShared()): Error | null {
     try {
-      this.heap.move(new Map(), (bytes) => this.linkMemory(bytes));
+      this.heap.move(new Map(), (bytes) => this.linkMemory(bytes, shared));
     } catch (error) {
-      return error as Error;
+      // No room to reserve the maximum, or no shared memories here.
+      const refusesMemory = error instanceof RangeError || error instanceof TypeError;
+      return shared && refusesMemory ? this.startSimd(false) : (error as Error);
     }
     this.path = 'simd';
     liveMemories++;

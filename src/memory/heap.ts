@@ -67,7 +67,7 @@ export class Heap {
     for (let i = 0; i < order.length; i++) if (targets[i] < order[i].address) slide(i);
     for (let i = order.length - 1; i >= 0; i--) if (targets[i] > order[i].address) slide(i);
     order.forEach((block, i) => {
-      this.u8.fill(0, targets[i] + block.bytes, Math.min(targets[i] + sizeOf(block), this.untouched));
+      this.clear(targets[i] + block.bytes, targets[i] + padded(sizeOf(block)));
       block.address = targets[i];
     });
     this.untouched = Math.max(this.untouched, top);
@@ -124,7 +124,7 @@ export class Heap {
     const { buffer } = this.u8;
     const added = entries.reduce((sum, [, bytes]) => sum + padded(bytes), 0);
     this.reserve(top + added);
-    this.u8.fill(0, top, Math.min(top + added, this.untouched));
+    this.clear(top, top + added);
     for (const [block, bytes] of entries) {
       block.address = top;
       block.bytes = bytes;
@@ -135,6 +135,13 @@ export class Heap {
     this.untouched = Math.max(this.untouched, top);
     this.rebind(this.u8.buffer === buffer ? sizes.keys() : this.blocks);
     return true;
+  }
+
+  /** `to` is a multiple of 4. A shared memory is filled one item at a time, so words are quicker than bytes. */
+  private clear(from: number, to: number): void {
+    const word = Math.ceil(from / 4);
+    this.u8.fill(0, from, Math.min(word * 4, to));
+    this.i32.fill(0, word, Math.min(to, this.untouched) / 4);
   }
 
   private top(): number {

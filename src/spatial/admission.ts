@@ -51,6 +51,8 @@ export class Admission {
   /** The first of the rows after `from` that goes to another tree. */
   private endOfStretch(tree: BoxTree, from: number): number {
     const { array, length } = this.rows;
+    const { drawables, chunks } = this.graph;
+    if (drawables.dynamicCount === 0 && !chunks.inUse) return length;
     let to = from + 1;
     while (to < length && this.index.treeFor(array[to], null) === tree) to++;
     return to;

@@ -35,6 +35,8 @@ export class PagePool {
   limit = 1;
   /** Leaves of static trees. */
   staticLeaves = 0;
+  /** Pages of all other trees. */
+  restlessPages = 0;
   /** Leaves that removals left nearly empty. */
   readonly thinned = new IntList();
   readonly machine: Machine;
@@ -85,8 +87,8 @@ export class PagePool {
   }
 
   setTree(page: number, tree: BoxTree | null): void {
-    if (this.header(page, LEVEL) === 0)
-      this.staticLeaves += +(tree?.kind === 'static') - +(this.treeOf(page)?.kind === 'static');
+    this.tally(page, this.treeOf(page), -1);
+    this.tally(page, tree, 1);
     this.setHeader(page, TREE, tree?.id ?? 0);
   }
 
@@ -235,5 +237,11 @@ export class PagePool {
     const count =
       this.split?.refit() ?? this.machine.kernels.refit(this.pages.address, this.headers.address, this.roots.address);
     for (let i = 0; i < count; i++) this.treeOf(this.roots.array[i])?.owner.treeChanged();
+  }
+
+  private tally(page: number, tree: BoxTree | null, change: number): void {
+    if (tree === null) return;
+    if (tree.kind !== 'static') this.restlessPages += change;
+    else if (this.header(page, LEVEL) === 0) this.staticLeaves += change;
   }
 }

@@ -89,7 +89,8 @@ export class Upkeep {
       if (pool.header(page, COUNT) < THIN_COUNT) this.dissolve(page);
     }
     let rested = 0;
-    const visits = Math.min(Math.ceil((pool.limit - 1) / PATROL_FRAMES), PATROL_CAP);
+    const isQuiet = pool.restlessPages === 0 && this.staticWatch === 0;
+    const visits = isQuiet ? 0 : Math.min(Math.ceil((pool.limit - 1) / PATROL_FRAMES), PATROL_CAP);
     for (let i = 0; i < visits && this.budget > 0; i++) {
       this.patrolled = this.patrolled + 1 < pool.limit ? this.patrolled + 1 : 1;
       const tree = pool.treeOf(this.patrolled);

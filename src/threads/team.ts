@@ -80,7 +80,7 @@ export class Team implements SplitWork, CrewOwner {
     this.jobs.release();
     this.cull.release();
     try {
-      if (this.machine.sharing) moveToMemory(this.machine, 'own');
+      if (this.machine.isThreaded) moveToMemory(this.machine, 'own');
     } catch {
       // With no room for a copy, the scene stays in the shared memory, which serves one thread too.
     }

@@ -38,3 +38,44 @@ test('where there is no WebAssembly at all, the twins run', async () => {
   vi.stubGlobal('WebAssembly', undefined);
   expect(worksOut(helio)).toEqual(['twin', [2, 3, 4]]);
 });
+
+/** Notes each memory that is made, and refuses the shared ones if it is given an error. */
+function watchMemories(refusal) {
+  const made = [];
+  class Memory extends WebAssembly.Memory {
+    constructor(limits) {
+      if (limits.shared && refusal) throw refusal;
+      super(limits);
+      made.push(limits.shared ? 'shared' : 'own');
+    }
+  }
+  vi.stubGlobal('WebAssembly', Object.create(WebAssembly, { Memory: { value: Memory } }));
+  return made;
+}
+
+test('the first scene of a program grows without detaching a buffer, and later ones are not shared', async () => {
+  const helio = await load();
+  const made = watchMemories();
+  const scene = new helio.Scene();
+  const before = scene.stages.graph.machine.heap.u8;
+  for (let i = 0; i < 5000; i++) scene.createNode();
+  expect(before.length).toBeGreaterThan(0);
+  expect(before.length).toBeLessThan(scene.byteLength);
+  expect([worksOut(helio), made]).toEqual([
+    ['simd', [2, 3, 4]],
+    ['shared', 'own'],
+  ]);
+});
+
+test.each([true, false])('a page shares no memory unasked, with crossOriginIsolated %s', async (isolated) => {
+  const helio = await load();
+  vi.stubGlobal('crossOriginIsolated', isolated);
+  const made = watchMemories();
+  expect([worksOut(helio), made]).toEqual([['simd', [2, 3, 4]], ['own']]);
+});
+
+test('with no room for a shared memory, SIMD runs on another', async () => {
+  const helio = await load();
+  const made = watchMemories(new RangeError('could not allocate memory'));
+  expect([worksOut(helio), made]).toEqual([['simd', [2, 3, 4]], ['own']]);
+});

@@ -117,6 +117,9 @@ function validateIndex({ graph, index }) {
     mustEqual(lights.length + index.lights.unbounded.size, graph.lights.count, 'indexed lights');
   }
   mustEqual(pages.size + pool.freePages.length, pool.limit - 1, 'pages in use or free');
+  const still = [...pages].filter((page) => pool.treeOf(page).kind === 'static');
+  mustEqual(pool.restlessPages, pages.size - still.length, 'pages of trees that are not static');
+  mustEqual(pool.staticLeaves, still.filter((page) => pool.header(page, LEVEL) === 0).length, 'static leaves');
 }
 
 /** Returns a function that tells how many entries the index has written to its pages since it was last called. */

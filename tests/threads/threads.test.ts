@@ -217,7 +217,7 @@ test('a scene that cannot have threads is left as it is', async () => {
   expect(await reasonOf(scene)).toBe('no-memory');
   memory.mockRestore();
   frame();
-  expect(scene.stages.graph.machine.sharing).toBe(null);
+  expect(scene.stages.graph.machine.isThreaded).toBe(false);
 });
 
 test('bad input is refused, and a scene may be disposed of while its workers start', async () => {

@@ -11,6 +11,12 @@ export function findRows(nodes: usize, count: u32, rowOfIndex: usize, indexCapac
   return true;
 }
 
+export function widen(values: usize, count: u32): void {
+  for (let from = values + count * 4, end = from + count * 4; from < end; from += 8, values += 16) {
+    v128.store(values, f64x2.promote_low_f32x4(v128.load64_zero(from)));
+  }
+}
+
 function areFinite(values: usize, count: u32): bool {
   // x − x is 0 for a finite number, and NaN for any other.
   let bits = f64x2.splat(0);

@@ -17,7 +17,7 @@ export function scaleFlags(x: number, y: number, z: number): number {
   return ((x < 0 !== y < 0) !== z < 0 ? MIRRORED : 0) | (zeros >= 2 ? NO_AREA : 0) | (zeros === 3 ? NO_SIZE : 0);
 }
 
-export const bulkTwins = (heap: Heap): Pick<Kernels, 'findRows' | 'writeRows'> => ({
+export const bulkTwins = (heap: Heap): Pick<Kernels, 'findRows' | 'widen' | 'writeRows'> => ({
   findRows(nodes, count, rowOfIndex, indexCapacity) {
     const { i32 } = heap;
     for (let at = nodes >> 2, end = at + count; at < end; at++) {
@@ -27,6 +27,11 @@ export const bulkTwins = (heap: Heap): Pick<Kernels, 'findRows' | 'writeRows'> =
       i32[at] = slot & INDEX_MASK;
     }
     return 1;
+  },
+
+  widen(values, count) {
+    const { f32, f64 } = heap;
+    for (let i = 0; i < count; i++) f64[(values >> 3) + i] = f32[(values >> 2) + count + i];
   },
 
   writeRows(rows, count, valuesAddress, width, column, dirty) {
