@@ -1,8 +1,8 @@
 import type { ComponentStore } from '../graph/components/component-store.ts';
-import { DenseStore } from '../graph/components/dense-store.ts';
-import type { Fields } from '../graph/components/fields.ts';
 import type { ResourceTable } from '../graph/resources/resource-table.ts';
 import type { Resources } from '../graph/resources/resources.ts';
+import { DenseStore } from '../scene/components/dense-store.ts';
+import type { Fields } from '../scene/components/fields.ts';
 import type { Scene } from '../scene/scene.ts';
 import { stagesOf } from './insides.ts';
 
@@ -10,6 +10,7 @@ import { stagesOf } from './insides.ts';
 export interface ComponentKind {
   /** As files and overrides call it, such as `'helio.light'`. */
   name: string;
+  /** The components of the kind. Edits through it are like any other. */
   store: ComponentStore<Record<string, unknown>, Record<string, unknown>>;
   /** What `defineComponent`, or a file, declared. Null for a built-in kind. */
   fields: Fields | null;

@@ -13,6 +13,7 @@ import { TUNING } from './tuning.ts';
 
 /** Why a scene runs on one thread. */
 export interface ThreadsFallback {
+  /** A stable code. */
   readonly reason: 'no-workers' | 'not-cross-origin-isolated' | 'no-simd' | 'no-memory' | 'worker-failed' | 'disposed';
   /** For a person. It may be reworded. */
   readonly message: string;
@@ -80,7 +81,7 @@ export class Team implements SplitWork, CrewOwner {
     this.jobs.release();
     this.cull.release();
     try {
-      if (this.machine.sharing) moveToMemory(this.machine, 'own');
+      if (this.machine.isThreaded) moveToMemory(this.machine, 'own');
     } catch {
       // With no room for a copy, the scene stays in the shared memory, which serves one thread too.
     }

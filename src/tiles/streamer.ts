@@ -1,4 +1,4 @@
-import { type Affine, writeMatrix } from '../base/affine.ts';
+import { type Affine, IDENTITY, writeMatrix } from '../base/affine.ts';
 import { checkBoolean, checkObject, checkVec3 } from '../base/arguments.ts';
 import { HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
@@ -8,7 +8,6 @@ import { Scene } from '../scene/scene.ts';
 import { fitRoom } from '../scene/trim.ts';
 import { View } from '../view/view.ts';
 import { type Cell, readCell } from './cells.ts';
-import { IDENTITY } from './content/content.ts';
 import { readAccess } from './content/decode.ts';
 import {
   makeSettings,
@@ -48,6 +47,7 @@ export interface StreamStats {
   overBudgetCount: number;
   /** Threads that have started. With none, files are decoded on this one. */
   workerCount: number;
+  /** How long the `update` took. */
   updateMs: number;
 }
 
@@ -58,7 +58,7 @@ const SETTLE_MS = 10;
 
 /** Loads and unloads cells around cameras, within one memory budget and one time budget. `createStreamer` makes one. */
 export class Streamer {
-  /** The object is reused. */
+  /** As of the last `update`. The object is reused. */
   readonly stats: Readonly<StreamStats> = {
     bytesUsed: 0,
     cellsShown: 0,

@@ -1,3 +1,5 @@
+// For tools that change a scene: undo, tracking of changes, copies, prefabs and re-import.
+
 export { type ReimportOptions, type ReimportReport, reimport } from '../assets/reimport.ts';
 export type { Override } from '../prefabs/instance.ts';
 export type { Prefab, PrefabOptions } from '../prefabs/prefab.ts';
@@ -6,5 +8,5 @@ export { trimMemory } from '../trim.ts';
 export type { Changes } from './change-logs.ts';
 export { type ChangeTracker, trackChanges } from './change-tracker.ts';
 export { cloneNode } from './clone-node.ts';
-export { type History, historyOf, type TransactionOptions } from './history.ts';
+export { historyOf, type SceneHistory, type TransactionOptions } from './history.ts';
 export { getVariants, setVariant } from './variants.ts';
