@@ -21,9 +21,10 @@ export function destroySubtree(graph: Graph, root: number): void {
   graph.version++;
 }
 
-/** Records that a node is new, with all that is below it. */
-export function recordCreation(graph: Graph, node: NodeHandle): void {
+/** Records that a node is new, with all that is below it, and returns it. */
+export function recordCreation(graph: Graph, node: NodeHandle): NodeHandle {
   if (graph.journal.recording) graph.record(graph.handles.rowOfLive(node), (row) => destroySubtree(graph, row));
+  return node;
 }
 
 function destroyLeaf(graph: Graph, row: number): void {

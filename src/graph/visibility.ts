@@ -16,6 +16,10 @@ export const isDisabled = (graph: Graph, row: number): boolean =>
 export const switchesOf = (graph: Graph, row: number): number =>
   graph.poses.flags.array[row * 2] & (INVISIBLE | DISABLED);
 
+export const getVisible = (graph: Graph, row: number): boolean => (switchesOf(graph, row) & INVISIBLE) === 0;
+
+export const getEnabled = (graph: Graph, row: number): boolean => (switchesOf(graph, row) & DISABLED) === 0;
+
 export const setVisible = (graph: Graph, row: number, on: boolean): void => flip(graph, row, INVISIBLE, on);
 
 export const setEnabled = (graph: Graph, row: number, on: boolean): void => flip(graph, row, DISABLED, on);

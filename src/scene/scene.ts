@@ -1,3 +1,4 @@
+import { getHighlight, setHighlight } from '../graph/highlights.ts';
 import { checkBoolean, checkColor, checkObject, checkString } from '../base/arguments.ts';
 import type {
   ClipHandle,
@@ -29,8 +30,7 @@ import type { Mesh, MeshOptions } from '../graph/resources/mesh.ts';
 import type { ResourceTable } from '../graph/resources/resource-table.ts';
 import type { Skeleton, SkeletonOptions } from '../graph/resources/skeleton.ts';
 import type { Texture, TextureOptions } from '../graph/resources/texture.ts';
-import { isDisabled, isHidden, setEnabled, setVisible, switchesOf } from '../graph/visibility.ts';
-import { DISABLED, INVISIBLE } from '../kernels/layout.ts';
+import { getEnabled, getVisible, isDisabled, isHidden, setEnabled, setVisible } from '../graph/visibility.ts';
 import { type KernelPath, Machine } from '../kernels/machine.ts';
 import { castRay, type Ray, type RayHit, type RayOptions } from '../spatial/queries/ray.ts';
 import { View } from '../view/view.ts';
@@ -42,6 +42,7 @@ import { instantiate } from './instantiate.ts';
 import { SceneTransforms } from './scene-transforms.ts';
 import { Stages, type UpdateStats } from './stages.ts';
 
+/** The settings of a new scene. */
 export interface SceneOptions {
   /** `'auto'` (default) runs WebAssembly SIMD where it can, and the plain twins elsewhere. The others force one. */
   kernels?: KernelPath | 'auto';
@@ -50,27 +51,40 @@ export interface SceneOptions {
 /** A tree of nodes in flat columns, with its resources. Setters copy what they are given, and reads are never stale. */
 export class Scene extends SceneTransforms {
   // Resources
+  /** Vertices and indices. */
   readonly geometries: GeometryTable;
+  /** How surfaces look. */
   readonly materials: ResourceTable<MaterialHandle, MaterialOptions, Material>;
+  /** Images, with how each is sampled. */
   readonly textures: ResourceTable<TextureHandle, TextureOptions, Texture>;
+  /** Lists of geometries with their materials, which nodes draw. */
   readonly meshes: ResourceTable<MeshHandle, MeshOptions, Mesh>;
+  /** The bind poses of skins. */
   readonly skeletons: ResourceTable<SkeletonHandle, SkeletonOptions, Skeleton>;
+  /** Keyframes, which `helio-scene/animation` plays. */
   readonly clips: ResourceTable<ClipHandle, ClipOptions, Clip>;
 
   // Components
+  /** The mesh of each node that has one, and how it is drawn. */
   readonly meshRenderers: ComponentStore<MeshRendererOptions, MeshRenderer>;
+  /** The nodes that a view can look through. */
   readonly cameras: ComponentStore<CameraOptions, Camera>;
+  /** The nodes that shine. */
   readonly lights: ComponentStore<LightOptions, Light>;
   readonly chunks: ComponentStore<ChunkOptions, Chunk>;
+  /** The points from which a renderer captures reflections. */
   readonly probes: ComponentStore<ProbeOptions, Probe>;
   /** Any JSON object, for the application's own use. */
   readonly metadata: ComponentStore<JsonObject, JsonObject>;
 
   /** @internal */
   readonly stages: Stages;
+  /** @internal */
   private readonly behaviour: Behaviour;
+  /** @internal */
   private workshop: Workshop | null = null;
 
+  /** Makes an empty scene, which grows by itself. */
   constructor(options: SceneOptions = {}) {
     const stages = new Stages(new Machine(checkObject('options', options).kernels));
     const { graph } = stages;
@@ -91,6 +105,7 @@ export class Scene extends SceneTransforms {
     this.metadata = graph.metadata;
   }
 
+  /** How many nodes are alive. */
   get nodeCount(): number {
     return this.graph.rows.count;
   }
@@ -107,10 +122,9 @@ export class Scene extends SceneTransforms {
 
   // Nodes and identity
 
+  /** Makes a node, after its siblings. With no `parent` it is a root. */
   createNode(options: NodeOptions = {}): NodeHandle {
-    const node = createNode(this.graph, options);
-    recordCreation(this.graph, node);
-    return node;
+    return recordCreation(this.graph, createNode(this.graph, options));
   }
 
   /** Makes one copy of an asset under a new root, or an instance of a prefab, and returns the root. */
@@ -123,7 +137,7 @@ export class Scene extends SceneTransforms {
     this.behaviour.destroyNode(node);
   }
 
-  /** Never throws. */
+  /** Whether the handle is that of a live node of this scene. Never throws. */
   has(node: NodeHandle): boolean {
     return this.graph.handles.find(node) !== 0;
   }
@@ -134,15 +148,17 @@ export class Scene extends SceneTransforms {
     return this.graph.ids.get(node);
   }
 
+  /** The node for which `getId` gives this, or null. */
   findById(id: string): NodeHandle | null {
     return this.graph.ids.find(checkString('id', id));
   }
 
-  /** `''` for a node with no name. */
+  /** The node's name; `''` if it has none. */
   getName(node: NodeHandle): string {
     return this.graph.names.get(this.graph.handles.row(node));
   }
 
+  /** Any string will do, and siblings may share one. */
   setName(node: NodeHandle, name: string): void {
     rename(this.graph, this.graph.handles.row(node), checkString('name', name));
   }
@@ -152,7 +168,7 @@ export class Scene extends SceneTransforms {
     return pathOf(this.graph.hierarchy, this.graph.names, this.graph.handles.row(node));
   }
 
-  /** The node at a path, which starts at the roots, or at the children of `from`. */
+  /** The node at a path, or null. The path starts at the roots, or at the children of `from`. */
   find(path: string, from: NodeHandle | null = null): NodeHandle | null {
     const { graph } = this;
     return graph.nodeAt(
@@ -162,20 +178,22 @@ export class Scene extends SceneTransforms {
 
   // Hierarchy
 
+  /** The node's parent; null for a root. */
   getParent(node: NodeHandle): NodeHandle | null {
     return this.graph.nodeAt(this.graph.hierarchy.parent(this.graph.handles.row(node)));
   }
 
-  /** Null makes a root. Refused with `CYCLE` if `parent` is in the node's subtree. */
+  /** Moves the node with its subtree. Null makes a root. Refused with `CYCLE` if `parent` is in the node's subtree. */
   setParent(node: NodeHandle, parent: NodeHandle | null, options: ParentOptions = {}): void {
     setParent(this.graph, node, parent, options);
   }
 
-  /** A copy, in order, so the scene may be edited while it is walked. */
+  /** The node's children, in order. It is a copy, so the scene may be edited while it is walked. */
   getChildren(node: NodeHandle): NodeHandle[] {
     return this.graph.childrenOf(this.graph.handles.row(node));
   }
 
+  /** The nodes that have no parent, in order. It is a copy. */
   getRoots(): NodeHandle[] {
     return this.graph.childrenOf(0);
   }
@@ -189,7 +207,7 @@ export class Scene extends SceneTransforms {
 
   /** What `setVisible` last gave the node itself. */
   getVisible(node: NodeHandle): boolean {
-    return (switchesOf(this.graph, this.graph.handles.row(node)) & INVISIBLE) === 0;
+    return getVisible(this.graph, this.graph.handles.row(node));
   }
 
   /** Hiding a node hides its subtree. */
@@ -204,7 +222,7 @@ export class Scene extends SceneTransforms {
 
   /** What `setEnabled` last gave the node itself. */
   getEnabled(node: NodeHandle): boolean {
-    return (switchesOf(this.graph, this.graph.handles.row(node)) & DISABLED) === 0;
+    return getEnabled(this.graph, this.graph.handles.row(node));
   }
 
   /** Disabling a node hides its subtree, and stops the scripts, animations, bodies and triggers in it. */
@@ -212,15 +230,17 @@ export class Scene extends SceneTransforms {
     setEnabled(this.graph, this.graph.handles.row(node), checkBoolean('enabled', enabled));
   }
 
+  /** The node's mesh, or null. */
   getMesh(node: NodeHandle): MeshHandle | null {
     return this.meshRenderers.get(node)?.mesh ?? null;
   }
 
-  /** Keeps the node's other settings in `meshRenderers`. Null takes the mesh away, and those with it. */
+  /** Gives the node a mesh, and keeps its other settings in `meshRenderers`. Null takes both away. */
   setMesh(node: NodeHandle, mesh: MeshHandle | null): void {
     this.graph.meshRenderers.setMesh(node, mesh);
   }
 
+  /** What `setColor` last gave the node; white at first. */
   getColor(node: NodeHandle): Color {
     return this.graph.colors.get(this.graph.handles.row(node));
   }
@@ -230,17 +250,14 @@ export class Scene extends SceneTransforms {
     this.graph.colors.set(this.graph.handles.row(node), checkColor('color', color));
   }
 
+  /** What `setHighlight` last gave the node; null if that was none, or had an alpha of 0. */
   getHighlight(node: NodeHandle): Color | null {
-    const color = this.graph.highlights.get(this.graph.handles.row(node));
-    return color[3] > 0 ? color : null;
+    return getHighlight(this.graph, this.graph.handles.row(node));
   }
 
   /** A linear colour that is mixed over the node's shaded one by its alpha, without splitting a draw. */
   setHighlight(node: NodeHandle, color: ArrayLike<number> | null): void {
-    const { handles, highlights } = this.graph;
-    const row = handles.row(node);
-    if (color !== null || highlights.inUse)
-      highlights.set(row, color === null ? [0, 0, 0, 0] : checkColor('color', color));
+    setHighlight(this.graph, this.graph.handles.row(node), color);
   }
 
   // Frames and queries
@@ -254,6 +271,7 @@ export class Scene extends SceneTransforms {
     return this.stages.update();
   }
 
+  /** Makes a camera with its own visibility list and render queue. A scene may have any number. */
   createView(options?: ViewOptions): View {
     this.graph.assertLive();
     this.workshop ??= new Workshop(this.stages);

@@ -4,6 +4,7 @@ import { type References, resourceOrNull } from '../references.ts';
 
 /** How a node's mesh is drawn. */
 export interface MeshRendererOptions {
+  /** What the node draws. */
   mesh: MeshHandle;
   /** Stands in for the mesh's materials. A LOD level keeps a material that level 0 does not use. */
   material?: MaterialHandle | null;
@@ -13,7 +14,7 @@ export interface MeshRendererOptions {
   layers?: number;
   /** Blended items of a higher order are drawn later, whatever their depth. From −32768 to 32767; default: 0. */
   renderOrder?: number;
-  /** Default: true. */
+  /** Whether the node is drawn into shadow maps. Default: true. */
   castShadow?: boolean;
   /** Whether the picking pass and rays see the node. Default: true. */
   pickable?: boolean;
@@ -21,6 +22,7 @@ export interface MeshRendererOptions {
   mobility?: 'auto' | 'static' | 'dynamic';
 }
 
+/** A mesh renderer with every default filled in. */
 export type MeshRenderer = Readonly<Required<MeshRendererOptions>>;
 
 const NO_SLOTS: MeshRenderer['materials'] = /* @__PURE__ */ Object.freeze([]);

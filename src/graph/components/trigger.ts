@@ -13,6 +13,7 @@ export interface TriggerOptions {
   layers?: number;
 }
 
+/** A trigger with every default filled in. */
 export interface Trigger extends Readonly<Required<TriggerOptions>> {
   readonly size: Readonly<Vec3>;
 }

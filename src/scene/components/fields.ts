@@ -17,23 +17,39 @@ import { RESOURCE_KINDS, type References, type ResourceKindName } from '../../gr
 
 /** What a field of each type holds. A number may be any, NaN and the infinities too. */
 export interface FieldValues {
+  /** Any double. */
   number: number;
+  /** True or false. */
   boolean: boolean;
+  /** Two doubles. */
   vec2: Readonly<Vec2>;
+  /** Three doubles. */
   vec3: Readonly<Vec3>;
+  /** Four doubles. */
   vec4: Readonly<Quat>;
+  /** Any text. */
   string: string;
+  /** Any JSON value, which is copied and frozen. */
   json: Json;
+  /** A node. It follows a copy, and may go stale. */
   node: NodeHandle | null;
+  /** A geometry, of which the component counts as a user. */
   geometry: GeometryHandle | null;
+  /** A texture, of which the component counts as a user. */
   texture: TextureHandle | null;
+  /** A material, of which the component counts as a user. */
   material: MaterialHandle | null;
+  /** A mesh, of which the component counts as a user. */
   mesh: MeshHandle | null;
+  /** A skeleton, of which the component counts as a user. */
   skeleton: SkeletonHandle | null;
+  /** A clip, of which the component counts as a user. */
   clip: ClipHandle | null;
+  /** A prefab, of which the component counts as a user. */
   prefab: PrefabHandle | null;
 }
 
+/** What a field of a component of your own may hold. */
 export type FieldType = keyof FieldValues;
 
 /** The type of each field of a component, by name. */
@@ -41,8 +57,10 @@ export type Fields = Readonly<Record<string, FieldType>>;
 
 type VectorType = 'vec2' | 'vec3' | 'vec4';
 
+/** A component of your own, with every default filled in. */
 export type ComponentValue<F extends Fields> = { readonly [K in keyof F]: FieldValues[F[K]] };
 
+/** The fields of a component of your own, each of which is optional. */
 export type ComponentOptions<F extends Fields> = {
   readonly [K in keyof F]?: F[K] extends VectorType ? ArrayLike<number> : FieldValues[F[K]];
 };

@@ -22,26 +22,32 @@ export interface PhysicsProxyOptions {
   data?: JsonObject;
 }
 
+/** A physics proxy with every default filled in. */
 export type PhysicsProxy = Readonly<Required<PhysicsProxyOptions>>;
 
 /** A place and a turn in world space, with no scale. */
 export interface BodyPose {
+  /** x, y, z. */
   position: Vec3;
+  /** x, y, z, w, of length 1. */
   quaternion: Quat;
 }
 
 /** What a scene asks of a physics engine, in `scene.update(dt)`. None of it may edit the scene. */
 export interface PhysicsEngine<Body = unknown> {
-  /** For a proxy that is new, changed, or enabled again. */
+  /** Makes the body for a proxy that is new, changed, or enabled again. */
   createBody(proxy: PhysicsProxy, pose: BodyPose, node: NodeHandle): Body;
+  /** Ends a body whose proxy is gone, changed or disabled. */
   destroyBody(body: Body): void;
   /** Moves the body in the coming step, or with `jump`, puts it there at once. */
   writePose(body: Body, pose: BodyPose, jump: boolean): void;
   /** Comes after the writes and before the reads, unless `dt` is 0. */
   step?(dt: number): void;
+  /** Where the body is now, in world space. It is asked only of bodies that lead. */
   readPose(body: Body): { position: ArrayLike<number>; quaternion: ArrayLike<number> };
 }
 
+/** The store of a scene's physics proxies. */
 export interface PhysicsProxyStore extends ComponentStore<PhysicsProxyOptions, PhysicsProxy> {
   /** Hands the proxies to an engine, or with null, to none. The bodies of the engine before are destroyed. */
   connect<Body>(engine: PhysicsEngine<Body> | null): void;

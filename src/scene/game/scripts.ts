@@ -12,7 +12,9 @@ import type { Scene } from '../scene.ts';
 
 /** One script on one node. The same object comes to each of its hooks. */
 export interface ScriptContext<State = Record<string, unknown>> {
+  /** The scene that the node is in. */
   readonly scene: Scene;
+  /** The node that carries the script. */
   readonly node: NodeHandle;
   /** The `data` of the node's component. */
   readonly data: JsonObject;
@@ -20,7 +22,7 @@ export interface ScriptContext<State = Record<string, unknown>> {
   readonly state: State;
 }
 
-/** Any hook may create, move or destroy nodes, its own too. */
+/** The hooks of a script. Any of them may create, move or destroy nodes, its own too. */
 export interface Script<State = Record<string, unknown>> {
   /** Once, just before the first `update`. */
   start?(context: ScriptContext<State>): void;
@@ -41,13 +43,17 @@ export interface ScriptsOptions {
   data?: JsonObject;
 }
 
+/** A node's scripts, with every default filled in. */
 export interface Scripts {
+  /** The names of the scripts, in order, each once. */
   readonly run: readonly string[];
+  /** Their settings. */
   readonly data: JsonObject;
 }
 
+/** The store of a scene's scripts. */
 export interface ScriptStore extends ComponentStore<ScriptsOptions, Scripts> {
-  /** Defining a name again swaps the hooks, and keeps the state of the scripts that run. */
+  /** Gives a name its hooks. Defining it again swaps the hooks, and keeps the state of the scripts that run. */
   define<State extends object = Record<string, unknown>>(name: string, script: Script<State>): void;
 }
 

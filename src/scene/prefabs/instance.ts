@@ -6,6 +6,7 @@ import { nodeOrNull } from '../../graph/references.ts';
 
 /** Something in which an instance differs from its prefab, and which a change of the prefab leaves alone. */
 export interface Override {
+  /** The instance's node that differs. */
   node: NodeHandle;
   /** The kind of component, such as `'helio.light'`; null for the node itself. */
   component: string | null;

@@ -142,8 +142,7 @@ export class InstanceMerge {
         nodes.push(kept);
         continue;
       }
-      const node = createNode(graph, { parent });
-      recordCreation(graph, node);
+      const node = recordCreation(graph, createNode(graph, { parent }));
       this.fresh.add(node);
       this.log?.added.push({ node, id: this.change.ids[i] });
       nodes.push(node);

@@ -29,6 +29,7 @@ export interface PrefabTable extends ResourceTable<PrefabHandle, PrefabOptions, 
   of(node: NodeHandle): PrefabHandle | null;
   /** The roots of the prefab's instances, but for those inside an instance of another. */
   instances(prefab: PrefabHandle): Int32Array;
+  /** All in which the instance at `root` differs from its prefab. */
   getOverrides(root: NodeHandle): Override[];
   /** Takes back those overrides of an instance that `filter` picks; by default all. Nodes that were added stay. */
   revert(root: NodeHandle, filter?: (override: Override) => boolean): void;

@@ -3,6 +3,7 @@ import type { NodeHandle } from '../../base/handles.ts';
 import { type Fragment, indicesOf, mapFragment } from '../../graph/fragments/fragment.ts';
 import { mapNodes } from '../../graph/references.ts';
 
+/** What a prefab is made from. */
 export interface PrefabOptions {
   /** Default: the name of `from`. */
   name?: string;
@@ -12,7 +13,9 @@ export interface PrefabOptions {
 
 /** A subtree kept to make instances of, which follow it when it changes. */
 export interface Prefab {
+  /** For messages and lists. */
   readonly name: string;
+  /** How many nodes each instance gets, its root among them. */
   readonly nodeCount: number;
   /**
    * Its components refer to node `i` as `i + 1`.

@@ -1,6 +1,7 @@
 import { checkObject, checkPositive } from '../../base/arguments.ts';
 import type { GeometryOptions } from '../../graph/resources/geometry.ts';
 
+/** The size of a box. */
 export interface BoxOptions {
   /** Along X. Default: 1. */
   width?: number;

@@ -3,6 +3,7 @@ import type { Vec2 } from '../../base/vectors.ts';
 import type { GeometryOptions } from '../../graph/resources/geometry.ts';
 import { lathe, MAX_DIVISIONS, type Ring } from './lathe.ts';
 
+/** The size of a cylinder or cone, and how finely it is divided. */
 export interface CylinderOptions {
   /** At the bottom. Default: 0.5. */
   radius?: number;

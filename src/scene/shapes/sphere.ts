@@ -2,6 +2,7 @@ import { checkInteger, checkObject, checkPositive } from '../../base/arguments.t
 import type { GeometryOptions } from '../../graph/resources/geometry.ts';
 import { lathe, MAX_DIVISIONS, type Ring } from './lathe.ts';
 
+/** The size of a sphere, and how finely it is divided. */
 export interface SphereOptions {
   /** Default: 0.5. */
   radius?: number;
