@@ -1,4 +1,4 @@
-// Draws the pictures on the cards of the inspector's gallery, which are kept beside it: `npm run build:gallery`.
+// Draws the pictures on the cards of the inspector's gallery, and those of the manual's guides: `npm run build:gallery`.
 import { dataLayersOf } from 'helio-scene/layers';
 import { createRenderer } from 'helio-scene/webgpu';
 import sharp from 'sharp';
@@ -11,6 +11,8 @@ const OVERSIZE = 2;
 /** Enough for a streamer to fill the picture. */
 const FRAMES = 200;
 const SLATE = [0.03, 0.035, 0.045];
+
+const IN_GUIDES = ['beacons', 'buoys', 'shoal'];
 
 const wanted = process.argv.slice(2);
 const renderer = await createRenderer();
@@ -27,7 +29,9 @@ for (const { id, open } of EXHIBITS.filter(({ id }) => wanted.length === 0 || wa
   const size = { width: WIDTH * OVERSIZE, height: HEIGHT * OVERSIZE };
   view.setViewport(size.width, size.height);
   const { pixels } = await renderer.renderToImage(view, { clearColor: SLATE, ...look, ...size });
-  await sharp(pixels, { raw: { ...size, channels: 4 } })
+  const picture = () => sharp(pixels, { raw: { ...size, channels: 4 } });
+  if (IN_GUIDES.includes(id)) await picture().webp({ quality: 76, effort: 6 }).toFile(`${import.meta.dirname}/../docs/pictures/${id}.webp`);
+  await picture()
     .resize(WIDTH)
     .webp({ quality: 76, effort: 6 })
     .toFile(`${import.meta.dirname}/../src/inspector/app/gallery/pictures/${id}.webp`);
