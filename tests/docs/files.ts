@@ -8,7 +8,7 @@ import { afterAll, beforeAll } from 'vitest';
 import { addCar } from '../../examples/car.ts';
 import { buildGearbox } from '../../examples/gearbox.ts';
 import { buildKnight } from '../../examples/knight.ts';
-import { groundTileset } from '../support/tiles.ts';
+import { groundTileset } from '../support/tile-files.ts';
 
 function sceneOf(build: (scene: Scene) => unknown): Scene {
   const scene = new Scene();
