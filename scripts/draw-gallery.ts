@@ -30,7 +30,10 @@ for (const { id, open } of EXHIBITS.filter(({ id }) => wanted.length === 0 || wa
   view.setViewport(size.width, size.height);
   const { pixels } = await renderer.renderToImage(view, { clearColor: SLATE, ...look, ...size });
   const picture = () => sharp(pixels, { raw: { ...size, channels: 4 } });
-  if (IN_GUIDES.includes(id)) await picture().webp({ quality: 76, effort: 6 }).toFile(`${import.meta.dirname}/../docs/pictures/${id}.webp`);
+  if (IN_GUIDES.includes(id))
+    await picture()
+      .webp({ quality: 76, effort: 6 })
+      .toFile(`${import.meta.dirname}/../docs/pictures/${id}.webp`);
   await picture()
     .resize(WIDTH)
     .webp({ quality: 76, effort: 6 })
