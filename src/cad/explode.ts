@@ -7,6 +7,7 @@ import { dot, scaled, type Vec3 } from '../base/vectors.ts';
 import type { Graph } from '../graph/graph.ts';
 import { perGraph } from '../graph/per-graph.ts';
 import { WORLD } from '../kernels/layout.ts';
+import { graphOf, stagesOf } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
 import { checkIds, idsOf, nodesOf, Shelf } from './shelf.ts';
 
@@ -53,7 +54,7 @@ const plansIn = /* @__PURE__ */ perGraph((graph) => new Shelf<Plan>(graph, 'expl
  * on down. 0 puts every part back, to the bit. `root` is null for the whole scene. A scene has one explosion at a time.
  */
 export function explode(scene: Scene, root: NodeHandle | null, amount: number, options: ExplodeOptions = {}): void {
-  const { graph } = scene.stages;
+  const graph = graphOf(scene);
   const wanted = { root: root === null ? null : scene.getId(root), ...checkExplodeOptions(options) };
   checkAmount(amount);
   const plans = plansIn(graph);
@@ -74,7 +75,7 @@ export function explode(scene: Scene, root: NodeHandle | null, amount: number, o
 
 /** How the scene is exploded, or null if it is not, or if the exploded assembly is gone. */
 export function getExplosion(scene: Scene): Explosion | null {
-  const plan = plansIn(scene.stages.graph).read(CURRENT);
+  const plan = plansIn(graphOf(scene)).read(CURRENT);
   const root = plan?.root == null ? null : scene.findById(plan.root);
   if (!plan || (plan.root !== null && root === null)) return null;
   return { root, amount: plan.amount, levels: plan.levels ?? Infinity, along: plan.along && [...plan.along] };
@@ -127,8 +128,8 @@ function shift(graph: Graph, plan: Plan, from: number, to: number): void {
 }
 
 function makeSteps(scene: Scene, root: NodeHandle | null, levels: number, along: Vec3 | null) {
-  const { graph } = scene.stages;
-  scene.stages.flush(false);
+  const graph = graphOf(scene);
+  stagesOf(scene).flush(false);
   const { rows, parents, boxes, members } = surveyAssembly(graph, root === null ? 0 : graph.handles.row(root));
   const depths = new Int32Array(rows.length);
   const [nodes, rest, steps]: number[][] = [[], [], []];

@@ -1,6 +1,7 @@
 import { checkString } from '../base/arguments.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Json, JsonObject } from '../base/json.ts';
+import { graphOf } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
 
 /** Values by the name of their set, then by their own, as in `properties.Pset_WallCommon.IsExternal`. */
@@ -11,7 +12,7 @@ const isSet = (value: Json | undefined): value is JsonObject =>
 
 /** What kind of part a node is, such as `'IfcWall'`: the `type` in its metadata, else USD's `kind`, else null. */
 export function getType(scene: Scene, node: NodeHandle): string | null {
-  const metadata = scene.metadata.get(node);
+  const metadata = graphOf(scene).metadata.get(node);
   if (typeof metadata?.type === 'string') return metadata.type;
   return typeof metadata?.kind === 'string' ? metadata.kind : null;
 }
@@ -21,7 +22,7 @@ export function getType(scene: Scene, node: NodeHandle): string | null {
  * `properties`, is a set. Other values are in the set `Attributes`.
  */
 export function getProperties(scene: Scene, node: NodeHandle): Properties {
-  const { properties, ...others } = scene.metadata.get(node) ?? {};
+  const { properties, ...others } = graphOf(scene).metadata.get(node) ?? {};
   const entries = Object.entries(others).filter(([name, value]) => name !== 'type' || typeof value !== 'string');
   if (isSet(properties)) {
     if (entries.length === 0 && Object.values(properties).every(isSet)) return properties as Properties;
@@ -38,7 +39,7 @@ export function getProperties(scene: Scene, node: NodeHandle): Properties {
  */
 export function getProperty(scene: Scene, node: NodeHandle, name: string): Json | undefined {
   checkString('name', name);
-  if (scene.metadata.get(node) === null) return undefined;
+  if (graphOf(scene).metadata.get(node) === null) return undefined;
   const properties = getProperties(scene, node);
   for (const set in properties) {
     const values = properties[set];

@@ -2,6 +2,7 @@ import { checkArray, checkObject, checkString } from '../base/arguments.ts';
 import { invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import { type Json, sameData } from '../base/json.ts';
+import { graphOf } from '../scene/graph-of.ts';
 import { forEachRow, type Subtrees, topsOf } from '../scene/parts/subtrees.ts';
 import type { Scene } from '../scene/scene.ts';
 import { getProperty, getType } from './properties.ts';
@@ -27,7 +28,7 @@ type Test = (node: NodeHandle, row: number) => boolean;
 
 /** The nodes that match, hidden ones too, in the order of the tree. */
 export function searchNodes(scene: Scene, query: SearchQuery): Int32Array {
-  const { graph } = scene.stages;
+  const graph = graphOf(scene);
   const { text, name, type, properties = {}, under = null } = checkObject('query', query);
   // The properties come last, as a file's may have to be decoded.
   const tests: Test[] = [];

@@ -2,6 +2,7 @@ import { checkObject } from '../base/arguments.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Graph } from '../graph/graph.ts';
 import { perGraph } from '../graph/per-graph.ts';
+import { graphOf } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
 import { checkIds, idsOf, type NamedStore, nodesOf, Shelf } from './shelf.ts';
 
@@ -61,4 +62,4 @@ class Sets extends Shelf<Members> implements SelectionSets {
 const setsIn = /* @__PURE__ */ perGraph((graph) => new Sets(graph));
 
 /** The scene's selection sets. */
-export const selectionSetsOf = (scene: Scene): SelectionSets => setsIn(scene.stages.graph);
+export const selectionSetsOf = (scene: Scene): SelectionSets => setsIn(graphOf(scene));

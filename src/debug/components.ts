@@ -1,6 +1,4 @@
 import type { ComponentStore } from '../graph/components/component-store.ts';
-import type { ResourceTable } from '../graph/resources/resource-table.ts';
-import type { Resources } from '../graph/resources/resources.ts';
 import { DenseStore } from '../scene/components/dense-store.ts';
 import type { Fields } from '../scene/components/fields.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -27,12 +25,4 @@ export function getComponentKinds(scene: Scene): ComponentKind[] {
         ? Object.fromEntries([...store.columns].map(([field, { type }]) => [field, type]))
         : null,
   }));
-}
-
-/** Why a resource is in the state `'failed'`; null in any other. */
-export function getFailure<Handle extends number>(
-  table: Pick<ResourceTable<Handle, never, unknown>, 'getState'>,
-  handle: Handle,
-): string | null {
-  return table.getState(handle) === 'failed' ? (table as Resources<object, object>).resource(handle).failure : null;
 }

@@ -1,7 +1,7 @@
 // Shows what a scene and its views keep to themselves: times, memory, indexes and the queue.
 
 export { type CameraState, getCamera } from './camera.ts';
-export { type ComponentKind, getComponentKinds, getFailure } from './components.ts';
+export { type ComponentKind, getComponentKinds } from './components.ts';
 export { type GroupBoxes, getGroupBoxes } from './group-boxes.ts';
 export { getIndexCells, getIndexKinds, getWorldBoxes, type IndexCells, type IndexCellsOptions } from './index-cells.ts';
 export { getLevels, type LodLevels } from './levels.ts';

@@ -1,6 +1,6 @@
 import { Scene } from 'helio-scene';
 import { defineComponent } from 'helio-scene/components';
-import { getComponentKinds, getFailure, getLinks } from 'helio-scene/debug';
+import { getComponentKinds, getLinks } from 'helio-scene/debug';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { expect, test } from 'vitest';
 
@@ -23,11 +23,11 @@ test("a node's components are found by kind, with those of a file that the progr
 test('a resource tells why it failed, until it is set', () => {
   const { materials } = new Scene();
   const material = materials.reserve();
-  expect(getFailure(materials, material)).toBeNull();
+  expect(materials.getFailure(material)).toBeNull();
   materials.fail(material, 'no such file');
-  expect(getFailure(materials, material)).toBe('no such file');
+  expect(materials.getFailure(material)).toBe('no such file');
   materials.set(material, {});
-  expect(getFailure(materials, material)).toBeNull();
+  expect(materials.getFailure(material)).toBeNull();
 });
 
 test('links follow edits, and refuse a stale handle', () => {

@@ -6,6 +6,7 @@ import type { Vec3 } from '../../base/vectors.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { Coloring } from '../../graph/plugs.ts';
 import { INDEX_MASK } from '../../kernels/layout.ts';
+import { graphOf } from '../../scene/graph-of.ts';
 import { forEachRow, topsOf } from '../../scene/parts/subtrees.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { getProperty } from '../properties.ts';
@@ -29,7 +30,7 @@ export function colorBy(
   by: string | ((node: NodeHandle) => Json | undefined) | null,
   options: ColorByOptions = {},
 ): Legend {
-  const { graph } = scene.stages;
+  const graph = graphOf(scene);
   const given = Object.entries(checkObject('colors', checkObject('options', options).colors ?? {}));
   const colors = new Map(given.map(([label, color]) => [label, checkRgb(`the colour of ${quote(label)}`, color)]));
   if (by === null) {
@@ -63,7 +64,7 @@ export function colorBy(
 }
 
 /** The legend of the colours that show now, which an undo may have changed. Empty if there are none. */
-export const getLegend = (scene: Scene): Legend => (scene.stages.graph.plugs.coloring as Classes | null)?.legend ?? [];
+export const getLegend = (scene: Scene): Legend => (graphOf(scene).plugs.coloring as Classes | null)?.legend ?? [];
 
 /** By the index of a handle, which stays put while rows move, so a node that an undo brings back has its colour. */
 class Classes implements Coloring {

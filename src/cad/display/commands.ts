@@ -1,6 +1,7 @@
 import { checkBoolean, checkColor, checkName, checkObject } from '../../base/arguments.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { graphOf } from '../../scene/graph-of.ts';
 import type { Subtrees } from '../../scene/parts/subtrees.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { type DisplayMode, displayIn } from './display.ts';
@@ -28,7 +29,8 @@ function checkNodes({ handles }: Graph, nodes: Subtrees): Set<NodeHandle> {
   return new Set(typeof nodes === 'number' ? [nodes] : Array.from(nodes));
 }
 
-function mark({ stages: { graph } }: Scene, nodes: Subtrees, mode: DisplayMode): void {
+function mark(scene: Scene, nodes: Subtrees, mode: DisplayMode): void {
+  const graph = graphOf(scene);
   graph.assertLive();
   displayIn(graph).mark(checkNodes(graph, nodes), mode);
 }
@@ -44,7 +46,7 @@ export const show = (scene: Scene, nodes: Subtrees): void => mark(scene, nodes, 
 
 /** Shows these subtrees and nothing else, in place of all that was hidden or ghosted. It costs only what they hold. */
 export function isolate(scene: Scene, nodes: Subtrees, options: IsolateOptions = {}): void {
-  const { graph } = scene.stages;
+  const graph = graphOf(scene);
   const rest = checkBoolean('ghost', checkObject('options', options).ghost ?? false) ? 'ghosted' : 'hidden';
   graph.assertLive();
   displayIn(graph).reset(rest, new Map(Array.from(checkNodes(graph, nodes), (node) => [node, 'shown'])));
@@ -52,21 +54,21 @@ export function isolate(scene: Scene, nodes: Subtrees, options: IsolateOptions =
 
 /** Ends all hiding, ghosting and isolating. Highlights stay, and so does what `scene.setVisible` hid. */
 export function showAll(scene: Scene): void {
-  const { graph } = scene.stages;
+  const graph = graphOf(scene);
   graph.assertLive();
   if (graph.plugs.display) displayIn(graph).reset('shown', new Map());
 }
 
 /** What `hide`, `ghost` and `isolate` have made of a node, whatever `scene.isVisible` says. */
 export function getDisplayMode(scene: Scene, node: NodeHandle): DisplayMode {
-  const { graph } = scene.stages;
+  const graph = graphOf(scene);
   const row = graph.handles.row(node);
   return graph.plugs.display ? displayIn(graph).modeOf(row) : 'shown';
 }
 
 /** Highlights these subtrees in place of the last ones of the same name; `[]` clears. `scene.getHighlight` stays as it is. */
 export function highlight(scene: Scene, nodes: Subtrees, options: HighlightOptions = {}): void {
-  const { graph } = scene.stages;
+  const graph = graphOf(scene);
   const { name = 'default', color = ORANGE } = checkObject('options', options);
   graph.assertLive();
   highlightsIn(graph).set(checkName('name', name), checkNodes(graph, nodes), checkColor('color', color));

@@ -2,6 +2,7 @@ import { checkArray, checkChoice, checkColor, checkName, checkObject, checkStrin
 import { invalid } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Color } from '../../base/vectors.ts';
+import { graphOf } from '../../scene/graph-of.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { type DisplayMode, displayIn, type Marks } from './display.ts';
 import { highlightsIn, MAX_HIGHLIGHT_SETS, tooManySets } from './highlights.ts';
@@ -24,7 +25,7 @@ const MODES = ['shown', 'ghosted', 'hidden'] as const;
 
 /** A copy, whose size follows the nodes that were named in calls, and not their subtrees. */
 export function getDisplayState(scene: Scene): DisplayState {
-  const { graph } = scene.stages;
+  const graph = graphOf(scene);
   graph.assertLive();
   // Asking must not make the display, which takes bits for every node.
   const { rest, marks } = graph.plugs.display
@@ -43,7 +44,7 @@ export function getDisplayState(scene: Scene): DisplayState {
 
 /** Replaces the state. An id that no node has is passed over. Without `highlights`, those stay as they are. */
 export function setDisplayState(scene: Scene, state: Partial<DisplayState>): void {
-  const { graph } = scene.stages;
+  const graph = graphOf(scene);
   graph.assertLive();
   const rest = checkChoice('rest', checkObject('state', state).rest ?? 'shown', MODES);
   const nodesOf = (name: string, ids: string[]): NodeHandle[] =>

@@ -1,6 +1,7 @@
 import { type Affine, columnOf } from '../../base/affine.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import { dot, length, subtract } from '../../base/vectors.ts';
+import { stagesOf } from '../../scene/graph-of.ts';
 import {
   type Copy,
   forEachCopy,
@@ -49,7 +50,7 @@ export function measureArea(scene: Scene, nodes: Subtrees | null, options: Measu
     faces += left.area;
     capArea += left.capArea;
   };
-  forEachCopy(scene.stages, nodes, options, add);
+  forEachCopy(stagesOf(scene), nodes, options, add);
   return { area: faces + capArea, capArea };
 }
 
@@ -63,7 +64,7 @@ export function measureVolume(scene: Scene, nodes: Subtrees | null, options: Mea
     if (closed) closedVolume += left?.volume ?? volume * Math.abs(volumeFactor(copy));
     else if (left?.area !== 0) open.add(copy.node);
   };
-  forEachCopy(scene.stages, nodes, options, add);
+  forEachCopy(stagesOf(scene), nodes, options, add);
   return { volume: open.size > 0 ? null : closedVolume, closedVolume, open: Int32Array.from(open) };
 }
 

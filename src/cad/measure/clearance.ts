@@ -1,6 +1,7 @@
 import { HelioError } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Vec3 } from '../../base/vectors.ts';
+import { stagesOf } from '../../scene/graph-of.ts';
 import { type MeasureOptions, startMeasuring } from '../../scene/parts/copies.ts';
 import { Gap } from '../../scene/parts/polygons.ts';
 import { type Subtrees, topsOf } from '../../scene/parts/subtrees.ts';
@@ -30,7 +31,7 @@ export function measureClearance(
   to: Subtrees,
   options: MeasureOptions = {},
 ): Clearance | null {
-  const sight = startMeasuring(scene.stages, options);
+  const sight = startMeasuring(stagesOf(scene), options);
   const { graph } = sight;
   const sides = [topsOf(graph, from), topsOf(graph, to)];
   for (const row of sides[0]) {

@@ -1,6 +1,7 @@
 import { columnOf } from '../../base/affine.ts';
 import { checkInteger, checkObject, checkVec3 } from '../../base/arguments.ts';
 import { addScaled, cross, dot, length, normalized, scaled, subtract, type Vec3 } from '../../base/vectors.ts';
+import { stagesOf } from '../../scene/graph-of.ts';
 import {
   type Copy,
   forEachTriangle,
@@ -41,7 +42,7 @@ const MOST_BEND = 1e-3;
  * the part's cap. Null for a line or a point, for a face that is no longer drawn, and for the cut of an open part.
  */
 export function measureFace(scene: Scene, hit: RayHit, options: MeasureOptions = {}): FaceMeasure | null {
-  const sight = startMeasuring(scene.stages, options);
+  const sight = startMeasuring(stagesOf(scene), options);
   const row = sight.graph.handles.row(checkObject('hit', hit).node);
   const [point, normal] = [checkVec3('point', hit.point), checkVec3('normal', hit.normal)];
   let face: FaceMeasure | null = null;

@@ -1,5 +1,6 @@
 import { checkChoice, checkInteger, checkNumber, checkObject, checkPositive } from '../../base/arguments.ts';
 import type { NodeHandle } from '../../base/handles.ts';
+import { graphOf } from '../../scene/graph-of.ts';
 import type { Scene } from '../../scene/scene.ts';
 
 /** A unit to show measures in. */
@@ -38,7 +39,7 @@ const SIGNIFICANT_DIGITS = 6;
  */
 export function getLengthUnit(scene: Scene, node: NodeHandle): LengthUnit {
   for (let at: NodeHandle | null = node; at !== null; at = scene.getParent(at)) {
-    const meters = scene.metadata.get(at)?.metersPerUnit;
+    const meters = graphOf(scene).metadata.get(at)?.metersPerUnit;
     if (typeof meters !== 'number') continue;
     const known = UNITS.find(([, size]) => Math.abs(meters / size - 1) < SAME_UNIT);
     return known ? { symbol: known[0], meters } : METRE;

@@ -6,6 +6,7 @@ import { quaternionFromFrame } from '../../base/rotation.ts';
 import { scaled, type Vec3 } from '../../base/vectors.ts';
 import { perGraph } from '../../graph/per-graph.ts';
 import { atomically } from '../../graph/transactions.ts';
+import { graphOf, stagesOf } from '../../scene/graph-of.ts';
 import { sceneOfView } from '../../scene/parts/scene-of-view.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { sectionsOf } from '../../scene/sections/section-store.ts';
@@ -36,7 +37,7 @@ class SavedViewpoints extends Shelf<Viewpoint> implements Viewpoints {
 const viewpointsIn = /* @__PURE__ */ perGraph((graph) => new SavedViewpoints(graph, 'viewpoint', checkViewpoint));
 
 /** The viewpoints that are saved with the scene. */
-export const viewpointsOf = (scene: Scene): Viewpoints => viewpointsIn(scene.stages.graph);
+export const viewpointsOf = (scene: Scene): Viewpoints => viewpointsIn(graphOf(scene));
 
 /** The view's camera, with what is hidden, cut and exploded now. `target` is kept with it, for orbit controls. */
 export function captureViewpoint(
@@ -73,7 +74,7 @@ export function restoreViewpoint(scene: Scene, view: View, viewpoint: Viewpoint)
   const { camera, target, display, sections, explosion } = checkViewpoint(viewpoint);
   const root = explosion?.root == null ? null : scene.findById(explosion.root);
   const amount = explosion && (explosion.root === null || root !== null) ? explosion.amount : 0;
-  atomically(scene.stages.graph, () => {
+  atomically(graphOf(scene), () => {
     setDisplayState(scene, display);
     explode(scene, root, amount, { levels: explosion?.levels ?? undefined, along: explosion?.along });
     restoreSections(scene, sections);
@@ -83,7 +84,7 @@ export function restoreViewpoint(scene: Scene, view: View, viewpoint: Viewpoint)
 }
 
 function checkViewOf(scene: Scene, view: View): void {
-  if (sceneOfView(view) !== scene.stages) throw new HelioError('INVALID_ARGUMENT', 'the view is of another scene');
+  if (sceneOfView(view) !== stagesOf(scene)) throw new HelioError('INVALID_ARGUMENT', 'the view is of another scene');
 }
 
 function cameraOf(view: View): ViewpointCamera {

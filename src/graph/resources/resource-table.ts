@@ -39,6 +39,8 @@ export interface ResourceTable<H, Options, Value> {
   get(handle: H): Value;
   /** Whether it is ready, still awaited, or has failed. */
   getState(handle: H): ResourceState;
+  /** Why it is in the state `'failed'`; null in any other. */
+  getFailure(handle: H): string | null;
   /** A string that names the resource for good, in saved scenes too. */
   getId(handle: H): string;
   /** Where it comes from, or null. */

@@ -90,6 +90,11 @@ export class Resources<Options extends object, Value extends object>
     return this.resource(handle).state;
   }
 
+  getFailure(handle: number): string | null {
+    const { state, failure } = this.resource(handle);
+    return state === 'failed' ? failure : null;
+  }
+
   getId(handle: number): string {
     const resource = this.resource(handle);
     if (resource.id === null) {

@@ -1,5 +1,4 @@
 import type { Texture } from 'helio-scene';
-import { getFailure } from 'helio-scene/debug';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { type Change, fieldsAfter } from '../forms/change.ts';
 import { Form } from '../forms/form.tsx';
@@ -16,7 +15,7 @@ export function ResourceForm({ resource }: { resource: ResourceRef }) {
   const table = tableOf(scene, kind);
   if (!table.has(handle)) return null;
   if (!isReady(scene, resource)) {
-    const failure = getFailure(table, handle);
+    const failure = table.getFailure(handle);
     if (failure !== null) return <p class="danger">It failed to load: {shortened(failure, 1000)}</p>;
     return <p class="muted">It is reserved, and has not been loaded yet.</p>;
   }

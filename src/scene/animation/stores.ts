@@ -1,6 +1,7 @@
 import type { ComponentStore } from '../../graph/components/component-store.ts';
 import type { AnyStore } from '../../graph/components/store.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
 import type { AnimationStore } from './animation-store.ts';
 import { animationStore } from './animator.ts';
@@ -10,20 +11,20 @@ import { type Morph, type MorphOptions, morphStore, type Skin, type SkinOptions,
 import { type ShotListStore, shotListStore } from './shot-lists.ts';
 
 /** The scene's animations, with the controls that play them. The root of an asset's copy has one if the asset has clips. */
-export const animationsOf = (scene: Scene): AnimationStore => animationStore(scene.stages.graph);
+export const animationsOf = (scene: Scene): AnimationStore => animationStore(graphOf(scene));
 
 /** The scene's skins. */
-export const skinsOf = (scene: Scene): ComponentStore<SkinOptions, Skin> => skinStore(scene.stages.graph);
+export const skinsOf = (scene: Scene): ComponentStore<SkinOptions, Skin> => skinStore(graphOf(scene));
 
 /** The morph weights of the scene's nodes. */
-export const morphsOf = (scene: Scene): ComponentStore<MorphOptions, Morph> => morphStore(scene.stages.graph);
+export const morphsOf = (scene: Scene): ComponentStore<MorphOptions, Morph> => morphStore(graphOf(scene));
 
 /** The scene's constraints. `set` and `scene.setParent` refuse, with `CYCLE`, what would make a node depend on itself. */
 export const constraintsOf = (scene: Scene): ComponentStore<ConstraintOptions, Constraint> =>
-  constraintStore(scene.stages.graph);
+  constraintStore(graphOf(scene));
 
 /** The scene's lists of shots. */
-export const shotListsOf = (scene: Scene): ShotListStore => shotListStore(scene.stages.graph);
+export const shotListsOf = (scene: Scene): ShotListStore => shotListStore(graphOf(scene));
 
 /** For the reader of saved scenes: what makes each of these stores, by its kind's name. */
 export const ANIMATION_STORES = {

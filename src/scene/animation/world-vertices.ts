@@ -1,14 +1,15 @@
 import { checkInteger } from '../../base/arguments.ts';
 import { HelioError } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
+import { graphOf, stagesOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
 import { place, startingAt } from './posed-geometries.ts';
 
 /** Where the vertices of one primitive of a node's mesh are in the world, with its skin and morph weights: x, y, z for each. */
 export function getWorldVertices(scene: Scene, node: NodeHandle, primitive = 0): Float64Array {
-  const { graph } = scene.stages;
+  const graph = graphOf(scene);
   graph.handles.row(node);
-  scene.stages.flush(false);
+  stagesOf(scene).flush(false);
   const row = graph.handles.rowOfLive(node);
   const drawable = graph.meshRenderers.drawableAt(row);
   if (!drawable) throw new HelioError('INVALID_ARGUMENT', `${graph.label(row)} has no mesh`);

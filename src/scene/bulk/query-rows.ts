@@ -6,6 +6,7 @@ import { IntList } from '../../base/int-list.ts';
 import type { BoundsLike, SphereLike } from '../../base/vectors.ts';
 import type { Element } from '../../spatial/queries/elements.ts';
 import { boxVolume, type Frustum, frustumVolume, sphereVolume } from '../../spatial/queries/volumes.ts';
+import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
 import { bulksOf } from './bulks.ts';
 import { makeFilter, type RowFilterOptions, Sieve } from './filter.ts';
@@ -27,7 +28,7 @@ export interface RowQuery {
  * count as they are, with no width, and a voxel and an instance by their world box.
  */
 export function queryRows(scene: Scene, node: NodeHandle, query: RowQuery = {}): Int32Array {
-  const { graph } = scene.stages;
+  const graph = graphOf(scene);
   const row = graph.handles.row(node);
   const { box, sphere, frustum, filter } = checkObject('query', query);
   const bulk = bulksOf(graph).byNode.get(node);

@@ -4,6 +4,7 @@ import { INSTANCE_SET } from '../bulk/bulks.ts';
 import { column, scaleFactors, unitQuaternions } from '../bulk/columns.ts';
 import { RowStore } from '../bulk/row-store.ts';
 import { makeRows, type Rows, type RowsOptions } from '../bulk/rows.ts';
+import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
 
 /** Draws the node's mesh once for each row. */
@@ -36,4 +37,4 @@ export const instanceSetStore = /* @__PURE__ */ perGraph((graph) => new RowStore
 
 /** The scene's instance sets: grass, crowds and particles, each as one node. */
 export const instanceSetsOf = (scene: Scene): ComponentStore<InstanceSetOptions, InstanceSet> =>
-  instanceSetStore(scene.stages.graph);
+  instanceSetStore(graphOf(scene));

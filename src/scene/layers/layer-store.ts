@@ -6,6 +6,7 @@ import type { GeometryOptions } from '../../graph/resources/geometry.ts';
 import type { MaterialOptions } from '../../graph/resources/material.ts';
 import { bulksOf, DATA_LAYER } from '../bulk/bulks.ts';
 import { RowStore } from '../bulk/row-store.ts';
+import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
 import { boxGeometry } from '../shapes/box.ts';
 import { type DataLayer, type DataLayerOptions, type DataLayerType, makeDataLayer } from './data-layer.ts';
@@ -64,4 +65,4 @@ export const dataLayerStore = /* @__PURE__ */ perGraph((graph) => new LayerStore
 
 /** The scene's data layers. A layer gives its node a mesh, in place of any that it had, and takes it when it goes. */
 export const dataLayersOf = (scene: Scene): ComponentStore<DataLayerOptions, DataLayer> =>
-  dataLayerStore(scene.stages.graph);
+  dataLayerStore(graphOf(scene));

@@ -11,6 +11,7 @@ import { WORLD } from '../../kernels/layout.ts';
 import type { CutFace } from '../../spatial/cuts.ts';
 import { Planes } from '../../spatial/planes.ts';
 import { MAX_CUT_PLANES } from '../../view/cut-feed.ts';
+import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
 import { SceneCuts } from './scene-cuts.ts';
 import { makeSection, type Section, type SectionOptions } from './section.ts';
@@ -118,4 +119,4 @@ function addFaces({ node, section, world }: Placed, planes: Planes): CutFace[] {
 export const sectionStore = /* @__PURE__ */ perGraph((graph) => new SectionStore(graph));
 
 /** The scene's section planes and boxes. What is left of the scene is what they all keep. */
-export const sectionsOf = (scene: Scene): ComponentStore<SectionOptions, Section> => sectionStore(scene.stages.graph);
+export const sectionsOf = (scene: Scene): ComponentStore<SectionOptions, Section> => sectionStore(graphOf(scene));

@@ -1,5 +1,3 @@
-import noLayersSource from './no-layers.wgsl';
-import layersSource from './layers.wgsl';
 import { HelioError } from '../../base/errors.ts';
 import { hooksOf, type MaterialShader } from '../../graph/resources/material-shader.ts';
 import { rowCode } from '../bulk/row-code.ts';
@@ -15,7 +13,9 @@ import entriesSource from '../passes/entries.wgsl';
 import lookSource from '../passes/look.wgsl';
 import shadowsSource from '../shadows/shadows.wgsl';
 import brdfSource from './brdf.wgsl';
+import layersSource from './layers.wgsl';
 import materialSource from './material.wgsl';
+import noLayersSource from './no-layers.wgsl';
 
 const SOURCES = [
   cameraSource,
