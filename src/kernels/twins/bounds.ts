@@ -34,7 +34,7 @@ function storeBox(
     const b = f64[world + 1];
     const c = f64[world + 2];
     const translation = f64[world + 3] - f64[(origin >> 3) + axis];
-    const centre = Math.fround(a * f64[shape] + b * f64[shape + 2] + (c * f64[shape + 4] + translation));
+    const centre = Math.fround(a * f64[shape] + b * f64[shape + 2] + c * f64[shape + 4] + translation);
     const tight = Math.fround(
       Math.abs(a) * f64[shape + 1] + Math.abs(b) * f64[shape + 3] + Math.abs(c) * f64[shape + 5],
     );
