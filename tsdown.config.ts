@@ -25,6 +25,7 @@ export default defineConfig({
     index: 'src/index.ts',
     animation: 'src/scene/animation/index.ts',
     cad: 'src/cad/index.ts',
+    chunks: 'src/scene/chunks/index.ts',
     controls: 'src/controls/index.ts',
     debug: 'src/debug/index.ts',
     ecs: 'src/ecs/index.ts',

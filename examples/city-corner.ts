@@ -1,5 +1,7 @@
 // A shop, a car and 80 lamps: shared meshes, a chunk, levels of detail, glass and lights in one small scene.
+
 import { type NodeHandle, quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { chunksOf } from 'helio-scene/chunks';
 import { addCar } from './car.ts';
 import { lampMesh, shopMesh, signMesh, streetMesh } from './city-props.ts';
 import { SUN } from './dusk.ts';
@@ -40,7 +42,7 @@ export function viewCityCorner(scene: Scene) {
 function addShop(scene: Scene, root: NodeHandle): void {
   const shop = scene.createNode({ name: 'Shop_Group', parent: root, position: [-15, 0, -15] });
   // A chunk is culled as a whole before any of its nodes is looked at.
-  scene.chunks.set(shop, {});
+  chunksOf(scene).set(shop, {});
   scene.createNode({ name: 'Building', parent: shop, mesh: shopMesh(scene) });
   scene.createNode({ name: 'Sign_Neon', parent: shop, position: [0, 4.45, 7], mesh: signMesh(scene) });
   const glass = { baseColor: [0.25, 0.7, 0.9, 0.45], alphaMode: 'blend', roughness: 0.08 } as const;

@@ -1,7 +1,9 @@
 // Compiles the AssemblyScript kernels, and embeds them in a module so that a `Scene` needs no fetch.
+
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
+import { textFromBytes } from '../src/kernels/simd-text.ts';
 
 const folder = fileURLToPath(new URL('../src/kernels/', import.meta.url));
 const flags = '-O3 --enable simd --runtime stub --importMemory --noExportMemory --noAssert';
@@ -15,16 +17,16 @@ async function embed(entry: string, output: string, name: string, more = '--memo
     },
   });
   if (error || !binary) throw new Error(`The kernels did not compile:\n${stderr.toString()}`);
-  writeFileSync(folder + output, `export const ${name}: string = '${Buffer.from(binary).toString('base64')}';\n`);
+  writeFileSync(folder + output, `export const ${name}: string = ${JSON.stringify(textFromBytes(binary))};\n`);
 }
 
-await embed('simd/index.ts', 'simd-binary.generated.ts', 'SIMD_BINARY');
+await embed('simd/index.ts', 'binary.generated.ts', 'SIMD_BINARY');
 // It shares a memory with the first, so it must hold no constant data: that would overwrite the first's.
-await embed('simd/animation/index.ts', 'animation/simd-binary.generated.ts', 'ANIMATION_BINARY');
+await embed('simd/animation/index.ts', 'animation/binary.generated.ts', 'ANIMATION_BINARY');
 // Its constant data lies in the upper half of the bytes that a heap reserves, and the first's in the lower.
 await embed(
   'simd/threads/index.ts',
-  'threads/simd-binary.generated.ts',
+  'threads/binary.generated.ts',
   'THREADS_BINARY',
   '--memoryBase 512 --enable threads',
 );

@@ -19,7 +19,6 @@ export {
 } from './base/rotation.ts';
 export type { Bounds, Color, Quat, Vec3 } from './base/vectors.ts';
 export type { Camera, CameraOptions } from './graph/components/camera.ts';
-export type { Chunk, ChunkOptions } from './graph/components/chunk-store.ts';
 export type { ComponentStore } from './graph/components/component-store.ts';
 export type { Light, LightOptions } from './graph/components/light.ts';
 export type { MeshRenderer, MeshRendererOptions } from './graph/components/mesh-renderer.ts';

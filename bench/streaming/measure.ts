@@ -1,6 +1,7 @@
 import { performance } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Scene } from 'helio-scene';
+import { chunksOf } from 'helio-scene/chunks';
 import { createStreamer } from 'helio-scene/tiles';
 import { watchMemory } from '../measure/memory.ts';
 import { LEAF_LEVEL, LEAF_OBJECTS, PARENT_OBJECTS } from './world.ts';
@@ -92,7 +93,7 @@ export async function fly(url: string, { flightFrames, memoryBudget }: FlightJob
     let leaves = 0;
     levels.forEach((level, cell) => {
       if (!scene.has(cell)) levels.delete(cell);
-      else if (scene.chunks.get(cell)?.attached) leaves += 1 << (2 * (LEAF_LEVEL - level));
+      else if (chunksOf(scene).get(cell)?.attached) leaves += 1 << (2 * (LEAF_LEVEL - level));
     });
     if (leaves !== 4 ** LEAF_LEVEL) faults.add('the tiles of a frame left a hole, or overlapped');
   };

@@ -1,4 +1,5 @@
 import { addScaled, length, subtract } from '../base/vectors.ts';
+import { chunksOf } from '../scene/chunks/chunks.ts';
 import { cloneNode } from '../scene/edit/clone-node.ts';
 import { Scene } from '../scene/scene.ts';
 import { createStreamer, type TilesetOptions } from '../tiles/index.ts';
@@ -60,7 +61,7 @@ export async function readTileset(
     const parent = scene.createNode({ name: scene.getName(node) });
     scene.setLocalMatrix(parent, scene.getLocalMatrix(node));
     for (const cell of scene.getChildren(node)) {
-      if (scene.chunks.get(cell)?.attached) scene.chunks.destroy(cloneNode(scene, cell, { parent }));
+      if (chunksOf(scene).get(cell)?.attached) chunksOf(scene).destroy(cloneNode(scene, cell, { parent }));
     }
     return { scene, warnings: [...warnings.values()] };
   } finally {

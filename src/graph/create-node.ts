@@ -89,7 +89,7 @@ export function addRow(
   if (drawable !== null) graph.meshRenderers.assign(row, drawable);
   if (graph.colors.inUse) graph.colors.clear(row);
   if (graph.highlights.inUse) graph.highlights.clear(row);
-  if (graph.chunks.inUse) graph.chunks.inherit(row);
+  if (graph.chunks?.inUse) graph.chunks.inherit(row);
   graph.plugs.display?.linked(row);
   graph.plugs.highlights?.linked(row);
   graph.worlds.markDirty(row);

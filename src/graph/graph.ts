@@ -7,7 +7,7 @@ import type { BitColumn } from '../memory/bit-column.ts';
 import { ChangeSets } from './change-sets.ts';
 import { Colors } from './colors.ts';
 import { type Camera, type CameraOptions, makeCamera } from './components/camera.ts';
-import { ChunkStore } from './components/chunk-store.ts';
+import type { ChunkStore } from './components/chunk-store.ts';
 import { GPU_INSTANCE, type GpuInstance, makeGpuInstance } from './components/gpu-instance.ts';
 import { type Light, type LightOptions, makeLight } from './components/light.ts';
 import { MeshRendererStore } from './components/mesh-renderer-store.ts';
@@ -59,7 +59,8 @@ export class Graph {
   readonly meshRenderers: MeshRendererStore;
   readonly cameras: SparseStore<CameraOptions, Camera>;
   readonly lights: SparseStore<LightOptions, Light>;
-  readonly chunks: ChunkStore;
+  /** Null until `helio-scene/chunks` or a file asks for it. */
+  chunks: ChunkStore | null = null;
   readonly probes: SparseStore<ProbeOptions, Probe>;
   readonly metadata: SparseStore<JsonObject, JsonObject>;
   readonly gpuInstances: SparseStore<GpuInstance, GpuInstance>;
@@ -125,7 +126,6 @@ export class Graph {
         changed();
       },
     });
-    this.chunks = new ChunkStore(this);
     this.probes = new SparseStore(this, { name: 'helio.probe', make: makeProbe, changed });
     const makeMetadata = (options: JsonObject): JsonObject => checkJsonObject('metadata', options);
     this.metadata = new SparseStore(this, { name: 'helio.metadata', make: makeMetadata });

@@ -1,24 +1,21 @@
 import { checkName } from '../base/arguments.ts';
 import { HelioError, quote } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
-import { INDEX_MASK } from '../kernels/layout.ts';
+import type { InheritedIds } from './inherited-ids.ts';
 import type { NodeHandles } from './node-handles.ts';
-import { IdPacker, joinId, type PackedIds, splitId } from './packed-ids.ts';
+import { joinId, splitId } from './packed-ids.ts';
 
 /**
  * Strings that name a node for good. A node that was given none has the scene's random stem and its
- * own handle, which no other node ever gets; so those take no memory. Such ids from a file take 8 bytes.
+ * own handle, which no other node ever gets; so those take no memory.
  */
 export class PersistentIds {
-  private ownStem = '';
-  private readonly given = new Map<NodeHandle, string>();
-  private readonly owners = new Map<string, NodeHandle>();
-  /** Per handle index, a place in `stems` and a serial; the serial is 0 for a node with no such id. */
-  private inherited = new Int32Array(0);
-  private readonly stems: string[] = [];
-  private readonly placeOfStem = new Map<string, number>();
-  /** For each of `stems`, its nodes by serial. Made by the first search. */
-  private heirs: Map<number, NodeHandle>[] | null = null;
+  /** Empty until `stem` is first read. */
+  ownStem = '';
+  readonly given = new Map<NodeHandle, string>();
+  readonly owners = new Map<string, NodeHandle>();
+  /** Null until nodes of another scene are loaded. */
+  inherited: InheritedIds | null = null;
   private readonly handles: NodeHandles;
 
   constructor(handles: NodeHandles) {
@@ -34,8 +31,8 @@ export class PersistentIds {
   }
 
   get(node: NodeHandle): string {
-    const at = (node & INDEX_MASK) * 2;
-    if (this.inherits(node)) return joinId(this.stems[this.inherited[at]], this.inherited[at + 1]);
+    const { inherited } = this;
+    if (inherited?.serialOf(node)) return joinId(inherited.stemOf(node), inherited.serialOf(node));
     return this.given.get(node) ?? joinId(this.stem, node);
   }
 
@@ -45,8 +42,7 @@ export class PersistentIds {
     const [stem, serial] = splitId(id);
     if (serial === 0) return null;
     if (stem === this.ownStem) return this.handles.find(serial) !== 0 && this.get(serial) === id ? serial : null;
-    const place = this.placeOfStem.get(stem);
-    return place === undefined ? null : (this.listHeirs()[place]?.get(serial) ?? null);
+    return this.inherited?.findHeir(stem, serial) ?? null;
   }
 
   /** Throws unless a new node may take `id`. */
@@ -65,59 +61,14 @@ export class PersistentIds {
     return this.find(id) === null && (serial === 0 || stem !== this.ownStem || this.handles.wasIssued(serial));
   }
 
-  /** Throws if a node has one of the ids. */
-  checkAllFree({ stems, stem, serial }: PackedIds): void {
-    // Only an id that was given can have been given again.
-    if (this.owners.size === 0) return;
-    for (let i = 0; i < stem.length; i++) {
-      const id = joinId(stems[stem[i]], serial[i]);
-      if (this.owners.has(id)) this.checkFree(id);
-    }
-  }
-
   /** For a node that has only its generated id. */
   assign(node: NodeHandle, id: string): void {
     this.given.set(node, id);
     this.owners.set(id, node);
   }
 
-  pack(nodes: Int32Array): PackedIds {
-    const { inherited, stems, given, stem } = this;
-    if (given.size === 0 && inherited.length === 0 && nodes.length > 0) {
-      return { stems: [stem], stem: new Int32Array(nodes.length), serial: nodes.slice() };
-    }
-    const packer = new IdPacker(nodes.length);
-    for (let i = 0; i < nodes.length; i++) {
-      const node = nodes[i];
-      const at = (node & INDEX_MASK) * 2;
-      const id = given.size > 0 ? given.get(node) : undefined;
-      if (id !== undefined) packer.set(i, ...splitId(id));
-      else if (this.inherits(node)) packer.set(i, stems[inherited[at]], inherited[at + 1]);
-      else packer.set(i, stem, node);
-    }
-    return packer;
-  }
-
-  /** `assign` for many nodes. The ids must differ, and be free. */
-  unpack(nodes: Int32Array, { stems, stem, serial }: PackedIds): void {
-    const places = new Int32Array(stems.length).fill(-1);
-    for (let i = 0; i < nodes.length; i++) {
-      const text = stems[stem[i]];
-      if (serial[i] === 0 || text === this.ownStem) {
-        if (serial[i] !== nodes[i]) this.assign(nodes[i], joinId(text, serial[i]));
-        continue;
-      }
-      if (places[stem[i]] < 0) places[stem[i]] = this.placeStem(text);
-      this.inherit(nodes[i], places[stem[i]], serial[i]);
-    }
-  }
-
   forget(node: NodeHandle): void {
-    if (this.inherits(node)) {
-      const at = (node & INDEX_MASK) * 2;
-      this.heirs?.[this.inherited[at]].delete(this.inherited[at + 1]);
-      this.inherited[at + 1] = 0;
-    }
+    this.inherited?.forget(node);
     const id = this.given.size > 0 ? this.given.get(node) : undefined;
     if (id === undefined) return;
     this.given.delete(node);
@@ -127,42 +78,6 @@ export class PersistentIds {
   clear(): void {
     this.given.clear();
     this.owners.clear();
-    this.inherited = new Int32Array(0);
-    this.heirs = null;
-  }
-
-  private inherits(node: NodeHandle): boolean {
-    const at = (node & INDEX_MASK) * 2 + 1;
-    return at < this.inherited.length && this.inherited[at] !== 0;
-  }
-
-  private inherit(node: NodeHandle, place: number, serial: number): void {
-    const at = (node & INDEX_MASK) * 2;
-    if (at >= this.inherited.length) {
-      const grown = new Int32Array(this.handles.rowOfIndex.capacity * 2);
-      grown.set(this.inherited);
-      this.inherited = grown;
-    }
-    this.inherited[at] = place;
-    this.inherited[at + 1] = serial;
-    this.heirs?.[place].set(serial, node);
-  }
-
-  private placeStem(stem: string): number {
-    if (!this.placeOfStem.has(stem)) {
-      this.placeOfStem.set(stem, this.stems.push(stem) - 1);
-      this.heirs?.push(new Map());
-    }
-    return this.placeOfStem.get(stem) as number;
-  }
-
-  private listHeirs(): Map<number, NodeHandle>[] {
-    if (this.heirs) return this.heirs;
-    this.heirs = this.stems.map(() => new Map());
-    for (const node of this.handles.handleOfRow.array) {
-      const at = (node & INDEX_MASK) * 2;
-      if (this.inherits(node)) this.heirs[this.inherited[at]].set(this.inherited[at + 1], node);
-    }
-    return this.heirs;
+    this.inherited = null;
   }
 }

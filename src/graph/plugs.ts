@@ -134,6 +134,8 @@ export interface Plugs {
   highlights: SubtreeHighlights | null;
   /** Null while there are none. `cutsOf` of spatial/cuts.ts reads it. */
   sections: { cuts(): object | null } | null;
+  /** Null while there is no store of chunks. A view sees it as a `ChunkFeed`. */
+  chunkFeed: object | null;
   /** What each streamer has to say of a live node. */
   streams: readonly ((node: NodeHandle) => StreamStop | null)[];
   /** `place` makes an instance, and returns its nodes. */
@@ -156,6 +158,7 @@ export const emptyPlugs = (): Plugs => ({
   display: null,
   highlights: null,
   sections: null,
+  chunkFeed: null,
   changes: null,
   meter: null,
   paint: null,

@@ -43,7 +43,7 @@ export function setParent(graph: Graph, node: NodeHandle, parent: NodeHandle | n
   graph.order.reparented(node, row);
   worlds.markDirty(row);
   inheritVisibility(graph, row);
-  if (graph.chunks.inUse) graph.chunks.inherit(row);
+  if (graph.chunks?.inUse) graph.chunks.inherit(row);
   graph.plugs.display?.linked(row);
   graph.plugs.highlights?.linked(row);
 }

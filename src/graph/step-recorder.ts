@@ -3,6 +3,7 @@ import { recordCreation } from './destroy-node.ts';
 import { buildFragment, usesOfFragment } from './fragments/build.ts';
 import { captureFragment } from './fragments/capture.ts';
 import type { Graph } from './graph.ts';
+import { checkIdsFree, packIds, unpackIds } from './id-transfer.ts';
 import type { Recorder, Step } from './journal.ts';
 import { setParent } from './reparent.ts';
 import { Hold, type Resource } from './resources/resource.ts';
@@ -43,18 +44,18 @@ export class StepRecorder implements Recorder {
   /** The step brings the subtree back with the same handles and ids, so whatever refers to it is whole again. */
   willDestroy(root: number): void {
     const { graph } = this;
-    const { handles, ids, journal } = graph;
+    const { handles, journal } = graph;
     const place = placeOf(graph, root);
     const fragment = captureFragment(graph, root);
-    const packedIds = ids.pack(fragment.nodes);
+    const packedIds = packIds(graph, fragment.nodes);
     const hold = new Hold(usesOfFragment(graph, fragment), true);
     handles.park(fragment.nodes);
     this.steps.push({
       undo() {
-        ids.checkAllFree(packedIds);
+        checkIdsFree(graph, packedIds);
         const parent = place.parent === null ? 0 : handles.row(place.parent, 'its parent, node');
         const nodes = buildFragment(graph, fragment, parent, 'revival');
-        ids.unpack(nodes, packedIds);
+        unpackIds(graph, nodes, packedIds);
         journal.unrecorded(() => returnTo(graph, nodes[0], place));
         recordCreation(graph, nodes[0]);
       },

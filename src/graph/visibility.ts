@@ -55,7 +55,7 @@ export function inheritVisibility(graph: Graph, top: number): void {
     graph.restyle(row);
     graph.plugs.changes?.changed(row);
     const node = graph.handles.handleOfRow.array[row];
-    if (flags[row * 2] & HAS_COMPONENT && chunks.has(node)) chunks.changed.add(node);
+    if (flags[row * 2] & HAS_COMPONENT && chunks?.has(node)) chunks.changed.add(node);
     row = hierarchy.next(row, top);
   }
 }

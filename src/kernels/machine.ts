@@ -1,8 +1,9 @@
 import { checkChoice } from '../base/arguments.ts';
 import { HelioError } from '../base/errors.ts';
 import { type Block, Heap, WASM_PAGE } from '../memory/heap.ts';
+import { SIMD_BINARY } from './binary.generated.ts';
 import type { Kernels } from './kernels.ts';
-import { SIMD_BINARY } from './simd-binary.generated.ts';
+import { bytesFromText } from './simd-text.ts';
 import { boundsTwins } from './twins/bounds.ts';
 import { bulkTwins } from './twins/bulk.ts';
 import { cullTwins } from './twins/cull.ts';
@@ -31,7 +32,7 @@ function simdModule(binary: string): WebAssembly.Module {
   compiled ??= new Map();
   let module = compiled.get(binary);
   try {
-    module ??= new WebAssembly.Module(Uint8Array.from(atob(binary), (byte) => byte.charCodeAt(0)));
+    module ??= new WebAssembly.Module(bytesFromText(binary));
   } catch (error) {
     module = new Error(String(error), { cause: error });
   }

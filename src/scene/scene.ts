@@ -11,7 +11,6 @@ import type {
 import type { JsonObject } from '../base/json.ts';
 import type { Color } from '../base/vectors.ts';
 import type { Camera, CameraOptions } from '../graph/components/camera.ts';
-import type { Chunk, ChunkOptions } from '../graph/components/chunk-store.ts';
 import type { ComponentStore } from '../graph/components/component-store.ts';
 import type { Light, LightOptions } from '../graph/components/light.ts';
 import type { MeshRenderer, MeshRendererOptions } from '../graph/components/mesh-renderer.ts';
@@ -62,7 +61,6 @@ export class Scene extends SceneTransforms {
   readonly meshRenderers: ComponentStore<MeshRendererOptions, MeshRenderer>;
   readonly cameras: ComponentStore<CameraOptions, Camera>;
   readonly lights: ComponentStore<LightOptions, Light>;
-  readonly chunks: ComponentStore<ChunkOptions, Chunk>;
   readonly probes: ComponentStore<ProbeOptions, Probe>;
   /** Any JSON object, for the application's own use. */
   readonly metadata: ComponentStore<JsonObject, JsonObject>;
@@ -88,7 +86,6 @@ export class Scene extends SceneTransforms {
     this.meshRenderers = graph.meshRenderers;
     this.cameras = graph.cameras;
     this.lights = graph.lights;
-    this.chunks = graph.chunks;
     this.probes = graph.probes;
     this.metadata = graph.metadata;
     this.tags = graph.tags;

@@ -86,7 +86,7 @@ export class Stages implements IndexedGraph {
     worlds.spread();
     if (drawables.reshaped.size > 0) {
       meshRenderers.restyleReshaped();
-      chunks.restyleReshapedProxies();
+      chunks?.restyleReshapedProxies();
       drawables.reshaped.clear();
     }
     changeSets.publish(worlds.dirty);

@@ -41,9 +41,4 @@ export class Region implements TreeOwner {
   treeChanged(): void {
     this.host.regionChanged(this);
   }
-
-  leaveHolder(): void {
-    this.holder?.chunks.remove(this.entry);
-    this.holder = null;
-  }
 }

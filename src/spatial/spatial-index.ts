@@ -44,7 +44,7 @@ export class SpatialIndex implements RowObserver {
     this.entries = rows.attach(new Column(machine.heap, Int32Array));
     this.origin = new Column(machine.heap, Float64Array, 3);
     this.origin.resize(1);
-    this.regions = new Regions(graph, this.pool, (node, entry) => {
+    this.regions = new Regions(this.pool, (node, entry) => {
       this.entries.array[handles.rowOfLive(node)] = entry;
     });
     this.upkeep = new Upkeep(graph, this.pool);
@@ -143,7 +143,7 @@ export class SpatialIndex implements RowObserver {
   treeFor(row: number, current: BoxTree | null): BoxTree | null {
     const drawable = this.graph.meshRenderers.drawableAt(row);
     if (drawable === null) return null;
-    const { still, moving } = this.regions.of(this.graph.chunks.rootOf(row));
+    const { still, moving } = this.regions.of(this.graph.chunks?.rootOf(row) ?? 0);
     const { mobility } = drawable.renderer;
     return mobility === 'dynamic' || (mobility === 'auto' && current === moving) ? moving : still;
   }
@@ -206,9 +206,8 @@ export class SpatialIndex implements RowObserver {
   }
 
   private moveOrigin(point: ArrayLike<number>): void {
-    const { chunks } = this.graph;
     this.origin.array.set(point);
     this.lights?.placeAnew();
-    for (const node of chunks.values.keys()) chunks.changed.add(node);
+    this.regions.fitter?.placeAnew();
   }
 }

@@ -1,5 +1,6 @@
 import { STACK_ITEM } from '../kernels/layout.ts';
 import type { Machine } from '../kernels/machine.ts';
+import { THREADS_BINARY } from '../kernels/threads/binary.generated.ts';
 import {
   DESK_MARKS,
   JOB_DESK_BYTES,
@@ -10,7 +11,6 @@ import {
   JOB_WORDS,
 } from '../kernels/threads/layout.ts';
 import type { ThreadKernels } from '../kernels/threads/signatures.ts';
-import { THREADS_BINARY } from '../kernels/threads/simd-binary.generated.ts';
 import { Column } from '../memory/column.ts';
 import { Crew, type CrewOptions, type CrewOwner } from './crew.ts';
 import { moveToMemory } from './shared-memory.ts';

@@ -1,5 +1,6 @@
 import { MAX_HEAP_BYTES } from '../base/limits.ts';
 import type { Machine, Sharing } from '../kernels/machine.ts';
+import { bytesFromText, textFromBytes } from '../kernels/simd-text.ts';
 import { WASM_PAGE } from '../memory/heap.ts';
 
 // The import section of each binary: its id, its length, one import of a memory, and that memory's limits.
@@ -14,10 +15,11 @@ const ANY_MAXIMUM = '\x80\x80\x84\x80\x00';
 const SHARING: Sharing = {
   limits: { shared: true, maximum: MAX_HEAP_BYTES / WASM_PAGE },
   adapt(binary) {
-    const bytes = atob(binary);
+    const bytes = String.fromCharCode(...bytesFromText(binary));
     const start = bytes.indexOf(OWN);
     const minimum = start + OWN.length;
-    return btoa(bytes.slice(0, start) + SHARED + bytes[minimum] + ANY_MAXIMUM + bytes.slice(minimum + 1));
+    const patched = bytes.slice(0, start) + SHARED + bytes[minimum] + ANY_MAXIMUM + bytes.slice(minimum + 1);
+    return textFromBytes(Array.from(patched, (byte) => byte.charCodeAt(0)));
   },
 };
 

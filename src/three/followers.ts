@@ -50,7 +50,7 @@ export class Followers extends Group {
   private place(node: NodeHandle, group: Object3D): void {
     const { graph } = this;
     const row = graph.handles.find(node);
-    group.visible = row !== 0 && !isHidden(graph, row) && graph.chunks.detachedRootOf(row) === 0;
+    group.visible = row !== 0 && !isHidden(graph, row) && !graph.chunks?.detachedRootOf(row);
     if (row === 0) return;
     graph.worlds.resolve(row);
     writeMatrix(graph.worlds.values.array, row * WORLD, IN_PLACE, NO_ORIGIN, 1, group.matrix.elements, 0);

@@ -4,6 +4,7 @@ import { HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Bounds } from '../base/vectors.ts';
 import type { StreamStop } from '../graph/plugs.ts';
+import { chunkStore, chunksOf } from '../scene/chunks/chunks.ts';
 import { Scene } from '../scene/scene.ts';
 import { fitRoom } from '../scene/trim.ts';
 import { View } from '../view/view.ts';
@@ -215,7 +216,7 @@ export class Streamer {
 
   /** All of a swap happens in one frame. */
   private show(tiles: readonly Tile[]): void {
-    const { chunks } = this.scene;
+    const chunks = chunksOf(this.scene);
     const { frame } = this.selection;
     for (const list of [this.shown, tiles]) {
       for (const { node, shownIn } of list) {
@@ -243,8 +244,9 @@ export class Streamer {
   private explainNode(node: NodeHandle): StreamStop | null {
     const layer = this.layers.get(node);
     if (layer) return stopOfLayer(layer, this.selection);
-    const { chunks, handles } = this.scene.stages.graph;
-    for (let root = chunks.rootOf(handles.rowOfLive(node)); root !== 0; root = chunks.around(root)) {
+    const { graph } = this.scene.stages;
+    const chunks = chunkStore(graph);
+    for (let root = chunks.rootOf(graph.handles.rowOfLive(node)); root !== 0; root = chunks.around(root)) {
       const tile = this.loader.busy.get(root);
       if (tile) return stopOf(tile, this.selection.frame);
     }

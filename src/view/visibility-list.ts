@@ -1,8 +1,5 @@
-import { largestScale } from '../base/affine.ts';
-import type { NodeHandle } from '../base/handles.ts';
-import { IntList } from '../base/int-list.ts';
 import type { Drawable } from '../graph/drawable.ts';
-import { MIRRORED, WORLD } from '../kernels/layout.ts';
+import { MIRRORED } from '../kernels/layout.ts';
 import { FoundList } from '../spatial/frustum-walk.ts';
 import { Planes } from '../spatial/planes.ts';
 import type { Region } from '../spatial/region.ts';
@@ -28,11 +25,8 @@ export class VisibilityList extends FoundList {
   listingCost = 3;
   readonly castersOnly: boolean;
   readonly ghostsOnly: boolean;
-  private readonly waiting = new IntList();
   private readonly apparent = new Apparent();
-  private readonly box = new Float64Array(6);
-  private readonly proxyLevel = [{ error: 0.5 }];
-  protected readonly workshop: Workshop;
+  readonly workshop: Workshop;
 
   constructor(workshop: Workshop, kind: QueueKind) {
     super(workshop.graph.machine.heap);
@@ -98,66 +92,18 @@ export class VisibilityList extends FoundList {
     return (renderer.layers & settings.layers) !== 0 && (renderer.castShadow || !this.castersOnly);
   }
 
-  /** The chunk's proxy, if it has one that this pass could draw now. */
-  usableProxy(root: NodeHandle, settings: ViewSettings): Drawable | null {
-    const { chunks, handles, poses, drawables } = this.workshop.graph;
-    const proxy = chunks.proxyOf(root);
-    if (!proxy || !this.admits(proxy, settings) || this.workshop.bins.of(proxy.id << 1).length === 0) return null;
-    if (this.workshop.display?.isUniform(root) === false) return null;
-    return poses.flags.array[handles.rowOfLive(root) * 2 + 1] & drawables.stopMask(proxy) ? null : proxy;
-  }
-
-  /** Pixels that one unit of the chunk root's space covers, where the chunk is nearest to the camera. */
-  chunkPixelsPerUnit(root: NodeHandle, eye: Viewpoint): number {
-    const { graph, index } = this.workshop;
-    const box = index.worldBox(index.regions.of(root).entry, this.box);
-    let squared = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      squared += Math.max(0, box[axis] - eye.position[axis], eye.position[axis] - box[axis + 3]) ** 2;
-    }
-    const scale = largestScale(graph.worlds.values.array, graph.handles.rowOfLive(root) * WORLD);
-    return eye.pixelsPerUnit(Math.sqrt(squared)) * scale;
-  }
-
-  protected collectMeshes(region: Region): void {
+  collectMeshes(region: Region): void {
     this.workshop.walk.collect(region.still, this);
     this.workshop.walk.collect(region.moving, this);
   }
 
   private walkIndex(back: ArrayLike<number>, eye: Viewpoint, settings: ViewSettings): void {
-    const { walk, index, display } = this.workshop;
-    const { waiting } = this;
+    const { walk, index, chunks, display } = this.workshop;
     walk.aim(this.volume, back);
-    this.enter(index.regions.outermost);
-    while (waiting.length > 0) {
-      const root = waiting.pop();
-      if (this.takeProxy(root, eye, settings)) continue;
-      this.chunksEntered++;
-      this.enter(index.regions.of(root));
-    }
+    this.collectMeshes(index.regions.outermost);
+    chunks?.gather(this, eye, settings);
     this.boxesTested = walk.boxesTested;
     display?.sift(this);
-  }
-
-  private enter(region: Region): void {
-    const { walk, found } = this.workshop;
-    this.collectMeshes(region);
-    found.count = 0;
-    walk.collect(region.chunks, found);
-    for (let i = found.count - 1; i >= 0; i--) this.waiting.push(found.refs.array[i]);
-  }
-
-  /** Lists the chunk's root, drawn as its proxy, if that is good enough. */
-  private takeProxy(root: NodeHandle, eye: Viewpoint, settings: ViewSettings): boolean {
-    const proxy = this.usableProxy(root, settings);
-    if (!proxy) return false;
-    const { chunks, handles, poses } = this.workshop.graph;
-    this.proxyLevel[0].error = chunks.values.get(root)?.proxy?.error ?? Infinity;
-    this.apparent.pixelsPerUnit = this.chunkPixelsPerUnit(root, eye);
-    if (this.proxies.choose(root, this.proxyLevel, this.apparent) === 0) return false;
-    this.push(root, (proxy.id << 1) | (poses.flags.array[handles.rowOfLive(root) * 2 + 1] & MIRRORED));
-    this.proxiesUsed++;
-    return true;
   }
 
   private needsSifting(settings: ViewSettings): boolean {

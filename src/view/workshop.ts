@@ -1,10 +1,11 @@
 import { RadixSort } from '../base/radix-sort.ts';
 import type { Graph } from '../graph/graph.ts';
 import { cutsOf } from '../spatial/cuts.ts';
-import { FoundList, FrustumWalk } from '../spatial/frustum-walk.ts';
+import { FrustumWalk } from '../spatial/frustum-walk.ts';
 import type { IndexedGraph } from '../spatial/indexed-graph.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
 import { Bins } from './bins.ts';
+import type { ChunkFeed } from './chunk-feed.ts';
 import type { CutFeed } from './cut-feed.ts';
 import type { DisplayFeed } from './display-feed.ts';
 import { KeyTally } from './key-tally.ts';
@@ -18,8 +19,6 @@ export class Workshop {
   readonly walk: FrustumWalk;
   readonly tally: KeyTally;
   readonly sorter = new RadixSort();
-  /** For the chunks or lights that a walk finds. */
-  readonly found: FoundList;
 
   constructor(scene: IndexedGraph) {
     const { graph, index } = scene;
@@ -29,11 +28,14 @@ export class Workshop {
     this.bins = new Bins(graph);
     this.walk = new FrustumWalk(index);
     this.tally = new KeyTally(graph);
-    this.found = new FoundList(graph.machine.heap);
   }
 
   get cuts(): CutFeed | null {
     return cutsOf(this.graph) as CutFeed | null;
+  }
+
+  get chunks(): ChunkFeed | null {
+    return this.graph.plugs.chunkFeed as ChunkFeed | null;
   }
 
   get display(): DisplayFeed | null {

@@ -11,6 +11,7 @@ import {
   show,
   showAll,
 } from 'helio-scene/cad';
+import { chunksOf } from 'helio-scene/chunks';
 import { cloneNode, historyOf, trackChanges } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { getDraws, getVisibleLights, queryBox, queryNearest, raycastAll } from 'helio-scene/queries';
@@ -116,7 +117,7 @@ test('a proxy stands for its chunk only while all of that shows alike', () => {
   for (let i = 0; i < 100; i++) scene.createNode();
   const block = scene.createNode({ position: [0, 0, -5000] });
   const parts = [cube([0, 0, 0], { parent: block }), cube([2, 0, 0], { parent: block })];
-  scene.chunks.set(block, { proxy: { mesh, error: 1 } });
+  chunksOf(scene).set(block, { proxy: { mesh, error: 1 } });
   const view = squareView(scene);
   isolate(scene, block);
   expect(seen(view)).toEqual([block]);
@@ -125,9 +126,9 @@ test('a proxy stands for its chunk only while all of that shows alike', () => {
   expect(view.explain(parts[1]).reason).toBe('drawn');
   isolate(scene, parts[0]);
   expect(seen(view)).toEqual([parts[0]]);
-  scene.chunks.update(block, { attached: false });
+  chunksOf(scene).update(block, { attached: false });
   expect(seen(view)).toEqual([]);
-  scene.chunks.update(block, { attached: true });
+  chunksOf(scene).update(block, { attached: true });
   ghost(scene, block);
   expect([seen(view), nodesOf(getDraws(view, 'ghost'))]).toEqual([[], [block]]);
 });

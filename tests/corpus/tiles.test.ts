@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { chunksOf } from 'helio-scene/chunks';
 import { expect, test } from 'vitest';
 import { useRenderer } from '../support/gpu.ts';
 import { findPixels } from '../support/gpu-pixels.ts';
@@ -42,7 +43,7 @@ test.each(Object.keys(FINEST).flatMap((name) => [false, true].map((upright) => [
   async (name, upright) => {
     const { scene, view, streamer, layer, shown, size } = await open(name, { upright, pixelError: 0.1 });
     expect(shown(layer)).toEqual(FINEST[name].toSorted());
-    for (const cell of scene.getChildren(layer.node).filter((each) => scene.chunks.get(each).attached)) {
+    for (const cell of scene.getChildren(layer.node).filter((each) => chunksOf(scene).get(each).attached)) {
       const { min, max } = scene.getWorldBounds(cell);
       const around = streamer.explain(min.map((low, axis) => (low + max[axis]) / 2));
       expect(around).toContainEqual(expect.objectContaining({ node: cell, reason: 'drawn' }));

@@ -1,4 +1,5 @@
 import { boxGeometry, Scene } from 'helio-scene';
+import { chunksOf } from 'helio-scene/chunks';
 import {
   createProfiler,
   getCamera,
@@ -60,7 +61,7 @@ test('the box of a group is what getWorldBounds gives', () => {
 test('the cells of each level hold those below, and a frustum leaves out only what is outside it', () => {
   const { scene, cube } = cubeScene();
   const chunk = scene.createNode();
-  scene.chunks.set(chunk, {});
+  chunksOf(scene).set(chunk, {});
   const nodes = Array.from({ length: 700 }, (_, i) => cube([(i % 35) * 3, 0, Math.floor(i / 35) * 3]));
   nodes.push(cube([0, 50, 0], { parent: chunk, mobility: 'dynamic' }));
   const leaves = getIndexCells(scene);
@@ -85,7 +86,7 @@ test('levels agree with explain, and a proxy is −1', () => {
   const nodes = [3, 20, 200].map((depth) => cube([0, 0, -depth], { mesh: stepped }));
   const block = scene.createNode({ position: [0, 0, -500] });
   cube([0, 0, 0], { parent: block });
-  scene.chunks.set(block, { proxy: { mesh, error: 0.1 } });
+  chunksOf(scene).set(block, { proxy: { mesh, error: 0.1 } });
   const view = squareView(scene);
   const found = getLevels(view);
   const levelOf = (node) => found.levels[found.nodes.indexOf(node)];

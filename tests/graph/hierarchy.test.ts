@@ -1,4 +1,5 @@
 import { Scene } from 'helio-scene';
+import { chunksOf } from 'helio-scene/chunks';
 import { cloneNode } from 'helio-scene/edit';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, from, KERNELS, seen, squareView } from '../support/cube-scene.ts';
@@ -35,9 +36,9 @@ test('destroying a node takes its subtree and their components, and leaves the r
   const { scene, cube, mesh } = cubeScene();
   const top = scene.createNode({ camera: {} });
   const leaf = cube([0, 0, 0], { parent: cube([0, 0, 0], { parent: top }), light: { type: 'point' } });
-  scene.chunks.set(leaf, {});
+  chunksOf(scene).set(leaf, {});
   scene.destroyNode(top);
-  const counts = [scene.meshRenderers, scene.cameras, scene.lights, scene.chunks].map(({ count }) => count);
+  const counts = [scene.meshRenderers, scene.cameras, scene.lights, chunksOf(scene)].map(({ count }) => count);
   expect([scene.nodeCount, ...counts]).toEqual([0, 0, 0, 0, 0]);
   expect([scene.has(leaf), scene.meshes.has(mesh)]).toEqual([false, true]);
 });

@@ -6,6 +6,7 @@ import * as bitecs from 'bitecs';
 import * as core from 'helio-scene';
 import * as animation from 'helio-scene/animation';
 import * as cad from 'helio-scene/cad';
+import * as chunks from 'helio-scene/chunks';
 import * as controls from 'helio-scene/controls';
 import * as debug from 'helio-scene/debug';
 import * as ecs from 'helio-scene/ecs';
@@ -31,6 +32,7 @@ const MODULES = {
   'helio-scene': core,
   'helio-scene/animation': animation,
   'helio-scene/controls': controls,
+  'helio-scene/chunks': chunks,
   'helio-scene/debug': debug,
   'helio-scene/cad': cad,
   'helio-scene/ecs': ecs,

@@ -1,4 +1,5 @@
 import { Scene } from 'helio-scene';
+import { chunksOf } from 'helio-scene/chunks';
 import { getDraws } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { cubeScene, KERNELS, seen, squareView } from '../support/cube-scene.ts';
@@ -30,7 +31,7 @@ describe.each(KERNELS)('%s', (kernels) => {
       const mesh = scene.meshes.create({ primitives });
       const root = scene.createNode({ position: random.vector(100), light: { type: 'point', range: 5 } });
       const parts = Array.from({ length: 19 }, () => cube(random.vector(5), { parent: root, mesh, material }));
-      if (random.chance(0.2)) scene.chunks.set(root, {});
+      if (random.chance(0.2)) chunksOf(scene).set(root, {});
       return { root, mesh, parts };
     };
     const groups = Array.from({ length: 100 }, add);

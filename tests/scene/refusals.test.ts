@@ -1,6 +1,7 @@
 // Each bad call gives its code, and leaves the scene as a twin of it that never got the call.
 
 import { Scene } from 'helio-scene';
+import { chunksOf } from 'helio-scene/chunks';
 import {
   getDraws,
   getVisibleLights,
@@ -37,7 +38,7 @@ function describeScene({ scene, view }) {
   const describeNode = (node) => [
     [node, scene.getPath(node), scene.getVisible(node), scene.getColor(node)],
     [scene.getLocalMatrix(node), scene.getWorldMatrix(node)].map(String),
-    [scene.meshRenderers, scene.cameras, scene.lights, scene.chunks].map((store) => store.get(node)),
+    [scene.meshRenderers, scene.cameras, scene.lights, chunksOf(scene)].map((store) => store.get(node)),
     scene.getChildren(node).map(describeNode),
   ];
   const tables = [scene.geometries, scene.materials, scene.textures, scene.meshes];
@@ -134,7 +135,7 @@ const INVALID_ARGUMENT = [
   ),
   ['an update of a component that is not there', (f) => f.scene.cameras.update(f.node, { near: 1 })],
   ...each('a chunk', [{ attached: 1 }, (f) => ({ proxy: { mesh: f.mesh, error: 0 } })], (f, v) =>
-    f.scene.chunks.set(f.car, v),
+    chunksOf(f.scene).set(f.car, v),
   ),
   ...['create', 'set'].flatMap((verb) =>
     each(
@@ -233,7 +234,7 @@ const STALE_HANDLE = [
   ['a camera node', (f) => f.view.setCamera(f.gone)],
   ['a mesh for a new node', (f) => f.scene.createNode({ id: 'new', mesh: f.goneMesh })],
   ['a new mesh', (f) => f.scene.setMesh(f.node, f.goneMesh)],
-  ['a proxy', (f) => f.scene.chunks.set(f.car, { proxy: { mesh: f.goneMesh, error: 1 } })],
+  ['a proxy', (f) => chunksOf(f.scene).set(f.car, { proxy: { mesh: f.goneMesh, error: 1 } })],
 ];
 
 const CASES = {

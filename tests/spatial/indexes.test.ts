@@ -1,4 +1,5 @@
 // What an index costs is read from its counters, never from a clock.
+import { chunksOf } from 'helio-scene/chunks';
 import { getVisibleLights } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { cubeScene, from, KERNELS, seen, sorted, squareView } from '../support/cube-scene.ts';
@@ -147,17 +148,17 @@ describe.each(KERNELS)('%s', (kernels) => {
   test('a chunk detaches and attaches whole, with no work for its nodes', () => {
     const { scene, cube } = cubeScene(kernels);
     const root = scene.createNode();
-    scene.chunks.set(root, {});
+    chunksOf(scene).set(root, {});
     const nodes = grid(cube, 10, { parent: root });
     const lamp = scene.createNode({ parent: root, light: { type: 'point', range: 5 } });
     const view = lookDown(scene);
     scene.update();
     const state = () => [seen(view), sorted(getVisibleLights(view)), scene.raycast(from(0, 0, 100)) !== null];
     const idle = { transformsUpdated: 0, boundsUpdated: 0, staticChanges: 0 };
-    scene.chunks.update(root, { attached: false });
+    chunksOf(scene).update(root, { attached: false });
     expect(scene.update()).toMatchObject(idle);
     expect(state()).toEqual([[], [], false]);
-    scene.chunks.update(root, { attached: true });
+    chunksOf(scene).update(root, { attached: true });
     expect(scene.update()).toMatchObject(idle);
     expect(state()).toEqual([nodes, [lamp], true]);
   });
@@ -166,7 +167,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     const { scene, cube } = cubeScene(kernels);
     const [outer, inner] = [scene.createNode({ position: [500, 0, 0] }), scene.createNode()];
     scene.setParent(inner, outer);
-    for (const root of [outer, inner]) scene.chunks.set(root, {});
+    for (const root of [outer, inner]) chunksOf(scene).set(root, {});
     const [node] = grid(cube, 30, { parent: inner });
     const view = lookDown(scene);
     expect(seen(view)).toEqual([]);
@@ -179,7 +180,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     const { scene, cube } = cubeScene(kernels);
     const random = new Random(1);
     const roots = grid(cube, 30, { light: { type: 'point', range: 0.5 } });
-    for (const root of roots) scene.chunks.set(root, {});
+    for (const root of roots) chunksOf(scene).set(root, {});
     const view = lookDown(scene);
     frames(scene, 40);
     const places = roots.map((root) => [random.next(), scene.getPosition(root)]).sort((a, b) => a[0] - b[0]);

@@ -1,3 +1,4 @@
+import { chunksOf } from 'helio-scene/chunks';
 import { frustumFromPixels, queryBox, queryFrustum, queryNearest, querySphere } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { cubeScene, expectNear, from, sorted, squareView, turn } from '../support/cube-scene.ts';
@@ -77,7 +78,7 @@ test.each([
     ({ scene, cube }) =>
       cube([0, 0, 0], { scale: [1e200, 1e200, 1e200], parent: scene.createNode({ scale: [1e200, 1e200, 1e200] }) }),
   ],
-  ['its chunk is detached', ({ scene, cube }) => scene.chunks.set(cube(), { attached: false })],
+  ['its chunk is detached', ({ scene, cube }) => chunksOf(scene).set(cube(), { attached: false })],
 ])('no query finds a node that cannot be drawn, as %s', (_, add) => {
   const fixture = cubeScene();
   const { scene } = fixture;

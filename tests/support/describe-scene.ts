@@ -1,6 +1,7 @@
 // A scene as plain data, read through the public API, with persistent ids in place of handles.
 
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+import { chunksOf } from 'helio-scene/chunks';
 import { historyOf, prefabsOf } from 'helio-scene/edit';
 import { defineComponent, physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 
@@ -15,6 +16,7 @@ export const TABLES = {
 };
 
 const OUTSIDE_SCENE = {
+  chunks: chunksOf,
   prefabs: prefabsOf,
   triggers: triggersOf,
   scripts: scriptsOf,

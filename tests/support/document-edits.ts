@@ -2,6 +2,7 @@
 
 import { boxGeometry, HelioError } from 'helio-scene';
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+import { chunksOf } from 'helio-scene/chunks';
 import { cloneNode, prefabsOf } from 'helio-scene/edit';
 import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 import { loadGltf } from 'helio-scene/gltf';
@@ -74,7 +75,7 @@ export function documentEditor(scene, random, asset) {
     ],
     [scene.cameras, () => pick([{ fovY: 1 }, { projection: 'orthographic', height: 3, far: 50 }])],
     [scene.lights, () => ({ type: pick(['point', 'spot']), range: maybe(() => 5), intensity: fraction() })],
-    [scene.chunks, () => ({ attached: random.chance(0.8), proxy: maybe(() => ({ mesh: some('mesh'), error: 1 })) })],
+    [chunksOf(scene), () => ({ attached: random.chance(0.8), proxy: maybe(() => ({ mesh: some('mesh'), error: 1 })) })],
     [scene.probes, () => ({ range: 1 + fraction() })],
     [triggersOf(scene), () => ({ shape: pick(['box', 'sphere']) })],
     [scriptsOf(scene), () => ({ run: ['spin'], data: json() })],

@@ -1,5 +1,7 @@
 // Scenes for the tests of culling. No two surfaces in them tie in depth, so the order of draws cannot show.
+
 import { boxGeometry, quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { chunksOf } from 'helio-scene/chunks';
 import { sphereGeometry } from 'helio-scene/shapes';
 import { random } from '../../bench/worlds/random.ts';
 import { square } from './gpu.ts';
@@ -53,7 +55,7 @@ export function buildTown({ origin = [0, 0, 0], side = 6 } = {}) {
   for (let i = 0; i < side * side; i++) {
     const position = [((i % side) - side / 2 + 0.5) * 12, 0, (Math.floor(i / side) - side / 2 + 0.5) * 12];
     const parent = scene.createNode({ parent: root, position });
-    scene.chunks.set(parent, i % 3 === 0 ? { proxy: { ...proxy, error: i % 2 ? 0.13 : 0.7 } } : {});
+    chunksOf(scene).set(parent, i % 3 === 0 ? { proxy: { ...proxy, error: i % 2 ? 0.13 : 0.7 } } : {});
     blocks.push(parent);
     const height = between(4, 12);
     scene.createNode({

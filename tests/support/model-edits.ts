@@ -1,5 +1,6 @@
 // Random edits, each made to a model and to its scene.
 
+import { chunksOf } from 'helio-scene/chunks';
 import { cloneNode, historyOf } from 'helio-scene/edit';
 import { codeOf } from './cube-scene.ts';
 import { lineOf, localOf, rendererOptions, subtreeOf, worldOf, zerosOf } from './model.ts';
@@ -227,17 +228,17 @@ export const EDITS = {
     const target = random.pick(lineOf(node));
     const proxy = random.chance(0.4) ? { ...randomRenderer(model, random), error: random.between(0.005, 0.1) } : null;
     target.chunk = { attached: random.chance(0.9), proxy };
-    model.scene.chunks.set(target.handle, { ...target.chunk, proxy: proxy && rendererOptions(proxy) });
+    chunksOf(model.scene).set(target.handle, { ...target.chunk, proxy: proxy && rendererOptions(proxy) });
   },
   changeChunk(model, random) {
     const root = random.pick(model.nodes.filter(({ chunk }) => chunk));
     if (!root) return;
     if (root.chunk.attached && random.chance(0.5)) {
       root.chunk = null;
-      model.scene.chunks.destroy(root.handle);
+      chunksOf(model.scene).destroy(root.handle);
     } else {
       root.chunk.attached = !root.chunk.attached;
-      model.scene.chunks.update(root.handle, { attached: root.chunk.attached });
+      chunksOf(model.scene).update(root.handle, { attached: root.chunk.attached });
     }
   },
   light(model, random, node) {

@@ -1,4 +1,5 @@
 // Compares what a scene says of its nodes with an evaluated model.
+import { chunksOf } from 'helio-scene/chunks';
 import { must, mustBeNear, mustEqual, unite } from './model-math.ts';
 
 export const toleranceOf = ({ now }) => 1e-11 * (now.reach + now.size * 100);
@@ -46,8 +47,9 @@ export function checkGraph(model, sample) {
     ['chunks', 'chunk'],
   ]) {
     const expected = Int32Array.from(handlesOf(nodes.filter((node) => node[field]))).sort();
-    mustBeNear(scene[store].nodes().sort(), expected, 0, `the nodes of ${store}`);
-    mustEqual(scene[store].count, expected.length, `the count of ${store}`);
+    const components = store === 'chunks' ? chunksOf(scene) : scene[store];
+    mustBeNear(components.nodes().sort(), expected, 0, `the nodes of ${store}`);
+    mustEqual(components.count, expected.length, `the count of ${store}`);
   }
   return matrices;
 }

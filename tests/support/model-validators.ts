@@ -100,7 +100,7 @@ function validateIndex({ graph, index }) {
       for (const entry of validateTree(index, tree, pages)) {
         const row = graph.handles.find(pool.ref(entry));
         must(row !== 0 && index.entries.array[row] === entry, 'an entry and its row disagree', entry);
-        must(graph.chunks.rootOf(row) === region.node, 'an entry is in the wrong chunk', entry);
+        must((graph.chunks?.rootOf(row) ?? 0) === region.node, 'an entry is in the wrong chunk', entry);
         must(graph.meshRenderers.drawableAt(row).renderer.mobility !== barred, 'a hint is ignored', entry);
         meshes++;
       }

@@ -1,8 +1,10 @@
 // Servers and frames for the tests of streaming.
+
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { boxGeometry, Scene } from 'helio-scene';
+import { chunksOf } from 'helio-scene/chunks';
 import { createStreamer } from 'helio-scene/tiles';
 import { onTestFinished } from 'vitest';
 
@@ -66,7 +68,7 @@ export function world(options = {}) {
   const shown = ({ node }) =>
     scene
       .getChildren(node)
-      .filter((cell) => scene.chunks.get(cell).attached)
+      .filter((cell) => chunksOf(scene).get(cell).attached)
       .map((cell) => scene.getName(cell))
       .sort();
   return { scene, mesh, view, streamer, failures, until, shown };
@@ -75,7 +77,7 @@ export function world(options = {}) {
 /** The world positions of the vertices of all attached meshes. */
 export function drawnVertices(scene, layer) {
   const points = [];
-  const nodes = scene.getChildren(layer.node).filter((cell) => scene.chunks.get(cell).attached);
+  const nodes = scene.getChildren(layer.node).filter((cell) => chunksOf(scene).get(cell).attached);
   for (const node of nodes) {
     nodes.push(...scene.getChildren(node));
     const m = scene.getWorldMatrix(node);

@@ -6,8 +6,9 @@ import { expect, test } from 'vitest';
 import { buildIn } from '../../bench/engines/helio.ts';
 import { cameraAt, makePoses, pick, poseAt } from '../../bench/worlds/motion.ts';
 import { makeWorld } from '../../bench/worlds/scenes.ts';
-import { SIMD_BINARY } from '../../src/kernels/simd-binary.generated.ts';
-import { THREADS_BINARY } from '../../src/kernels/threads/simd-binary.generated.ts';
+import { SIMD_BINARY } from '../../src/kernels/binary.generated.ts';
+import { bytesFromText } from '../../src/kernels/simd-text.ts';
+import { THREADS_BINARY } from '../../src/kernels/threads/binary.generated.ts';
 import { TUNING } from '../../src/threads/tuning.ts';
 import { Model } from '../support/model.ts';
 import { applyEdit, EDIT_NAMES } from '../support/model-edits.ts';
@@ -129,7 +130,7 @@ test("the constants of the threads' kernels lie apart from the core's, in the by
   const [core, threads] = [SIMD_BINARY, THREADS_BINARY].map((binary) => {
     const memory = new WebAssembly.Memory({ initial: 1 });
     const bytes = new Uint8Array(memory.buffer).fill(0x55);
-    new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(binary, 'base64')), { env: { memory } });
+    new WebAssembly.Instance(new WebAssembly.Module(bytesFromText(binary)), { env: { memory } });
     return { first: bytes.findIndex((byte) => byte !== 0x55), last: bytes.findLastIndex((byte) => byte !== 0x55) };
   });
   expect(core.last).toBeLessThan(threads.first);

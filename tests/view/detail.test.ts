@@ -1,4 +1,5 @@
 import { boxGeometry } from 'helio-scene';
+import { chunksOf } from 'helio-scene/chunks';
 import { getDraws } from 'helio-scene/queries';
 import { planeGeometry } from 'helio-scene/shapes';
 import { expect, test } from 'vitest';
@@ -116,7 +117,7 @@ test('a far chunk is one proxy, with hysteresis, while rays still hit its nodes'
   const root = scene.createNode();
   const parts = [cube([-1, 0, -0.5], { parent: root }), cube([1, 0, -0.5], { parent: root })];
   const proxy = { mesh: meshOf({}, boxGeometry({ width: 3, depth: 0.001 })), error: 0.12 };
-  scene.chunks.set(root, { proxy });
+  chunksOf(scene).set(root, { proxy });
   const view = squareView(scene);
   const seenFrom = (z) => {
     view.setCamera({ fovY: Math.PI / 2, position: [0, 0, z] });
@@ -126,6 +127,6 @@ test('a far chunk is one proxy, with hysteresis, while rays still hit its nodes'
   expect(view.stats).toMatchObject({ proxiesUsed: 1, chunksEntered: 0, drawCount: 1 });
   expect([nodesOf(getDraws(view)), scene.raycast(from(1, 0, 100)).node]).toEqual([[root], parts[1]]);
 
-  scene.chunks.set(root, { proxy: { ...proxy, material: scene.materials.reserve() } });
+  chunksOf(scene).set(root, { proxy: { ...proxy, material: scene.materials.reserve() } });
   expect(seen(view), 'a proxy that is not ready').toEqual(parts);
 });

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { chunksOf } from 'helio-scene/chunks';
 import { getDraws } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { buildGarage } from '../../examples/garage.ts';
@@ -64,7 +65,7 @@ const FAULTS = [
   [
     'index',
     'chunk-detached',
-    (g) => g.scene.chunks.set(g.car, { attached: false }),
+    (g) => chunksOf(g.scene).set(g.car, { attached: false }),
     (g) => ({ culprit: g.car, chunk: g.car, index: 'dynamic' }),
     'is detached',
   ],
@@ -102,7 +103,7 @@ const FAULTS = [
     'visibility',
     'chunk-outside-frustum',
     (g) => {
-      g.scene.chunks.set(g.car, {});
+      chunksOf(g.scene).set(g.car, {});
       g.scene.setPosition(g.car, [0, -50, 0]);
     },
     (g) => ({ culprit: g.car, plane: 'bottom' }),
@@ -125,7 +126,7 @@ const FAULTS = [
   [
     'lod',
     'replaced-by-proxy',
-    (g) => g.scene.chunks.set(g.car, { proxy: { mesh: g.mesh, error: 1e-4 } }),
+    (g) => chunksOf(g.scene).set(g.car, { proxy: { mesh: g.mesh, error: 1e-4 } }),
     (g) => ({ culprit: g.car }),
     'as its proxy',
   ],

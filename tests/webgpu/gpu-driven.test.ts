@@ -2,6 +2,7 @@
 
 import fc from 'fast-check';
 import { boxGeometry, quaternionFromLookAt } from 'helio-scene';
+import { chunksOf } from 'helio-scene/chunks';
 import { getDraws } from 'helio-scene/queries';
 import { sphereGeometry } from 'helio-scene/shapes';
 import { createRenderer } from 'helio-scene/webgpu';
@@ -80,8 +81,8 @@ describe('the CPU, the GPU, and the GPU with occlusion culling give the same pix
       // Under a later node, which moves it to another slot.
       adopt: ({ scene, blocks }, node, n) =>
         scene.setParent(node, scene.createNode({ parent: blocks[n % 4], position: [0.11, 0.13, 0.17] })),
-      detach: ({ scene, blocks }, _, n) => scene.chunks.set(blocks[n % 4], { attached: n % 3 === 0 }),
-      unchunk: ({ scene, blocks }, _, n) => scene.chunks.destroy(blocks[n % 4]),
+      detach: ({ scene, blocks }, _, n) => chunksOf(scene).set(blocks[n % 4], { attached: n % 3 === 0 }),
+      unchunk: ({ scene, blocks }, _, n) => chunksOf(scene).destroy(blocks[n % 4]),
       glaze({ scene, props }, _, n) {
         const { material } = scene.meshes.get(props[n % 4]).primitives[0];
         scene.materials.update(material, { alphaMode: n % 3 ? 'blend' : 'opaque', baseColor: [0.2, 0.9, 0.4, 0.6] });

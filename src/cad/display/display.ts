@@ -93,7 +93,7 @@ export class Display implements DisplayFeed {
   }
 
   linked(row: number): void {
-    if (this.inherit(row) || this.graph.chunks.inUse) this.revision++;
+    if (this.inherit(row) || this.graph.chunks?.inUse) this.revision++;
   }
 
   destroyed(row: number): void {
@@ -104,6 +104,7 @@ export class Display implements DisplayFeed {
 
   isUniform(root: NodeHandle): boolean {
     const { chunks, handles, hierarchy } = this.graph;
+    if (!chunks) return true;
     const revision = this.revision + chunks.revision;
     if (this.mixedChunks.revision !== revision) {
       const roots = new Set<NodeHandle>();

@@ -22,7 +22,7 @@ export function listRows(rows: Flips, list: VisibilityList, { graph, index }: Wo
   const [refs, keys, bits, entries] = [list.refs.array, list.keys.array, rows.bits.array, index.entries.array];
   const nodes = graph.handles.handleOfRow.array;
   const pages = index.pool.boxWord(0);
-  const hasChunks = chunks.count > 0;
+  const hasChunks = chunks !== null && chunks.count > 0;
   let [count, tested] = [0, 0];
   for (let word = rows.firstWord, end = rows.count > 0 ? rows.endWord : 0; word < end; word++) {
     for (let left = bits[word]; left !== 0; left &= left - 1) {

@@ -43,7 +43,7 @@ export function gatherPieces(opened: OpenedFile, limit: number): Piece[] {
   nodes.forEach((node, index) => {
     const row = graph.handles.rowOfLive(node);
     const drawable = graph.meshRenderers.drawableAt(row);
-    if (!drawable || !scene.isVisible(node) || graph.chunks.detachedRootOf(row) !== 0) return;
+    if (!drawable || !scene.isVisible(node) || graph.chunks?.detachedRootOf(row)) return;
     if (drawable.bulk) {
       throw new HelioError(
         'UNSUPPORTED',

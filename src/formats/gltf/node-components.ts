@@ -4,11 +4,11 @@ import type { GpuInstance } from '../../graph/components/gpu-instance.ts';
 import { makeMeshRenderer } from '../../graph/components/mesh-renderer.ts';
 import type { AnyStore } from '../../graph/components/store.ts';
 import { type AssetComponents, metadataStore } from '../../scene/asset.ts';
+import { CHUNK_STORES } from '../../scene/chunks/chunks.ts';
 import type { InstanceSet } from './instancing.ts';
 import type { PlannedProxy } from './lods.ts';
 
 const instanceStore: AssetComponents['store'] = (graph) => graph.gpuInstances as AnyStore;
-const chunkStore: AssetComponents['store'] = (graph) => graph.chunks as AnyStore;
 
 /** The components that stand for extras, GPU instances, and the levels of subtrees. */
 export function nodeComponents(
@@ -27,6 +27,6 @@ export function nodeComponents(
   return [
     { store: metadataStore, values: metadata },
     { store: instanceStore, values: instances },
-    { store: chunkStore, values: chunks },
+    { store: CHUNK_STORES['helio.chunk'], values: chunks },
   ].filter(({ values }) => values.size > 0);
 }

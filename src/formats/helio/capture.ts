@@ -1,10 +1,12 @@
 // A scene as a document. Nothing here knows a kind by name, but for the few whose values are not plain data.
+
 import { sameData } from '../../base/json.ts';
 import { DenseStore } from '../../graph/components/dense-store.ts';
 import { type MeshRenderer, makeMeshRenderer, mapMeshRenderer } from '../../graph/components/mesh-renderer.ts';
 import { captureFragment } from '../../graph/fragments/capture.ts';
 import type { Fragment } from '../../graph/fragments/fragment.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { packIds } from '../../graph/id-transfer.ts';
 import { IdPacker, joinId, NO_ID, type PackedIds, splitId } from '../../graph/packed-ids.ts';
 import { RESOURCE_KINDS, type References, type Referring, type ResourceKindName } from '../../graph/references.ts';
 import type { Resource } from '../../graph/resources/resource.ts';
@@ -60,7 +62,7 @@ class Capture {
     const { graph, reached } = this;
     const fragment = captureFragment(graph, 0);
     const to = this.referencesIn(fragment);
-    const nodes = nodeTable(fragment, graph.ids.pack(fragment.nodes), to);
+    const nodes = nodeTable(fragment, packIds(graph, fragment.nodes), to);
 
     const kinds = new Set([...RESOURCE_KINDS, ...graph.library.tables.keys()]);
     const all = [...kinds].flatMap((kind) => {

@@ -7,6 +7,7 @@ import Lightbulb from '@lucide/icons/icons/lightbulb';
 import Video from '@lucide/icons/icons/video';
 import type { NodeHandle, Scene } from 'helio-scene';
 import { getType } from 'helio-scene/cad';
+import { chunksOf } from 'helio-scene/chunks';
 import { getLinks } from 'helio-scene/debug';
 import { prefabsOf } from 'helio-scene/edit';
 import { useInspector, useScene } from '../state/context.ts';
@@ -27,7 +28,7 @@ function kindOf(scene: Scene, node: NodeHandle): keyof typeof ICONS {
   if (scene.cameras.has(node)) return 'camera';
   if (scene.lights.has(node)) return 'light';
   if (scene.meshRenderers.has(node)) return 'mesh';
-  if (scene.chunks.has(node)) return 'chunk';
+  if (chunksOf(scene).has(node)) return 'chunk';
   if (prefabsOf(scene).of(node) !== null) return 'instance';
   return getLinks(scene).firstChild(node) === null ? 'node' : 'group';
 }

@@ -1,4 +1,5 @@
 import type { Explanation, NodeHandle, Scene } from 'helio-scene';
+import { chunksOf } from 'helio-scene/chunks';
 import type { ComponentChildren } from 'preact';
 import { labelOf, NodeLink } from '../editing/node-look.tsx';
 import { setShown, showEverything } from '../editing/visibility.ts';
@@ -85,7 +86,7 @@ export function Remedy({ node, explanation: { reason, evidence } }: { node: Node
         ),
       );
     case 'chunk-detached':
-      return editButton(`Attach ${name}`, (scene) => scene.chunks.update(culprit, { attached: true }));
+      return editButton(`Attach ${name}`, (scene) => chunksOf(scene).update(culprit, { attached: true }));
     case 'outside-frustum':
     case 'chunk-outside-frustum':
     case 'too-small':

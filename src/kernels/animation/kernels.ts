@@ -1,7 +1,7 @@
 import type { Machine } from '../machine.ts';
+import { ANIMATION_BINARY } from './binary.generated.ts';
 import { curveTwins } from './curve-twins.ts';
 import type { AnimationKernels } from './signatures.ts';
-import { ANIMATION_BINARY } from './simd-binary.generated.ts';
 import { skinTwins } from './skin-twins.ts';
 
 const extensions = /* @__PURE__ */ new WeakMap<Machine, { readonly kernels: AnimationKernels }>();

@@ -16,7 +16,7 @@ export interface Sight {
 export function sightOf(graph: Graph, hidden: boolean): Sight {
   const cuts = hidden ? null : cutsOf(graph);
   const isShown = (row: number): boolean => !isHidden(graph, row) && graph.plugs.display?.isShown(row) !== false;
-  const isAttached = (row: number): boolean => graph.chunks.count === 0 || graph.chunks.detachedRootOf(row) === 0;
+  const isAttached = (row: number): boolean => !graph.chunks?.detachedRootOf(row);
   return { graph, cuts: cuts ? listCuts(cuts) : [], shows: (row) => isAttached(row) && (hidden || isShown(row)) };
 }
 

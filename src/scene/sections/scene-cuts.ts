@@ -76,7 +76,7 @@ export class SceneCuts implements CutFeed {
     const [refs, keys] = [list.refs.array, list.keys.array];
     let kept = 0;
     for (let i = 0; i < list.count; i++) {
-      const isChunk = this.graph.chunks.has(refs[i]);
+      const isChunk = this.graph.chunks?.has(refs[i]);
       const entry = isChunk
         ? index.regions.of(refs[i]).entry
         : index.entries.array[this.graph.handles.rowOfLive(refs[i])];

@@ -77,7 +77,7 @@ class SectionStore extends SparseStore<SectionOptions, Section> {
   }
 
   private isOn(row: number): boolean {
-    return !isHidden(this.graph, row) && this.graph.chunks.detachedRootOf(row) === 0;
+    return !isHidden(this.graph, row) && !this.graph.chunks?.detachedRootOf(row);
   }
 
   private findPlaced(): Placed[] {

@@ -11,6 +11,7 @@ import { makeMesh, mapMesh } from '../../graph/resources/mesh.ts';
 import { Hold } from '../../graph/resources/resource.ts';
 import type { Resources } from '../../graph/resources/resources.ts';
 import { ANIMATION_STORES } from '../../scene/animation/stores.ts';
+import { CHUNK_STORES, chunksOf } from '../../scene/chunks/chunks.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Loaded } from '../schedule/tile.ts';
 import { type CellInstances, discard, type Model } from './content.ts';
@@ -38,7 +39,7 @@ export class Placement {
     this.scene = scene;
     this.graph = scene.stages.graph;
     this.root = scene.createNode({ parent, name });
-    scene.chunks.set(this.root, { attached: false });
+    chunksOf(scene).set(this.root, { attached: false });
   }
 
   begin(loaded: Loaded): void {
@@ -149,7 +150,7 @@ export class Placement {
       if (++records % RECORDS_A_STEP === 0) yield;
     }
     for (const [kind, values] of model.components) {
-      const store = graph.stores.get(kind) ?? ANIMATION_STORES[kind](graph);
+      const store = graph.stores.get(kind) ?? (ANIMATION_STORES[kind] ?? CHUNK_STORES[kind])(graph);
       for (const [index, value] of values) {
         graph.handles.row(nodes[index + 1]);
         store.adopt(nodes[index + 1], store.remap(value, to));

@@ -4,7 +4,7 @@ import type { BulkFeed } from '../bulk-feed.ts';
 import type { Culler } from '../culler.ts';
 import type { ExplainEvidence, ExplainStage, ExplainStep, Explanation, Stop } from './explanation.ts';
 import { checkBounds, checkIndex, checkLocal, checkNode, checkWorld, type StageCheck } from './scene-stages.ts';
-import { checkDraw, checkLod, checkQueue, checkVisibility, usesProxy } from './view-stages.ts';
+import { checkDraw, checkLod, checkQueue, checkVisibility } from './view-stages.ts';
 
 const CHECKS: readonly [ExplainStage, StageCheck][] = [
   ['node', checkNode],
@@ -50,8 +50,8 @@ export function explain(culler: Culler, node: NodeHandle): Explanation {
     const stop = stopOf(node);
     if (stop) return conclude('node', stop);
   }
-  const isProxy = usesProxy(culler, node);
-  const drawable = isProxy ? graph.chunks.proxyOf(node) : graph.meshRenderers.drawableAt(row);
+  const proxy = culler.workshop.chunks?.drawnProxy(culler, node);
+  const drawable = proxy ?? graph.meshRenderers.drawableAt(row);
   if (!drawable) {
     const hint = graph.hierarchy.firstChild(row) === 0 ? '' : '; ask about one of its descendants';
     return conclude('node', { reason: 'no-mesh', message: `it has no mesh${hint}` });
@@ -62,7 +62,7 @@ export function explain(culler: Culler, node: NodeHandle): Explanation {
   const { display } = culler.workshop;
   const isGhost = display?.modeOf(row) === 'ghosted';
   const pass = isGhost ? culler.ghostPass : culler.color;
-  const subject = { culler, graph, node, row, drawable, isProxy, pass, evidence };
+  const subject = { culler, graph, node, row, drawable, isProxy: !!proxy, pass, evidence };
   let found = '';
   for (const [stage, check] of CHECKS) {
     const whole = check(subject);

@@ -111,16 +111,9 @@ export const checkBounds: StageCheck = (subject) => {
 };
 
 export const checkIndex: StageCheck = (subject) => {
-  const { graph, row, culler, evidence, isProxy } = subject;
-  const chunk = graph.chunks.rootOf(row);
-  const detached = graph.chunks.detachedRootOf(row);
-  if (chunk !== 0) evidence.chunk = chunk;
-  if (!isProxy) evidence.index = culler.workshop.index.treeOf(row)?.kind === 'dynamic' ? 'dynamic' : 'static';
-  if (detached !== 0) {
-    const message = `the chunk ${blame(subject, graph.handles.rowOfLive(detached))} is detached`;
-    return { reason: 'chunk-detached', message };
-  }
-  if (isProxy) return 'its chunk is attached';
-  const place = chunk === 0 ? '' : ` of the chunk ${graph.label(graph.handles.rowOfLive(chunk))}`;
-  return `in the ${evidence.index} index${place}`;
+  const { row, culler, evidence, isProxy } = subject;
+  const { index, chunks } = culler.workshop;
+  if (!isProxy) evidence.index = index.treeOf(row)?.kind === 'dynamic' ? 'dynamic' : 'static';
+  const found = `in the ${evidence.index} index`;
+  return chunks?.explainIndex(subject, found) ?? found;
 };

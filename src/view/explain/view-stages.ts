@@ -1,5 +1,4 @@
 // The stages from visibility to the draw.
-import type { NodeHandle } from '../../base/handles.ts';
 import { unreadyResource } from '../../graph/drawable.ts';
 import type { Resource } from '../../graph/resources/resource.ts';
 import { switchesOf } from '../../graph/visibility.ts';
@@ -17,29 +16,12 @@ const CHANGED: Stop = {
   message: 'nothing stops it now, but the last cull did not queue it; call view.cull()',
 };
 
-const currentEye = (culler: Culler): Viewpoint => culler.rig.read(new Viewpoint());
+export const currentEye = (culler: Culler): Viewpoint => culler.rig.read(new Viewpoint());
 
 const mask = (layers: number): string => `0x${layers.toString(16)}`;
 
-/** The roots of the chunks that hold a row, outermost first. */
-function chunksAround({ graph, row }: Subject): NodeHandle[] {
-  const roots: NodeHandle[] = [];
-  for (let root = graph.chunks.rootOf(row); root !== 0; root = graph.chunks.around(root)) roots.push(root);
-  return roots.reverse();
-}
-
-/** Whether the colour passes draw the chunk at `root` as its proxy. */
-export function usesProxy(culler: Culler, root: NodeHandle): boolean {
-  const { graph, index } = culler.workshop;
-  const { list } = culler.color;
-  const proxy = graph.chunks.values.get(root)?.proxy;
-  if (!proxy || culler.rig.isBroken || !index.regions.of(root).holder) return false;
-  if (!list.usableProxy(root, culler.settings)) return false;
-  return list.proxies.peek(root, [proxy], { pixelsPerUnit: list.chunkPixelsPerUnit(root, currentEye(culler)) }) === 1;
-}
-
 /** The plane that an index entry is furthest outside of. The distance is negative if it is outside of none. */
-function furthestOutside(culler: Culler, entry: number) {
+export function furthestOutside(culler: Culler, entry: number) {
   const frustum = currentEye(culler).frustum(new Planes());
   const box = culler.workshop.index.worldBox(entry, new Float64Array(6));
   const distances = Array.from({ length: frustum.count }, (_, plane) => -frustum.boxDepth(plane, box));
@@ -47,13 +29,12 @@ function furthestOutside(culler: Culler, entry: number) {
   return { plane: PLANE_NAMES[distances.indexOf(distance)], distance };
 }
 
-function stopOutside(subject: Subject, entry: number, chunk: NodeHandle): Stop {
-  const { plane, distance } = furthestOutside(subject.culler, entry);
-  Object.assign(subject.evidence, { plane, distance: Math.max(distance, 0) });
-  const where = `${rounded(Math.max(distance, 0))} outside the ${plane} plane of the frustum`;
-  if (chunk === 0) return { reason: 'outside-frustum', message: `it is ${where}` };
-  const root = blame(subject, subject.graph.handles.rowOfLive(chunk));
-  return { reason: 'chunk-outside-frustum', message: `the chunk ${root} is ${where}, and was skipped whole` };
+/** Such as "2 outside the left plane of the frustum", for an index entry. It goes into the evidence too. */
+export function describeOutside({ culler, evidence }: Subject, entry: number): string {
+  const { plane, distance } = furthestOutside(culler, entry);
+  evidence.plane = plane;
+  evidence.distance = Math.max(distance, 0);
+  return `${rounded(evidence.distance)} outside the ${plane} plane of the frustum`;
 }
 
 export const checkVisibility: StageCheck = (subject) => {
@@ -83,20 +64,18 @@ export const checkVisibility: StageCheck = (subject) => {
   const listed = subject.pass?.lists(node);
   if (listed && !culler.isStale) return inView;
 
-  for (const root of chunksAround(subject)) {
-    const { entry } = workshop.index.regions.of(root);
-    if (furthestOutside(culler, entry).distance > 0) return stopOutside(subject, entry, root);
-    if (usesProxy(culler, root) && !(isProxy && root === node)) return 'its chunk is in the frustum';
-  }
+  const ofChunk = workshop.chunks?.explainVisibility(subject);
+  if (ofChunk) return ofChunk;
   const entry = isProxy ? workshop.index.regions.of(node).entry : workshop.index.entries.array[row];
-  if (furthestOutside(culler, entry).distance > 0) return stopOutside(subject, entry, 0);
+  const outside = (): Stop => ({ reason: 'outside-frustum', message: `it is ${describeOutside(subject, entry)}` });
+  if (furthestOutside(culler, entry).distance > 0) return outside();
   if (evidence.pixels < settings.minPixelSize && evidence.pixels > 0) {
     const message = `it is ${rounded(evidence.pixels)} pixels across, under the view's minPixelSize of ${settings.minPixelSize}`;
     return { reason: 'too-small', message };
   }
   if (listed) return inView;
   // A fresh cull that left the node out found it outside by less than a float's rounding.
-  if (!culler.isStale) return stopOutside(subject, entry, 0);
+  if (!culler.isStale) return outside();
   return isStoppedLater(subject) ? inView : CHANGED;
 };
 
@@ -112,12 +91,9 @@ function isStoppedLater(subject: Subject): boolean {
 const partsOfLevel = ({ drawable, evidence }: Subject) => [drawable, ...drawable.levels][evidence.lod ?? 0].parts;
 
 export const checkLod: StageCheck = (subject) => {
-  const { culler, graph, node, row, drawable, evidence, isProxy } = subject;
-  const replacing = chunksAround(subject).find((root) => !(isProxy && root === node) && usesProxy(culler, root));
-  if (replacing !== undefined) {
-    const message = `the chunk ${blame(subject, graph.handles.rowOfLive(replacing))} is drawn as its proxy`;
-    return { reason: 'replaced-by-proxy', message };
-  }
+  const { culler, graph, node, row, drawable, evidence } = subject;
+  const replaced = culler.workshop.chunks?.explainLod(subject);
+  if (replaced) return replaced;
   const { levels } = drawable;
   const { pixelsPerUnit } = new Apparent().measure(currentEye(culler), graph.worlds.values.array, row, drawable);
   evidence.lod = (subject.pass ?? culler.color).list.levels.peek(node, levels, { pixelsPerUnit });

@@ -69,7 +69,7 @@ class SceneInstances implements InstanceSource {
     const { meshRenderers, chunks, handles } = this.graph;
     const own = meshRenderers.drawableAt(slot);
     if (own) return own.anchor;
-    return chunks.count > 0 ? (chunks.proxyOf(handles.handleOfRow.array[slot])?.anchor ?? null) : null;
+    return chunks?.count ? (chunks.proxyOf(handles.handleOfRow.array[slot])?.anchor ?? null) : null;
   }
 
   poseOf(slot: number) {

@@ -50,7 +50,7 @@ export class RemainderList extends VisibilityList implements Orders {
     super.gather(volume, back, eye, settings);
   }
 
-  protected override collectMeshes(region: Region): void {
+  override collectMeshes(region: Region): void {
     const chunk = this.owner.roster.chunks.find(region.node);
     if (!chunk) return;
     this.chunks.array[chunk.number >> 5] |= 1 << chunk.number;

@@ -101,7 +101,7 @@ export class SceneRoster implements Roster {
   private assign(slot: number, key: number, node: number): void {
     const { chunks } = this;
     const oldKey = this.keys.array[slot];
-    const root = key === 0 ? 0 : this.workshop.graph.chunks.rootOf(slot);
+    const root = key === 0 ? 0 : (this.workshop.graph.chunks?.rootOf(slot) ?? 0);
     let chunk = chunks.byNumber[this.chunkNumbers.array[slot]];
     if (key !== oldKey || root !== chunk.root) {
       if (oldKey !== 0) {

@@ -1,11 +1,16 @@
 import type { NodeHandle } from '../../base/handles.ts';
 import { IntList } from '../../base/int-list.ts';
 import type { Light } from '../../graph/components/light.ts';
+import { perGraph } from '../../graph/per-graph.ts';
 import { isHidden } from '../../graph/visibility.ts';
 import { WORLD } from '../../kernels/layout.ts';
+import { FoundList } from '../../spatial/frustum-walk.ts';
 import { type LightIndex, lightIndexOf } from '../../spatial/light-index.ts';
 import type { Planes } from '../../spatial/planes.ts';
 import type { Workshop } from '../workshop.ts';
+
+/** The views of a scene cull one at a time, so one list serves all. */
+const foundLights = /* @__PURE__ */ perGraph((graph) => new FoundList(graph.machine.heap));
 
 /** The lights that reach into a view: those with no range first, then the others, roughly near to far. */
 export class LightList extends IntList {
@@ -19,7 +24,8 @@ export class LightList extends IntList {
   }
 
   gather(frustum: Planes, back: ArrayLike<number>, layers: number): void {
-    const { graph, walk, found } = this.workshop;
+    const { graph, walk } = this.workshop;
+    const found = foundLights(graph);
     this.length = 0;
     if (graph.lights.count === 0) return;
     for (const node of this.index.unbounded) if (this.shines(node, layers)) this.push(node);
@@ -36,7 +42,7 @@ export class LightList extends IntList {
     const { graph } = this.workshop;
     const row = graph.handles.rowOfLive(node);
     const light = graph.lights.values.get(node) as Light;
-    return (light.layers & layers) !== 0 && !isHidden(graph, row) && graph.chunks.detachedRootOf(row) === 0;
+    return (light.layers & layers) !== 0 && !isHidden(graph, row) && !graph.chunks?.detachedRootOf(row);
   }
 
   /** Whether no one plane has all that the light reaches outside it. A point is a cone that opens all the way. */

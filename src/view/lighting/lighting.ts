@@ -94,7 +94,7 @@ export class Lighting implements LightingFeed {
     const listed: PlacedProbe[] = [];
     for (const [id, probe] of graph.probes.values) {
       const row = graph.handles.rowOfLive(id);
-      if (isHidden(graph, row) || graph.chunks.detachedRootOf(row) !== 0) continue;
+      if (isHidden(graph, row) || graph.chunks?.detachedRootOf(row)) continue;
       const { position } = rigidPose(graph, row);
       let plane = 0;
       while (plane < frustum.count && frustum.pointDepth(plane, position) >= -probe.range) plane++;

@@ -170,7 +170,7 @@ test('unsaved work is asked about, and what is saved and exported holds the file
 test('a tileset streams around the camera, served or dropped', async () => {
   const folder = folderOf(groundTileset());
   const { ask, until, opened, problems, drop, workers } = await helioView([folder]);
-  const SHOWN = `Array.from(scene.chunks.nodes()).filter((cell) => scene.chunks.get(cell).attached).map((cell) => scene.getName(cell))`;
+  const SHOWN = `Array.from(chunksOf(scene).nodes()).filter((cell) => chunksOf(scene).get(cell).attached).map((cell) => scene.getName(cell))`;
   const fly = async () => {
     await ask('inspector.view.setCamera({ position: [32, 1e5, -32], target: [32, 0, -33] })');
     await until(`${SHOWN}.join() === '0-0-0.glb'`);
@@ -178,6 +178,7 @@ test('a tileset streams around the camera, served or dropped', async () => {
     await until(`${SHOWN}.includes('2-0-0.glb')`);
   };
   await opened('tileset.json');
+  await ask("import('/app/chunks.js').then(({ chunksOf }) => void Object.assign(window, { chunksOf }))");
   await fly();
   expect(workers).toContainEqual(expect.stringMatching(/tiles-worker\.js$/));
   await drop(folder);

@@ -59,7 +59,7 @@ export class MeshNodes {
 
   private addProxy(index: number, error: number): void {
     const { graph, fragment } = this.subject;
-    const drawable = graph.chunks.proxyOf(fragment.nodes[index]);
+    const drawable = graph.chunks?.proxyOf(fragment.nodes[index]);
     if (!drawable) return;
     const { parts, diameter } = this.meshes.of(drawable, this.subject.colorOf(index), false);
     if (parts.length === 0) return;

@@ -11,6 +11,7 @@ import { DISABLED, INVISIBLE, SHEAR } from '../../../kernels/layout.ts';
 import { isUnit } from '../../../kernels/twins/bulk.ts';
 import { ANIMATION_STORES } from '../../../scene/animation/stores.ts';
 import { COPY_STORES } from '../../../scene/assets/stores.ts';
+import { CHUNK_STORES } from '../../../scene/chunks/chunks.ts';
 import { GAME_STORES } from '../../../scene/game/stores.ts';
 import { ROW_STORES } from '../../../scene/layers/stores.ts';
 import { SECTION_STORES } from '../../../scene/sections/section-store.ts';
@@ -179,14 +180,18 @@ function nextNotUnit(q: Float64Array, from: number): number {
   return i;
 }
 
+const OPTIONAL_STORES = {
+  ...ANIMATION_STORES,
+  ...ROW_STORES,
+  ...SECTION_STORES,
+  ...GAME_STORES,
+  ...COPY_STORES,
+  ...CHUNK_STORES,
+};
+
 function storeFor(graph: Graph, name: string): AnyStore {
   const store = graph.stores.get(name);
   if (store) return store;
-  if (name.startsWith(BUILT_IN))
-    return (
-      (ANIMATION_STORES[name] ?? ROW_STORES[name] ?? SECTION_STORES[name] ?? GAME_STORES[name] ?? COPY_STORES[name])?.(
-        graph,
-      ) ?? addUnknownStore(graph, name)
-    );
+  if (name.startsWith(BUILT_IN)) return OPTIONAL_STORES[name]?.(graph) ?? addUnknownStore(graph, name);
   throw invalidFile(`the kind of component ${quote(name)} is not declared`);
 }

@@ -6,6 +6,7 @@ import { declareStore } from '../../../graph/components/dense-store.ts';
 import { BUILT_IN } from '../../../graph/components/store.ts';
 import { buildFragment } from '../../../graph/fragments/build.ts';
 import type { Graph } from '../../../graph/graph.ts';
+import { unpackIds } from '../../../graph/id-transfer.ts';
 import { NO_ID } from '../../../graph/packed-ids.ts';
 import type { ResourceKindName } from '../../../graph/references.ts';
 import type { Resource } from '../../../graph/resources/resource.ts';
@@ -32,7 +33,7 @@ export function restoreDocument(graph: Graph, document: SceneDocument): string[]
   const nodes = new TableReader(document.nodes);
   const values = new ValueReader(graph);
   const resources = restoreResources(graph, checkList('resources', document.resources), values, nodes);
-  graph.ids.unpack(buildFragment(graph, nodes.toFragment(graph, values), 0, 'copy'), nodes.ids);
+  unpackIds(graph, buildFragment(graph, nodes.toFragment(graph, values), 0, 'copy'), nodes.ids);
   // An edit by hand may have taken away a last user.
   for (const resource of resources) {
     if (resource.counted && resource.users.size === 0) resource.owner.abandoned(resource as Resource<never>);

@@ -1,5 +1,6 @@
 import { boxGeometry, Scene } from 'helio-scene';
 import { getWorldVertices } from 'helio-scene/animation';
+import { chunksOf } from 'helio-scene/chunks';
 import { getVariants } from 'helio-scene/edit';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
@@ -147,11 +148,11 @@ test("a chunk's proxy becomes its level", async () => {
   const { original, primitive, show } = start();
   const block = original.createNode({ position: [0, 0, -300] });
   for (const x of [-1, 1]) show([primitive()], {}, { parent: block, position: [x, 0, 0] });
-  original.chunks.set(block, {
+  chunksOf(original).set(block, {
     proxy: { mesh: original.meshes.create({ primitives: [primitive({ positions: TRIANGLE })] }), error: 0.4 },
   });
   const { scene, twin } = await roundTrip(original);
-  const { mesh, error } = scene.chunks.get(twin(block)).proxy;
+  const { mesh, error } = chunksOf(scene).get(twin(block)).proxy;
   expect([error, [...scene.geometries.get(scene.meshes.get(mesh).primitives[0].geometry).positions]]).toEqual([
     0.4,
     TRIANGLE,

@@ -1,5 +1,7 @@
 // The scene that the two files beside this hold. They were written once, by version 1, and are never written again.
+
 import { boxGeometry, Scene } from 'helio-scene';
+import { chunksOf } from 'helio-scene/chunks';
 import { prefabsOf } from 'helio-scene/edit';
 import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 import { unitsOf } from '../../../support/describe-scene.ts';
@@ -27,7 +29,7 @@ export function buildVersion1() {
   scene.setLocalMatrix(crate, [1, 0, 0, 0, 0.5, 1, 0, 0, 0, 0, 1, 0, 0, 0, -5, 1]);
   scene.setHighlight(crate, [0, 1, 0, 0.5]);
   scene.setEnabled(eye, false);
-  scene.chunks.set(yard, { proxy: { mesh, error: 1 } });
+  chunksOf(scene).set(yard, { proxy: { mesh, error: 1 } });
   scene.probes.set(yard, { range: 4 });
   triggersOf(scene).set(yard, { shape: 'sphere' });
   scriptsOf(scene).set(crate, { run: 'spin', data: { speed: 2 } });

@@ -1,0 +1,3 @@
+// Chunks: subtrees that a view takes, skips or replaces by a proxy whole.
+export type { Chunk, ChunkOptions, ProxyOptions } from '../../graph/components/chunk-store.ts';
+export { chunksOf } from './chunks.ts';
