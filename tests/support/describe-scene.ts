@@ -2,8 +2,9 @@
 
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
 import { chunksOf } from 'helio-scene/chunks';
+import { defineComponent, tagsOf } from 'helio-scene/components';
 import { historyOf, prefabsOf } from 'helio-scene/edit';
-import { defineComponent, physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
+import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 
 export const TABLES = {
   geometry: 'geometries',
@@ -122,7 +123,7 @@ export function describeScene(scene) {
       matrix: Array.from(scene.getLocalMatrix(node)),
       switches: [scene.getVisible(node), scene.getEnabled(node), scene.isVisible(node), scene.isEnabled(node)],
       colors: [scene.getColor(node), scene.getHighlight(node)],
-      tags: scene.tags.get(node),
+      tags: tagsOf(scene).get(node),
       metadata: scene.metadata.get(node),
       components: plain(Object.fromEntries(stores.map(([name, store]) => [name, store.get(node)])), nameOf),
       unit: plain(units.get(node), nameOf),

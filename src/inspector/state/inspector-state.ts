@@ -3,8 +3,8 @@ import type { HelioError, Scene, View } from 'helio-scene';
 import {
   type Changes,
   type ChangeTracker,
-  type History,
   historyOf,
+  type SceneHistory,
   type TransactionOptions,
   trackChanges,
 } from 'helio-scene/edit';
@@ -67,7 +67,7 @@ export class InspectorState {
     return this.target.value.scene;
   }
 
-  get history(): History {
+  get history(): SceneHistory {
     return historyOf(this.scene);
   }
 

@@ -1,4 +1,4 @@
-import type { Affine } from '../../base/affine.ts';
+import { type Affine, IDENTITY } from '../../base/affine.ts';
 import { checkObject, isList } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import type { MaterialHandle, MeshHandle } from '../../base/handles.ts';
@@ -10,6 +10,7 @@ import { Scene } from '../../scene/scene.ts';
 
 /** Many copies of a mesh that the scene already has. Each becomes a node. The arrays are read over several frames. */
 export interface CellInstances {
+  /** What each copy draws. */
   mesh: MeshHandle;
   /** Stands in for the mesh's materials. */
   material?: MaterialHandle | null;
@@ -42,8 +43,6 @@ export interface Model extends Pick<AssetContent, (typeof RESOURCE_LISTS)[number
 }
 
 export type Part = Model | CellInstances;
-
-export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
 /** A node's columns, index entry and place in a view's lists, with the slack of their growth, as measured by the benchmark. */
 const NODE_BYTES = 384;

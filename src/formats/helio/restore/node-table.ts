@@ -9,17 +9,12 @@ import type { Graph } from '../../../graph/graph.ts';
 import { joinId, type PackedIds } from '../../../graph/packed-ids.ts';
 import { DISABLED, INVISIBLE, SHEAR } from '../../../kernels/layout.ts';
 import { isUnit } from '../../../kernels/twins/bulk.ts';
-import { ANIMATION_STORES } from '../../../scene/animation/stores.ts';
-import { COPY_STORES } from '../../../scene/assets/stores.ts';
-import { CHUNK_STORES } from '../../../scene/chunks/chunks.ts';
-import { GAME_STORES } from '../../../scene/game/stores.ts';
-import { ROW_STORES } from '../../../scene/layers/stores.ts';
-import { SECTION_STORES } from '../../../scene/sections/section-store.ts';
 import { type ComponentList, DISABLED_BIT, HIDDEN_BIT, type NodeTable } from '../document.ts';
 import { at, invalidFile } from '../faults.ts';
 import { checkList, lengthOf, readColors, readDoubles, readIndices, readIntegers } from './columns.ts';
 import { readIds } from './node-ids.ts';
 import { depthFirst, inOrder, type NodeOrder } from './node-order.ts';
+import { addOptionalStore } from './optional-kinds.ts';
 import { addUnknownStore } from './unknown-kinds.ts';
 import type { ValueReader } from './value-reader.ts';
 
@@ -180,18 +175,9 @@ function nextNotUnit(q: Float64Array, from: number): number {
   return i;
 }
 
-const OPTIONAL_STORES = {
-  ...ANIMATION_STORES,
-  ...ROW_STORES,
-  ...SECTION_STORES,
-  ...GAME_STORES,
-  ...COPY_STORES,
-  ...CHUNK_STORES,
-};
-
 function storeFor(graph: Graph, name: string): AnyStore {
   const store = graph.stores.get(name);
   if (store) return store;
-  if (name.startsWith(BUILT_IN)) return OPTIONAL_STORES[name]?.(graph) ?? addUnknownStore(graph, name);
+  if (name.startsWith(BUILT_IN)) return addOptionalStore(graph, name) ?? addUnknownStore(graph, name);
   throw invalidFile(`the kind of component ${quote(name)} is not declared`);
 }
