@@ -22,7 +22,6 @@ export {
 } from './base/rotation.ts';
 export type { Bounds, BoundsLike, Color, NumberArray, Quat, SphereLike, Vec2, Vec3 } from './base/vectors.ts';
 export type { Camera, CameraOptions, OrthographicOptions, PerspectiveOptions } from './graph/components/camera.ts';
-export type { Chunk, ChunkOptions } from './graph/components/chunk-store.ts';
 export type { ComponentStore } from './graph/components/component-store.ts';
 export type { Light, LightOptions } from './graph/components/light.ts';
 export type { MeshRenderer, MeshRendererOptions } from './graph/components/mesh-renderer.ts';
@@ -88,6 +87,7 @@ export type {
   ExplainStep,
   Explanation,
 } from './view/explain/explanation.ts';
+export type { ColorPass } from './view/render-feed.ts';
 export type { View } from './view/view.ts';
 export type { ViewOptions } from './view/view-options.ts';
 export type { ViewStats } from './view/view-stats.ts';
