@@ -26,6 +26,7 @@ export default defineConfig({
     index: 'src/index.ts',
     animation: 'src/scene/animation/index.ts',
     cad: 'src/cad/index.ts',
+    chunks: 'src/scene/chunks/index.ts',
     components: 'src/scene/components/index.ts',
     controls: 'src/controls/index.ts',
     debug: 'src/debug/index.ts',

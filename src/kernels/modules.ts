@@ -1,3 +1,5 @@
+import { bytesFromText } from './simd-text.ts';
+
 // The import section of each binary: its id, its length, one import of a memory, and that memory's limits.
 const IMPORT = '\x01\x03env\x06memory\x02';
 /** No maximum. The minimum follows, in one byte. */
@@ -9,10 +11,12 @@ const ANY_MAXIMUM = '\x80\x80\x84\x80\x00';
 
 let compiled: Map<string, WebAssembly.Module | Error> | undefined;
 
-function importShared(bytes: string): string {
+function importShared(binary: Uint8Array): Uint8Array<ArrayBuffer> {
+  const bytes = String.fromCharCode(...binary);
   const start = bytes.indexOf(OWN);
   const minimum = start + OWN.length;
-  return bytes.slice(0, start) + SHARED + bytes[minimum] + ANY_MAXIMUM + bytes.slice(minimum + 1);
+  const patched = bytes.slice(0, start) + SHARED + bytes[minimum] + ANY_MAXIMUM + bytes.slice(minimum + 1);
+  return Uint8Array.from(patched, (byte) => byte.charCodeAt(0));
 }
 
 /**
@@ -20,15 +24,15 @@ function importShared(bytes: string): string {
  * under a content security policy, each try is reported as a violation.
  */
 export function moduleOf(binary: string, shared: boolean): WebAssembly.Module {
-  const bytes = shared ? importShared(atob(binary)) : atob(binary);
+  const key = `${shared} ${binary}`;
   compiled ??= new Map();
-  let module = compiled.get(bytes);
+  let module = compiled.get(key);
   try {
-    module ??= new WebAssembly.Module(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+    module ??= new WebAssembly.Module(shared ? importShared(bytesFromText(binary)) : bytesFromText(binary));
   } catch (error) {
     module = new Error(String(error), { cause: error });
   }
-  compiled.set(bytes, module);
+  compiled.set(key, module);
   if (module instanceof Error) throw module;
   return module;
 }
