@@ -1,6 +1,7 @@
 // A scene as plain data, read through the public API, with persistent ids in place of handles.
 
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+import { chunksOf } from 'helio-scene/chunks';
 import { defineComponent, tagsOf } from 'helio-scene/components';
 import { historyOf, prefabsOf } from 'helio-scene/edit';
 import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
@@ -16,6 +17,7 @@ export const TABLES = {
 };
 
 const OUTSIDE_SCENE = {
+  chunks: chunksOf,
   prefabs: prefabsOf,
   triggers: triggersOf,
   scripts: scriptsOf,

@@ -1,10 +1,12 @@
 // The built-in kinds that a scene has only once they are used. A file may hold them, whatever the program has imported.
+
 import type { AnyStore } from '../../../graph/components/store.ts';
 import type { Graph } from '../../../graph/graph.ts';
 import type { Resources } from '../../../graph/resources/resources.ts';
 import { ANIMATION_STORES } from '../../../scene/animation/stores.ts';
 import { assetRootStore, importTable } from '../../../scene/assets/import.ts';
 import { DATA_LAYER, INSTANCE_SET } from '../../../scene/bulk/bulks.ts';
+import { CHUNK_STORES } from '../../../scene/chunks/chunks.ts';
 import { tagIndex } from '../../../scene/components/tags.ts';
 import { instanceSetStore } from '../../../scene/game/instance-set.ts';
 import { physicsProxyStore } from '../../../scene/game/physics.ts';
@@ -19,6 +21,7 @@ type Makers = Readonly<Record<string, (graph: Graph) => object>>;
 
 const STORES: Makers = {
   ...ANIMATION_STORES,
+  ...CHUNK_STORES,
   [DATA_LAYER]: dataLayerStore,
   [INSTANCE_SET]: instanceSetStore,
   [SECTION]: sectionStore,
