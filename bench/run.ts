@@ -78,7 +78,7 @@ const command = new Command('npm run bench --')
   .addOption(
     someOf('engines', setupNames).default(
       setupNames.filter((name) => !ONLY_FOR_STAGES.test(name)),
-      'helio, helio:bulk and every peer',
+      'helio, helio:bulk, helio:unshared and every peer',
     ),
   )
   .addOption(someOf('browser-engines', BROWSER_SETUPS).default(BROWSER_SETUPS, 'all'))

@@ -1,5 +1,6 @@
 // helio            One setter call per node, and no hints.
 // helio:bulk       The bulk setters.
+// helio:unshared   As helio, on a memory that is not shared, as in a browser.
 // helio:simd       As helio, with the SIMD kernels forced; reports its stages.
 // helio:twin       As helio, with their plain twins; reports its stages.
 // helio:two-views  As helio:simd, with a second view that looks the other way.
@@ -13,6 +14,8 @@ import type { Engine, LoadedWorld } from './engine.ts';
 const KERNELS: Record<string, 'simd' | 'twin' | undefined> = { simd: 'simd', twin: 'twin', 'two-views': 'simd' };
 
 export function build(world: World, variant = ''): Engine {
+  // Only a program's first scene gets a shared one.
+  if (variant === 'unshared') new Scene().dispose();
   const scene = new Scene({ kernels: KERNELS[variant] });
   return buildIn(scene, scene.createView(), world, variant).engine;
 }

@@ -26,6 +26,7 @@ const ez = setup('@three.ez/instanced-mesh', () => import('./ez.ts'));
 export const SETUPS = {
   helio: helio('alignedBox'),
   'helio:bulk': helio('alignedBox'),
+  'helio:unshared': helio('alignedBox'),
   'helio:simd': helio('alignedBox'),
   'helio:twin': helio('alignedBox'),
   'helio:two-views': helio('alignedBox'),
