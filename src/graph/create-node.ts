@@ -12,23 +12,33 @@ import { INHERITED_AT_ONCE, setEnabled, setVisible } from './visibility.ts';
 
 /** All are optional. The settings of a mesh renderer need a `mesh`. */
 export interface NodeOptions extends Omit<MeshRendererOptions, 'mesh' | 'material'> {
+  /** Siblings may share one. Default: `''`. */
   name?: string;
   /** A persistent id, unique in the scene. Default: a generated one. */
   id?: string;
   /** The node goes after its siblings. Default: null, which makes a root. */
   parent?: NodeHandle | null;
+  /** In the parent's space. Default: its origin. */
   position?: ArrayLike<number>;
+  /** x, y, z, w, of any length but zero. Default: no turn. */
   quaternion?: ArrayLike<number>;
+  /** Along the node's own axes. Default: 1 on each. */
   scale?: ArrayLike<number>;
+  /** False hides the node with its subtree. Default: true. */
   visible?: boolean;
+  /** False hides the subtree, and stops the scripts, animations, bodies and triggers in it. Default: true. */
   enabled?: boolean;
+  /** Goes to `scene.metadata`. */
   metadata?: JsonObject;
+  /** What the node draws. Default: null. */
   mesh?: MeshHandle | null;
   /** Stands in for the mesh's materials. */
   material?: MaterialHandle | null;
   /** Multiplies the base colour, without splitting a draw. */
   color?: ArrayLike<number>;
+  /** Goes to `scene.cameras`. */
   camera?: CameraOptions;
+  /** Goes to `scene.lights`. */
   light?: LightOptions;
 }
 

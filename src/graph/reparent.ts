@@ -5,6 +5,7 @@ import type { Graph } from './graph.ts';
 import { inheritVisibility } from './visibility.ts';
 import { localUnder } from './world-space.ts';
 
+/** How a node moves to a parent. */
 export interface ParentOptions {
   /** Changes the node's local transform so that it stays exactly where it is in the world. Default: false. */
   keepWorld?: boolean;

@@ -13,6 +13,7 @@ export interface UpdateStats {
   staticChanges: number;
   /** For matrices and boxes, which are computed together. */
   transformMs: number;
+  /** For the spatial index. */
   indexMs: number;
 }
 

@@ -3,6 +3,7 @@ import { HelioError, invalid } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Scene } from '../scene.ts';
 
+/** What a pool makes, and how many. */
 export interface PoolOptions {
   /** Makes one node, with all that is below it: by `createNode`, `cloneNode` or `instantiate`. */
   create: () => NodeHandle;

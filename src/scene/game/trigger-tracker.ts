@@ -8,11 +8,15 @@ import { queryTrigger, triggerStore } from './triggers.ts';
 
 /** A mesh node came into a trigger, or is no longer in it. After an exit, either node may be gone: ask `scene.has`. */
 export interface TriggerEvent {
+  /** Whether the node came or left. */
   type: 'enter' | 'exit';
+  /** The node that has the trigger. */
   trigger: NodeHandle;
+  /** The mesh node. */
   node: NodeHandle;
 }
 
+/** An account of what is in each of a scene's triggers. */
 export interface TriggerTracker {
   /** What has changed since the last call: all exits, and then all entries. The scene may be edited while they are read. */
   poll(): TriggerEvent[];
