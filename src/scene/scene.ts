@@ -1,4 +1,3 @@
-import { getHighlight, setHighlight } from '../graph/highlights.ts';
 import { checkBoolean, checkColor, checkObject, checkString } from '../base/arguments.ts';
 import type {
   ClipHandle,
@@ -19,6 +18,7 @@ import type { Probe, ProbeOptions } from '../graph/components/probe.ts';
 import { createNode, type NodeOptions } from '../graph/create-node.ts';
 import { recordCreation } from '../graph/destroy-node.ts';
 import type { InstantiateOptions } from '../graph/fragments/copy.ts';
+import { getHighlight, setHighlight } from '../graph/highlights.ts';
 import { findPath, pathOf } from '../graph/paths.ts';
 import { rename } from '../graph/rename.ts';
 import { type ParentOptions, setParent } from '../graph/reparent.ts';
