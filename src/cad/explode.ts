@@ -1,5 +1,6 @@
-import { emptyBox, invertBasis, mapVector, widenByMapped } from '../base/affine.ts';
+import { invertBasis, mapVector, widenByMapped } from '../base/affine.ts';
 import { checkInteger, checkNumber, checkNumbers, checkObject, checkString } from '../base/arguments.ts';
+import { emptyBoxes, widenBox } from '../base/boxes.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import { sameData } from '../base/json.ts';
 import { checkDirection } from '../base/rotation.ts';
@@ -164,8 +165,7 @@ function surveyAssembly({ hierarchy, meshRenderers, worlds }: Graph, top: number
       parents.push(i);
     }
   }
-  const empty = emptyBox();
-  const boxes = new Float64Array(rows.length * 6).map((_, i) => empty[i % 6]);
+  const boxes = emptyBoxes(rows.length);
   const members = new Int32Array(rows.length);
   for (let i = rows.length - 1; i >= 0; i--) {
     const bounds = rows[i] === 0 ? null : meshRenderers.drawableAt(rows[i])?.bounds;
@@ -174,12 +174,8 @@ function surveyAssembly({ hierarchy, meshRenderers, worlds }: Graph, top: number
       members[i]++;
     }
     if (i === 0 || members[i] === 0) continue;
-    const above = parents[i] * 6;
     members[parents[i]]++;
-    for (let axis = 0; axis < 3; axis++) {
-      boxes[above + axis] = Math.min(boxes[above + axis], boxes[i * 6 + axis]);
-      boxes[above + axis + 3] = Math.max(boxes[above + axis + 3], boxes[i * 6 + axis + 3]);
-    }
+    widenBox(boxes, parents[i] * 6, boxes, i * 6);
   }
   return { rows, parents, boxes, members };
 }

@@ -59,7 +59,10 @@ export function searchNodes(scene: Scene, query: SearchQuery): Int32Array {
   // A test of the user's may edit the scene, so the nodes are listed before any runs.
   const nodes: NodeHandle[] = [];
   forEachRow(graph, topsOf(graph, under), (row) => nodes.push(graph.handles.handleOfRow.array[row]));
-  return Int32Array.from(nodes.filter((node) => tests.every((test) => test(node, graph.handles.row(node)))));
+  const isLive = (node: NodeHandle) => scene.has(node);
+  const matches = (node: NodeHandle) =>
+    tests.every((test) => isLive(node) && test(node, graph.handles.rowOfLive(node)));
+  return Int32Array.from(nodes.filter(matches).filter(isLive));
 }
 
 function testOf(property: string, test: PropertyTest): (value: Json) => boolean {

@@ -3,6 +3,7 @@ import type { NodeHandle } from '../base/handles.ts';
 import type { Graph } from '../graph/graph.ts';
 import { perGraph } from '../graph/per-graph.ts';
 import { graphOf } from '../scene/graph-of.ts';
+import { distinctNodes } from '../scene/parts/subtrees.ts';
 import type { Scene } from '../scene/scene.ts';
 import { checkIds, idsOf, type NamedStore, nodesOf, Shelf } from './shelf.ts';
 
@@ -33,11 +34,11 @@ class Sets extends Shelf<Members> implements SelectionSets {
   }
 
   set(name: string, nodes: NodeHandle | ArrayLike<NodeHandle>): void {
-    this.write(name, { ids: idsOf(this.graph, Int32Array.from(this.distinct(nodes))) });
+    this.write(name, { ids: idsOf(this.graph, Int32Array.from(distinctNodes(this.graph, nodes))) });
   }
 
   add(name: string, nodes: NodeHandle | ArrayLike<NodeHandle>): void {
-    const joining = this.distinct(nodes);
+    const joining = distinctNodes(this.graph, nodes);
     const old = this.read(name)?.ids;
     if (old) for (const node of nodesOf(this.graph, old)) joining.delete(node);
     if (old && joining.size === 0) return;
@@ -45,17 +46,11 @@ class Sets extends Shelf<Members> implements SelectionSets {
   }
 
   remove(name: string, nodes: NodeHandle | ArrayLike<NodeHandle>): void {
-    const leaving = this.distinct(nodes);
+    const leaving = distinctNodes(this.graph, nodes);
     const old = this.read(name)?.ids ?? [];
     const members = nodesOf(this.graph, old);
     const ids = old.filter((_, i) => !leaving.has(members[i]));
     if (ids.length < old.length) this.write(name, { ids });
-  }
-
-  private distinct(nodes: NodeHandle | ArrayLike<NodeHandle>): Set<NodeHandle> {
-    const list = typeof nodes === 'number' ? [nodes] : nodes;
-    this.graph.handles.checkAll(list);
-    return new Set(Array.from(list));
   }
 }
 

@@ -1,9 +1,8 @@
+import { clamp } from '../base/clamp.ts';
 import type { Frame } from '../base/rotation.ts';
 import { addScaled, cross, dot, length, normalized, perpendicular, scaled, type Vec3 } from '../base/vectors.ts';
 
 export const QUARTER_TURN = Math.PI / 2;
-
-export const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
 /**
  * The level frame of a camera whose Z axis was `back`, after it has turned by `yaw` about `up` and raised that axis by

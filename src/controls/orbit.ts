@@ -1,4 +1,5 @@
 import { checkNumber, checkObject, checkPositive, checkVec3 } from '../base/arguments.ts';
+import { clamp } from '../base/clamp.ts';
 import { invalid } from '../base/errors.ts';
 import { quaternionFromFrame } from '../base/rotation.ts';
 import { addScaled, dot, length, scaled, subtract, type Vec3 } from '../base/vectors.ts';
@@ -8,7 +9,7 @@ import type { View } from '../view/view.ts';
 import { type Controls, type ControlsOptions, checkView, isStill, SmoothedControls } from './controls.ts';
 import { type FitViewOptions, fitView } from './fit-view.ts';
 import type { Motion } from './gestures.ts';
-import { clamp, QUARTER_TURN, turned } from './heading.ts';
+import { QUARTER_TURN, turned } from './heading.ts';
 
 /** For `createOrbitControls`. */
 export interface OrbitControlsOptions extends ControlsOptions {

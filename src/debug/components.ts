@@ -1,8 +1,8 @@
 import type { ComponentStore } from '../graph/components/component-store.ts';
 import { DenseStore } from '../scene/components/dense-store.ts';
 import type { Fields } from '../scene/components/fields.ts';
+import { liveStagesOf } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
-import { stagesOf } from './insides.ts';
 
 /** One kind of component, for a tool that does not know it beforehand. */
 export interface ComponentKind {
@@ -16,7 +16,7 @@ export interface ComponentKind {
 
 /** Every kind that the scene has a store for, those of loaded files too. */
 export function getComponentKinds(scene: Scene): ComponentKind[] {
-  const { stores, meshRenderers } = stagesOf(scene).graph;
+  const { stores, meshRenderers } = liveStagesOf(scene).graph;
   return [['helio.meshRenderer', meshRenderers] as const, ...stores].map(([name, store]) => ({
     name,
     store: store as object as ComponentKind['store'],

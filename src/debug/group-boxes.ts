@@ -1,6 +1,6 @@
-import { emptyBox } from '../base/affine.ts';
+import { emptyBoxes, widenBox } from '../base/boxes.ts';
+import { liveStagesOf } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
-import { stagesOf } from './insides.ts';
 
 /** The nodes that have children, and the box around the meshes of each one's subtree. */
 export interface GroupBoxes {
@@ -12,7 +12,7 @@ export interface GroupBoxes {
 
 /** One pass over the scene, where `getWorldBounds` would walk each subtree. Boxes are padded as the index's are. */
 export function getGroupBoxes(scene: Scene): GroupBoxes {
-  const stages = stagesOf(scene);
+  const stages = liveStagesOf(scene);
   stages.flush(false);
   const { index, graph } = stages;
   const { hierarchy, handles, rows } = graph;
@@ -23,15 +23,10 @@ export function getGroupBoxes(scene: Scene): GroupBoxes {
   for (let row = 1; row < rows.limit; row++) if (nodeOfRow[row] && hierarchy.firstChild(row)) places[row] = ++count;
 
   const nodes = new Int32Array(count);
-  const boxes = new Float64Array(count * 6);
-  const empty = emptyBox();
-  for (let at = 0; at < boxes.length; at++) boxes[at] = empty[at % 6];
+  const boxes = emptyBoxes(count);
   const own = new Float64Array(6);
   const widen = (place: number, by: Float64Array, from: number): void => {
-    for (let axis = 0, to = (place - 1) * 6; place > 0 && axis < 3; axis++) {
-      boxes[to + axis] = Math.min(boxes[to + axis], by[from + axis]);
-      boxes[to + axis + 3] = Math.max(boxes[to + axis + 3], by[from + axis + 3]);
-    }
+    if (place > 0) widenBox(boxes, (place - 1) * 6, by, from);
   };
   // Children lie in higher rows than their parents, so a group is whole when it is reached.
   for (let row = rows.limit - 1; row > 0; row--) {

@@ -1,13 +1,14 @@
 import { emptyBox } from '../base/affine.ts';
 import { checkInteger, checkObject } from '../base/arguments.ts';
+import { widenBox } from '../base/boxes.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import { IntList } from '../base/int-list.ts';
 import { COUNT, LEVEL, PAGE_ENTRIES } from '../kernels/layout.ts';
+import { liveStagesOf } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { BoxTree } from '../spatial/box-tree.ts';
 import { type Frustum, frustumVolume } from '../spatial/queries/volumes.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
-import { stagesOf } from './insides.ts';
 
 /** For `getIndexCells`. */
 export interface IndexCellsOptions {
@@ -98,16 +99,12 @@ function fitToPage(index: SpatialIndex, page: number, box: Float64Array): void {
   const each = new Float64Array(6);
   box.set(emptyBox());
   for (let lane = 0; lane < index.pool.header(page, COUNT); lane++) {
-    index.worldBox(page * PAGE_ENTRIES + lane, each);
-    for (let axis = 0; axis < 3; axis++) {
-      box[axis] = Math.min(box[axis], each[axis]);
-      box[axis + 3] = Math.max(box[axis + 3], each[axis + 3]);
-    }
+    widenBox(box, 0, index.worldBox(page * PAGE_ENTRIES + lane, each), 0);
   }
 }
 
 function settled(scene: Scene, nodes: ArrayLike<NodeHandle>) {
-  const stages = stagesOf(scene);
+  const stages = liveStagesOf(scene);
   stages.graph.handles.checkAll(nodes);
   stages.flush(false);
   return stages;

@@ -1,6 +1,6 @@
 import type { NodeHandle } from '../base/handles.ts';
+import { liveStagesOf } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
-import { stagesOf } from './insides.ts';
 
 /** Steps through a scene's tree one node at a time, where `getChildren` would copy a list. */
 export interface NodeLinks {
@@ -14,7 +14,7 @@ export interface NodeLinks {
 
 /** The links stay true as the scene changes. */
 export function getLinks(scene: Scene): NodeLinks {
-  const { graph } = stagesOf(scene);
+  const { graph } = liveStagesOf(scene);
   const { handles, hierarchy } = graph;
   return {
     firstChild: (node) => graph.nodeAt(hierarchy.firstChild(node === null ? 0 : handles.row(node))),

@@ -1,6 +1,6 @@
 import type { ResourceTable } from '../graph/resources/resource-table.ts';
+import { liveStagesOf } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
-import { stagesOf } from './insides.ts';
 
 /** A scene's memory on the CPU, in bytes. Names, metadata and other small objects are not counted. */
 export interface SceneMemory {
@@ -20,7 +20,7 @@ export interface SceneMemory {
 
 /** It costs a step for each resource, and none for a node. */
 export function getMemory(scene: Scene): SceneMemory {
-  const { pool, entries } = stagesOf(scene).index;
+  const { pool, entries } = liveStagesOf(scene).index;
   const counted = new Set<object>();
   /** Values are plain data, a few levels deep. An array that two resources share counts once. */
   const bytesOf = (value: unknown): number => {

@@ -1,12 +1,13 @@
 import { checkArray, checkBoolean, checkColor, checkObject, isList } from '../base/arguments.ts';
+import { clamp } from '../base/clamp.ts';
 import { invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import type { Color } from '../base/vectors.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Paint } from '../graph/plugs.ts';
 import { INDEX_MASK } from '../kernels/layout.ts';
+import { liveStagesOf } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
-import { stagesOf } from './insides.ts';
 
 /** One colour over some nodes. */
 export interface Coat {
@@ -23,15 +24,16 @@ export interface Coat {
  * replaces an earlier one. The scene is not edited: no getter, tracker, history or file sees the paint.
  */
 export function paintNodes(scene: Scene, coats: readonly Coat[]): void {
-  const { graph } = stagesOf(scene);
-  const colors = checkArray('coats', coats).map((coat, i) => {
+  const { graph } = liveStagesOf(scene);
+  const all = checkArray('coats', coats);
+  const colors = all.map((coat, i) => {
     const { nodes, color, lit = false } = checkObject(`coats[${i}]`, coat);
     if (!isList(nodes)) throw invalid(`coats[${i}].nodes`, 'a list of nodes', nodes);
     return packColor(checkColor(`coats[${i}].color`, color)) | (checkBoolean(`coats[${i}].lit`, lit) ? LIT : 0);
   });
-  const some = coats.some(({ nodes }) => nodes.length > 0);
+  const some = all.some(({ nodes }) => nodes.length > 0);
   const paint = (graph.plugs.paint as NodePaint | null) ?? (some ? new NodePaint(graph) : null);
-  paint?.replace(coats, colors);
+  paint?.replace(all, colors);
   graph.plugs.paint = some ? paint : null;
 }
 
@@ -41,7 +43,7 @@ const LIT = 1 << 31;
 const FULL = [255, 255, 255, 127];
 
 const packColor = (color: Color): number =>
-  color.reduce((packed, value, i) => packed | (Math.round(Math.min(Math.max(value, 0), 1) * FULL[i]) << (i * 8)), 0);
+  color.reduce((packed, value, i) => packed | (Math.round(clamp(value, 0, 1) * FULL[i]) << (i * 8)), 0);
 
 /** By the index of a handle, which stays put while rows move: the node and its packed colour, or two zeros. */
 class NodePaint implements Paint {

@@ -1,12 +1,12 @@
 import { HelioError } from '../base/errors.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Meter } from '../graph/plugs.ts';
+import { liveStagesOf } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { CameraRig } from '../view/camera-rig.ts';
 import type { Culler } from '../view/culler.ts';
 import { cullerOf, type View } from '../view/view.ts';
 import { emptyViewStats, type ViewStats } from '../view/view-stats.ts';
-import { stagesOf } from './insides.ts';
 
 const CULL_TIMES = ['visibilityMs', 'lodMs', 'queueMs', 'lightMs', 'shadowMs'] as const;
 
@@ -68,7 +68,7 @@ const noWork = (): SceneWork => ({
 
 /** Starts to measure each stage of the scene's frames, whoever runs them. */
 export function createProfiler(scene: Scene): Profiler {
-  const { graph } = stagesOf(scene);
+  const { graph } = liveStagesOf(scene);
   graph.plugs.meter ??= new SharedMeter();
   return new Account(graph, graph.plugs.meter as SharedMeter);
 }

@@ -1,11 +1,11 @@
 import type { NodeHandle } from '../base/handles.ts';
 import { IntList } from '../base/int-list.ts';
+import { liveStagesOf } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
-import { stagesOf } from './insides.ts';
 
 /** The roots and all their descendants, each once; with no roots, every node. It makes no array for each node. */
 export function getSubtrees(scene: Scene, roots?: ArrayLike<NodeHandle>): Int32Array {
-  const { handles, hierarchy, rows } = stagesOf(scene).graph;
+  const { handles, hierarchy, rows } = liveStagesOf(scene).graph;
   const nodeOfRow = handles.handleOfRow.array;
   if (roots === undefined) {
     const all = new Int32Array(rows.count);

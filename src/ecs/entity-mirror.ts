@@ -1,6 +1,7 @@
 import { writeMatrix } from '../base/affine.ts';
 import { checkInteger, checkObject, checkOut, isList } from '../base/arguments.ts';
 import { HelioError, invalid } from '../base/errors.ts';
+import { grown } from '../base/grown.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import { IntList } from '../base/int-list.ts';
 import { MAX_NODES } from '../base/limits.ts';
@@ -8,7 +9,8 @@ import type { NumberArray } from '../base/vectors.ts';
 import { atomically } from '../graph/transactions.ts';
 import { INDEX_MASK } from '../kernels/layout.ts';
 import { type ChangeTracker, trackChanges } from '../scene/edit/change-tracker.ts';
-import { Scene } from '../scene/scene.ts';
+import { checkScene } from '../scene/graph-of.ts';
+import type { Scene } from '../scene/scene.ts';
 import { type VectorColumn, VectorCopier } from './vector-copier.ts';
 
 /** An ECS's arrays, indexed by entity. Each is looked up anew in each call, so it may be swapped for a longer one. */
@@ -49,12 +51,6 @@ const LINKS = 4;
 const handleIn = (column: ArrayLike<number> | undefined, entity: number): number =>
   column !== undefined && column[entity] > 0 ? column[entity] : 0;
 
-function grown(array: Int32Array, length: number): Int32Array {
-  const longer = new Int32Array(length);
-  longer.set(array);
-  return longer;
-}
-
 /**
  * Keeps a node for each entity of any ECS that has arrays. A value is copied only when it has changed
  * in the ECS, so what stands still stays in the static index, and costs no upload.
@@ -83,8 +79,7 @@ export class EntityMirror {
 
   /** @internal */
   constructor(scene: Scene, columns: EntityColumns) {
-    if (!(scene instanceof Scene)) throw invalid('scene', 'a Scene', scene);
-    this.scene = scene;
+    this.scene = checkScene(scene);
     this.columns = checkObject('columns', columns);
   }
 
@@ -96,7 +91,7 @@ export class EntityMirror {
   /** Null for a node that is no entity's. */
   entityOf(node: NodeHandle): number | null {
     const entity = this.entities[node & INDEX_MASK];
-    return this.nodeOf(entity) === node ? entity : null;
+    return this.scene.has(node) && this.nodes[entity] === node ? entity : null;
   }
 
   /** Makes the scene match these entities, and destroys the nodes of all others. The ECS need not track changes. */

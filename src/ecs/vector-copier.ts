@@ -1,5 +1,6 @@
 import { checkVec3, isList } from '../base/arguments.ts';
 import { invalid } from '../base/errors.ts';
+import { grown } from '../base/grown.ts';
 import { IntList } from '../base/int-list.ts';
 import { checkQuaternion } from '../base/rotation.ts';
 import { areFinite, isUnit } from '../kernels/twins/bulk.ts';
@@ -24,11 +25,7 @@ export class VectorCopier {
 
   /** The entity's vector will count as changed. */
   forget(entity: number, capacity: number): void {
-    if (this.copied.length < capacity * this.width) {
-      const grown = new Float64Array(capacity * this.width);
-      grown.set(this.copied);
-      this.copied = grown;
-    }
+    if (this.copied.length < capacity * this.width) this.copied = grown(this.copied, capacity * this.width);
     this.copied[entity * this.width] = Number.NaN;
   }
 

@@ -1,9 +1,10 @@
 import { checkBoolean, checkInteger, checkNumber, checkObject } from '../base/arguments.ts';
-import { HelioError, invalid } from '../base/errors.ts';
+import { HelioError } from '../base/errors.ts';
 import type { GeometryHandle, MeshHandle } from '../base/handles.ts';
 import { MAX_LOD_LEVELS } from '../base/limits.ts';
 import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Lod, LodOptions } from '../graph/resources/mesh.ts';
+import { checkScene } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
 import { chooseLevels, type Level } from './levels.ts';
 import { loadSimplifier } from './simplifier.ts';
@@ -48,7 +49,7 @@ export async function generateLods(
   checkNumber('ratio', ratio, 0.01, MOST_KEPT);
   if (lockBorder !== undefined) checkBoolean('lockBorder', lockBorder);
   checkBoolean('vanish', vanish);
-  if (!checkObject('scene', scene).meshes) throw invalid('scene', 'a Scene', scene);
+  checkScene(scene);
   const simplifier = await loadSimplifier();
 
   const before = scene.meshes.get(mesh);

@@ -1,4 +1,4 @@
-// The way in for the functions that take a scene. Both refuse anything else.
+// The way in for the functions that take a scene. All refuse anything else.
 import { invalid } from '../base/errors.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Scene } from './scene.ts';
@@ -10,3 +10,11 @@ export function stagesOf(scene: Scene): Stages {
 }
 
 export const graphOf = (scene: Scene): Graph => stagesOf(scene).graph;
+
+export const checkScene = (scene: Scene): Scene => stagesOf(scene) && scene;
+
+/** It refuses one that was disposed of, too. */
+export function liveStagesOf(scene: Scene): Stages {
+  graphOf(scene).assertLive();
+  return scene.stages;
+}

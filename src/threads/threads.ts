@@ -2,7 +2,8 @@ import { checkInteger, checkObject } from '../base/arguments.ts';
 import { countCores } from '../base/cores.ts';
 import { type HelioError, invalid } from '../base/errors.ts';
 import type { Machine } from '../kernels/machine.ts';
-import { Scene } from '../scene/scene.ts';
+import { liveStagesOf } from '../scene/graph-of.ts';
+import type { Scene } from '../scene/scene.ts';
 import { DISPOSED, Team, type ThreadsFallback } from './team.ts';
 
 export type { ThreadsFallback };
@@ -61,21 +62,20 @@ export class Threads {
  * for bit. The scene can be used while they start, and where they cannot, it stays on one thread and `fallback` says why.
  */
 export async function startThreads(scene: Scene, options: ThreadsOptions = {}): Promise<Threads> {
-  if (!(scene instanceof Scene)) throw invalid('scene', 'a Scene', scene);
+  const stages = liveStagesOf(scene);
   const { workers = Math.min(countCores() - 1, DEFAULT_MOST_WORKERS), workerUrl } = checkObject('options', options);
   checkInteger('workers', workers, 0, 64);
   if (workerUrl !== undefined && typeof workerUrl !== 'string' && !(workerUrl instanceof URL)) {
     throw invalid('workerUrl', 'a URL', workerUrl);
   }
-  const { graph, index } = scene.stages;
-  graph.assertLive();
+  const { graph, index } = stages;
   if (index.pool.split instanceof Team) index.pool.split.end(DISPOSED);
 
   const obstacle = findObstacle(graph.machine, workers);
   if (obstacle) return new Threads(obstacle);
   let team: Team;
   try {
-    team = new Team(scene.stages, { workers, workerUrl });
+    team = new Team(stages, { workers, workerUrl });
   } catch (error) {
     return new Threads({ reason: 'no-memory', message: (error as HelioError).detail });
   }

@@ -1,8 +1,10 @@
 import { Group, type Intersection, type Object3D, type Plane, type Raycaster } from 'three';
 import { HelioError, invalid } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
+import { checkScene } from '../scene/graph-of.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { View } from '../view/view.ts';
+import { cameraOfViewpoint } from '../view/viewpoint-camera.ts';
 import type { Originals } from './adopt/originals.ts';
 import { ThreeLights } from './convert/lights.ts';
 import { Passes } from './draw/passes.ts';
@@ -71,7 +73,7 @@ export class SceneObject extends Group {
     const { ownView, passes } = this;
     if (this.aimedUse !== passes.uses && !this.isDisposed) {
       const [sight] = passes.sights;
-      ownView.setCamera(sight.toCamera());
+      ownView.setCamera(cameraOfViewpoint(sight.eye));
       ownView.setViewport(sight.eye.width, sight.eye.height);
       this.aimedUse = passes.uses;
     }
@@ -133,6 +135,8 @@ export class SceneObject extends Group {
     this.passes.dispose();
     this.stage.strike();
     this.lights.release();
+    // A renderer that was given the list would else go on cutting by it.
+    this.sectionPlanes.length = 0;
     this.originals?.release(this);
     this.originals = null;
     this.ownView.dispose();
@@ -169,6 +173,5 @@ export class SceneObject extends Group {
 
 /** An `Object3D` that draws the scene with `WebGLRenderer` or `WebGPURenderer`. */
 export function toThree(scene: Scene, options: ToThreeOptions = {}): SceneObject {
-  if (typeof scene?.createView !== 'function') throw invalid('scene', 'a Scene of helio-scene', scene);
-  return new SceneObject(scene, makeBridgeSettings(options));
+  return new SceneObject(checkScene(scene), makeBridgeSettings(options));
 }

@@ -1,5 +1,5 @@
 import { Scene } from 'helio-scene';
-import { getProperty, searchNodes, selectionSetsOf } from 'helio-scene/cad';
+import { colorBy, getProperty, searchNodes, selectionSetsOf } from 'helio-scene/cad';
 import { historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { describe, expect, test } from 'vitest';
@@ -38,6 +38,17 @@ describe('search', () => {
     [{ properties: { constructor: () => true } }, []],
     [{ under: [first, first] }, ['First floor', 'Süd', 'Pump', '']],
   ])('%o', (query, names) => expect(namesOf(searchNodes(scene, query))).toEqual(names));
+
+  test('a callback may destroy nodes that are still to come', () => {
+    const [searched, colored] = [house(), house()];
+    const demolish = ({ scene, first }) => {
+      if (scene.has(first)) scene.destroyNode(first);
+      return true;
+    };
+    const found = searchNodes(searched.scene, { properties: { External: () => demolish(searched) } });
+    expect(searched.namesOf(found)).toEqual(['North (a+b)', 'North door']);
+    expect(colorBy(colored.scene, () => demolish(colored))).toEqual([]);
+  });
 
   test('a property of another set is not taken for the one that was named', () => {
     expect(getProperty(scene, scene.findById('#Süd'), 'Common.Width')).toBeUndefined();

@@ -186,3 +186,8 @@ test('with bitECS, a frame costs the scene only the entities that moved', () => 
   removeEntity(world, fleet[2].ship);
   expect([frame(0).nodesDestroyed, scene.nodeCount]).toEqual([2, 198]);
 });
+
+test('what is no node has no entity', () => {
+  const { mirror } = setUp();
+  expect([null, undefined, 0, -1].map((node) => mirror.entityOf(node))).toEqual([null, null, null, null]);
+});

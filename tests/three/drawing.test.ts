@@ -197,6 +197,22 @@ test('a geometry far from its own origin is placed in doubles, and an edited res
   expect(material.color.toArray()).toEqual([1, 0, 0]);
 });
 
+test('with a range of no width, every row has the first colour of the palette, as in the renderer', () => {
+  const { scene, meshOf, object, camera, renderer } = stage();
+  instanceSetsOf(scene).set(scene.createNode({ mesh: meshOf() }), {
+    positions: [0, 0, 0, 2, 0, 0],
+    values: [1, 5],
+    colorBy: 'value',
+    range: [3, 3],
+    palette: [
+      [1, 0, 0],
+      [0, 0, 1],
+    ],
+  });
+  const rows = renderer.render(object, camera).filter(({ matrix }) => matrix.elements[0] !== 0);
+  expect(rows.map(({ color }) => color.join())).toEqual(['1,0,0', '1,0,0']);
+});
+
 test("an instance set's rows are drawn by the tile, with their colours and levels, and only new tiles are sent", () => {
   const { scene, meshOf, object, camera, renderer } = stage();
   const far = [{ geometry: scene.geometries.create({ ...boxGeometry(), name: 'far' }) }];
@@ -326,6 +342,8 @@ test('a Raycaster names the node in a scaled object, and a section cuts rays and
   object.updateMatrixWorld();
   expect(hits()).toEqual([[back, 15, 1]]);
   expect(object.sectionPlanes.map((plane) => plane.distanceToPoint(new Vector3(0, 0, -5)))).toEqual([2]);
+  object.dispose();
+  expect(object.sectionPlanes).toEqual([]);
 });
 
 test("the object's box is the scene's, and its view explains what the last camera saw", () => {
@@ -357,7 +375,7 @@ test('what three.js cannot draw is listed with its nodes', async () => {
 
 test('bad arguments are refused, and disposing of the scene disposes of the object', () => {
   const { scene, object, camera, renderer } = stage();
-  expect(() => toThree(new Group())).toThrow(/INVALID_ARGUMENT: scene must be a Scene of helio-scene/);
+  expect(() => toThree(new Group())).toThrow(/INVALID_ARGUMENT: scene must be a Scene/);
   expect(() => toThree(scene, { maxLights: -1 })).toThrow(/maxLights/);
   const world = new Group().add(object);
   scene.dispose();

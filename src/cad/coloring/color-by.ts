@@ -53,10 +53,14 @@ export function colorBy(
     placeOfRow[row] = nodes.push(handles.handleOfRow.array[row]) - 1;
   });
   const values: (Json | undefined)[] = [];
-  for (let i = 0; i < nodes.length; i++) values.push(valueAt(nodes[i]) ?? (parents[i] < 0 ? null : values[parents[i]]));
+  for (let i = 0; i < nodes.length; i++) {
+    const own = scene.has(nodes[i]) ? valueAt(nodes[i]) : null;
+    values.push(own ?? (parents[i] < 0 ? null : values[parents[i]]));
+  }
+  const left = parts.filter((i) => scene.has(nodes[i]));
   const legend = makeLegend(
-    parts.map((i) => nodes[i]),
-    parts.map((i) => values[i]),
+    left.map((i) => nodes[i]),
+    left.map((i) => values[i]),
     colors,
   );
   install(graph, new Classes(graph, Object.freeze(legend)));

@@ -1,8 +1,10 @@
 // Sorts parts into classes by a value of each, and gives the classes colours.
+
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Json } from '../../base/json.ts';
-import { linearFromSrgb } from '../../base/srgb.ts';
+import { colorFromHex } from '../../base/srgb.ts';
 import type { Vec3 } from '../../base/vectors.ts';
+import { VIRIDIS } from '../../base/viridis.ts';
 
 /** One colour, and the parts that have it. */
 export interface LegendEntry {
@@ -20,16 +22,10 @@ export interface LegendEntry {
 const CLASS_COLORS = [
   0x3b7dd8, 0xf28c28, 0x2fa866, 0xd9434e, 0x9467d6, 0xf2d13c, 0x27b8c9, 0xe878b8, 0x8c5a3c, 0x9bc53d, 0x1f4788,
   0xf7b89a, 0x17664a, 0x8e1f4b, 0xc3b1f0, 0x8a8420,
-].map(fromHex);
-/** Five stops of viridis (Smith and van der Walt 2015), which keeps its order without colour vision. */
-const RAMP = [0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725].map(fromHex);
-const OTHER = fromHex(0x6f747c);
-const NONE = fromHex(0xc9ccd1);
+].map(colorFromHex);
+const OTHER = colorFromHex(0x6f747c);
+const NONE = colorFromHex(0xc9ccd1);
 const MOST_RANGES = 8;
-
-function fromHex(hex: number): Vec3 {
-  return [hex >> 16, (hex >> 8) & 255, hex & 255].map((channel) => linearFromSrgb(channel / 255)) as Vec3;
-}
 
 /** `colors` are the user's, by label. */
 export function makeLegend(
@@ -106,7 +102,7 @@ function byNumber(classes: [number, NodeHandle[]][]): LegendEntry[] {
 }
 
 function rampAt(index: number, count: number): Vec3 {
-  const place = (count > 1 ? index / (count - 1) : 0.5) * (RAMP.length - 1);
-  const stop = Math.min(Math.floor(place), RAMP.length - 2);
-  return RAMP[stop].map((low, channel) => low + (RAMP[stop + 1][channel] - low) * (place - stop)) as Vec3;
+  const place = (count > 1 ? index / (count - 1) : 0.5) * (VIRIDIS.length - 1);
+  const stop = Math.min(Math.floor(place), VIRIDIS.length - 2);
+  return VIRIDIS[stop].map((low, channel) => low + (VIRIDIS[stop + 1][channel] - low) * (place - stop)) as Vec3;
 }

@@ -1,8 +1,8 @@
 import { checkBoolean, checkColor, checkName, checkObject } from '../../base/arguments.ts';
 import type { NodeHandle } from '../../base/handles.ts';
-import type { Graph } from '../../graph/graph.ts';
 import { graphOf } from '../../scene/graph-of.ts';
 import type { Subtrees } from '../../scene/parts/subtrees.ts';
+import { distinctNodes } from '../../scene/parts/subtrees.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { type DisplayMode, displayIn } from './display.ts';
 import { highlightsIn } from './highlights.ts';
@@ -23,16 +23,10 @@ export interface HighlightOptions {
 
 const ORANGE = [1, 0.35, 0.02, 0.6];
 
-function checkNodes({ handles }: Graph, nodes: Subtrees): Set<NodeHandle> {
-  if (typeof nodes === 'number') handles.row(nodes);
-  else handles.checkAll(nodes);
-  return new Set(typeof nodes === 'number' ? [nodes] : Array.from(nodes));
-}
-
 function mark(scene: Scene, nodes: Subtrees, mode: DisplayMode): void {
   const graph = graphOf(scene);
   graph.assertLive();
-  displayIn(graph).mark(checkNodes(graph, nodes), mode);
+  displayIn(graph).mark(distinctNodes(graph, nodes), mode);
 }
 
 /** Takes subtrees out of every view and query. Their lights shine on, and `scene.getVisible` stays as it is. */
@@ -49,7 +43,7 @@ export function isolate(scene: Scene, nodes: Subtrees, options: IsolateOptions =
   const graph = graphOf(scene);
   const rest = checkBoolean('ghost', checkObject('options', options).ghost ?? false) ? 'ghosted' : 'hidden';
   graph.assertLive();
-  displayIn(graph).reset(rest, new Map(Array.from(checkNodes(graph, nodes), (node) => [node, 'shown'])));
+  displayIn(graph).reset(rest, new Map(Array.from(distinctNodes(graph, nodes), (node) => [node, 'shown'])));
 }
 
 /** Ends all hiding, ghosting and isolating. Highlights stay, and so does what `scene.setVisible` hid. */
@@ -71,5 +65,5 @@ export function highlight(scene: Scene, nodes: Subtrees, options: HighlightOptio
   const graph = graphOf(scene);
   const { name = 'default', color = ORANGE } = checkObject('options', options);
   graph.assertLive();
-  highlightsIn(graph).set(checkName('name', name), checkNodes(graph, nodes), checkColor('color', color));
+  highlightsIn(graph).set(checkName('name', name), distinctNodes(graph, nodes), checkColor('color', color));
 }

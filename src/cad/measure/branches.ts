@@ -1,5 +1,7 @@
 // One tree of world boxes over many parts, down to single triangles. A branch is made only when a search reaches it.
+
 import { emptyBox, widenByMapped } from '../../base/affine.ts';
+import { widenBox } from '../../base/boxes.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Vec3 } from '../../base/vectors.ts';
 import type { ElementTree } from '../../graph/plugs.ts';
@@ -76,7 +78,7 @@ export function treeOver(sight: Sight, tops: ReadonlySet<number>, fences: Readon
   };
   const forkOver = (from: number, to: number): Fork => {
     const box = emptyBox();
-    for (let i = from; i < to; i++) widen(box, boxes, order[i] * 6, order[i] * 6 + 3);
+    for (let i = from; i < to; i++) widenBox(box, 0, boxes, order[i] * 6);
     return new Fork(box, null, () => {
       if (to - from === 1) return open(parts[order[from]]);
       const middle = (from + to) >> 1;
@@ -120,14 +122,6 @@ function forksOf(copy: Copy, shape: Shape, { order, boxes }: ElementTree, range:
 
 function boxAround(points: readonly number[]): number[] {
   const box = emptyBox();
-  for (let at = 0; at < points.length; at += 3) widen(box, points, at, at);
+  for (let at = 0; at < points.length; at += 3) widenBox(box, 0, points, at, at);
   return box;
-}
-
-/** `by` has a least corner at `min`, and a greatest at `max`. */
-function widen(box: number[], by: readonly number[], min: number, max: number): void {
-  for (let axis = 0; axis < 3; axis++) {
-    if (by[min + axis] < box[axis]) box[axis] = by[min + axis];
-    if (by[max + axis] > box[axis + 3]) box[axis + 3] = by[max + axis];
-  }
 }

@@ -3,10 +3,10 @@
 // Matching edges would call most meshes from CAD open: they repeat vertices at creases, with seams that differ by a
 // rounding, and have T-junctions. So the test is Stokes's. Around the triangles of a closed surface, the circulations of
 // any field cancel, however its faces are divided. What is left is the flux of the field's curl through the holes.
-import { columnOf } from '../../base/affine.ts';
+import { columnOf, IDENTITY } from '../../base/affine.ts';
 import { addScaled, cross, dot, length, subtract } from '../../base/vectors.ts';
 import type { Drawable } from '../../graph/drawable.ts';
-import { type Copy, forEachTriangle, IDENTITY, type Shape, shapesOf } from '../../scene/parts/copies.ts';
+import { type Copy, forEachTriangle, type Shape, shapesOf } from '../../scene/parts/copies.ts';
 import { Cones } from '../../scene/parts/polygons.ts';
 
 export interface Solid {

@@ -1,4 +1,5 @@
 import { checkChoice, checkInteger, checkNumber, checkObject, checkPositive } from '../../base/arguments.ts';
+import { clamp } from '../../base/clamp.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import { graphOf } from '../../scene/graph-of.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -63,7 +64,7 @@ export function formatMeasure(value: number, quantity: Quantity, unit = METRE, d
     quantity === 'length'
       ? Math.ceil(Math.log10(meters / FINEST) - 1e-9)
       : SIGNIFICANT_DIGITS - 1 - Math.floor(Math.log10(Math.abs(count) || 1));
-  const text = fixed(count, decimals ?? Math.min(Math.max(wanted, 0), 20));
+  const text = fixed(count, decimals ?? clamp(wanted, 0, 20));
   const keepsZeros = quantity === 'length' || decimals !== undefined;
   return `${keepsZeros ? text : text.replace(/\.0+$|(\.\d*[1-9])0+$/, '$1')} ${unit.symbol}${mark}`;
 }

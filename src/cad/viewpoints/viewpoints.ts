@@ -2,8 +2,7 @@ import { checkObject } from '../../base/arguments.ts';
 import { HelioError } from '../../base/errors.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import { sameData } from '../../base/json.ts';
-import { quaternionFromFrame } from '../../base/rotation.ts';
-import { scaled, type Vec3 } from '../../base/vectors.ts';
+import type { Vec3 } from '../../base/vectors.ts';
 import { perGraph } from '../../graph/per-graph.ts';
 import { atomically } from '../../graph/transactions.ts';
 import { graphOf, stagesOf } from '../../scene/graph-of.ts';
@@ -11,10 +10,11 @@ import { sceneOfView } from '../../scene/parts/scene-of-view.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { sectionsOf } from '../../scene/sections/section-store.ts';
 import type { View } from '../../view/view.ts';
+import { cameraOfViewpoint } from '../../view/viewpoint-camera.ts';
 import { getDisplayState, setDisplayState } from '../display/state.ts';
 import { explode, getExplosion } from '../explode.ts';
 import { type NamedStore, Shelf } from '../shelf.ts';
-import { checkViewpoint, type Viewpoint, type ViewpointCamera, type ViewpointSection } from './viewpoint.ts';
+import { checkViewpoint, type Viewpoint, type ViewpointSection } from './viewpoint.ts';
 
 /** Viewpoints by name. */
 export interface Viewpoints extends NamedStore {
@@ -57,7 +57,7 @@ export function captureViewpoint(
     }));
   const explosion = getExplosion(scene);
   return checkViewpoint({
-    camera: cameraOf(view),
+    camera: cameraOfViewpoint(view.viewpoint()),
     target: checkObject('options', options).target,
     display: getDisplayState(scene),
     sections,
@@ -85,21 +85,6 @@ export function restoreViewpoint(scene: Scene, view: View, viewpoint: Viewpoint)
 
 function checkViewOf(scene: Scene, view: View): void {
   if (sceneOfView(view) !== stagesOf(scene)) throw new HelioError('INVALID_ARGUMENT', 'the view is of another scene');
-}
-
-function cameraOf(view: View): ViewpointCamera {
-  const { position, right, up, back, orthographic, minX, maxX, minY, maxY, near, far } = view.viewpoint();
-  const tall = maxY - minY;
-  return {
-    position: scaled(position, 1),
-    quaternion: quaternionFromFrame([scaled(right, 1), scaled(up, 1), scaled(back, 1)]),
-    shift: [(minX + maxX) / 2 / (maxX - minX), (minY + maxY) / 2 / tall],
-    near,
-    far,
-    ...(orthographic
-      ? { projection: 'orthographic', height: tall }
-      : { projection: 'perspective', fovY: 2 * Math.atan(tall / 2) }),
-  };
 }
 
 /** A node that is only a section is moved, and hidden to switch it off. One that has a mesh or children is left alone. */

@@ -1,6 +1,6 @@
 import { checkInteger, checkNumber, checkNumbers, checkObject } from '../../base/arguments.ts';
 import type { TextureHandle } from '../../base/handles.ts';
-import type { Vec2 } from '../../base/vectors.ts';
+import type { Vec2, Vec3 } from '../../base/vectors.ts';
 
 /** How a material reads a texture. */
 export interface TextureSlotOptions {
@@ -31,4 +31,13 @@ export function makeTextureSlot(name: string, options: TextureSlotOptions): Text
     rotation: checkNumber(`${name}.rotation`, rotation),
     offset: Object.freeze(checkNumbers(`${name}.offset`, offset, 2) as Vec2),
   });
+}
+
+/** The two rows of the 2 × 3 matrix that takes a vertex's u, v, 1 to the texture's. */
+export function uvRowsOf({ scale, rotation, offset }: TextureSlot): [u: Vec3, v: Vec3] {
+  const [cosine, sine] = [Math.cos(rotation), Math.sin(rotation)];
+  return [
+    [cosine * scale[0], sine * scale[1], offset[0]],
+    [-sine * scale[0], cosine * scale[1], offset[1]],
+  ];
 }

@@ -18,7 +18,9 @@ export function explainRows(
   const { count, type, gpuRows } = bulk.rows;
   const { culler, graph, row, drawable, evidence } = subject;
   const rows = `${count} ${count === 1 ? 'row' : 'rows'}`;
-  if (stage === 'node') return type ? `it is a layer of ${type}, with ${rows}` : `${found}, for each of ${rows}`;
+  if (stage === 'node') {
+    return type ? `it is a layer of ${type}, with ${rows}` : `${found}, for each of ${rows}${restNote(subject)}`;
+  }
   if (stage === 'bounds' && count === 0) return { reason: 'no-rows', message: 'it has no rows' };
   if (typeof found !== 'string' || (stage !== 'visibility' && stage !== 'lod')) return found;
   if (gpuRows) return stage === 'lod' ? 'rows in a GPU buffer take the full mesh' : found;
@@ -43,4 +45,15 @@ export function explainRows(
   const message = `its tiles in view, by level of detail, are ${tileCounts.join(', ')}`;
   const draws = levels.some(({ parts }, level) => tileCounts[level] > 0 && parts.length > 0);
   return draws ? message : { reason: 'lod-empty', message: `${message}, and those levels draw nothing` };
+}
+
+const DEFORMING = [
+  ['helio.skin', 'skin'],
+  ['helio.morph', 'morph weights'],
+];
+
+/** All rows share one draw of the mesh, which has no pose. */
+function restNote({ graph, node }: Subject): string {
+  const ignored = DEFORMING.flatMap(([kind, words]) => (graph.stores.get(kind)?.peek(node) ? words : []));
+  return ignored.length > 0 ? `; an instance set is drawn at rest, without its ${ignored.join(' and ')}` : '';
 }

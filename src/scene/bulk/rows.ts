@@ -1,7 +1,9 @@
 // What instance sets and data layers have in common: a table of rows, each of which places a copy of the node's mesh.
+
 import { checkArray, checkChoice, checkColor, checkNumbers, checkObject } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import type { Color, Vec3 } from '../../base/vectors.ts';
+import { VIRIDIS } from '../../base/viridis.ts';
 import { bytes, column, copyPositions, copyTimes, floats } from './columns.ts';
 import { makeFilter, type RowFilter, type RowFilterOptions } from './filter.ts';
 import { type GpuRows, type GpuRowsOptions, makeGpuRows } from './gpu-rows.ts';
@@ -72,10 +74,6 @@ export interface AnyRows extends Rows {
   readonly quaternions?: Float32Array | null;
   readonly scales?: Float32Array | null;
 }
-
-/** Five stops of viridis, by Stéfan van der Walt and Nathaniel Smith. Its lightness rises evenly. */
-// biome-ignore format: a table
-const VIRIDIS = [[0.058, 0, 0.089], [0.044, 0.084, 0.258], [0.015, 0.283, 0.262], [0.112, 0.584, 0.122], [0.982, 0.799, 0.019]];
 
 export function makeRows(options: RowsOptions, positionWidth: number): Rows {
   const { positions = [], gpuRows, colorBy = 'value', palette = VIRIDIS, range } = checkObject('options', options);

@@ -1,4 +1,5 @@
 import type { Affine } from '../../base/affine.ts';
+import { emptyBoxes, widenBox } from '../../base/boxes.ts';
 import type { TileBoxes } from '../../view/bulk-feed.ts';
 import type { Sieve } from './filter.ts';
 import { mapBox, placeRow } from './placement.ts';
@@ -29,7 +30,7 @@ export class TileTree implements TileBoxes {
     this.order = order;
     this.shift = shift;
     this.leaves = 2 ** Math.ceil(Math.log2(Math.max(tiles, 1)));
-    this.boxes = new Float64Array(this.leaves * 2 * 6).map((_, i) => (i % 6 < 3 ? Infinity : -Infinity));
+    this.boxes = emptyBoxes(this.leaves * 2);
     this.marks = new Int32Array(this.leaves * 2 * MARKS).map((_, i) => (i % MARKS === 0 ? 2 ** 30 : 0));
     this.scales = new Float32Array(tiles).fill(rows.scales ? 0 : rows.type === 'voxels' ? (rows.size as number) : 1);
     this.fitTiles(rows, meshBox);
@@ -104,11 +105,8 @@ export class TileTree implements TileBoxes {
   }
 
   private widen(node: number, by: Float64Array, from: number, first: number, last: number, classes: number): void {
-    const { boxes, marks } = this;
-    for (let axis = 0, at = node * 6; axis < 3; axis++, at++) {
-      if (by[from + axis] < boxes[at]) boxes[at] = by[from + axis];
-      if (by[from + axis + 3] > boxes[at + 3]) boxes[at + 3] = by[from + axis + 3];
-    }
+    const { marks } = this;
+    widenBox(this.boxes, node * 6, by, from);
     const at = node * MARKS;
     if (first < marks[at]) marks[at] = first;
     if (last > marks[at + 1]) marks[at + 1] = last;

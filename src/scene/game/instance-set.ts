@@ -7,7 +7,7 @@ import { makeRows, type Rows, type RowsOptions } from '../bulk/rows.ts';
 import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
 
-/** Draws the node's mesh once for each row. */
+/** Draws the node's mesh once for each row, at rest: a skin or morph weights on the node have no effect meanwhile. */
 export interface InstanceSetOptions extends RowsOptions {
   /** x, y, z, w of each row. */
   quaternions?: ArrayLike<number> | null;

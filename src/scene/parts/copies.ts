@@ -1,5 +1,5 @@
 // The meshes that measuring sees, and their triangles in world space.
-import { type Affine, emptyBox, mapPoint, widenByMapped } from '../../base/affine.ts';
+import { type Affine, emptyBox, IDENTITY, mapPoint, widenByMapped } from '../../base/affine.ts';
 import { checkBoolean, checkObject } from '../../base/arguments.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Bounds } from '../../base/vectors.ts';
@@ -44,8 +44,6 @@ export interface Shape {
   readonly map: Affine;
   tree(): ElementTree;
 }
-
-export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
 /** Brings the scene up to date. That may sort the rows, so it comes before any is looked up. */
 export function startMeasuring(scene: IndexedGraph, options: MeasureOptions): Sight {

@@ -4,6 +4,13 @@ import type { Graph } from '../../graph/graph.ts';
 /** A node or a list of nodes, each with all that is below it. */
 export type Subtrees = NodeHandle | ArrayLike<NodeHandle>;
 
+/** The nodes, each once. It refuses a stale one. */
+export function distinctNodes({ handles }: Graph, nodes: Subtrees): Set<NodeHandle> {
+  if (typeof nodes === 'number') handles.row(nodes);
+  else handles.checkAll(nodes);
+  return new Set(typeof nodes === 'number' ? [nodes] : Array.from(nodes));
+}
+
 /** The rows of the nodes, each once. Null stands for the roots. */
 export function topsOf(graph: Graph, nodes: Subtrees | null): Set<number> {
   const { handles } = graph;

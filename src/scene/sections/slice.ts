@@ -1,6 +1,7 @@
 // From a node and the planes to its caps: the segments along which a plane meets the triangles, then their loops, then
 // what those enclose.
 
+import { clamp } from '../../base/clamp.ts';
 import { addScaled, type Color, cross, dot, perpendicular, type Vec3 } from '../../base/vectors.ts';
 import type { Drawable } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
@@ -213,6 +214,6 @@ function keptOfFlat(corners: readonly number[], planes: Planes): readonly number
  *  | opaque | smallness  |  number |
  */
 function rankOf(area: number, isBlended: boolean, number: number): number {
-  const smallness = Math.min(Math.max(Math.round(2 ** 20 - Math.log(area) * 1024), 0), 2 ** 21);
+  const smallness = clamp(Math.round(2 ** 20 - Math.log(area) * 1024), 0, 2 ** 21);
   return (isBlended ? 0 : 2 ** 45) + smallness * 2 ** 23 + (number & INDEX_MASK) + 1;
 }

@@ -1,4 +1,5 @@
 import { type BufferGeometry, type Color, FrontSide, type Material, type Mesh, type MeshStandardMaterial } from 'three';
+import { clamp } from '../../base/clamp.ts';
 import { invalid } from '../../base/errors.ts';
 import type { GeometryHandle, MaterialHandle, MeshHandle } from '../../base/handles.ts';
 import type { MeshRendererOptions } from '../../graph/components/mesh-renderer.ts';
@@ -86,7 +87,7 @@ export class AdoptedResources {
     let handle = this.materials.get(material);
     if (handle === undefined || !this.scene.materials.has(handle)) {
       const { color, metalness = 0, roughness = 1 } = material as MeshStandardMaterial;
-      const unit = (value: number) => Math.min(Math.max(value || 0, 0), 1);
+      const unit = (value: number) => clamp(value || 0, 0, 1);
       handle = this.scene.materials.create({
         name: `${material.name}`,
         baseColor: [...((color as Color | undefined)?.toArray?.() ?? [1, 1, 1]), material.opacity].map(unit),

@@ -13,6 +13,7 @@ import type { Material, TEXTURE_SLOTS } from '../../graph/resources/material.ts'
 import type { Resource } from '../../graph/resources/resource.ts';
 import type { Texture } from '../../graph/resources/texture.ts';
 import type { TextureSlot } from '../../graph/resources/texture-slot.ts';
+import { uvRowsOf } from '../../graph/resources/texture-slot.ts';
 import type { Shape } from '../sources.ts';
 import { dressPhysical, isPhysical } from './physical.ts';
 import { ThreeTextures } from './textures.ts';
@@ -127,18 +128,8 @@ export class ThreeMaterials {
     if (!shared || (!own && `${scale} ${offset} ${rotation}` === '1,1 0,0 0')) return shared;
     own ??= { of: shared, texture: Object.assign(shared.clone(), { matrixAutoUpdate: false }) };
     moved.set(name, own);
-    const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
-    own.texture.matrix.set(
-      cos * scale[0],
-      sin * scale[1],
-      offset[0],
-      -sin * scale[0],
-      cos * scale[1],
-      offset[1],
-      0,
-      0,
-      1,
-    );
+    const [u, v] = uvRowsOf(slot);
+    own.texture.matrix.set(...u, ...v, 0, 0, 1);
     return own.texture;
   }
 

@@ -13,6 +13,7 @@ import {
   SRGBColorSpace,
   Texture as ThreeTexture,
 } from 'three';
+import { decodeBitmap, isOpenBitmap } from '../../codecs/bitmap.ts';
 import { KTX2, readKtx2Header, transcodeKtx2 } from '../../codecs/ktx2.ts';
 import { IMAGE_KINDS, imageTypeOf } from '../../graph/resources/image-type.ts';
 import type { EncodedImage, PixelImage, Texture } from '../../graph/resources/texture.ts';
@@ -85,7 +86,7 @@ export class ThreeTextures {
 function startDecoding(image: Texture['image']): Decoding {
   const decoding: Decoding = { texture: null, failure: null, pending: null };
   if (!('bytes' in image)) decoding.texture = textureOfPixels(image);
-  else if (image.bitmap) decoding.texture = new ThreeTexture(image.bitmap);
+  else if (isOpenBitmap(image.bitmap)) decoding.texture = new ThreeTexture(image.bitmap);
   else {
     decoding.pending = decodeFile(image).then(
       (texture) => void Object.assign(decoding, { texture, pending: null }),
@@ -106,6 +107,5 @@ async function decodeFile({ bytes }: EncodedImage): Promise<ThreeTexture> {
     const [pixels] = await transcodeKtx2(bytes, 'rgba8', 0, 1);
     return textureOfPixels({ ...readKtx2Header(bytes), pixels });
   }
-  const asStored: ImageBitmapOptions = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
-  return new ThreeTexture(await createImageBitmap(new Blob([bytes as Uint8Array<ArrayBuffer>]), asStored));
+  return new ThreeTexture(await decodeBitmap(bytes));
 }

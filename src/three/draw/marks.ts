@@ -1,3 +1,4 @@
+import { grown } from '../../base/grown.ts';
 import { INDEX_MASK } from '../../kernels/layout.ts';
 import { instancesOf } from '../../view/feed/instance-source.ts';
 import type { SlotChanges } from '../../view/render-feed.ts';
@@ -23,11 +24,7 @@ export class Marks {
   /** The scene must be up to date. */
   update(): void {
     const needed = this.workshop.graph.handles.rowOfIndex.capacity * 2;
-    if (needed > this.words.length) {
-      const words = new Int32Array(needed);
-      words.set(this.words);
-      this.words = words;
-    }
+    if (needed > this.words.length) this.words = grown(this.words, needed);
     this.isRaised = false;
     this.changes.drain(this.stamp);
   }

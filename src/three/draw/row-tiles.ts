@@ -1,13 +1,13 @@
 // Draws an instance set. A tile of its rows is to a level of detail what a node is to a batch: it keeps its place
 // while it is in view, so a camera that moves uploads only the tiles that come in.
+
 import type { InstancedMesh } from 'three';
 import { IntList } from '../../base/int-list.ts';
-import { linearFromSrgb } from '../../base/srgb.ts';
 import type { Drawable } from '../../graph/drawable.ts';
 import type { NodeBulk } from '../../scene/bulk/node-bulk.ts';
 import { multiplyInto, placeRow } from '../../scene/bulk/placement.ts';
-import type { AnyRows } from '../../scene/bulk/rows.ts';
-import type { RowStyle, RowTable } from '../../view/bulk-feed.ts';
+import { tintByRow } from '../../scene/bulk/row-color.ts';
+import type { RowTable } from '../../view/bulk-feed.ts';
 import { Instances } from './instances.ts';
 import { colorOf, Members, type PassContext } from './members.ts';
 import type { Surface } from './surfaces.ts';
@@ -17,7 +17,7 @@ const SEEN = 1;
 const tiles = /* @__PURE__ */ new IntList();
 const local = /* @__PURE__ */ new Float64Array(12);
 const map = /* @__PURE__ */ new Float64Array(12);
-const color = /* @__PURE__ */ new Float32Array(3);
+const color = /* @__PURE__ */ new Float32Array(4);
 
 export class RowTiles {
   private readonly levels: { members: Members; instances: Instances | null }[];
@@ -110,27 +110,12 @@ export class RowTiles {
         // The rest of the last tile, and what the filter leaves out, have no size.
         if (row < 0 || !sieve.passes(row)) map.fill(0);
         else multiplyInto(fromOrigin, placeRow(rows, row, local), map);
-        if (graph.colors.inUse) for (let k = 0; k < 3; k++) color[k] = colorOf(graph, nodeRow)[k];
+        if (graph.colors.inUse) color.set(colorOf(graph, nodeRow));
         else color.fill(1);
-        if (row >= 0) tintByRow(rows, style, row);
+        if (row >= 0) tintByRow(rows, style, row, color);
         instances.put(place * size + i, map, 0, members, color);
       }
     }
     instances.send(members, size);
-  }
-}
-
-/** Multiplies `color`, as the renderer's shader of rows does. */
-function tintByRow({ colors, values, classes }: AnyRows, { colorBy, palette, range }: RowStyle, row: number): void {
-  const last = palette.length - 1;
-  let along = colorBy === 'class' && classes ? classes[row] % palette.length : -1;
-  if (colorBy === 'value' && values) {
-    along = Math.min(Math.max((values[row] - range[0]) / (range[1] - range[0]) || 0, 0), 1) * last;
-  }
-  const below = Math.floor(along);
-  for (let k = 0; k < 3; k++) {
-    if (colors) color[k] *= linearFromSrgb(colors[row * 4 + k] / 255);
-    if (along < 0) continue;
-    color[k] *= palette[below][k] + (palette[Math.min(below + 1, last)][k] - palette[below][k]) * (along - below);
   }
 }

@@ -1,8 +1,5 @@
 import { type Camera, Frustum, Matrix4, type PerspectiveCamera, Vector3 } from 'three';
-import { quaternionFromFrame } from '../../base/rotation.ts';
-import type { Vec3 } from '../../base/vectors.ts';
 import { Planes } from '../../spatial/planes.ts';
-import type { FreeCamera } from '../../view/camera-rig.ts';
 import { Viewpoint } from '../../view/viewpoint.ts';
 
 const product = /* @__PURE__ */ new Matrix4();
@@ -62,22 +59,5 @@ export class Sight {
       // An infinite far plane has no normal.
       if (Number.isFinite(values[at + 3])) volume.count++;
     }
-  }
-
-  /** The same camera, for a view. */
-  toCamera(): FreeCamera {
-    const { position, right, up, back, orthographic, minX, maxX, minY, maxY, near, far } = this.eye;
-    const [wide, tall] = [maxX - minX, maxY - minY];
-    const common = {
-      position,
-      quaternion: quaternionFromFrame([[...right] as Vec3, [...up] as Vec3, [...back] as Vec3]),
-      aspect: wide / tall,
-      shift: [(minX + maxX) / 2 / wide, (minY + maxY) / 2 / tall],
-      near,
-      far,
-    };
-    return orthographic
-      ? { ...common, projection: 'orthographic', height: tall }
-      : { ...common, fovY: 2 * Math.atan(tall / 2) };
   }
 }

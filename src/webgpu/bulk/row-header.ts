@@ -1,3 +1,4 @@
+import { clamp } from '../../base/clamp.ts';
 import { IntList } from '../../base/int-list.ts';
 import type { BulkFeed, RowField } from '../../view/bulk-feed.ts';
 import type { Eye } from '../../view/render-feed.ts';
@@ -37,7 +38,7 @@ export function rowHeader(bulk: BulkFeed, slot: number, eye: Eye, isTiled: boole
   ];
   // WGSL may assume that no float is infinite.
   new Float32Array(list.array.buffer).set(
-    floats.map((value) => Math.min(Math.max(value, -FLOAT_MAX), FLOAT_MAX)),
+    floats.map((value) => clamp(value, -FLOAT_MAX, FLOAT_MAX)),
     WHOLE_WORDS,
   );
   return list;

@@ -1,3 +1,4 @@
+import { clamp } from '../../base/clamp.ts';
 import { HelioError } from '../../base/errors.ts';
 import type { LabelLook } from '../../view/bulk-feed.ts';
 
@@ -50,7 +51,7 @@ export class Typesetter {
   widthOf(row: number): number {
     if (this.widths[row] === 0) {
       const { width } = this.context.measureText(this.look.texts[row]);
-      this.widths[row] = Math.min(Math.max(Math.ceil(width) + this.margin * 2, this.height), MAX_WIDTH);
+      this.widths[row] = clamp(Math.ceil(width) + this.margin * 2, this.height, MAX_WIDTH);
     }
     return this.widths[row];
   }

@@ -1,3 +1,4 @@
+import { clamp } from '../../base/clamp.ts';
 import { TextureUsage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import type { FrameSettings } from '../settings.ts';
@@ -43,7 +44,7 @@ export class Environments {
     let environment = this.held.get(source);
     if (!environment) {
       const wanted = source === 'studio' ? STUDIO_SIZE : 2 ** Math.ceil(Math.log2(source.width / 4));
-      const texture = this.prefilter.createBlurred('environment', Math.min(Math.max(wanted, MIN_SIZE), MAX_SIZE), 1);
+      const texture = this.prefilter.createBlurred('environment', clamp(wanted, MIN_SIZE, MAX_SIZE), 1);
       environment = { source, texture, view: texture.createView({ dimension: 'cube' }), scale: 0, users: 0 };
       this.held.set(source, environment);
     }

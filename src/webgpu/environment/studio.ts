@@ -1,6 +1,7 @@
 // The built-in environment: a grey room, lighter above, with four soft boxes. It is all but colourless, so that
 // materials show their own colours. The levels bring a white surface that faces up to about 1, and leave each of
 // the faces of a box with a shade of its own, from any side.
+import { clamp } from '../../base/clamp.ts';
 import { cross, dot, normalized, type Vec3 } from '../../base/vectors.ts';
 import type { HdrImage } from './hdr.ts';
 
@@ -22,7 +23,7 @@ const BOXES: readonly { towards: Vec3; size: [number, number]; light: Vec3 }[] =
 const EDGE = 0.03;
 
 function smoothStep(from: number, to: number, value: number): number {
-  const t = Math.min(Math.max((value - from) / (to - from), 0), 1);
+  const t = clamp((value - from) / (to - from), 0, 1);
   return t * t * (3 - 2 * t);
 }
 

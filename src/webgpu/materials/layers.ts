@@ -1,9 +1,10 @@
 // A material's clearcoat, sheen and transmission, from its glTF extensions. Their values are unchecked JSON.
+import { clamp } from '../../base/clamp.ts';
 import type { Json, JsonObject } from '../../base/json.ts';
 import { isTransmissive, type Material } from '../../graph/resources/material.ts';
 import { type DrawnTexture, packUvTransforms } from './pack-material.ts';
 
-const shareOf = (value: Json | undefined): number => (typeof value === 'number' ? Math.min(Math.max(value, 0), 1) : 0);
+const shareOf = (value: Json | undefined): number => (typeof value === 'number' ? clamp(value, 0, 1) : 0);
 
 export function hasLayers(material: Material): boolean {
   const { KHR_materials_clearcoat: coat, KHR_materials_sheen: sheen } = material.extensions;

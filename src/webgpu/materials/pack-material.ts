@@ -1,5 +1,6 @@
 import { drawnSlot, type Material, TEXTURE_SLOTS } from '../../graph/resources/material.ts';
 import type { TextureSlot } from '../../graph/resources/texture-slot.ts';
+import { uvRowsOf } from '../../graph/resources/texture-slot.ts';
 
 /** `Material` of material.wgsl. */
 export const MATERIAL_BYTES = 224;
@@ -25,9 +26,8 @@ export function texturesOf(material: Material): DrawnTexture[] {
 export function packUvTransforms(textures: readonly DrawnTexture[]): number[] {
   return textures.flatMap(({ slot }) => {
     if (!slot) return Array(8).fill(0);
-    const { scale, rotation, offset, uvSet } = slot;
-    const [cosine, sine] = [Math.cos(rotation), Math.sin(rotation)];
-    return [cosine * scale[0], sine * scale[1], offset[0], uvSet, -sine * scale[0], cosine * scale[1], offset[1], 0];
+    const [u, v] = uvRowsOf(slot);
+    return [...u, slot.uvSet, ...v, 0];
   });
 }
 

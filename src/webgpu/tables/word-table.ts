@@ -1,3 +1,4 @@
+import { grown } from '../../base/grown.ts';
 import { IntList } from '../../base/int-list.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
 import { type ComputeShader, ComputeStep } from './compute-step.ts';
@@ -50,10 +51,7 @@ export class WordTable {
   /** Makes the table this long at least, with zeros. */
   reserve(length: number): void {
     this.length = Math.max(this.length, length);
-    if (length <= this.words.length) return;
-    const words = new Int32Array(Math.max(length, this.words.length * 2));
-    words.set(this.words);
-    this.words = words;
+    if (length > this.words.length) this.words = grown(this.words, Math.max(length, this.words.length * 2));
   }
 
   flush(): void {

@@ -1,3 +1,4 @@
+import { AS_STORED, decodeBitmap } from '../../codecs/bitmap.ts';
 import { KTX2 } from '../../codecs/ktx2.ts';
 import { decodeInNode } from '../../codecs/pixels.ts';
 import { IMAGE_KINDS, imageTypeOf } from '../../graph/resources/image-type.ts';
@@ -20,9 +21,8 @@ export async function decodeImage({ bytes }: EncodedImage, device: GPUDevice): P
 }
 
 async function decodeInBrowser(bytes: Uint8Array, maxSize: number): Promise<ImageBitmap> {
-  const asStored: ImageBitmapOptions = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
-  const bitmap = await createImageBitmap(new Blob([bytes as Uint8Array<ArrayBuffer>]), asStored);
+  const bitmap = await decodeBitmap(bytes);
   if (Math.max(bitmap.width, bitmap.height) <= maxSize) return bitmap;
   const size = { resizeWidth: Math.min(bitmap.width, maxSize), resizeHeight: Math.min(bitmap.height, maxSize) };
-  return createImageBitmap(bitmap, { ...asStored, ...size, resizeQuality: 'high' }).finally(() => bitmap.close());
+  return createImageBitmap(bitmap, { ...AS_STORED, ...size, resizeQuality: 'high' }).finally(() => bitmap.close());
 }

@@ -1,4 +1,5 @@
 import { HelioError, quote } from '../../base/errors.ts';
+import { isOpenBitmap } from '../../codecs/bitmap.ts';
 import type { EncodedImage, Texture } from '../../graph/resources/texture.ts';
 import type { Fault, Frame } from '../device/frame.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
@@ -105,9 +106,8 @@ export class GpuTextures {
     return image;
   }
 
-  /** A bitmap that its owner has closed has a width of 0. */
   private isUsable(bitmap: EncodedImage['bitmap']): bitmap is ImageBitmap {
-    if (typeof ImageBitmap === 'undefined' || !(bitmap instanceof ImageBitmap) || bitmap.width === 0) return false;
+    if (!isOpenBitmap(bitmap)) return false;
     return Math.max(bitmap.width, bitmap.height) <= this.gpu.device.limits.maxTextureDimension2D;
   }
 

@@ -87,6 +87,9 @@ test('repeats a morphed mesh at rest, and the morph comes back when the rows go'
   scene.setMesh(node, meshOf({}, { ...box, morphTargets }));
   morphsOf(scene).set(node, { weights: [1] });
   expect(scene.raycast(from(5, 0))?.distance).toBe(9.5);
+  const view = squareView(scene);
+  view.cull();
+  expect(view.explain(node).steps[0].message).toMatch(/drawn at rest, without its morph weights$/);
   historyOf(scene).transaction(() => sets.destroy(node));
   expect(scene.raycast(from(0, 0))?.distance).toBe(7.5);
   historyOf(scene).undo();

@@ -1,0 +1,6 @@
+/** A longer array that starts with the same numbers. */
+export function grown<T extends Int32Array | Float64Array>(array: T, length: number): T {
+  const longer = new (array.constructor as new (length: number) => T)(length);
+  longer.set(array);
+  return longer;
+}
