@@ -91,11 +91,9 @@ export function makeGeometry(options: GeometryOptions): Geometry {
   // Floats with an origin are kept as they are, so that a geometry made from another equals it.
   const shift =
     positions instanceof Float32Array && options.origin ? [0, 0, 0] : ownOrigin(boundsOf(positions, indices));
-  const relative = new Float32Array(positions.length);
-  for (let i = 0; i < relative.length; i += 3) {
-    relative[i] = positions[i] - shift[0];
-    relative[i + 1] = positions[i + 1] - shift[1];
-    relative[i + 2] = positions[i + 2] - shift[2];
+  const relative = new Float32Array(positions);
+  for (let axis = 0; axis < 3; axis++) {
+    for (let i = axis; shift[axis] !== 0 && i < relative.length; i += 3) relative[i] = positions[i] - shift[axis];
   }
   const total = checkVec3('origin', origin).map((value, axis) => value + shift[axis]) as Vec3;
   return Object.freeze({

@@ -23,13 +23,21 @@ const FACE_CORNERS = [
 ];
 const QUAD_TRIANGLES = [0, 1, 2, 0, 2, 3];
 
+let unitCube: ReturnType<typeof makeUnitCube> | undefined;
+
 /** A box around the origin; by default the unit cube. Each face shows the whole texture. */
 export function boxGeometry(options: BoxOptions = {}): GeometryOptions {
   const { width = 1, height = 1, depth = 1 } = checkObject('options', options);
-  const x = checkPositive('width', width) / 2;
-  const y = checkPositive('height', height) / 2;
-  const z = checkPositive('depth', depth) / 2;
+  const sizes = [checkPositive('width', width), checkPositive('height', height), checkPositive('depth', depth)];
+  const cube = (unitCube ??= makeUnitCube());
+  const positions = cube.positions.slice();
+  for (let axis = 0; axis < 3; axis++) {
+    for (let i = axis; sizes[axis] !== 1 && i < positions.length; i += 3) positions[i] *= sizes[axis];
+  }
+  return { positions, normals: cube.normals.slice(), uvs: cube.uvs.slice(), indices: cube.indices.slice() };
+}
 
+function makeUnitCube() {
   const positions = new Float32Array(24 * 3);
   const normals = new Float32Array(24 * 3);
   const uvs = new Float32Array(24 * 2);
@@ -37,10 +45,7 @@ export function boxGeometry(options: BoxOptions = {}): GeometryOptions {
   for (let face = 0; face < 6; face++) {
     for (let i = 0; i < 4; i++) {
       const vertex = face * 4 + i;
-      const corner = FACE_CORNERS[vertex];
-      positions[vertex * 3] = corner & 1 ? x : -x;
-      positions[vertex * 3 + 1] = corner & 2 ? y : -y;
-      positions[vertex * 3 + 2] = corner & 4 ? z : -z;
+      for (let axis = 0; axis < 3; axis++) positions[vertex * 3 + axis] = ((FACE_CORNERS[vertex] >> axis) & 1) - 0.5;
       normals[vertex * 3 + (face >> 1)] = face & 1 ? -1 : 1;
       uvs[vertex * 2] = i >= 2 ? 1 : 0;
       uvs[vertex * 2 + 1] = i === 1 || i === 2 ? 1 : 0;
