@@ -22,7 +22,7 @@ export async function compose(files) {
   const source = await openSource(
     ...(typeof files === 'string' ? [files, { allowOutsideFolder: true }] : inputOf(files)),
   );
-  const { root } = await openStage(source, new Report(source.label), { variants: new Map(), loadsPayload: () => true });
+  const { root } = await openStage(source, new Report(source.label), { variants: new Map(), payloads: true });
   const prims = [];
   for (const todo = [root]; todo.length > 0; ) {
     prims.push(todo.pop());

@@ -24,7 +24,7 @@ export interface Descriptions {
 type Entry = readonly [name: string, value: Json];
 
 /** Complex properties within each other. */
-const MAX_NESTING = 8;
+const MAX_PROPERTY_DEPTH = 8;
 
 const SOURCE = Symbol('source');
 /** One getter serves all, so that the objects share their shape. */
@@ -55,7 +55,7 @@ export class PropertyReader {
     return Object.freeze(Object.defineProperty(fields, SOURCE, { value: [this, id] })) as JsonObject;
   }
 
-  typeOf(id: number): string {
+  private typeOf(id: number): string {
     return this.classOf(id)?.name ?? '';
   }
 
@@ -77,7 +77,7 @@ export class PropertyReader {
     if (predefined && (attributes.get('PredefinedType') ?? 'NOTDEFINED') === 'NOTDEFINED')
       attributes.set('PredefinedType', predefined);
 
-    const sets = new Map<string, JsonObject>();
+    const sets = new Map<string, JsonObject[]>();
     for (const links of [inherited, own]) {
       const names = { Material: new Set<string>(), Classification: new Set<string>(), Group: new Set<string>() };
       for (const link of links) {
@@ -85,7 +85,7 @@ export class PropertyReader {
         if (role === 'set') {
           const values = this.known.get(link) ?? this.readSet(link);
           const setName = this.setNames.get(link) as string;
-          sets.set(setName, sets.has(setName) ? Object.freeze({ ...sets.get(setName), ...values }) : values);
+          if (!sets.get(setName)?.push(values)) sets.set(setName, [values]);
         } else if (role === 'group') names.Group.add(textOf(this.entities.valuesOf(link)[2]));
         else if (name.startsWith('IFCMATERIAL')) for (const each of this.materialsOf(link)) names.Material.add(each);
         else if (name === 'IFCCLASSIFICATIONREFERENCE')
@@ -94,9 +94,10 @@ export class PropertyReader {
       for (const [name, found] of Object.entries(names))
         if (found.size > 0) attributes.set(name, oneOrList([...found]));
     }
-    const Attributes = frozen([...Object.entries(sets.get('Attributes') ?? {}), ...attributes]);
+    const joined = (all: readonly JsonObject[]) => (all.length === 1 ? all[0] : frozen(all.flatMap(Object.entries)));
+    const Attributes = joined([...(sets.get('Attributes') ?? []), frozen(attributes)]);
     sets.delete('Attributes');
-    return frozen([['Attributes', Attributes], ...sets]);
+    return frozen([['Attributes', Attributes], ...Array.from(sets, ([name, all]) => [name, joined(all)] as const)]);
   }
 
   private readSet(id: number): JsonObject {
@@ -128,7 +129,7 @@ export class PropertyReader {
       else if (kind === 'IFCPROPERTYTABLEVALUE') add(Object.freeze({ defining: plain(a), defined: plain(b) }), e);
       else if (kind === 'IFCPROPERTYREFERENCEVALUE') add(this.materialsOf(idOf(b))[0] ?? null);
       else if (kind.startsWith('IFCQUANTITY')) add(plain(b), a);
-      else if (kind.includes('COMPLEX') && depth < MAX_NESTING && seen.size < seen.add(id).size)
+      else if (kind.includes('COMPLEX') && depth < MAX_PROPERTY_DEPTH && seen.size < seen.add(id).size)
         this.addProperties(entries, idsOf(kind === 'IFCCOMPLEXPROPERTY' ? b : a), `${name}.`, seen, depth + 1);
     }
   }

@@ -1,5 +1,5 @@
 import type { Entities } from './step/entities.ts';
-import { idOf, idsOf, textOf } from './step/values.ts';
+import { idOf, idsOf, numberOf, textOf } from './step/values.ts';
 
 export interface Unit {
   /** Such as `mm`, `m²` or `foot`. */
@@ -39,7 +39,7 @@ export function readUnit(entities: Entities, id: number, depth = 0): Unit | null
     return { name: symbol ? prefix + symbol : (textOf(first) + textOf(second)).toLowerCase().replace('_', ' '), size };
   }
   const [factor, base] = entities.valuesOf(idOf(second));
-  const size = Number(factor) * (readUnit(entities, idOf(base), depth + 1)?.size ?? 1);
+  const size = numberOf(factor) * (readUnit(entities, idOf(base), depth + 1)?.size ?? 1);
   return { name: textOf(first).toLowerCase(), size: size > 0 && size < Infinity ? size : 1 };
 }
 

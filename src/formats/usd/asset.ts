@@ -1,6 +1,6 @@
 import { Asset, type AssetContent } from '../../scene/asset.ts';
 import type { Prim } from './compose/prim.ts';
-import { hasPlace } from './convert/walker.ts';
+import { hasPlace } from './convert/census.ts';
 
 /** One set of variants of one prim. */
 export interface UsdVariantSet {

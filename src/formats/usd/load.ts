@@ -61,10 +61,7 @@ function checkChoices({ variants = {}, payloads = true }: LoadUsdOptions): Stage
     for (const [set, variant] of Object.entries(checkObject(name, sets)))
       checkString(`${name}[${quote(set)}]`, variant);
   }
-  return {
-    variants: new Map(entries),
-    loadsPayload: (path) => (typeof payloads === 'boolean' ? payloads : payloads(path)),
-  };
+  return { variants: new Map(entries), payloads };
 }
 
 /** A choice that took no effect is most likely misspelt. */

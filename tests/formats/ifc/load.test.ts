@@ -8,25 +8,7 @@ import { scanStep } from '../../../src/formats/ifc/step/scan.ts';
 import { folderOf } from '../../support/cli-folder.ts';
 import { helio } from '../../support/cli-run.ts';
 import { IfcBuilder, openIfc } from '../../support/ifc-builder.ts';
-
-function house() {
-  const file = new IfcBuilder();
-  const level = file.place(file.axes([0, 0, 3000]));
-  const wall = file.product('IfcWall', 'wall', file.place(file.axes([1000, 0, 0]), level), [file.box([100, 100, 100])]);
-  const [site, building] = [file.product('IfcSite', 'site'), file.product('IfcBuilding', 'building')];
-  const storey = file.product('IfcBuildingStorey', 'storey', level);
-  const [stair, flight] = [file.product('IfcStair', 'stair'), file.product('IfcStairFlight', 'flight')];
-  file.relate('CONTAINEDINSPATIALSTRUCTURE', `(${wall},${stair},${flight})`, storey);
-  for (const [whole, part] of [
-    [file.project, site],
-    [site, building],
-    [building, storey],
-    [stair, flight],
-  ])
-    file.relate('AGGREGATES', whole, `(${part})`);
-  file.product('IfcColumn', 'stray');
-  return file;
-}
+import { house } from '../../support/ifc-samples.ts';
 
 const encode = (text) => new TextEncoder().encode(text);
 
@@ -89,14 +71,18 @@ test('a shape that breaks web-ifc costs only its own product', async () => {
   const operator = `#${file.lines.length + 3}`;
   const item = file.add(`IFCMAPPEDITEM(${map},${operator})`);
   file.add(`IFCCARTESIANTRANSFORMATIONOPERATOR3D($,$,${file.point([0, 0, 0])},$,$)`);
-  file.product('IfcWall', 'endless', file.place(), [item]);
+  const endless = file.product('IfcWall', 'endless', file.place(), [item]);
+  let deep = file.box([1, 1, 1]);
+  for (let i = 0; i < 2000; i++) deep = file.mapped(file.map(deep));
+  file.product('IfcWall', 'deep', file.place(), [deep]);
   file.product('IfcWall', 'lacking', file.place(), ['#9999']);
   file.product('IfcWall', 'lost', file.place(file.axes([1.5e300, 0, 0])), [file.box([1, 1, 1])]);
   file.product('IfcWall', 'sound', file.place(), [file.box([1, 1, 1])]);
   const { scene, warnings } = await openIfc(file);
   expect([...scene.meshRenderers.nodes()]).toEqual([scene.findById('sound')]);
+  expect(warnings[0]).toContain(`${endless}: `);
   expect(warnings.join('\n')).toMatch(
-    /"endless": web-ifc failed on it.*\n.*"lacking": may be incomplete.*9999.*\n.*"lost": has a shape with no size or place/s,
+    /holds itself.*\n.*"deep": web-ifc failed on it \(its entities nest too deep.*\n.*"lacking": may be incomplete.*9999.*\n.*"lost": has a shape with no size or place/s,
   );
 });
 

@@ -7,44 +7,7 @@ import { expect, test } from 'vitest';
 import { getProperties, getType } from '../../../src/cad/properties.ts';
 import { parseValues } from '../../../src/formats/ifc/step/values.ts';
 import { IfcBuilder, openIfc } from '../../support/ifc-builder.ts';
-
-function describedWall() {
-  const file = new IfcBuilder();
-  const single = (name, value, unit = '$') => file.add(`IFCPROPERTYSINGLEVALUE('${name}',$,${value},${unit})`);
-  const set = (name, ...members) => file.add(`IFCPROPERTYSET('s${file.lines.length}',$,'${name}',$,(${members}))`);
-  const wall = file.product('IfcWall', 'wall', file.place(), [file.box([1, 1, 1])], "'W-7',$");
-  const common = set('Common', single('IsExternal', 'IFCBOOLEAN(.F.)'), single('Rating', "IFCLABEL('F90')"));
-  const type = file.add(`IFCWALLTYPE('type',$,'Brick 200',$,$,(${common}),$,$,$,.SOLIDWALL.)`);
-  file.relate('DEFINESBYTYPE', `(${wall})`, type);
-  const sets = [
-    set('Common', single('IsExternal', 'IFCBOOLEAN(.T.)')),
-    set(
-      'Kinds',
-      single('Unset', '$'),
-      single('__proto__', 'IFCINTEGER(3)'),
-      single('Gap', 'IFCLENGTHMEASURE(2.5E-1)', file.add('IFCSIUNIT(*,.LENGTHUNIT.,.CENTI.,.METRE.)')),
-      file.add("IFCPROPERTYENUMERATEDVALUE('Status',$,(IFCLABEL('NEW')),$)"),
-      file.add("IFCPROPERTYLISTVALUE('Sizes',$,(IFCREAL(1.),IFCREAL(2.)),$)"),
-      file.add("IFCPROPERTYBOUNDEDVALUE('Range',$,IFCREAL(9.),IFCREAL(4.),$,$)"),
-      file.add(
-        `IFCCOMPLEXPROPERTY('Coat',$,'usage',(${single('Colour', "IFCLABEL('red')")},#${file.lines.length + 1}))`,
-      ),
-    ),
-    file.add(`IFCELEMENTQUANTITY('q',$,'Quantities',$,$,(${file.add("IFCQUANTITYAREA('Side',$,$,12.5,$)")}))`),
-  ];
-  for (const each of sets) file.relate('DEFINESBYPROPERTIES', `(${wall})`, each);
-  const layers = ['Brick', 'Plaster'].map((name) =>
-    file.add(`IFCMATERIALLAYER(${file.add(`IFCMATERIAL('${name}',$,$)`)},1.,$,$,$,$,$)`),
-  );
-  file.relate('ASSOCIATESMATERIAL', `(${type})`, file.add(`IFCMATERIALLAYERSET((${layers}),$,$)`));
-  file.relate(
-    'ASSOCIATESCLASSIFICATION',
-    `(${wall})`,
-    file.add("IFCCLASSIFICATIONREFERENCE($,'B2010','Outer walls',$,$,$)"),
-  );
-  file.relate('ASSIGNSTOGROUP', `(${wall})`, '$', file.add("IFCSYSTEM('g',$,'Envelope',$,$)"));
-  return file;
-}
+import { describedWall } from '../../support/ifc-samples.ts';
 
 const PROPERTIES = {
   Attributes: {

@@ -233,6 +233,23 @@ describe('a preview surface', () => {
     ]);
   });
 
+  test('a TGA image in runs that is cut short anywhere is left out', async () => {
+    const tga = Uint8Array.of(0, 0, 11, ...new Array(9).fill(0), 2, 0, 2, 0, 8, 0, 1, 51, 102, 0x81, 255);
+    const shaders = surface([fed('roughness', 'Gloss.outputs:r')], texture('Gloss', 'gloss.tga'));
+    for (let length = 1; length < tga.length; length++) {
+      const { material } = await lookOf(shaders, { 'gloss.tga': tga.slice(0, length) });
+      expect(material.metallicRoughnessTexture).toBeNull();
+    }
+  });
+
+  test('has its clearcoat, with the roughness that USD gives by default', async () => {
+    const { material } = await lookOf(surface(['float inputs:clearcoat = 0.75']));
+    expect(material.extensions.KHR_materials_clearcoat.values).toEqual({
+      clearcoatFactor: 0.75,
+      clearcoatRoughnessFactor: 0.01,
+    });
+  });
+
   test('reads the primvar that its texture names, and places the texture as UsdTransform2d does', async () => {
     const reader = prim(
       'def Shader "R"',
@@ -277,7 +294,7 @@ describe('a preview surface', () => {
   test('falls back where an image is missing, and tells of that and of all that is not drawn', async () => {
     const inputs = [
       fed('diffuseColor', 'T.outputs:rgb'),
-      'float inputs:clearcoat = 1',
+      'float inputs:displacement = 1',
       fed('roughness', 'N.outputs:out'),
     ];
     const noise = prim('def Shader "N"', 'uniform token info:id = "ND_noise3d_float"');
@@ -286,7 +303,7 @@ describe('a preview surface', () => {
     );
     expect(material).toMatchObject({ baseColor: [0, 1, 0, 1], baseColorTexture: null });
     expect(warnings).toEqual(
-      ['clearcoat', 'ND_noise3d_float', 'gone.png'].map((name) => expect.stringContaining(`"${name}"`)),
+      ['displacement', 'ND_noise3d_float', 'gone.png'].map((name) => expect.stringContaining(`"${name}"`)),
     );
   });
 });

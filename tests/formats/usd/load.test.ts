@@ -1,6 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inflateSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { HelioError, Scene } from 'helio-scene';
 import { reimport } from 'helio-scene/edit';
@@ -8,9 +7,9 @@ import { loadUsd } from 'helio-scene/usd';
 import { describe, expect, test } from 'vitest';
 import { folderOf } from '../../support/cli-folder.ts';
 import { helio } from '../../support/cli-run.ts';
-import { CASES, layer, prim, SQUARE } from '../../support/usd-cases.ts';
+import { CASES, layer, ops, prim, SQUARE } from '../../support/usd-cases.ts';
+import { cratesOf } from '../../support/usd-crate.ts';
 import { load } from '../../support/usd-stage.ts';
-import openUsd from './openusd.json';
 
 const bytesOf = (text) => new TextEncoder().encode(text);
 const idsOf = (asset) => asset.content.nodes.ids;
@@ -156,6 +155,11 @@ describe('a damaged file is refused', () => {
       layer(prim('def Mesh "M"', SQUARE.replace('(1, 1, 0)', '(1, nan, 0)'))),
       'INVALID_FILE: stage.usda: "/M": positions',
     ],
+    [
+      'an animation that leaves the numbers',
+      layer(prim('def Xform "A"', ops('double xformOp:translateX.timeSamples = { 0: 0, 1: inf }'))),
+      'INVALID_FILE: stage.usda: "/A": the animation of its position has a time or a value that is not finite',
+    ],
     ['prims too deep', layer('def "A" {'.repeat(1001)), 'LIMIT_EXCEEDED'],
     [
       'arcs that double at each step',
@@ -166,7 +170,7 @@ describe('a damaged file is refused', () => {
     expect(await refusal(load(files))).toContain(words);
   });
 
-  const crate = inflateSync(Buffer.from(openUsd.cases['a skeleton'].crates['root.usda'], 'base64'));
+  const crate = cratesOf('a skeleton')['root.usda'];
   const text = bytesOf(CASES['a skeleton']['root.usda']);
 
   test.each([

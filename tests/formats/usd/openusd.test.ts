@@ -1,20 +1,17 @@
 // `openusd.json` holds what OpenUSD made of these stages; `scripts/usd-reference.ts` writes it.
 import { createHash } from 'node:crypto';
-import { inflateSync } from 'node:zlib';
 import { Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices } from 'helio-scene/animation';
 import { describe, expect, test } from 'vitest';
 import { expectNear } from '../../support/cube-scene.ts';
 import { CASES } from '../../support/usd-cases.ts';
+import { cratesOf } from '../../support/usd-crate.ts';
 import { randomStage } from '../../support/usd-random.ts';
 import { describeRandom, inMetres, load } from '../../support/usd-stage.ts';
 import openUsd from './openusd.json';
 
-const unpacked = (crates) =>
-  Object.fromEntries(Object.entries(crates).map(([name, text]) => [name, inflateSync(Buffer.from(text, 'base64'))]));
-
 describe.each(['text', 'binary'])('in the %s encoding', (encoding) => {
-  const filesOf = (name) => (encoding === 'text' ? CASES[name] : unpacked(openUsd.cases[name].crates));
+  const filesOf = (name) => (encoding === 'text' ? CASES[name] : cratesOf(name));
 
   test.each(Object.keys(CASES))('%s: prims, places, sizes and materials are those of OpenUSD', async (name) => {
     const { unit, up, frames } = openUsd.cases[name];

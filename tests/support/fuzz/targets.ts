@@ -8,6 +8,11 @@
 export const TARGETS = {
   gltf: () => import('./targets/gltf.ts'),
   helio: () => import('./targets/helio.ts'),
+  usda: () => import('./targets/usda.ts'),
+  usdc: () => import('./targets/usdc.ts'),
+  usdz: () => import('./targets/usdz.ts'),
+  step: () => import('./targets/step.ts'),
+  ifc: () => import('./targets/ifc.ts'),
   tiles: () => import('./targets/tiles.ts'),
   hdr: () => import('./targets/hdr.ts'),
   viewpoint: () => import('./targets/viewpoint.ts'),

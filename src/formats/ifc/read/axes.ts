@@ -2,7 +2,7 @@
 // IfcBaseAxis). web-ifc takes the world's axes in their place, which shears a part or loses it.
 import { addScaled, cross, dot, length, normalized, type Vec3 } from '../../../base/vectors.ts';
 import type { Entities } from '../step/entities.ts';
-import { idOf, type StepValue } from '../step/values.ts';
+import { idOf, numberOf, type StepValue } from '../step/values.ts';
 
 /** An entity with all its axes given, as directions in place of the references to them. */
 export interface Mend {
@@ -32,7 +32,7 @@ export function mendAxes(entities: Entities): Mend[] {
     const id = idOf(value);
     if (!directions.has(id)) {
       const [ratios] = entities.valuesOf(id);
-      const vector = WORLD.map((_, axis) => (Array.isArray(ratios) ? Number(ratios[axis]) || 0 : 0));
+      const vector = WORLD.map((_, axis) => (Array.isArray(ratios) ? numberOf(ratios[axis]) : 0));
       directions.set(id, length(vector) > 0 ? normalized(vector) : null);
     }
     return directions.get(id) ?? null;

@@ -1,17 +1,14 @@
-import { unzipSync } from 'fflate';
 import { HelioError } from '../../../base/errors.ts';
+import { ReadFailure } from '../../source/read-failure.ts';
+import { isZip, unzip } from '../../zip.ts';
 import { isStep } from '../step/scan.ts';
 
 /** web-ifc's memory ends at 4 GiB, and has to hold the parsed model beside its shapes. */
-const MAX_BYTES = 2 ** 30;
-/** Deflate packs no tighter. */
-const MAX_RATIO = 1032;
-/** Each file has an entry of this many bytes in an archive's directory. */
-const ENTRY_BYTES = 46;
+const MAX_STEP_BYTES = 2 ** 30;
 
 /** The STEP text of an `.ifc` or `.ifczip` file. */
 export function stepTextOf(file: Uint8Array): Uint8Array {
-  const bytes = file[0] === 0x50 && file[1] === 0x4b ? unpack(file) : file;
+  const bytes = isZip(file) ? unpack(file) : file;
   checkSize(bytes.length);
   if (isStep(bytes)) return bytes[0] === 0xef ? bytes.subarray(3) : bytes;
   const start = new TextDecoder().decode(bytes.subarray(0, 1024));
@@ -23,30 +20,23 @@ export function stepTextOf(file: Uint8Array): Uint8Array {
 const notStep = () => new HelioError('UNSUPPORTED', 'is ifcXML, which is not read; export the model as .ifc');
 
 function checkSize(bytes: number): void {
-  if (bytes > MAX_BYTES) throw new HelioError('LIMIT_EXCEEDED', 'is larger than the limit of 1 GiB');
+  if (bytes > MAX_STEP_BYTES) throw new HelioError('LIMIT_EXCEEDED', 'is larger than the limit of 1 GiB');
 }
 
 function unpack(archive: Uint8Array): Uint8Array {
-  const names: string[] = [];
-  const isModel = (name: string): boolean => /\.ifc$/i.test(name) && !name.startsWith('__MACOSX/');
-  let files: Uint8Array[];
+  let [models, hasXml] = [0, false];
+  let files: Map<string, Uint8Array>;
   try {
-    let isTaken = false;
-    const filter = ({ name, originalSize }: { name: string; originalSize: number }): boolean => {
-      if (names.push(name) * ENTRY_BYTES > archive.length) throw new Error('its directory is longer than it is');
-      if (isTaken || !isModel(name)) return false;
-      checkSize(originalSize);
-      if (originalSize > archive.length * MAX_RATIO) throw new Error('it cannot hold a file of the size that it gives');
-      isTaken = true;
+    files = unzip(archive, (name, size) => {
+      hasXml ||= /\.ifcxml$/i.test(name);
+      if (!/\.ifc$/i.test(name) || ++models > 1) return false;
+      checkSize(size);
       return true;
-    };
-    files = Object.values(unzipSync(archive, { filter }));
+    });
   } catch (error) {
-    if (error instanceof HelioError) throw error;
-    throw new HelioError('INVALID_FILE', `is a damaged archive: ${(error as Error).message}`);
+    throw error instanceof ReadFailure ? new HelioError(error.code, error.message) : error;
   }
-  const models = names.filter(isModel).length;
-  if (models === 1) return files[0];
-  if (models === 0 && names.some((name) => /\.ifcxml$/i.test(name))) throw notStep();
+  if (models === 1) return [...files.values()][0];
+  if (models === 0 && hasXml) throw notStep();
   throw new HelioError('INVALID_FILE', `is an archive of ${models} .ifc files, and must hold one`);
 }

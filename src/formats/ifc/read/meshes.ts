@@ -1,5 +1,5 @@
 // A product's items become one mesh, with a primitive for each colour, so that it is one node and few draws.
-import { type Affine, invertAffine, mirrors, multiplyAffines } from '../../../base/affine.ts';
+import { type Affine, IDENTITY, invertAffine, mirrors, multiplyAffines } from '../../../base/affine.ts';
 import { linearFromSrgb } from '../../../base/srgb.ts';
 import type { Color } from '../../../base/vectors.ts';
 import { type Geometry, makeGeometry } from '../../../graph/resources/geometry.ts';
@@ -21,7 +21,7 @@ export interface Body {
   readonly worldFromMesh: Affine;
 }
 
-const inverse = (m: Affine): number[] => invertAffine(m) ?? [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
+const inverse = (m: Affine): Affine => invertAffine(m) ?? IDENTITY;
 
 /** `b` as seen from `a`. The translations cancel first, which keeps what is near exact far from the origin. */
 export function relativeTo(a: Affine, b: Affine): number[] {

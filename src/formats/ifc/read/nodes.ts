@@ -1,4 +1,4 @@
-import { type Affine, multiplyAffines } from '../../../base/affine.ts';
+import { type Affine, IDENTITY, multiplyAffines } from '../../../base/affine.ts';
 import type { Color } from '../../../base/vectors.ts';
 import { DraftNodes } from '../../draft-nodes.ts';
 import type { Report } from '../../report.ts';
@@ -6,7 +6,6 @@ import { findOftenCopied, Meshes, relativeTo } from './meshes.ts';
 import type { Product } from './products.ts';
 import type { Shape } from './shape.ts';
 
-const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 /** For what the file gives no colour, in sRGB. */
 const PLAIN: Color = [0.8, 0.8, 0.8, 1];
 const ROOM: Color = [0.4, 0.7, 0.9, 0.2];

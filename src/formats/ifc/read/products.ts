@@ -23,6 +23,14 @@ export interface Product {
 /** Each costs a new reading of the file. */
 const MAX_CRASHES = 4;
 
+/** What the engine says of a fault within WebAssembly tells a user nothing. */
+function crashOf(error: unknown): string {
+  if (/call stack|recursion/i.test(String(error))) return 'its entities nest too deep';
+  return /memory|alloc/i.test(String(error))
+    ? 'a count or an index is out of range'
+    : 'an entity lacks a value that it needs';
+}
+
 /** Reads products through web-ifc, and turns its complaints into warnings. */
 export class Products {
   private readonly entities: Entities;
@@ -60,7 +68,7 @@ export class Products {
       const lose = () => report.warn(this.place, 'has a shape with no size or place, which was left out');
       return { ...product, placement, items: isDrawn && idOf(shaped) ? tessellator.items(id, lose) : [] };
     } catch (error) {
-      const what = `web-ifc failed on it (${quote(String(error))})`;
+      const what = `web-ifc failed on it (${crashOf(error)})`;
       if (++this.crashes > MAX_CRASHES)
         throw new HelioError('INVALID_FILE', `${this.place}: ${what}, as on ${MAX_CRASHES} products before`);
       report.warn(this.place, `${what}, so it has no shape`, 'a crash');
@@ -78,7 +86,12 @@ export class Products {
   }
 
   private openModel(api: IfcAPI): void {
-    this.tessellator = new Tessellator(api, this.entities.index.text, this.settings.circleSegments, this.shapes);
-    this.tessellator.mend(this.library, mendAxes(this.entities));
+    const mends = mendAxes(this.entities);
+    try {
+      this.tessellator = new Tessellator(api, this.entities.index.text, this.settings.circleSegments, this.shapes);
+      this.tessellator.mend(this.library, mends);
+    } catch (error) {
+      throw new HelioError('INVALID_FILE', `web-ifc could not open it (${crashOf(error)})`, { cause: error });
+    }
   }
 }

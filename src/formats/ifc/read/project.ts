@@ -2,7 +2,7 @@
 import type { Affine } from '../../../base/affine.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import type { Entities } from '../step/entities.ts';
-import { idOf, type StepValue, textOf } from '../step/values.ts';
+import { idOf, numberOf, textOf } from '../step/values.ts';
 import { readUnit, readUnits } from '../units.ts';
 
 export interface Project {
@@ -39,5 +39,3 @@ export function readProject(entities: Entities, schema: string): Project {
     metadata: { ...metadata, mapConversion: { system: textOf(system[0]), eastings, northings, height, rotation } },
   };
 }
-
-const numberOf = (value: StepValue | undefined): number => (typeof value === 'number' ? value : 0);

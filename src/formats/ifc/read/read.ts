@@ -14,6 +14,7 @@ import { Nodes } from './nodes.ts';
 import { type Product, Products } from './products.ts';
 import { readProject } from './project.ts';
 import { readTree } from './tree.ts';
+import { checkWorkload } from './workload.ts';
 
 export interface Job {
   readonly bytes: Uint8Array;
@@ -69,14 +70,16 @@ async function read(job: Job, report: Report, step: StepListener): Promise<Model
   new DraftNodes().expect(tree.ids.length);
   const rooms = new Set(classes.filter(schema.kindOf('IFCSPACE', 'IFCSPATIALZONE', 'IFCEXTERNALSPATIALELEMENT')));
   const voids = new Set(classes.filter(schema.kindOf('IFCFEATUREELEMENTSUBTRACTION', 'IFCVIRTUALELEMENT')));
+  const isDrawn = (id: number, name = entities.classOf(id)) =>
+    id !== project.id && !voids.has(name) && (job.spaces || !rooms.has(name));
+  const endless = checkWorkload(entities, tree, isDrawn);
+  const descriptions = job.properties ? describe(entities, schema) : null;
   const total = tree.ids.length * 2;
   const products: Product[] = [];
   for (const id of tree.ids) {
     await step(products.length, total);
-    const name = entities.classOf(id);
-    const isPlaced = id !== project.id;
-    const isDrawn = isPlaced && !voids.has(name) && (job.spaces || !rooms.has(name));
-    products.push(await reader.read(id, project.metersPerUnit, isPlaced, isDrawn));
+    if (endless.has(id)) report.warn(`#${id}`, 'has a shape that holds itself, which was left out');
+    products.push(await reader.read(id, project.metersPerUnit, id !== project.id, isDrawn(id) && !endless.has(id)));
   }
 
   if (job.mapConversion && !project.mapFromModel) report.warn('', 'has no map conversion to apply');
@@ -98,7 +101,7 @@ async function read(job: Job, report: Report, step: StepListener): Promise<Model
     entities: Uint32Array.from(nodes.entities),
     types: nodes.types,
     metadata: project.metadata,
-    descriptions: job.properties ? describe(entities, schema) : null,
+    descriptions,
     warnings: report.warnings(),
   };
 }

@@ -1,7 +1,6 @@
 // Shapes and placements from web-ifc, in metres with Y up.
 import type { IfcAPI } from 'web-ifc';
 import { type Affine, invertBasis, mirrors } from '../../../base/affine.ts';
-import { HelioError, quote } from '../../../base/errors.ts';
 import type { Color } from '../../../base/vectors.ts';
 import type { Mend } from './axes.ts';
 import type { Library } from './library.ts';
@@ -29,12 +28,8 @@ export class Tessellator {
   constructor(api: IfcAPI, text: Uint8Array, circleSegments: number, shapes: Map<string, Shape>) {
     this.api = api;
     this.shapes = shapes;
-    try {
-      this.model = api.OpenModel(text, { CIRCLE_SEGMENTS: circleSegments });
-    } catch (error) {
-      throw new HelioError('INVALID_FILE', `web-ifc could not open it: ${quote(String(error))}`);
-    }
-    if (this.model < 0) throw new HelioError('INVALID_FILE', 'web-ifc could not open it');
+    this.model = api.OpenModel(text, { CIRCLE_SEGMENTS: circleSegments });
+    if (this.model < 0) throw new Error('web-ifc gave no model');
   }
 
   mend({ IFCDIRECTION, NumberHandle, REAL, REF }: Library, mends: readonly Mend[]): void {

@@ -10,6 +10,7 @@ export interface EntityIndex {
 }
 
 export const FIELDS = 4;
+const LONG_BYTES = 1024;
 
 const utf8 = /* @__PURE__ */ new TextDecoder('utf-8', { fatal: true });
 
@@ -25,6 +26,9 @@ export function decodeText(bytes: Uint8Array): string {
 /** The entities of a file by their numbers. Each is parsed when it is asked for. */
 export class Entities {
   readonly index: EntityIndex;
+  /** The long entities that were asked for, and those that were again: all that refer to one would else pay for it. */
+  private readonly asked = new Set<number>();
+  private readonly long = new Map<number, readonly StepValue[]>();
 
   constructor(index: EntityIndex) {
     this.index = index;
@@ -37,10 +41,14 @@ export class Entities {
   }
 
   /** Empty for an entity that the file lacks. */
-  valuesOf(id: number): StepValue[] {
+  valuesOf(id: number): readonly StepValue[] {
     const { text, records } = this.index;
     const at = this.find(id);
-    return at < 0 ? [] : parseValues(decodeText(text.subarray(records[at + 2], records[at + 3])));
+    if (at < 0) return [];
+    const [start, end] = [records[at + 2], records[at + 3]];
+    const values = this.long.get(id) ?? parseValues(decodeText(text.subarray(start, end)));
+    if (end - start > LONG_BYTES && this.asked.size === this.asked.add(id).size) this.long.set(id, values);
+    return values;
   }
 
   /** The entities whose class `accepts` takes, in order. */
@@ -70,8 +78,12 @@ export class Entities {
     return { text, classes, records };
   }
 
-  private find(id: number): number {
+  /** Where its record starts, or −1. */
+  find(id: number): number {
     const { records } = this.index;
+    // Most tools leave no gap in the numbers.
+    const guess = (id - records[0]) * FIELDS;
+    if (guess >= 0 && records[guess] === id) return guess;
     let [low, high] = [0, records.length / FIELDS];
     while (low < high) {
       const middle = (low + high) >>> 1;

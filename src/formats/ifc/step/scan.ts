@@ -117,6 +117,20 @@ function endOfStatement(text: Uint8Array, from: number): number {
   return -1;
 }
 
+/** Calls `visit` with the number of each entity that the values between two places refer to. */
+export function forEachReference(text: Uint8Array, from: number, to: number, visit: (id: number) => void): void {
+  for (let at = from; at < to; at++) {
+    const byte = text[at];
+    if (byte === QUOTE) for (at++; at < to && text[at] !== QUOTE; ) at++;
+    else if (byte === SLASH && text[at + 1] === STAR) at = skipSpace(text, at) - 1;
+    else if (byte === HASH) {
+      let id = 0;
+      while (text[at + 1] >= ZERO && text[at + 1] <= NINE) id = id * 10 + text[++at] - ZERO;
+      visit(id);
+    }
+  }
+}
+
 function lineOf(text: Uint8Array, place: number): number {
   let line = 1;
   for (let at = text.indexOf(NEWLINE); at >= 0 && at < place; at = text.indexOf(NEWLINE, at + 1)) line++;
@@ -132,5 +146,6 @@ function inOrder(records: Uint32Array): Uint32Array {
   if (at >= records.length) return records;
   const order = Uint32Array.from({ length: records.length / FIELDS }, (_, i) => i * FIELDS);
   order.sort((a, b) => records[a] - records[b] || b - a);
-  return records.map((_, i) => records[order[Math.floor(i / FIELDS)] + (i % FIELDS)]);
+  const kept = order.filter((place, i) => i === 0 || records[place] !== records[order[i - 1]]);
+  return new Uint32Array(kept.length * FIELDS).map((_, i) => records[kept[Math.floor(i / FIELDS)] + (i % FIELDS)]);
 }

@@ -8,7 +8,7 @@ export interface Reference {
 /** A typed value such as `IFCLABEL('a')` is its content, and an enumeration is its name. `$` and `*` are null. */
 export type StepValue = null | boolean | number | string | Reference | readonly StepValue[];
 
-const TOKEN = /\/\*.*?\*\/|'[^']*'|"[^"]*"|[\w#.+-]+|[$*(),]/gs;
+const TOKEN = /\/\*.*?(?:\*\/|$)|'[^']*'|"[^"]*"|[\w#.+-]+|[$*(),]/gs;
 const ESCAPE = /\\(?:X2\\([\da-f]*)\\X0\\|X4\\([\da-f]*)\\X0\\|X\\([\da-f]{2})|S\\(.)|P([A-I])\\|\\)/gi;
 const LOGICALS: Readonly<Record<string, StepValue>> = { '.T.': true, '.F.': false, '.U.': 'UNKNOWN' };
 
@@ -64,5 +64,7 @@ export const idOf = (value: StepValue | undefined): number => (value as Referenc
 /** The entities that a reference, or a list of them, refers to. */
 export const idsOf = (value: StepValue | undefined): number[] =>
   (Array.isArray(value) ? value : [value]).map(idOf).filter((id) => id > 0);
+
+export const numberOf = (value: StepValue | undefined): number => (typeof value === 'number' ? value : 0);
 
 export const textOf = (value: StepValue | undefined): string => (typeof value === 'string' ? value : '');

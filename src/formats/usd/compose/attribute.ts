@@ -1,6 +1,7 @@
 // The value of an attribute at a time of the stage.
+import type { Budget } from '../budget.ts';
 import { isNumbers, type TimeMap, TimeSamples, type Value } from '../layer/layer.ts';
-import type { Layer } from './layer-stacks.ts';
+import type { Layer, Opinion } from './layer-stacks.ts';
 
 /** A number for each array that has been asked for its key. */
 const serials = new WeakMap<object, number>();
@@ -13,8 +14,10 @@ export class Attribute {
   private readonly value: Value;
   private readonly type: string;
   private readonly time: TimeMap;
+  private readonly budget: Budget;
 
-  constructor(value: Value, type: string, layer: Layer, time: TimeMap) {
+  constructor(value: Value, type: string, { layer, time }: Opinion, budget: Budget) {
+    this.budget = budget;
     this.value = value;
     this.type = type;
     this.layer = layer;
@@ -31,10 +34,15 @@ export class Attribute {
       : `#${serials.get(value)}`;
   }
 
+  get isAnimated(): boolean {
+    return this.value instanceof TimeSamples && this.value.times.length > 1;
+  }
+
   /** The stage's times at which it has samples; none unless it has several. */
   get times(): number[] {
-    const { value, time } = this;
-    if (!(value instanceof TimeSamples) || value.times.length < 2) return [];
+    if (!this.isAnimated) return [];
+    const [value, time] = [this.value as TimeSamples, this.time];
+    this.budget.spend('steps', value.times.length * 4);
     return Array.from(value.times, (own) => own * time.scale + time.offset);
   }
 
@@ -58,6 +66,8 @@ export class Attribute {
     const share = (time - times[low]) / (times[low + 1] - times[low]);
     if (typeof before === 'number' && typeof after === 'number') return before + (after - before) * share;
     if (!isNumbers(before) || !isNumbers(after) || before.length !== after.length) return before;
+    // A single value is soon gone, but an array is kept.
+    if (before.length > 16) this.budget.spend('numbers', before.length);
     if (this.type.startsWith('quat')) return slerpAll(before, after, share);
     return Float64Array.from(before, (each, i) => each + (after[i] - each) * share);
   }

@@ -1,8 +1,11 @@
 import { notFound, ReadFailure } from '../../source/read-failure.ts';
 import type { Siblings } from '../../source/siblings.ts';
 import { cleanUri, normalizePath, schemeOf } from '../../source/uri.ts';
+import { isZip } from '../../zip.ts';
+import type { Budget } from '../budget.ts';
 import { blame } from '../layer/layer.ts';
-import { isPackage, type Package, readPackage } from '../layer/package.ts';
+import { type Package, readPackage } from '../layer/package.ts';
+import { folderOf } from '../layer/paths.ts';
 
 /** Where a file is: relative to the root layer's folder or at a URL, or else inside the package at `outer`. */
 export interface Place {
@@ -26,8 +29,10 @@ export class Files {
   private readonly packages = new Map<string, Package>();
   private readonly root: StageFile;
   private readonly siblings: Siblings;
+  private readonly budget: Budget;
 
-  constructor(root: StageFile, siblings: Siblings) {
+  constructor(root: StageFile, siblings: Siblings, budget: Budget) {
+    this.budget = budget;
     this.root = root;
     this.siblings = siblings;
   }
@@ -35,7 +40,7 @@ export class Files {
   /** Rejects with a `ReadFailure`. A path that starts with no dot may also be relative to the root. */
   async find(asset: string, anchor: Place): Promise<StageFile> {
     if (asset.startsWith('`')) throw new ReadFailure('is a variable expression, which is not read', 'UNSUPPORTED');
-    const [path, ...inner] = /\.usdz\[.*\]$/i.test(asset) ? asset.replace(/\]+$/, '').split(/(?<=\.usdz)\[/i) : [asset];
+    const [path, ...inner] = splitPackaged(asset);
     const place = join(anchor, path);
     const searched = { outer: anchor.outer, path: normalizePath(path) };
     let file = await this.read(place).catch((error: unknown) => {
@@ -48,7 +53,7 @@ export class Files {
 
   /** The file itself, or if it is a package, its root layer. */
   layerIn(file: StageFile): StageFile {
-    return isPackage(file.bytes) ? this.unpack(file, this.packageOf(file).root) : file;
+    return isZip(file.bytes) ? this.unpack(file, this.packageOf(file).root) : file;
   }
 
   private async read(place: Place): Promise<StageFile> {
@@ -71,10 +76,18 @@ export class Files {
     let depth = 0;
     for (let { outer } = place; outer; outer = outer.outer) depth++;
     if (depth >= MAX_PACKAGE_DEPTH) throw new ReadFailure(`is inside more than ${MAX_PACKAGE_DEPTH} packages`);
-    const known = this.packages.get(name) ?? blame(name, () => readPackage(bytes));
+    const known = this.packages.get(name) ?? blame(name, () => readPackage(bytes, this.budget));
     this.packages.set(name, known);
     return known;
   }
+}
+
+/** `a.usdz[b.usdz[c.png]]` as its three paths. */
+function splitPackaged(asset: string): string[] {
+  let end = asset.length;
+  while (asset[end - 1] === ']') end--;
+  const paths = asset.slice(0, end).split(/(?<=\.usdz)\[/i);
+  return end < asset.length && paths.length > 1 ? paths : [asset];
 }
 
 function fileIn({ files }: Package, path: string): Uint8Array {
@@ -89,5 +102,5 @@ function join(anchor: Place, written: string): Place {
   if (schemeOf(anchor.path) && URL.canParse(path, anchor.path))
     return { outer: null, path: new URL(path, anchor.path).href };
   if (/^(\/|[a-z]:)/i.test(path)) return { outer: null, path: normalizePath(path) };
-  return { outer: anchor.outer, path: cleanUri(normalizePath(anchor.path.replace(/[^/]*$/, '') + path)) };
+  return { outer: anchor.outer, path: cleanUri(normalizePath(folderOf(anchor.path) + path)) };
 }

@@ -1,9 +1,10 @@
 // Follows the arcs of one prim, in the order and by the rules of USD's composition (LIVRPS).
 import { quote } from '../../../base/errors.ts';
 import type { Report } from '../../report.ts';
+import type { Budget } from '../budget.ts';
 import { type LayerLink, SAME_TIME } from '../layer/layer.ts';
-import { absolutePath, hasPrefix, movePath, namesOf } from '../layer/paths.ts';
-import { chainTime, type LayerStack, type LayerStacks, linkTime, type Opinion } from './layer-stacks.ts';
+import { absolutePath, folderOf, hasPrefix, movePath, namesOf } from '../layer/paths.ts';
+import { chainTime, describeCycle, type LayerStack, type LayerStacks, linkTime, type Opinion } from './layer-stacks.ts';
 import { asName, composeList, type ListSource } from './lists.ts';
 import { type Arc, isInstance, isShared, Site } from './site.ts';
 import { type Selections, VariantChooser } from './variants.ts';
@@ -13,12 +14,13 @@ const MAX_ARC_DEPTH = 100;
 /** Arcs can double at each step. Pipelines reach a few hundred for one prim. */
 const MAX_PRIM_SITES = 10_000;
 
+const [STEPS_A_SITE, STEPS_A_LINK] = [2, 64];
+
 /** What all the prims of a stage share. */
 export interface Composing {
   readonly stacks: LayerStacks;
   readonly report: Report;
-  /** Counts a site against the stage's limit. */
-  spend(): void;
+  readonly budget: Budget;
 }
 
 /** What is particular to one prim. */
@@ -30,6 +32,8 @@ export interface Job {
   /** Set if a layer has yet to load. The result is then of no use. */
   waits: boolean;
   sites: number;
+  /** The same, with a site counted for each of its opinions. */
+  size: number;
 }
 
 /** For an arc to a prim that is no root, whose ancestors are composed first: the arc's parent, and the path yet to go. */
@@ -53,7 +57,7 @@ export class Indexer {
     implied: [] as Site[],
     specializes: [] as Site[],
   };
-  private readonly stage: Composing;
+  readonly stage: Composing;
   private readonly job: Job;
 
   constructor(stage: Composing, job: Job, root: Site, selections: Selections, outer: Outer | null = null) {
@@ -80,9 +84,16 @@ export class Indexer {
     }
   }
 
+  /** For one look at each site and opinion of the prim. */
+  spendOnSearch(): void {
+    this.stage.budget.spend('steps', this.job.size * STEPS_A_SITE);
+  }
+
   private visit(top: Site): void {
     for (const site of top.tree()) {
-      this.stage.spend();
+      this.stage.budget.spend('arcs', site.opinions.length || 1);
+      this.stage.budget.spendOnPaths(site.path);
+      this.job.size += site.opinions.length || 1;
       if (++this.job.sites > MAX_PRIM_SITES) throw this.overLimit(`it has more than ${MAX_PRIM_SITES} arcs`);
       const has = (field: string) => site.opinions.some(({ spec }) => spec.fields.has(field));
       if (has('references') || has('payload')) this.todo.references.push(site);
@@ -93,14 +104,15 @@ export class Indexer {
   }
 
   private addLinks(site: Site): void {
-    for (const link of linksOf(site, 'references')) this.addLink(site, 'reference', link);
-    const payloads = linksOf(site, 'payload');
+    for (const link of linksOf(site, 'references', this.stage.budget)) this.addLink(site, 'reference', link);
+    const payloads = linksOf(site, 'payload', this.stage.budget);
     if (payloads.length > 0 && this.job.loadsPayloads())
       for (const link of payloads) this.addLink(site, 'payload', link);
   }
 
   private addLink(parent: Site, kind: 'reference' | 'payload', link: Link): void {
     const { asset, opinion } = link;
+    this.stage.budget.spend('steps', STEPS_A_LINK);
     const stack = asset === '' ? parent.stack : this.stage.stacks.ask(asset, opinion.layer);
     if (stack === undefined) this.job.waits = true;
     if (!stack) return;
@@ -119,13 +131,14 @@ export class Indexer {
 
   private addClasses(site: Site, kind: 'inherit' | 'specialize', field: string): void {
     const sources = site.opinions.map(({ spec }): ListSource<string, string> => [spec.fields.get(field), asName]);
-    for (const source of composeList(sources, String)) {
+    for (const source of composeList(sources, String, this.stage.budget)) {
       if (namesOf(source).length > 0)
         this.addClass(site, { kind, source, target: site.path, keepsOthers: true, time: SAME_TIME });
     }
   }
 
   private addClass(parent: Site, wanted: Arc): Site | null {
+    this.spendOnSearch();
     // A class that the prim has reached in another way keeps the rank that it has there.
     const isReached = ({ stack, path, opinions, arc: { origin } }: Site) =>
       stack === parent.stack && path === wanted.source && opinions.length > 0 && !origin;
@@ -150,6 +163,7 @@ export class Indexer {
     let site = new Site(stack, '/', stack.opinions);
     let { selections } = this.variants;
     for (const name of namesOf(arc.source)) {
+      this.stage.budget.spend('steps', site.opinions.length);
       if (site.path !== '/') {
         const outer = { indexer: this, site: parent, arc, rest: arc.source.slice(site.path.length) };
         const ancestor = new Indexer(this.stage, this.job, site, selections, outer);
@@ -190,13 +204,12 @@ export class Indexer {
       for (let site: Site | null = at.site; site; site = site.parent) {
         if (way.push(site) > MAX_ARC_DEPTH) throw this.overLimit(`its arcs lead more than ${MAX_ARC_DEPTH} deep`);
         if (site.stack !== stack || !(hasPrefix(site.path, path) || hasPrefix(path, site.path))) continue;
-        const steps = [...way.reverse(), { stack, path }].map((step) =>
-          quote(`${step.stack.layer.name}<${step.path}>`),
+        if (arc.origin) return true;
+        this.stage.budget.spend('steps', way.length * STEPS_A_LINK);
+        const nameOf = (step: Pick<Site, 'stack' | 'path'>) => `${step.stack.layer.name}<${step.path}>`;
+        this.warn(
+          `arcs form ${describeCycle([...new Set(way.reverse().map(nameOf)), nameOf({ stack, path })], String)}`,
         );
-        if (!arc.origin)
-          this.warn(
-            `arcs form a cycle, which is cut at its last step: ${[...new Set(steps.slice(0, -1)), steps.at(-1)].join(' → ')}`,
-          );
         return true;
       }
       path += at.indexer.outer?.rest ?? '';
@@ -225,7 +238,7 @@ function instanceOf(site: Site): Site {
   return at;
 }
 
-function linksOf({ opinions }: Site, field: string): Link[] {
+function linksOf({ opinions }: Site, field: string, budget: Budget): Link[] {
   const sources = opinions.map(
     (opinion): ListSource<LayerLink, Link> => [
       opinion.spec.fields.get(field),
@@ -233,9 +246,9 @@ function linksOf({ opinions }: Site, field: string): Link[] {
     ],
   );
   // A relative path means another file in another folder.
-  const folderOf = ({ asset, opinion }: Link) =>
-    asset.startsWith('.') ? opinion.layer.name.replace(/[^/]*$/, '') : '';
-  return composeList(sources, (link) =>
-    JSON.stringify([folderOf(link), link.asset, link.prim, link.offset, link.scale]),
-  );
+  const keyOf = ({ asset, prim, offset, scale, opinion }: Link): string => {
+    budget.spendOnPaths(asset + prim);
+    return JSON.stringify([asset.startsWith('.') ? folderOf(opinion.layer.name) : '', asset, prim, offset, scale]);
+  };
+  return composeList(sources, keyOf, budget);
 }

@@ -1,6 +1,7 @@
 import { quote } from '../../../base/errors.ts';
 import type { Report } from '../../report.ts';
 import { ReadFailure } from '../../source/read-failure.ts';
+import type { Budget } from '../budget.ts';
 import { readCrateLayer } from '../layer/crate.ts';
 import { blame, LayerFault, type LayerLink, type PrimSpec, SAME_TIME, type TimeMap, Unread } from '../layer/layer.ts';
 import { readTextLayer } from '../layer/text.ts';
@@ -8,6 +9,10 @@ import { type Files, nameOf, type Place, type StageFile } from './files.ts';
 
 /** A layer may come into a stack along several ways, so their number could double with each level. */
 const MAX_STACK_LAYERS = 10_000;
+/** A server or a link to a folder can give a layer new names without end. */
+const MAX_LAYERS = 2 ** 17;
+/** Of parsing. */
+const STEPS_A_BYTE = 16;
 const DEFAULT_RATE = 24;
 /** What USD reads through plug-ins. */
 const FOREIGN = /\.(mtlx|abc|obj|fbx|gltf|glb|drc|mdl|vdb)$/i;
@@ -34,6 +39,12 @@ export interface LayerStack {
   readonly opinions: readonly Opinion[];
 }
 
+interface Sublayer {
+  readonly layer: Layer;
+  /** To the time of the layer that lists it. */
+  readonly time: TimeMap;
+}
+
 /** First `inner`, then `outer`. */
 export function chainTime(outer: TimeMap, inner: TimeMap): TimeMap {
   if (inner === SAME_TIME) return outer;
@@ -52,11 +63,14 @@ export class LayerStacks {
   private readonly stacks = new Map<Layer, Promise<LayerStack>>();
   /** By the layer that asked, and the path as it wrote it. Undefined while it loads, and null if it cannot. */
   private readonly asked = new Map<Layer, Map<string, LayerStack | null | undefined>>();
+  private readonly sublayers = new Map<Layer, Promise<Sublayer[]>>();
   private readonly loads: (() => Promise<unknown>)[] = [];
   private readonly files: Files;
   private readonly report: Report;
+  private readonly budget: Budget;
 
-  constructor(files: Files, report: Report) {
+  constructor(files: Files, report: Report, budget: Budget) {
+    this.budget = budget;
     this.files = files;
     this.report = report;
   }
@@ -84,6 +98,7 @@ export class LayerStacks {
   }
 
   private async load(asset: string, from: Layer): Promise<Layer | null> {
+    this.budget.spendOnPaths(from.name + asset);
     try {
       if (FOREIGN.test(asset)) throw new ReadFailure('is in another format than USD, which is not read');
       return this.parse(await this.files.find(asset, from.place));
@@ -107,7 +122,10 @@ export class LayerStacks {
     const name = nameOf(place);
     const known = this.layers.get(name);
     if (known) return known;
-    const root = blame(name, () => readLayer(bytes, name));
+    if (this.layers.size >= MAX_LAYERS) throw new LayerFault(`it has over ${MAX_LAYERS} layers`, 'LIMIT_EXCEEDED');
+    // One file may be read under many names.
+    this.budget.spend('steps', bytes.length * STEPS_A_BYTE);
+    const root = blame(name, () => readLayer(bytes, name, this.budget));
     const rates = [root.fields.get('timeCodesPerSecond'), root.fields.get('framesPerSecond'), DEFAULT_RATE];
     const rate = rates.find((each) => typeof each === 'number' && each > 0 && each < Infinity) as number;
     const layer = { name, place, root, rate };
@@ -132,29 +150,41 @@ export class LayerStacks {
       if (opinions.push({ layer, spec: layer.root, time }) > MAX_STACK_LAYERS) {
         throw this.report.error('LIMIT_EXCEEDED', this.placeOf(top), `has over ${MAX_STACK_LAYERS} sublayers`);
       }
-      const links = ((layer.root.fields.get('subLayers') ?? []) as LayerLink[]).filter(({ asset }) => asset !== '');
-      const sublayers = await Promise.all(links.map(({ asset }) => this.load(asset, layer)));
-      for (let i = links.length - 1; i >= 0; i--) {
-        const sublayer = sublayers[i];
-        if (!sublayer) continue;
+      const sublayers = this.sublayers.get(layer) ?? this.loadSublayers(layer);
+      this.sublayers.set(layer, sublayers);
+      for (const { layer: sublayer, time: inner } of (await sublayers).toReversed()) {
+        this.budget.spend('arcs', 1);
+        this.budget.spend('steps', chain.length);
         const longer = [...chain, sublayer];
-        if (!chain.includes(sublayer))
-          todo.push({ chain: longer, time: chainTime(time, linkTime(links[i], layer, sublayer)) });
-        else this.warnOfCycle(longer.slice(chain.indexOf(sublayer)));
+        if (!chain.includes(sublayer)) todo.push({ chain: longer, time: chainTime(time, inner) });
+        else
+          this.report.warn(
+            '',
+            `sublayers form ${describeCycle(longer.slice(chain.indexOf(sublayer)), ({ name }) => name)}`,
+          );
       }
     }
     return { layer: top, opinions };
   }
 
-  private warnOfCycle(cycle: readonly Layer[]): void {
-    const names = cycle.map(({ name }) => quote(name)).join(' → ');
-    this.report.warn('', `sublayers form a cycle, which is cut at its last step: ${names}`);
+  private async loadSublayers(from: Layer): Promise<Sublayer[]> {
+    const links = ((from.root.fields.get('subLayers') ?? []) as LayerLink[]).filter(({ asset }) => asset !== '');
+    this.budget.spend('arcs', links.length);
+    const layers = await Promise.all(links.map(({ asset }) => this.load(asset, from)));
+    return layers.flatMap((layer, i) => (layer ? { layer, time: linkTime(links[i], from, layer) } : []));
   }
 }
 
-function readLayer(bytes: Uint8Array, name: string): PrimSpec {
+/** Of a long one, the first steps and the last. */
+export function describeCycle<T>(steps: readonly T[], nameOf: (step: T) => string): string {
+  const names = (some: readonly T[]) => some.map((step) => quote(nameOf(step))).join(' → ');
+  const shown = steps.length > 8 ? `${names(steps.slice(0, 4))} → … → ${names(steps.slice(-3))}` : names(steps);
+  return `a cycle, which is cut at its last step: ${shown}`;
+}
+
+function readLayer(bytes: Uint8Array, name: string, budget: Budget): PrimSpec {
   const start = new TextDecoder().decode(bytes.subarray(0, 64));
-  if (start.startsWith('PXR-USDC')) return readCrateLayer(bytes, name);
+  if (start.startsWith('PXR-USDC')) return readCrateLayer(bytes, name, budget);
   if (!/^\s*#usda\b/.test(start))
     throw new LayerFault('is not a USD layer: it starts with neither "#usda" nor "PXR-USDC"');
   let text: string;

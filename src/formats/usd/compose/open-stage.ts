@@ -1,5 +1,6 @@
 import type { Report } from '../../report.ts';
 import type { Source } from '../../source/source.ts';
+import { Budget } from '../budget.ts';
 import { Files } from './files.ts';
 import { LayerStacks } from './layer-stacks.ts';
 import { Prim, type StageContext } from './prim.ts';
@@ -22,10 +23,11 @@ export interface Stage extends StageContext {
 
 export async function openStage(source: Source, report: Report, choices: StageChoices): Promise<Stage> {
   const file = { place: { outer: null, path: source.label }, bytes: source.bytes };
-  const files = new Files(file, source.siblings);
-  const stacks = new LayerStacks(files, report);
+  const budget = new Budget(() => source.bytes.length + source.siblings.byteCount);
+  const files = new Files(file, source.siblings, budget);
+  const stacks = new LayerStacks(files, report, budget);
   const stack = await stacks.open(file);
-  const composed = await new StageComposer(stacks, report, choices).compose(stack);
+  const composed = await new StageComposer({ stacks, report, budget }, choices).compose(stack);
 
   const { root, rate } = stack.layer;
   const numberIn = (...names: string[]) => names.map((name) => root.fields.get(name)).find(Number.isFinite) as number;
@@ -36,6 +38,15 @@ export async function openStage(source: Source, report: Report, choices: StageCh
   if (unit <= 0) report.warn('', `metersPerUnit is ${unit}, so centimetres are assumed`);
   if (up !== 'Y' && up !== 'Z') report.warn('', 'upAxis is neither "Y" nor "Z", so Y is assumed');
   const metersPerUnit = unit > 0 ? unit : CENTIMETRE;
-  const context = { report, start, end: end > start ? end : Infinity, files, rate, metersPerUnit, isZUp: up === 'Z' };
+  const context = {
+    report,
+    budget,
+    start,
+    end: end > start ? end : Infinity,
+    files,
+    rate,
+    metersPerUnit,
+    isZUp: up === 'Z',
+  };
   return { ...context, root: new Prim(composed, null, context) };
 }

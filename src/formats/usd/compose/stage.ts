@@ -1,21 +1,18 @@
 // Composes a stage's tree of prims. Instances of one prototype share the prims below them.
 import { quote } from '../../../base/errors.ts';
-import type { Report } from '../../report.ts';
-import { isStrings, MAX_PRIM_DEPTH, SAME_TIME, type TimeMap } from '../layer/layer.ts';
+import { isStrings, MAX_PRIM_DEPTH, SAME_TIME, type TimeMap, tooDeep } from '../layer/layer.ts';
 import { childPath, hasPrefix } from '../layer/paths.ts';
+import { Forecast } from './forecast.ts';
 import { type Composing, Indexer } from './indexer.ts';
-import { chainTime, type LayerStack, type LayerStacks, type Opinion } from './layer-stacks.ts';
+import { chainTime, type LayerStack, type Opinion } from './layer-stacks.ts';
 import { reordered } from './lists.ts';
 import { isInstance, isShared, onWay, Site, strengthOrder } from './site.ts';
 import type { Selections, VariantSet } from './variants.ts';
 
-/** References can double a stage at each level, so a small file could ask for any number. */
-const MAX_SITES = 2 ** 23;
-
 export interface StageChoices {
   /** By the path of a prim, and then by the name of a set. */
   readonly variants: ReadonlyMap<string, Readonly<Record<string, string>>>;
-  loadsPayload(path: string): boolean;
+  readonly payloads: boolean | ((path: string) => boolean);
 }
 
 /** An opinion whose `time` leads all the way to the stage's. */
@@ -50,54 +47,61 @@ interface Task {
   readonly depth: number;
 }
 
-export class StageComposer implements Composing {
-  readonly stacks: LayerStacks;
-  readonly report: Report;
-  private sites = 0;
+export class StageComposer {
   private tasks: Task[] = [];
+  /** Each adds the children of a repeat, once the forecast is made. */
+  private readonly putOff: (() => void)[] = [];
+  private forecast: Forecast | null;
   private readonly prototypes = new Map<string, Composed>();
+  private readonly stage: Composing;
   private readonly choices: StageChoices;
 
-  constructor(stacks: LayerStacks, report: Report, choices: StageChoices) {
-    this.stacks = stacks;
-    this.report = report;
+  constructor(stage: Composing, choices: StageChoices) {
+    this.stage = stage;
     this.choices = choices;
+    // The caller's choices go by path, and so tell repeats apart.
+    this.forecast = choices.variants.size === 0 && typeof choices.payloads === 'boolean' ? new Forecast() : null;
   }
 
-  /** Goes as far as the layers at hand allow, then fetches all that are wanted at once, and so on. */
   async compose(stack: LayerStack): Promise<Composed> {
     const site = new Site(stack, '/', stack.opinions);
     const root = primOf('', site, new Map(), 'none');
     this.addChildren(root, site, null, 0);
-    while (this.tasks.length > 0) {
-      const waiting: Task[] = [];
-      for (const task of this.tasks) {
-        if (task.depth > MAX_PRIM_DEPTH)
-          throw this.report.error('LIMIT_EXCEEDED', '', `prims nest more than ${MAX_PRIM_DEPTH} deep`);
-        if (!this.composeChild(task)) waiting.push(task);
-      }
-      this.tasks = waiting;
-      await this.stacks.settle();
-    }
+    await this.finishTasks();
+    if (this.forecast) this.stage.budget.expect('prims', this.forecast.count(root));
+    this.forecast = null;
+    for (const addChildren of this.putOff.splice(0)) addChildren();
+    await this.finishTasks();
     return root;
   }
 
-  spend(): void {
-    if (++this.sites <= MAX_SITES) return;
-    throw this.report.error('LIMIT_EXCEEDED', '', `composing it takes more than ${MAX_SITES} prims and arcs`);
+  /** Goes as far as the layers at hand allow, then fetches all that are wanted at once, and so on. */
+  private async finishTasks(): Promise<void> {
+    while (this.tasks.length > 0) {
+      const waiting: Task[] = [];
+      for (const task of this.tasks) {
+        if (task.depth > MAX_PRIM_DEPTH) throw tooDeep();
+        if (!this.composeChild(task)) waiting.push(task);
+      }
+      this.tasks = waiting;
+      await this.stage.stacks.settle();
+    }
   }
 
   /** Returns false if it needs a layer that has not loaded. */
   private composeChild({ parent, place, name, site: above, selections, depth }: Task): boolean {
     const path = childPath(parent.path, name);
+    this.stage.budget.spend('steps', parent.opinions.length);
     const site = above.descend(name, { hears: parent.prototype ? isShared : undefined });
+    const { payloads } = this.choices;
     let payload: Composed['payload'] = 'none';
     const loadsPayloads = (): boolean => {
-      if (payload === 'none') payload = this.choices.loadsPayload(path) ? 'loaded' : 'unloaded';
+      if (payload === 'none')
+        payload = (typeof payloads === 'boolean' ? payloads : payloads(path)) ? 'loaded' : 'unloaded';
       return payload === 'loaded';
     };
-    const job = { path, wishes: this.choices.variants.get(path), loadsPayloads, waits: false, sites: 0 };
-    const indexer = new Indexer(this, job, site, selections);
+    const job = { path, wishes: this.choices.variants.get(path), loadsPayloads, waits: false, sites: 0, size: 0 };
+    const indexer = new Indexer(this.stage, job, site, selections);
     indexer.run();
     if (job.waits) return false;
 
@@ -109,23 +113,30 @@ export class StageComposer implements Composing {
       prim.prototype = this.prototypes.get(key) ?? prim;
       this.prototypes.set(key, prim.prototype);
     }
-    if ((prim.prototype ?? prim) === prim) this.addChildren(prim, site, indexer.variants.selections, depth);
+    if ((prim.prototype ?? prim) === prim) {
+      const { selections: chosen } = indexer.variants;
+      if (this.forecast?.isRepeat(prim)) this.putOff.push(() => this.addChildren(prim, site, chosen, depth));
+      else this.addChildren(prim, site, chosen, depth);
+    }
     if (prim.opinions.some(({ spec }) => spec.fields.has('clips'))) {
-      this.report.warn(quote(path), 'value clips are not read, so what they animate keeps its default');
+      this.stage.report.warn(quote(path), 'value clips are not read, so what they animate keeps its default');
     }
     return true;
   }
 
   /** Weaker layers name their children first. */
   private addChildren(parent: Composed, site: Site, selections: Selections, depth: number): void {
+    const { budget } = this.stage;
     let names = new Set<string>();
     for (let i = parent.opinions.length - 1; i >= 0; i--) {
       const { spec, site: from } = parent.opinions[i];
       if (parent.prototype && !isShared(from)) continue;
-      for (const name of spec.children.keys()) names.add(name);
       const order = spec.fields.get('primOrder');
+      budget.spend('steps', spec.children.size + (isStrings(order) ? 8 * (names.size + order.length) : 0));
+      for (const name of spec.children.keys()) names.add(name);
       if (isStrings(order)) names = new Set(reordered([...names], order));
     }
+    budget.spend('prims', names.size);
     for (const name of names) {
       this.tasks.push({ parent, place: parent.children.push(null) - 1, name, site, selections, depth: depth + 1 });
     }
@@ -156,7 +167,7 @@ function primOf(
 }
 
 /** The strongest opinion of one of a prim's own fields. */
-export function fieldOf({ opinions }: Composed, name: string): unknown {
+function fieldOf({ opinions }: Composed, name: string): unknown {
   return opinions.find(({ spec }) => spec.fields.has(name))?.spec.fields.get(name);
 }
 

@@ -36,24 +36,31 @@ export class VariantChooser {
   }
 
   add(site: Site): void {
-    const sets = composeNames(site.opinions.map(({ spec }) => spec.fields.get('variantSetNames')));
+    const { budget } = this.indexer.stage;
+    const edits = site.opinions.map(({ spec }) => spec.fields.get('variantSetNames'));
+    const sets = composeNames(edits, budget);
     this.open.set(site, sets);
     for (const set of sets) {
       const known = this.sets.get(set) ?? { names: new Set(), selected: undefined };
       this.sets.set(set, known);
-      for (const { spec } of site.opinions)
-        for (const name of spec.variantSets.get(set)?.keys() ?? []) known.names.add(name);
+      for (const { spec } of site.opinions) {
+        const variants = spec.variantSets.get(set);
+        budget.spend('numbers', 1 + (variants?.size ?? 0));
+        for (const name of variants?.keys() ?? []) known.names.add(name);
+      }
     }
   }
 
   /** Adds the site of one more variant, and returns it; null if no set that is left has a choice. */
   next(): Site | null {
     if (this.open.size === 0) return null;
+    this.indexer.spendOnSearch();
     const order = strengthOrder(this.indexer.root);
     for (const site of order) {
       const sets = this.open.get(site) ?? [];
       for (const set of sets) {
         const known = this.sets.get(set) as VariantSet;
+        this.indexer.spendOnSearch();
         known.selected ??= this.choose(site, set, order);
         if (!known.selected) continue;
         sets.splice(sets.indexOf(set), 1);

@@ -29,7 +29,9 @@ export class Bindings {
       for (let owner: Prim | null = prim; owner; owner = owner.parent) {
         const applies = (each: Binding) =>
           each.purpose === purpose && (!each.collection || this.holds(each.collection, prim));
-        const binding = this.bindingsOn(owner).find(applies);
+        const bindings = this.bindingsOn(owner);
+        prim.budget.spend('steps', 1 + bindings.length);
+        const binding = bindings.find(applies);
         if (binding && (!winner || binding.isStrong)) winner = binding;
       }
       const material = winner && prim.find(winner.material);
@@ -62,6 +64,7 @@ export class Bindings {
     const members = this.collections.get(collection) ?? membersOf(collection, prim);
     this.collections.set(collection, members);
     for (let at: Prim | null = prim; at; at = at.parent) {
+      prim.budget.spend('steps', 1);
       const rule = members.get(at.path);
       if (rule && (rule !== 'prim' || at === prim)) return rule !== 'excluded';
     }

@@ -4,10 +4,12 @@ import { ANIMATION_STORES } from '../../../scene/animation/stores.ts';
 import { ASSET_ROOT, type AssetContent, metadataStore } from '../../../scene/asset.ts';
 import type { Progress } from '../../source/progress.ts';
 import type { Stage } from '../compose/open-stage.ts';
+import { Census, nodePrims } from './census.ts';
 import { Materials } from './materials.ts';
 import { Meshes } from './meshes.ts';
+import { Metadata } from './metadata.ts';
 import { Textures } from './textures.ts';
-import { nodePrims, Walker } from './walker.ts';
+import { Walker } from './walker.ts';
 
 /** Between two looks at the clock and at the caller's signal. */
 const PRIMS_A_STEP = 16;
@@ -25,10 +27,11 @@ export async function convertStage(
   const base = stage.isZUp
     ? [unit, 0, 0, 0, 0, 0, unit, 0, 0, -unit, 0, 0]
     : [unit, 0, 0, 0, 0, unit, 0, 0, 0, 0, unit, 0];
-  const walker = new Walker({ stage, meshes, purposes, prototypes: new Map(), prims: 0 }, nodePrims(stage.root), base);
+  const shared = { stage, meshes, purposes, prototypes: new Map(), metadata: new Metadata(), census: new Census() };
+  const walker = new Walker(shared, nodePrims(stage.root), base);
   while (walker.advance(PRIMS_A_STEP)) await progress.pause();
   const textures = new Textures(stage);
-  const built = await materials.build(textures);
+  const built = await materials.build(textures, stage.report);
 
   const { nodes, tracks, skeletons } = walker;
   const clips = tracks.list.length > 0 ? [makeClip({ name, tracks: tracks.list })] : [];

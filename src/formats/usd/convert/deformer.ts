@@ -45,16 +45,19 @@ export class Deformer {
       ['offsets', 'normalOffsets', 'pointIndices'].map((name) => shape?.attribute(name)?.key),
     );
     this.key = [this.joints?.key, this.weights?.key, ...this.shapeNames, ...arrays].join();
+    prim.budget.spend('steps', this.key.length);
     if (prim.token('primvars:skel:skinningMethod') === 'dualQuaternion')
       prim.warn('dual quaternion skinning is drawn as linear');
   }
 
   attributesOf(welded: Welded, counts: ElementCounts): DeformationOptions {
+    this.prim.budget.spend('numbers', this.shapes.length * 16);
     const morphTargets = this.shapes.map((shape, i) => morphOf(this.shapeNames[i], shape, welded, counts.point));
     if (!this.isSkinned) return { morphTargets };
     const { width } = this.joints as Primvar;
     const [joints, weights] = [this.joints, this.weights].map((each) => fitting(this.prim, each, width, counts));
     if (!joints || !weights) throw new HelioError('INVALID_FILE', 'its joints and weights do not cover its points');
+    this.prim.budget.spend('numbers', welded.points.length * width * 2);
     if (width > MAX_INFLUENCES) this.prim.warn(`a point follows only the ${MAX_INFLUENCES} joints that weigh most`);
     return { morphTargets, ...strongest(welded.gather(joints, width), welded.gather(weights, width), width) };
   }
@@ -83,6 +86,7 @@ function morphOf(name: string, shape: Prim | null, welded: Welded, pointCount: n
   const gather = (attribute: string): Float64Array | null => {
     const offsets = shape?.numbers(attribute);
     if (!offsets?.length) return null;
+    shape?.budget.spend('numbers', (pointCount + welded.points.length) * 3);
     const all = new Float32Array(pointCount * 3);
     for (let i = 0; i < offsets.length; i++)
       all[points?.length ? points[Math.floor(i / 3)] * 3 + (i % 3) : i] = offsets[i];

@@ -1,6 +1,7 @@
 // Preview surfaces as the metallic-roughness materials that scenes have.
-import { quote } from '../../../base/errors.ts';
+import { HelioError, quote } from '../../../base/errors.ts';
 import { type Material, type MaterialOptions, makeMaterial } from '../../../graph/resources/material.ts';
+import type { Report } from '../../report.ts';
 import type { Prim } from '../compose/prim.ts';
 import type { Composed } from '../compose/stage.ts';
 import { Bindings } from './bindings.ts';
@@ -17,9 +18,11 @@ const INPUTS = {
   occlusion: [1],
   emissiveColor: [0, 0, 0],
   opacityThreshold: [0],
+  clearcoat: [0],
+  clearcoatRoughness: [0.01],
 };
 /** Each does nothing at 0. */
-const UNDRAWN = ['clearcoat', 'displacement', 'useSpecularWorkflow'];
+const UNDRAWN = ['displacement', 'useSpecularWorkflow'];
 
 type Inputs = Readonly<Record<keyof typeof INPUTS, Input>>;
 
@@ -80,8 +83,16 @@ export class Materials {
     return place;
   }
 
-  build(textures: Textures): Promise<Material[]> {
-    return Promise.all(this.worn.map(async ([look, wear]) => makeMaterial(await optionsOf(look, wear, textures))));
+  build(textures: Textures, report: Report): Promise<Material[]> {
+    const make = async ([look, wear]: [Look, Wear]): Promise<Material> => {
+      try {
+        return makeMaterial(await optionsOf(look, wear, textures));
+      } catch (error) {
+        if (!(error instanceof HelioError && error.code === 'INVALID_ARGUMENT')) throw error;
+        throw report.error('INVALID_FILE', `the material ${quote(look.name)}`, error.detail, error);
+      }
+    };
+    return Promise.all(this.worn.map(make));
   }
 
   private read(material: Prim): Look {
@@ -126,6 +137,7 @@ async function optionsOf({ name, inputs, uvNames }: Look, wear: Wear, textures: 
     textures.slot('data', [occlusion], uvNames),
     textures.slot('color', [emissiveColor], uvNames),
   ]);
+  const extensions = await coatOf(inputs, uvNames, textures);
   const emissiveStrength = Math.max(1, ...glow.factors);
   return {
     name,
@@ -143,5 +155,25 @@ async function optionsOf({ name, inputs, uvNames }: Look, wear: Wear, textures: 
     alphaCutoff: alphaCutoff > 0 ? alphaCutoff : undefined,
     doubleSided: wear.doubleSided,
     unlit: wear.unlit,
+    extensions,
   };
+}
+
+async function coatOf(
+  inputs: Inputs,
+  uvNames: readonly string[],
+  textures: Textures,
+): Promise<MaterialOptions['extensions']> {
+  const { clearcoat, clearcoatRoughness } = inputs;
+  if (!clearcoat.texture && clearcoat.value[0] <= 0) return undefined;
+  const [amount, finish] = await Promise.all([
+    textures.slot('data', [clearcoat], uvNames),
+    textures.slot('data', [1, clearcoatRoughness], uvNames),
+  ]);
+  const values = { clearcoatFactor: unit(amount.factors[0]), clearcoatRoughnessFactor: unit(finish.factors[1]) };
+  const slots = {
+    ...(amount.slot && { clearcoatTexture: amount.slot }),
+    ...(finish.slot && { clearcoatRoughnessTexture: finish.slot }),
+  };
+  return { KHR_materials_clearcoat: { values, textures: slots } };
 }

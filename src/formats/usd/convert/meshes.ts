@@ -6,7 +6,7 @@ import type { Prim } from '../compose/prim.ts';
 import type { Deformer } from './deformer.ts';
 import type { Materials } from './materials.ts';
 import { type Paint, PolygonMesh } from './polygon-mesh.ts';
-import { findPrimvar, offsetIn, type Primvar } from './primvars.ts';
+import { findPrimvar, offsetIn, type Primvar, rangeOf } from './primvars.ts';
 import { isShape, readShape } from './shapes.ts';
 import { isStrands, strandsGeometry, strandsKey } from './strands.ts';
 
@@ -28,6 +28,7 @@ export class Meshes {
   /** By key; −1 for nothing to draw. */
   private readonly knownGeometries = new Map<string, number>();
   private readonly knownMeshes = new Map<string, number>();
+  private readonly shapes = new Map<string, number>();
   private readonly materials: Materials;
 
   constructor(materials: Materials) {
@@ -37,12 +38,15 @@ export class Meshes {
   read(prim: Prim, deformer: Deformer | null): Pick<DraftNode, 'mesh' | 'color'> {
     const parts = partsOf(prim, deformer);
     const doubleSided = prim.type === 'Plane' ? prim.value('doubleSided') !== false : prim.flag('doubleSided');
+    // A key is as long as there are parts, so each part takes a number for it.
+    const shape = this.shapes.get(parts.key) ?? this.shapes.size;
+    this.shapes.set(parts.key, shape);
     let nodeColor: number[] | undefined;
     const primitives = parts.owners.flatMap((owner, part) => {
       const look = this.materials.lookOf(owner);
       let color = look.colorName === null ? null : (findPrimvar(prim, look.colorName) ?? (look.isBound ? null : GREY));
       let opacity = look.opacityName === null ? null : findPrimvar(prim, look.opacityName);
-      const isClear = opacity !== null && Array.from(opacity.values).some((alpha) => alpha < 1);
+      const isClear = opacity !== null && rangeOf(opacity.values).least < 1;
       const isEven = [color, opacity].every((primvar) => !primvar || primvar.per === 'surface');
       // As the node's own colour it splits no draw, and leaves the geometry to be shared.
       if ((color || opacity) && parts.owners.length === 1 && (isEven || isShape(prim))) {
@@ -50,7 +54,7 @@ export class Meshes {
         color = opacity = null;
       }
       const paint = { uvs: uvsOf(prim, look.uvNames), color, opacity: isClear ? opacity : null };
-      const key = [parts.key, part, ...[...paint.uvs, paint.color, paint.opacity].map((each) => each?.key)].join('|');
+      const key = [shape, part, ...[...paint.uvs, paint.color, paint.opacity].map((each) => each?.key)].join('|');
       const geometry = this.geometryFor(key, prim, () => parts.make(part, paint));
       if (geometry < 0) return [];
       return [{ geometry, material: this.materials.add(look, { doubleSided, isClear, unlit: isStrands(prim) }) }];
@@ -66,6 +70,8 @@ export class Meshes {
     let index = this.knownGeometries.get(key);
     if (index === undefined) {
       const options = make();
+      // With a position come a normal and paint, and each is copied as it is checked.
+      prim.budget.spend('numbers', 4 * (options?.positions.length ?? 0) + (options?.indices?.length ?? 0));
       index = options ? this.geometries.push(makeGeometry({ ...options, name: prim.data.name })) - 1 : -1;
       this.knownGeometries.set(key, index);
     }

@@ -1,10 +1,10 @@
 // The instances of a PointInstancer, as nodes that share their prototypes' meshes.
-import { type Affine, multiplyAffines } from '../../../base/affine.ts';
+import { type Affine, IDENTITY, multiplyAffines } from '../../../base/affine.ts';
 import { HelioError } from '../../../base/errors.ts';
 import type { DraftNode, DraftNodes } from '../../draft-nodes.ts';
 import type { Prim } from '../compose/prim.ts';
 import type { Tracks } from './tracks.ts';
-import { IDENTITY, readPoses } from './transform.ts';
+import { readPoses } from './transform.ts';
 
 /** A prototype, as the nodes in it that draw, each placed relative to the instance. */
 export interface Prototype {
@@ -28,25 +28,21 @@ export function addInstances(
   instancer: Prim,
   parent: number,
   prototypes: readonly (Prototype | null)[],
-  { nodes, tracks, start }: { nodes: DraftNodes; tracks: Tracks; start: number },
+  { nodes, tracks, start, isNested }: { nodes: DraftNodes; tracks: Tracks; start: number; isNested: boolean },
 ): void {
   const kinds = instancer.numbers('protoIndices') ?? [];
   const stray = Array.from(kinds).find((kind) => !(kind in prototypes));
   if (stray !== undefined)
     throw new HelioError('INVALID_FILE', `an instance is of prototype ${stray}, but there are ${prototypes.length}`);
-  nodes.expect(Array.from(kinds).reduce((sum, kind) => sum + (prototypes[kind]?.parts.length ?? 0), 0));
-  if (
-    instancer
-      .propertyNames()
-      .some(
-        (name) =>
-          /^primvars:/.test(name) &&
-          instancer.propertyField(name, 'interpolation') !== 'constant' &&
-          instancer.propertyField(name, 'interpolation') !== undefined,
-      )
-  ) {
+  const count = Array.from(kinds).reduce((sum, kind) => sum + (prototypes[kind]?.parts.length || 1), 0);
+  nodes.expect(count);
+  // Within a prototype, they are made before it is known how often the stage wants them.
+  if (isNested) instancer.budget.spend('prims', count);
+  instancer.budget.spendOnPaths(instancer.path, kinds.length);
+  const varies = (name: string) =>
+    name.startsWith('primvars:') && (instancer.propertyField(name, 'interpolation') ?? 'constant') !== 'constant';
+  if (instancer.propertyNames().some(varies))
     instancer.warn('primvars that differ from instance to instance are left out');
-  }
   const turns = instancer.attribute('orientationsf') ? 'orientationsf' : 'orientations';
   const poses = readPoses(instancer, ['positions', turns, 'scales']);
   // Instances that come and go have no track to follow.

@@ -77,11 +77,13 @@ export class PolygonMesh {
 
   private readShape(): NonNullable<PolygonMesh['shape']> {
     const [points, counts, indices, holes] = TOPOLOGY.map((name) => this.prim.numbers(name) ?? NONE);
+    // Each number is gone through several times, whether or not it then draws anything.
+    this.prim.budget.spend('numbers', 2 * (points.length + counts.length + indices.length));
     // Without points there is nothing to draw, as when value clips would have given them.
     const polygons =
       points.length > 0
-        ? new Polygons(points, counts, indices, this.isLeftHanded)
-        : new Polygons(NONE, NONE, NONE, false);
+        ? new Polygons(points, counts, indices, this.isLeftHanded, this.prim.budget)
+        : new Polygons(NONE, NONE, NONE, false, this.prim.budget);
     const parts = new Int32Array(polygons.count).fill(this.subsets.length);
     this.subsets.forEach((subset, part) => {
       for (const face of subset.numbers('indices') ?? NONE) parts[face] = part;

@@ -1,6 +1,7 @@
 import earcut from 'earcut';
 import { HelioError } from '../../../base/errors.ts';
 import { cross, dot, normalized, perpendicular, subtract, type Vec3 } from '../../../base/vectors.ts';
+import type { Budget } from '../budget.ts';
 import type { Numbers } from '../layer/layer.ts';
 
 /** The faces of a mesh. A corner is a place in `indices`. */
@@ -11,8 +12,10 @@ export class Polygons {
   readonly starts: Int32Array;
   /** Whether faces wind clockwise. */
   private readonly isLeftHanded: boolean;
+  private readonly budget: Budget;
 
-  constructor(points: Numbers, counts: Numbers, indices: Numbers, isLeftHanded: boolean) {
+  constructor(points: Numbers, counts: Numbers, indices: Numbers, isLeftHanded: boolean, budget: Budget) {
+    this.budget = budget;
     this.points = points;
     this.indices = indices;
     this.isLeftHanded = isLeftHanded;
@@ -92,6 +95,8 @@ export class Polygons {
     const corners = this.cornersOf(face);
     const normal = areaNormal(corners);
     if (!corners.some((corner, i) => i > 1 && dot(cross(corners[i - 1], corner), normal) < 0)) return null;
+    // Clipping ears takes this long where the outline crosses itself.
+    this.budget.spend('steps', corners.length ** 2 / 4);
     const across = perpendicular(normalized(normal));
     const up = cross(normalized(normal), across);
     const ears = earcut(corners.flatMap((corner) => [dot(corner, across), dot(corner, up)]));

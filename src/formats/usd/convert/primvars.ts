@@ -34,15 +34,38 @@ export function findPrimvar(prim: Prim, name: string): Primvar | null {
 
 export function readPrimvar(prim: Prim, name: string, fallback: Primvar['per'] = 'surface'): Primvar | null {
   const value = prim.value(name);
-  const values = typeof value === 'number' ? [value] : value;
-  if (!(isNumbers(values) || typeof value === 'number') || (values as Numbers).length === 0) return null;
+  const values = typeof value === 'number' ? [value] : isNumbers(value) ? value : [];
+  if (values.length === 0) return null;
   const interpolation = prim.propertyField(name, 'interpolation');
   const per = interpolation === undefined ? fallback : (ELEMENTS.get(interpolation) ?? 'surface');
   const size = prim.propertyField(name, 'elementSize');
   const parts = Number(/(?<!int)(\d)[dfh]?(\[\])?$/.exec(String(prim.propertyField(name, 'typeName')))?.[1] ?? 1);
   const width = parts * (Number.isInteger(size) ? Math.max(size as number, 1) : 1);
   const key = [per, width, prim.attribute(name)?.key, prim.attribute(`${name}:indices`)?.key].join();
-  return { name, per, width, values: values as ArrayLike<number>, indices: prim.numbers(`${name}:indices`), key };
+  const indices = prim.value(`${name}:indices`);
+  return { name, per, width, values, indices: isNumbers(indices) ? indices : null, key };
+}
+
+interface Range {
+  least: number;
+  most: number;
+  areWhole: boolean;
+}
+
+/** Each instance and each subset asks again. */
+const ranges = new WeakMap<object, Range>();
+
+export function rangeOf(numbers: ArrayLike<number>): Range {
+  let range = ranges.get(numbers);
+  if (range) return range;
+  range = { least: Infinity, most: -Infinity, areWhole: true };
+  for (let i = 0; i < numbers.length; i++) {
+    if (numbers[i] < range.least) range.least = numbers[i];
+    if (numbers[i] > range.most) range.most = numbers[i];
+    range.areWhole &&= Number.isInteger(numbers[i]);
+  }
+  ranges.set(numbers, range);
+  return range;
 }
 
 /** The primvar if it has a value of at least this width for every element; else null, and a warning. */
@@ -51,9 +74,8 @@ export function fitting(prim: Prim, primvar: Primvar | null, width: number, coun
   const { per, values, indices } = primvar;
   const held = values.length / primvar.width;
   const wanted = per === 'surface' ? 1 : counts[per];
-  const covers = indices
-    ? indices.length >= wanted && indices.every((index: number) => index >= 0 && index < held)
-    : held >= wanted;
+  const areHeld = ({ least, most, areWhole }: Range) => areWhole && least >= 0 && most + 1 <= held;
+  const covers = indices ? indices.length >= wanted && areHeld(rangeOf(indices)) : held >= wanted;
   if (covers && primvar.width >= width) return primvar;
   prim.warn(`${quote(primvar.name)} does not have a value for each ${per}, and is left out`, 'primvar');
   return null;

@@ -1,5 +1,12 @@
 // A Skeleton's joints become nodes below it, and its meshes get skins and morph weights.
-import { type Affine, affineFromMatrix, invertAffine, multiplyAffines, writeMatrix } from '../../../base/affine.ts';
+import {
+  type Affine,
+  affineFromMatrix,
+  IDENTITY,
+  invertAffine,
+  multiplyAffines,
+  writeMatrix,
+} from '../../../base/affine.ts';
 import { HelioError, quote } from '../../../base/errors.ts';
 import { makeSkeleton, type Skeleton } from '../../../graph/resources/skeleton.ts';
 import { type Morph, makeMorph, makeSkin, type Skin } from '../../../scene/animation/deform-stores.ts';
@@ -9,7 +16,7 @@ import { isNumbers } from '../layer/layer.ts';
 import { type Deformer, inheritedTarget } from './deformer.ts';
 import { findPrimvar } from './primvars.ts';
 import type { Tracks } from './tracks.ts';
-import { IDENTITY, readPoses } from './transform.ts';
+import { readPoses } from './transform.ts';
 
 interface Joint {
   readonly node: number;
@@ -37,6 +44,10 @@ export class Skeletons {
 
   addJoints(skeleton: Prim, top: number): void {
     const paths = skeleton.tokens('joints') ?? [];
+    const { budget } = skeleton;
+    // Each instance has joints of its own.
+    budget.spend('prims', paths.length);
+    for (const path of paths) budget.spendOnPaths(skeleton.path + path, Math.max(path.length / 256, 1));
     const [rests, binds] = ['restTransforms', 'bindTransforms'].map((name) => matricesOf(skeleton, name));
     const animation = inheritedTarget(skeleton, 'skel:animationSource');
     const animated = new Map(animation?.tokens('joints')?.map((path, i) => [path, i]));
@@ -69,6 +80,7 @@ export class Skeletons {
     const jointNames = owner?.tokens('skel:joints') ?? [...all.keys()];
     const geometryBind = findPrimvar(prim, 'skel:geomBindTransform');
     const fromMesh = geometryBind ? affineFromMatrix('geomBindTransform', geometryBind.values) : IDENTITY;
+    prim.budget.spend('numbers', jointNames.length * 16);
     const inverseBindMatrices = new Float64Array(jointNames.length * 16);
     jointNames.forEach((path, i) => {
       if (!all.has(path)) prim.warn(`its joint ${quote(path)} is not in ${quote(skeleton.path)}`, 'joint');
@@ -76,6 +88,7 @@ export class Skeletons {
       writeMatrix(multiplyAffines(toJoint, fromMesh), 0, inverseBindMatrices, i * 16);
     });
     const key = `${jointNames} ${inverseBindMatrices}`;
+    prim.budget.spend('steps', key.length);
     const index =
       this.known.get(key) ??
       this.list.push(makeSkeleton({ name: skeleton.data.name, inverseBindMatrices, jointNames })) - 1;

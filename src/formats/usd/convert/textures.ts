@@ -14,6 +14,7 @@ import { prepareImage } from '../../image-file.ts';
 import { ReadFailure } from '../../source/read-failure.ts';
 import { nameOf } from '../compose/files.ts';
 import type { Stage } from '../compose/open-stage.ts';
+import { LayerFault } from '../layer/layer.ts';
 import { type Channel, packChannels } from './channels.ts';
 import type { Input, TextureInput } from './shading.ts';
 import { decodeTga } from './tga.ts';
@@ -34,9 +35,16 @@ interface Lane extends Omit<Channel, 'image'> {
   readonly factor: number | null;
 }
 
+/** Of a material, with those of its coat. */
+const SLOTS = 7;
+
+const areaOf = ({ width, height }: PixelImage): number => width * height;
+
 export class Textures {
   readonly list: Texture[] = [];
   private readonly images = new Map<string, Promise<Image | null>>();
+  /** Many paths may lead to one. */
+  private readonly files = new Map<Uint8Array, Promise<Image>>();
   private readonly contents = new Map<string, Promise<Image['content'] | null>>();
   private readonly places = new Map<string, number>();
   private readonly stage: Stage;
@@ -82,10 +90,13 @@ export class Textures {
   private async pack(lanes: readonly Lane[], storage: Storage): Promise<Image['content'] | null> {
     const fitting = fittingImage(lanes, storage);
     if (fitting) return copyImage(fitting.content);
-    const channels = lanes.map(async (lane) => lane.image && { ...lane, image: await pixelsOf(lane.image) });
+    const channels = lanes.map(async (lane) => lane.image && { ...lane, image: await this.pixelsOf(lane.image) });
     try {
-      return copyImage(packChannels(await Promise.all(channels), storage === 'color'));
+      const decoded = await Promise.all(channels);
+      this.stage.budget.spend('numbers', Math.max(...decoded.map((each) => (each ? areaOf(each.image) : 0))));
+      return copyImage(packChannels(decoded, storage === 'color'));
     } catch (error) {
+      if (error instanceof LayerFault) throw error;
       const reason = error instanceof HelioError ? error.detail : 'it could not be decoded';
       this.stage.report.warn(
         quote(lanes.find(({ image }) => image)?.image?.name ?? ''),
@@ -93,6 +104,17 @@ export class Textures {
       );
       return null;
     }
+  }
+
+  private pixelsOf(image: Image): Promise<PixelImage> {
+    const decode = async ({ content }: Image): Promise<PixelImage> => {
+      const pixels = 'pixels' in content ? content : await decodePixels(content);
+      // However small its file is, it may go into each kind of slot.
+      this.stage.budget.grant('numbers', areaOf(pixels) * SLOTS);
+      return pixels;
+    };
+    image.pixels ??= decode(image);
+    return image.pixels;
   }
 
   private fetch({ asset, anchor }: TextureInput): Promise<Image | null> {
@@ -105,10 +127,13 @@ export class Textures {
   private async load(asset: string, anchor: TextureInput['anchor']): Promise<Image | null> {
     try {
       const { place, bytes } = await this.stage.files.find(asset, anchor);
-      return {
-        name: nameOf(place),
+      const name = nameOf(place);
+      const open = async () => ({
+        name,
         content: /\.tga$/i.test(place.path) ? decodeTga(bytes) : await prepareImage(bytes),
-      };
+      });
+      if (!this.files.has(bytes)) this.files.set(bytes, open());
+      return await (this.files.get(bytes) as Promise<Image>);
     } catch (error) {
       if (!(error instanceof ReadFailure)) throw error;
       this.stage.report.warn('', `the texture ${quote(asset)} ${error.message}; the input's fallback stands in`);
@@ -154,9 +179,4 @@ function fittingImage(lanes: readonly Lane[], storage: Storage): Image | undefin
 function keyOf(lanes: readonly Lane[], storage: Storage): string {
   const channels = lanes.map(({ image, channel, isSrgb, scale, bias }) => [image?.name, channel, isSrgb, scale, bias]);
   return JSON.stringify(fittingImage(lanes, storage)?.name ?? [storage, channels]);
-}
-
-function pixelsOf(image: Image): Promise<PixelImage> {
-  image.pixels ??= 'pixels' in image.content ? Promise.resolve(image.content) : decodePixels(image.content);
-  return image.pixels;
 }

@@ -22,6 +22,7 @@ export function decodeTga(bytes: Uint8Array): PixelImage {
   const pixels = new Uint8Array(count * 4);
   let at = HEADER_BYTES + idLength;
   for (let i = 0; i < count; ) {
+    if (at >= bytes.length) throw new ReadFailure('is cut short');
     const packet = type & IN_RUNS ? bytes[at++] : 0;
     const repeats = packet >= LONGEST_RUN;
     for (const end = Math.min(i + (packet % LONGEST_RUN) + 1, count); i < end; i++) {

@@ -7,8 +7,6 @@ import { slerpAll } from '../compose/attribute.ts';
 import type { Stage } from '../compose/open-stage.ts';
 import type { Timed } from './transform.ts';
 
-/** Samples cost 8 to 32 bytes each, and a few bytes of a file can animate a million instances. */
-const MAX_SAMPLES = 2 ** 23;
 /** A span is split until a straight line through it is this near: in radians, or as a share of how far it goes. */
 const TOLERANCE = 1e-4;
 /** No span is split below a hundredth of a second, nor into more parts than this. */
@@ -18,6 +16,9 @@ const PROBE = 0.381966;
 /** Files of floats hold this much shear by rounding. */
 const SLIGHT_SHEAR = 1e-3;
 
+/** Enough for a stack of 8 operations. */
+const STEPS_A_SAMPLE = 1024;
+
 /** A value for each of some properties. */
 type Sample = readonly ArrayLike<number>[];
 
@@ -26,7 +27,6 @@ export class Tracks {
   /** The node of each `target`. */
   readonly targets: number[] = [];
   private readonly places = new Map<number, number>();
-  private samples = 0;
   private readonly stage: Stage;
 
   constructor(stage: Stage) {
@@ -52,7 +52,8 @@ export class Tracks {
     timed: Timed<Sample>,
     interpolation: 'linear' | 'step' = 'linear',
   ): void {
-    const { start, end, rate } = this.stage;
+    const { start, end, rate, budget } = this.stage;
+    budget.spend('steps', timed.times.length);
     const last = Math.min(
       timed.times.reduce((a, b) => Math.max(a, b), start),
       end,
@@ -78,14 +79,23 @@ export class Tracks {
       const values = keys.flatMap(({ sample }) => Array.from(sample[i]));
       const width = values.length / keys.length;
       if (values.every((value, at) => value === values[at % width])) return;
+      if (![times, values].every((all) => all.every((each) => Number.isFinite(Math.fround(each)))))
+        throw new HelioError(
+          'INVALID_FILE',
+          `the animation of its ${property} has a time or a value that is not finite`,
+        );
       if (!this.places.has(node)) this.places.set(node, this.targets.push(node) - 1);
       this.list.push({ target: this.places.get(node), property, interpolation, times, values });
     });
   }
 
   private count(sample: Sample): Sample {
-    if (++this.samples <= MAX_SAMPLES) return sample;
-    throw new HelioError('LIMIT_EXCEEDED', `the stage's animation takes more than ${MAX_SAMPLES} samples`);
+    const { budget } = this.stage;
+    budget.spend('samples', 1);
+    budget.grant('steps', STEPS_A_SAMPLE);
+    // Only morph weights are longer than a sample's usual cost.
+    if (sample[0].length > 4) budget.spend('numbers', sample[0].length);
+    return sample;
   }
 }
 

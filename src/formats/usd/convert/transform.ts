@@ -1,5 +1,5 @@
 // A prim's transform, from its stack of operations.
-import { type Affine, affineFromMatrix, invertAffine, multiplyAffines } from '../../../base/affine.ts';
+import { type Affine, affineFromMatrix, IDENTITY, invertAffine, multiplyAffines } from '../../../base/affine.ts';
 import { affineFromPose } from '../../../base/decompose.ts';
 import { quote } from '../../../base/errors.ts';
 import type { Prim } from '../compose/prim.ts';
@@ -9,28 +9,42 @@ import { isNumbers, type Value } from '../layer/layer.ts';
 export interface Timed<T> {
   /** The time codes of its samples; none if it stands still. */
   readonly times: readonly number[];
+  /** Set where `times` is not empty, and takes work to list. */
+  readonly moves?: true;
   at(time: number): T;
 }
 
-export const IDENTITY: Affine = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 const [RESET, INVERT] = ['!resetXformStack!', '!invert!'];
 const OPERATION = /^xformOp:(?:(translate|scale)([XYZ]?)|(rotate)([XYZ]|[XYZ]{3})|(orient|transform))(?::|$)/;
+
+const STEPS_AN_OPERATION = 128;
 
 export const radians = (degrees: number): number => (degrees * Math.PI) / 180;
 
 export const still = <T>(value: T): Timed<T> => ({ times: [], at: () => value });
 
+const isStill = (timed: Timed<unknown>): boolean => !timed.moves && timed.times.length === 0;
+
 /** First `inner`, then `outer`. */
 export function chain(outer: Timed<Affine>, inner: Timed<Affine>): Timed<Affine> {
   const at = (time: number) => multiplyAffines(outer.at(time), inner.at(time));
-  if (outer.times.length + inner.times.length === 0) return still(at(0));
+  if (isStill(outer) && isStill(inner)) return still(at(0));
   // Those of a parent are asked for by each child in turn, and would be worked out up to the root each time.
   let last: [number, Affine] = [NaN, IDENTITY];
   const remembered = (time: number): Affine => {
     if (last[0] !== time) last = [time, at(time)];
     return last[1];
   };
-  return { times: [...new Set([...outer.times, ...inner.times])], at: remembered };
+  // Few are ever asked for their times, and a list for each descendant of what moves would be large.
+  let times: readonly number[] | undefined;
+  return {
+    get times() {
+      times ??= [...new Set([...outer.times, ...inner.times])];
+      return times;
+    },
+    moves: true,
+    at: remembered,
+  };
 }
 
 /** `resets` tells that the transform is from the stage's root, and not from the prim's parent. */
@@ -39,7 +53,10 @@ export function readTransform(prim: Prim): { local: Timed<Affine>; resets: boole
   const order = prim.type === '' || prim.type === 'Scope' ? [] : (prim.tokens('xformOpOrder') ?? []);
   const first = order.lastIndexOf(RESET) + 1;
   const operations = order.slice(first).flatMap((entry) => readOperation(prim, entry) ?? []);
-  const at = (time: number) => operations.reduce((local, each) => multiplyAffines(local, each.at(time)), IDENTITY);
+  const at = (time: number) => {
+    prim.budget.spend('steps', operations.length * STEPS_AN_OPERATION);
+    return operations.reduce((local, each) => multiplyAffines(local, each.at(time)), IDENTITY);
+  };
   const times = [...new Set(operations.flatMap((each) => each.times))];
   return { local: times.length > 0 ? { times, at } : still(at(0)), resets: first > 0 };
 }

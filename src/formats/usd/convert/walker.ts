@@ -1,5 +1,5 @@
 // Walks a tree of prims, and makes nodes of them.
-import { type Affine, invertAffine, largestScale } from '../../../base/affine.ts';
+import { type Affine, IDENTITY, invertAffine, largestScale } from '../../../base/affine.ts';
 import { HelioError, quote } from '../../../base/errors.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import { type Camera, makeCamera } from '../../../graph/components/camera.ts';
@@ -7,21 +7,18 @@ import { type Light, makeLight } from '../../../graph/components/light.ts';
 import { DraftNodes } from '../../draft-nodes.ts';
 import type { Stage } from '../compose/open-stage.ts';
 import type { Prim } from '../compose/prim.ts';
+import { type Census, nodePrims } from './census.ts';
 import { Deformer } from './deformer.ts';
 import { isDrawn, type Meshes } from './meshes.ts';
-import { readMetadata } from './metadata.ts';
+import type { Metadata } from './metadata.ts';
 import { isLight, readCamera, readLight } from './optics.ts';
 import { addInstances, flatten, type Prototype } from './point-instancer.ts';
 import { Skeletons } from './skeletons.ts';
 import { Tracks } from './tracks.ts';
-import { chain, IDENTITY, readTransform, still, type Timed } from './transform.ts';
+import { chain, readTransform, still, type Timed } from './transform.ts';
 
-/** Instances of instances multiply, so a small file can hold any number. */
-const MAX_PRIMS = 2 ** 21;
 /** Of point instancers whose prototypes hold others. */
-const MAX_NESTING = 32;
-/** What other prims refer to, and which has no place of its own. */
-const PLACELESS = /^(Material|Shader|NodeGraph|GeomSubset|BlendShape|SkelAnimation|Backdrop|Render[A-Z]\w*)$/;
+const MAX_INSTANCER_DEPTH = 32;
 const GROUPS = ['', 'Xform', 'Scope', 'SkelRoot'];
 
 /** What the walks of a stage and of its prototypes share. */
@@ -31,7 +28,8 @@ export interface Walking {
   readonly purposes: readonly string[];
   /** Null while it is being made. */
   readonly prototypes: Map<Prim, Prototype | null>;
-  prims: number;
+  readonly metadata: Metadata;
+  readonly census: Census;
 }
 
 /** What a prim takes from its parent. */
@@ -65,6 +63,7 @@ export class Walker {
     this.tracks = new Tracks(shared.stage);
     this.skeletons = new Skeletons(this.nodes, this.tracks, shared.stage.start);
     const above = { node: -1, world: this.base, purpose: 'default', draws: true, inSkelRoot: false };
+    for (const top of tops) shared.census.admit(top);
     for (const top of tops.toReversed()) this.todo.push([top, above]);
   }
 
@@ -91,8 +90,7 @@ export class Walker {
   }
 
   private visit(prim: Prim, above: Above): void {
-    if (++this.shared.prims > MAX_PRIMS)
-      throw new HelioError('LIMIT_EXCEEDED', `the stage has more than ${MAX_PRIMS} prims`);
+    prim.budget.spendOnPaths(prim.path);
     const { local, world } = this.place(prim, above);
     const atStart = local.at(this.shared.stage.start);
     if (!Array.from(atStart).every(Number.isFinite))
@@ -106,7 +104,7 @@ export class Walker {
     });
     if (this.tracks.addTransform(node, local)) prim.warn('the shear of an animated transform is not animated');
     this.addVisibility(prim, node);
-    const metadata = readMetadata(prim);
+    const metadata = this.shared.metadata.of(prim);
     if (metadata) this.metadata.set(node, metadata);
 
     const purpose = prim.token('purpose', above.purpose);
@@ -124,10 +122,13 @@ export class Walker {
     if (!resets) return { local, world };
     // The node stays under its parent, whose transform it takes back.
     const undo = (time: number): Affine => {
+      // It is worked out through every ancestor.
+      prim.budget.spend('steps', prim.path.length);
       const inverse = invertAffine(above.world.at(time));
       if (!inverse) prim.warn('it resets its transform under a parent of zero scale, and vanishes with that');
       return inverse ?? IDENTITY;
     };
+    prim.budget.spend('steps', (above.world.times.length * prim.path.length) / 4);
     return { local: chain({ times: above.world.times, at: undo }, world), world };
   }
 
@@ -149,7 +150,7 @@ export class Walker {
       Object.assign(nodes.list[node], this.shared.meshes.read(prim, deformer));
     } else if (prim.type === 'PointInstancer') {
       const prototypes = prim.targets('prototypes').map((path) => this.prototypeAt(path, prim));
-      addInstances(prim, node, prototypes, { nodes, tracks, start });
+      addInstances(prim, node, prototypes, { nodes, tracks, start, isNested: this.nesting > 0 });
     } else if (prim.type === 'Camera') {
       const { times, at } = readCamera(prim, metersPerUnit);
       const camera = makeCamera(at(start));
@@ -179,8 +180,8 @@ export class Walker {
       return null;
     }
     if (!prototypes.has(prim)) {
-      if (this.nesting >= MAX_NESTING)
-        throw new HelioError('LIMIT_EXCEEDED', `point instancers nest more than ${MAX_NESTING} deep`);
+      if (this.nesting >= MAX_INSTANCER_DEPTH)
+        throw new HelioError('LIMIT_EXCEEDED', `point instancers nest more than ${MAX_INSTANCER_DEPTH} deep`);
       prototypes.set(prim, null);
       const inner = new Walker(this.shared, [prim], IDENTITY, this.nesting + 1);
       inner.advance(Infinity);
@@ -191,11 +192,4 @@ export class Walker {
     }
     return prototypes.get(prim) ?? null;
   }
-}
-
-export const hasPlace = ({ type }: Prim): boolean => !PLACELESS.test(type);
-
-/** The children that become nodes. */
-export function nodePrims(prim: Prim): Prim[] {
-  return [...prim.children.values()].filter((child) => child.data.isDefined && hasPlace(child));
 }

@@ -5,6 +5,9 @@ import { offsetIn, type Primvar } from './primvars.ts';
 /** A corner is compared with this many of its point's vertices at most, so that the pole of a fine cone costs no more. */
 const MAX_TRIES = 16;
 
+/** No more of a primvar that parts vertices is read: it is a normal, a colour or coordinates. */
+const WIDEST = 3;
+
 /** The triangles of some faces, over vertices that corners share where they agree in everything. */
 export class Welded {
   readonly indices: number[] = [];
@@ -57,7 +60,7 @@ export class Welded {
   private agrees(primvar: Primvar, vertex: number, face: number, corner: number): boolean {
     const a = offsetIn(primvar, this.faces[vertex], 0, this.corners[vertex]);
     const b = offsetIn(primvar, face, 0, corner);
-    for (let i = 0; a !== b && i < primvar.width; i++)
+    for (let i = 0; a !== b && i < Math.min(primvar.width, WIDEST); i++)
       if (primvar.values[a + i] !== primvar.values[b + i]) return false;
     return true;
   }

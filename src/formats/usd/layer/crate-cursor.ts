@@ -4,6 +4,9 @@ import { LayerFault } from './layer.ts';
 /** One byte of LZ4 stands for at most this many. */
 const LZ4_RATIO = 255;
 
+/** Of integers in one byte: each takes two bits before LZ4. */
+export const MOST_PACKED = 4 * LZ4_RATIO;
+
 export const damaged = (what: string): LayerFault => new LayerFault(`is damaged: ${what}`);
 
 export class Cursor {

@@ -1,7 +1,8 @@
 // The values of the binary encoding. Each is known by 8 bytes:
 //    63      62       61        60          55  48 47                        0
 //  | array | inline | compressed | edit | … | type | the value, or where it is |
-import { Cursor, damaged } from './crate-cursor.ts';
+import type { Budget } from '../budget.ts';
+import { Cursor, damaged, MOST_PACKED } from './crate-cursor.ts';
 import { numberType, readCompressed, readInlined, readNumbers } from './crate-numbers.ts';
 import {
   AssetPath,
@@ -23,6 +24,7 @@ export interface CrateTables {
   readonly bytes: Uint8Array;
   /** The middle number of the format's version. */
   readonly version: number;
+  readonly budget: Budget;
   token(index: number): string;
   string(index: number): string;
   path(index: number): string;
@@ -90,10 +92,13 @@ export class CrateValues {
     let value = this.decoded.get(key);
     if (value === undefined) {
       const type = (high >> 16) & 255;
-      const data = new Cursor(this.tables.bytes, (high & 0xffff) * 2 ** 32 + low);
+      const start = (high & 0xffff) * 2 ** 32 + low;
+      const data = new Cursor(this.tables.bytes, start);
       if (high & EDIT) value = new Unread('an array edit');
       else if (high & ARRAY) value = this.readArray(data, type, (high & COMPRESSED) !== 0);
       else value = this.readOne(high & INLINED ? new Cursor(inline) : data, type, (high & INLINED) !== 0, depth);
+      // Values may overlap, so that many of them each cover the whole file.
+      this.tables.budget.spend('decoded', data.at - start);
       this.decoded.set(key, value);
     }
     return value;
@@ -106,7 +111,11 @@ export class CrateValues {
     if (tables.version < 5) data.u32();
     const count = isEmpty ? 0 : tables.version < 7 ? data.u32() : data.i64();
     const numbers = numberType(type);
-    if (numbers && isCompressed) return readCompressed(data, numbers, count);
+    if (numbers && isCompressed) {
+      if (count > data.left * MOST_PACKED) throw damaged('an array is longer than the file');
+      tables.budget.spend('decoded', count);
+      return readCompressed(data, numbers, count);
+    }
     if (numbers) return readNumbers(data, numbers.part, count * numbers.width);
     if (type < TYPE.string || type > TYPE.asset) return new Unread(`an array of type ${type}`);
     const indices = readNumbers(data, 'u32', count);

@@ -1,13 +1,16 @@
 // The structure of the binary encoding, `.usdc`, which USD calls a crate: tables of tokens, fields, paths and specs.
-import { Cursor, damaged } from './crate-cursor.ts';
+import type { Budget } from '../budget.ts';
+import { Cursor, damaged, MOST_PACKED } from './crate-cursor.ts';
 import { type CrateTables, CrateValues } from './crate-values.ts';
-import { Fields, isNumbers, isStrings, LayerFault, MAX_PRIM_DEPTH, PrimSpec } from './layer.ts';
+import { Fields, isNumbers, isStrings, LayerFault, MAX_PRIM_DEPTH, PrimSpec, tooDeep } from './layer.ts';
 import { childPath, isPrimName } from './paths.ts';
 
 /** Version 0.4, of 2017, brought the compressed tables. */
 const [OLDEST_VERSION, NEWEST_VERSION] = [4, 14];
 const SPEC = { attribute: 1, prim: 6, root: 7, relationship: 8, variant: 10 };
 const END_OF_FIELDS = -1;
+/** An entry of a table takes about as much memory, once it is read, as this many numbers. */
+const ENTRY_COST = 8;
 
 /** One step of a path: a prim's name, a property's, or a selection such as `{color=red}`. */
 interface Step {
@@ -21,7 +24,10 @@ interface Step {
   fields?: Fields;
 }
 
-export function readCrateLayer(bytes: Uint8Array, name: string): PrimSpec {
+/** Reads how many entries follow in a table, each of which costs this much. */
+type CountReader = (table: Cursor, cost?: number) => number;
+
+export function readCrateLayer(bytes: Uint8Array, name: string, budget: Budget): PrimSpec {
   const header = new Cursor(bytes, 8);
   const [major, version, patch] = header.bytes(8);
   if (major !== 0 || version < OLDEST_VERSION || version > NEWEST_VERSION) {
@@ -40,18 +46,26 @@ export function readCrateLayer(bytes: Uint8Array, name: string): PrimSpec {
     return new Cursor(bytes, start);
   };
 
-  const tokens = readTokens(section('TOKENS'));
+  const countIn = (table: Cursor, cost = ENTRY_COST): number => {
+    const count = table.i64();
+    if (!(count >= 0 && count <= table.left * MOST_PACKED)) throw damaged('a table is longer than the file');
+    budget.spend('decoded', count * cost);
+    return count;
+  };
+
+  const tokens = readTokens(section('TOKENS'), countIn);
   const stringTable = section('STRINGS');
   const strings = stringTable.vector(() => stringTable.u32());
   const token = (index: number) => itemOf(tokens, index);
-  const { steps, byIndex } = readPaths(section('PATHS'), token);
+  const { steps, byIndex } = readPaths(section('PATHS'), countIn, token);
   const string = (index: number) => token(itemOf(strings, index));
   // The empty path has an index, and no place in the tree.
-  const tables: CrateTables = { name, bytes, version, token, string, path: (index) => byIndex.get(index)?.path ?? '' };
-  const fieldsAt = readFields(section('FIELDS'), section('FIELDSETS'), tables);
+  const path = (index: number) => byIndex.get(index)?.path ?? '';
+  const tables: CrateTables = { name, bytes, version, budget, token, string, path };
+  const fieldsAt = readFields(section('FIELDS'), section('FIELDSETS'), countIn, tables);
 
   const specs = section('SPECS');
-  const count = specs.i64();
+  const count = countIn(specs, 1);
   const [pathIndices, fieldSets, types] = [0, 1, 2].map(() => specs.integers(count));
   types.forEach((type, i) => {
     const step = byIndex.get(pathIndices[i]);
@@ -61,7 +75,7 @@ export function readCrateLayer(bytes: Uint8Array, name: string): PrimSpec {
       step.spec = new PrimSpec(fieldsAt(fieldSets[i]));
   });
   steps.forEach(attach);
-  for (const { spec } of steps) if (spec) orderChildren(spec);
+  for (const { spec } of steps) if (spec) orderChildren(spec, budget);
   const root = steps[0]?.spec ?? new PrimSpec();
   joinSublayers(root.fields);
   return root;
@@ -74,19 +88,24 @@ function itemOf<T>(list: ArrayLike<T>, index: number): T {
   return list[index];
 }
 
-function readTokens(table: Cursor): string[] {
-  const count = table.i64();
-  const tokens = textOf(table.inflate(table.i64())).split('\0');
+function readTokens(table: Cursor, countIn: CountReader): string[] {
+  const count = countIn(table);
+  const tokens = textOf(table.inflate(countIn(table, 1))).split('\0', count + 1);
   if (tokens.length <= count) throw damaged('tokens are missing');
-  return tokens;
+  return tokens.slice(0, count);
 }
 
 /** Returns the function that gives the fields that start at a place in the table of sets. */
-function readFields(table: Cursor, setTable: Cursor, tables: CrateTables): (start: number) => Fields {
+function readFields(
+  table: Cursor,
+  setTable: Cursor,
+  countIn: CountReader,
+  tables: CrateTables,
+): (start: number) => Fields {
   const values = new CrateValues(tables);
-  const names = table.integers(table.i64());
+  const names = table.integers(countIn(table));
   const valueBytes = table.inflate(names.length * 8);
-  const sets = setTable.integers(setTable.i64());
+  const sets = setTable.integers(countIn(setTable));
   const known = new Map<number, Fields>();
   return (start) => {
     if (known.has(start)) return known.get(start) as Fields;
@@ -102,9 +121,13 @@ function readFields(table: Cursor, setTable: Cursor, tables: CrateTables): (star
 }
 
 /** The tree of paths, depth first. A step's jump is −1 if a child follows, 0 if a sibling, −2 if neither; else both do. */
-function readPaths(table: Cursor, token: (index: number) => string): { steps: Step[]; byIndex: Map<number, Step> } {
+function readPaths(
+  table: Cursor,
+  countIn: CountReader,
+  token: (index: number) => string,
+): { steps: Step[]; byIndex: Map<number, Step> } {
   table.i64();
-  const count = table.i64();
+  const count = countIn(table);
   const [indices, names, jumps] = [0, 1, 2].map(() => table.integers(count));
   const steps: Step[] = [];
   const byIndex = new Map<number, Step>();
@@ -126,7 +149,7 @@ const rootStep = (): Step => ({ parent: null, name: '', isProperty: false, depth
 
 function stepBelow(parent: Step, name: string, isProperty: boolean): Step {
   const depth = parent.depth + (isProperty ? 0 : 1);
-  if (depth > MAX_PRIM_DEPTH) throw new LayerFault(`prims nest more than ${MAX_PRIM_DEPTH} deep`, 'LIMIT_EXCEEDED');
+  if (depth > MAX_PRIM_DEPTH) throw tooDeep();
   const own = isProperty ? `${parent.path}.${name}` : childPath(parent.path, name);
   return { parent, name, isProperty, depth, path: name.startsWith('{') ? parent.path : own };
 }
@@ -142,9 +165,11 @@ function attach({ parent, name, spec, fields }: Step): void {
 }
 
 /** The table of paths has an order of its own. */
-function orderChildren({ fields, children }: PrimSpec): void {
+function orderChildren({ fields, children }: PrimSpec, budget: Budget): void {
   const names = children.size > 1 ? fields.get('primChildren') : null;
-  for (const name of isStrings(names) ? names : []) {
+  if (!isStrings(names)) return;
+  budget.spend('steps', names.length);
+  for (const name of names) {
     const child = children.get(name);
     if (child && children.delete(name)) children.set(name, child);
   }

@@ -18,6 +18,9 @@ export class LayerFault extends Error {
   }
 }
 
+export const tooDeep = (): LayerFault =>
+  new LayerFault(`prims nest more than ${MAX_PRIM_DEPTH} deep`, 'LIMIT_EXCEEDED');
+
 export function blame<T>(layer: string, read: () => T): T {
   try {
     return read();
@@ -132,5 +135,6 @@ export class PrimSpec {
 
 export const isNumbers = (value: unknown): value is Numbers => ArrayBuffer.isView(value);
 
+/** The items of a list are all of one kind. */
 export const isStrings = (value: unknown): value is readonly string[] =>
-  Array.isArray(value) && value.every((item) => typeof item === 'string');
+  Array.isArray(value) && (value.length === 0 || typeof value[0] === 'string');

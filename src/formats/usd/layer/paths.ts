@@ -16,6 +16,9 @@ export function movePath(path: string, from: string, to: string): string | null 
   return hasPrefix(path, from) ? to + path.slice(from.length) : null;
 }
 
+/** With its last slash. */
+export const folderOf = (file: string): string => file.slice(0, file.lastIndexOf('/') + 1);
+
 /** A property's path as that of its prim, and its name; `''` for the path of a prim. */
 export function splitProperty(path: string): [prim: string, property: string] {
   const dot = path.indexOf('.');
@@ -28,12 +31,14 @@ export function absolutePath(written: string, prim: string): string {
     ? written.replace(/(\{[^{}]*\})+(?=([^/.])?)/g, (...m) => (m[2] ? '/' : ''))
     : written;
   if (path.startsWith('/') || path === '') return path;
-  const names = namesOf(prim);
+  // Slices and sums of strings share their characters, so a long `prim` is not copied.
+  let start = prim === '/' ? '' : prim;
+  const names: string[] = [];
   let property = '';
   for (const name of namesOf(path)) {
-    if (name === '..') names.pop();
-    else if (!name.startsWith('.')) names.push(name);
-    else if (name !== '.') property = name;
+    if (!name.startsWith('.')) names.push(`/${name}`);
+    else if (name !== '..') property = name === '.' ? property : name;
+    else if (!names.pop()) start = start.slice(0, Math.max(start.lastIndexOf('/'), 0));
   }
-  return `/${names.join('/')}${property}`;
+  return (start + names.join('') || '/') + property;
 }

@@ -1,6 +1,6 @@
 // The structure of the text encoding, `.usda`.
 import { quote } from '../../../base/errors.ts';
-import { Fields, ListOp, type ListVerb, MAX_PRIM_DEPTH, PrimSpec, Unread, type Value } from './layer.ts';
+import { Fields, ListOp, type ListVerb, MAX_PRIM_DEPTH, PrimSpec, tooDeep, Unread, type Value } from './layer.ts';
 import { absolutePath, childPath, isPrimName } from './paths.ts';
 import { Scanner } from './scanner.ts';
 import { readItems, readLink, readTimeSamples, readTypeName, readValue } from './text-values.ts';
@@ -15,9 +15,16 @@ interface Scope {
 const FIELD_NAMES = new Map(
   Object.entries({ inherits: 'inheritPaths', variants: 'variantSelection', variantSets: 'variantSetNames' }),
 );
-const LINK_LISTS = ['references', 'payload'];
-const PATH_LISTS = ['inheritPaths', 'specializes'];
-const NAME_LISTS = ['variantSetNames', 'apiSchemas'];
+/** The fields that layers edit as lists, and how to read an item of each. */
+const LISTS = new Map<string, (scanner: Scanner, prim: string) => unknown>([
+  ['references', readLink],
+  ['payload', readLink],
+  ['inheritPaths', readPath],
+  ['specializes', readPath],
+  ['variantSetNames', (scanner) => scanner.string()],
+  ['apiSchemas', (scanner) => scanner.string()],
+  ['inactiveIds', (scanner) => String(scanner.number())],
+]);
 
 export function readTextLayer(text: string): PrimSpec {
   const scanner = new Scanner(text);
@@ -30,7 +37,7 @@ export function readTextLayer(text: string): PrimSpec {
     else if (!scanner.take(';')) {
       const inner = scope.variants ? openVariant(scanner, scope, scope.variants) : readStatement(scanner, scope);
       if (inner && scopes.push(inner) > MAX_PRIM_DEPTH + 1) {
-        throw scanner.fault(`prims nest more than ${MAX_PRIM_DEPTH} deep`, 'LIMIT_EXCEEDED');
+        throw scanner.fault(tooDeep().message, 'LIMIT_EXCEEDED');
       }
     }
   }
@@ -98,7 +105,7 @@ function readProperty(scanner: Scanner, { spec, path }: Scope, verb: ListVerb): 
   spec.properties.set(name, fields);
   if (type !== 'rel') fields.set('typeName', type);
   if (scanner.take('=')) {
-    const readPaths = () => readItems(scanner, () => absolutePath(scanner.path(), path));
+    const readPaths = () => readItems(scanner, () => readPath(scanner, path));
     if (type === 'rel') editList(fields, 'targetPaths', verb, readPaths());
     else if (part === 'connect') editList(fields, 'connectionPaths', verb, readPaths());
     else if (part === 'timeSamples') fields.set(part, readTimeSamples(scanner, type));
@@ -121,46 +128,21 @@ function readMetadata(scanner: Scanner, fields: Fields, path: string): void {
     const verb = takeVerb(scanner);
     const key = scanner.word();
     const name = FIELD_NAMES.get(key) ?? key;
-    const items = <T>(read: () => T): T[] => readItems(scanner, read);
+    const readItem = LISTS.get(name);
+    const items = <T>(read: (scanner: Scanner, prim: string) => T): T[] =>
+      readItems(scanner, () => read(scanner, path));
     scanner.expect('=');
-    if (LINK_LISTS.includes(name))
-      editList(
-        fields,
-        name,
-        verb,
-        items(() => readLink(scanner)),
-      );
-    else if (PATH_LISTS.includes(name))
-      editList(
-        fields,
-        name,
-        verb,
-        items(() => absolutePath(scanner.path(), path)),
-      );
-    else if (NAME_LISTS.includes(name))
-      editList(
-        fields,
-        name,
-        verb,
-        items(() => scanner.string()),
-      );
-    else if (name === 'inactiveIds')
-      editList(
-        fields,
-        name,
-        verb,
-        items(() => String(scanner.number())),
-      );
-    else if (name === 'subLayers')
-      fields.set(
-        name,
-        items(() => readLink(scanner)),
-      );
+    if (readItem) editList(fields, name, verb, items(readItem));
+    else if (name === 'subLayers') fields.set(name, items(readLink));
     else if (/^relocates$|Substitutions$/.test(name)) {
       scanner.skipBrackets();
       fields.set(name, new Unread(name));
     } else fields.set(name, readValue(scanner, ''));
   });
+}
+
+function readPath(scanner: Scanner, prim: string): string {
+  return absolutePath(scanner.path(), prim);
 }
 
 const takeVerb = (scanner: Scanner): ListVerb =>
