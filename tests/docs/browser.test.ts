@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { format } from 'node:util';
-import type { Browser, Page } from 'playwright-core';
+import type { Browser, BrowserContext, Page } from 'playwright-core';
 import sharp from 'sharp';
 import { transformWithOxc } from 'vite';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -39,9 +39,12 @@ const FRAMES_BY_HAND = `{
 }`;
 
 let browser: Browser;
+/** One for all pages, so that they share compiled shaders. */
+let context: BrowserContext;
 useFiles();
 beforeAll(async () => {
   browser = await launchChromium();
+  context = await browser.newContext({ viewport: SIZE });
 });
 afterAll(() => browser?.close());
 
@@ -53,7 +56,7 @@ function fileAt(path: string): string {
 
 /** Resolves once the program's module has run to its end. */
 async function start({ file, source, html }: Program) {
-  const page = await browser.newPage({ viewport: SIZE });
+  const page = await context.newPage();
   onTestFinished(() => page.close());
   const printed: Promise<string>[] = [];
   const said = (values: unknown[]) => format(...values);
