@@ -1,5 +1,6 @@
 // Runs the examples that need a page, on the built package.
 import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
 import { format } from 'node:util';
 import type { Browser, BrowserContext, Page } from 'playwright-core';
@@ -12,8 +13,6 @@ import { useFiles } from './files.ts';
 import { ROOT } from './pages.ts';
 import { PROGRAMS, type Program, usesGivenRenderer } from './programs.ts';
 
-/** A secure context, as WebGPU needs. Nothing listens there: the test answers each request itself. */
-const ORIGIN = 'http://localhost';
 const SIZE = { width: 160, height: 120 };
 const TYPES = { '.js': 'text/javascript', '.html': 'text/html', '.wasm': 'application/wasm' };
 
@@ -39,14 +38,30 @@ const FRAMES_BY_HAND = `{
 }`;
 
 let browser: Browser;
-/** One for all pages, so that they share compiled shaders. */
+/** One for all pages, so that they share its cache. */
 let context: BrowserContext;
-useFiles();
+/** The page and the program that run now, by their paths. */
+let texts: Record<string, string>;
+const server = createServer(({ url }, response) => {
+  const body = texts[url] ?? (existsSync(fileAt(url)) ? readFileSync(fileAt(url)) : null);
+  response.writeHead(body === null ? 404 : 200, {
+    'content-type': TYPES[extname(url)] ?? 'application/octet-stream',
+    'cache-control': url in texts ? 'no-store' : 'max-age=600',
+  });
+  response.end(body);
+});
+
+const inBrowser = PROGRAMS.filter(({ needsBrowser }) => needsBrowser);
+useFiles(inBrowser.map(({ source }) => source).join());
 beforeAll(async () => {
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve(null)));
   browser = await launchChromium();
   context = await browser.newContext({ viewport: SIZE });
 });
-afterAll(() => browser?.close());
+afterAll(async () => {
+  await browser?.close();
+  server.close();
+});
 
 function fileAt(path: string): string {
   if (path === '/given.js') return join(import.meta.dirname, path);
@@ -67,19 +82,13 @@ async function start({ file, source, html }: Program) {
   page.on('pageerror', (error) => printed.push(Promise.resolve(String(error))));
 
   const markup = html?.replace(/<script type="module">.*?<\/script>/s, '') ?? BLANK;
-  const texts = {
+  texts = {
     '/index.html': markup.includes('"importmap"') ? markup : markup + IMPORT_MAP,
     '/program.js': (await transformWithOxc(source, file)).code,
     '/favicon.ico': '',
   };
-  await page.route('**', (route) => {
-    const { origin, pathname } = new URL(route.request().url());
-    if (origin !== ORIGIN) return route.abort();
-    const body = texts[pathname] ?? (existsSync(fileAt(pathname)) ? readFileSync(fileAt(pathname)) : null);
-    return route.fulfill(body === null ? { status: 404 } : { body, contentType: TYPES[extname(pathname)] });
-  });
   await page.addInitScript(FRAMES_BY_HAND);
-  await page.goto(`${ORIGIN}/index.html`);
+  await page.goto(`http://127.0.0.1:${server.address().port}/index.html`);
   const options = JSON.stringify({ withRenderer: usesGivenRenderer(source) });
   if (!html) await page.evaluate(`import('/given.js').then(({ give }) => give(${options}))`);
   await page.evaluate(`import('/program.js').then(() => {})`);
@@ -98,7 +107,6 @@ async function frameAt(page: Page, ms: number): Promise<Buffer> {
 const countColors = (pixels: Buffer): number =>
   new Set(Array.from({ length: pixels.length / 3 }, (_, i) => pixels.readUIntBE(i * 3, 3))).size;
 
-const inBrowser = PROGRAMS.filter(({ needsBrowser }) => needsBrowser);
 const recipe = inBrowser.find(({ name, html }) => html && name.startsWith('README.md'));
 
 test.each(inBrowser.filter((program) => program !== recipe).map((program) => [program.name, program]))(

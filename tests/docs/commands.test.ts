@@ -8,7 +8,7 @@ import { helio } from '../support/cli-run.ts';
 import { useFiles } from './files.ts';
 import { PAGES, ROOT } from './pages.ts';
 
-useFiles();
+useFiles(PAGES.flatMap(({ blocks }) => blocks.map(({ language, code }) => (language === 'sh' ? code : ''))).join());
 
 /** What a reader installs besides this package and its peers. */
 const TOOLS = ['vite', 'typescript', '@types/three', '@webgpu/types'];

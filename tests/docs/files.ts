@@ -26,13 +26,14 @@ function addStreet(scene: Scene): void {
   for (const x of [-3, 0, 3]) addCar(scene, null, [x, 0], [0.1, 0.3, 0.7]);
 }
 
-export async function writeFiles(folder: string): Promise<void> {
+/** Without `usedBy`, all are written; with it, the largest only if that text names it. */
+export async function writeFiles(folder: string, usedBy = 'gearbox.glb'): Promise<void> {
   const glb = (scene: Scene) => exportGlb(scene, { onWarning() {} });
   const files = {
     'car.glb': await glb(sceneOf(addPaintedCar)),
     'city.glb': await glb(sceneOf(addStreet)),
     'knight.glb': await glb(sceneOf(buildKnight)),
-    'gearbox.glb': await glb(buildGearbox()),
+    ...(usedBy.includes('gearbox.glb') && { 'gearbox.glb': await glb(buildGearbox()) }),
     'beach.hdr': Buffer.from(
       '#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\xc0\x80\xc0\xa0\x80\x80',
       'latin1',
@@ -46,11 +47,11 @@ export async function writeFiles(folder: string): Promise<void> {
 }
 
 /** Makes a folder of them the working one, for the tests of a file. */
-export function useFiles(): void {
+export function useFiles(usedBy?: string): void {
   const before = process.cwd();
   const folder = mkdtempSync(join(tmpdir(), 'helio-docs-'));
   beforeAll(async () => {
-    await writeFiles(folder);
+    await writeFiles(folder, usedBy);
     process.chdir(folder);
   });
   afterAll(() => {
