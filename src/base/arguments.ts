@@ -24,7 +24,10 @@ export function checkFunction<T>(name: string, value: T): T {
 
 /** A copy, in which a hole has become `undefined`. */
 export function checkArray<T>(name: string, value: ArrayLike<T>): T[] {
-  if (!isList(value)) throw invalid(name, 'an array', value);
+  // From JSON, `{ "length": 4e9 }` would fill the memory.
+  if (!isList(value) || !(Symbol.iterator in value || Object.keys(value).length > value.length)) {
+    throw invalid(name, 'an array', value);
+  }
   return Array.from(value as ArrayLike<T>);
 }
 

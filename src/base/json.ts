@@ -40,9 +40,16 @@ export function checkJsonObject(name: string, value: JsonObject): JsonObject {
   return checkJson(name, value) as JsonObject;
 }
 
+/** What `checkMetadata` made. It never changes, so the resources that are made of one another share it. */
+const ownMetadata = /* @__PURE__ */ new WeakSet<JsonObject>();
+
 /** The `metadata` of a resource, which few have. */
-export const checkMetadata = (value: JsonObject | null | undefined): JsonObject | null =>
-  value == null ? null : checkJsonObject('metadata', value);
+export function checkMetadata(value: JsonObject | null | undefined): JsonObject | null {
+  if (value == null) return null;
+  const own = ownMetadata.has(value) ? value : checkJsonObject('metadata', value);
+  ownMetadata.add(own);
+  return own;
+}
 
 /** Whether two trees of lists and plain objects hold the same. NaN equals NaN. */
 export function sameData(a: unknown, b: unknown): boolean {

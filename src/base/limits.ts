@@ -24,3 +24,6 @@ export const MAX_HEAP_BYTES = 2 ** 31 - 2 ** 16;
 
 /** Levels of nesting in metadata and other JSON values. */
 export const MAX_JSON_DEPTH = 256;
+
+/** Bytes of a file that is read or saved. Node reads no more into one buffer. */
+export const MAX_FILE_BYTES = 2 ** 31 - 1;

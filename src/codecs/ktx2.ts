@@ -7,6 +7,8 @@ export const KTX2 = 'image/ktx2';
 
 const IDENTIFIER_BYTES = 12;
 const HEADER_BYTES = 80;
+/** After the header, each level has three 64-bit words: its offset, its length, and its length once inflated. */
+const LEVEL_BYTES = 24;
 
 interface NativeFile {
   isValid(): boolean;
@@ -52,6 +54,14 @@ export function readKtx2Header(bytes: Uint8Array): Ktx2Header {
   if (format !== 0) throw new Error('is a KTX2 file without Basis Universal compression');
   if (width === 0 || height === 0 || depth > 0 || layers > 1 || faces !== 1) {
     throw new Error('is a KTX2 file that does not hold one flat image');
+  }
+  // Basis makes room for what a level claims to inflate to before it looks at the data.
+  const mostBytes = BigInt(Math.ceil(width / 4) * Math.ceil(height / 4)) * 16n;
+  for (let at = HEADER_BYTES; at < HEADER_BYTES + (levels || 1) * LEVEL_BYTES; at += LEVEL_BYTES) {
+    if (at + LEVEL_BYTES > bytes.length) throw new Error('is a truncated KTX2 file');
+    const [start, stored, inflated] = [0, 8, 16].map((field) => view.getBigUint64(at + field - IDENTIFIER_BYTES, true));
+    if (start + stored > bytes.length) throw new Error('is a truncated KTX2 file');
+    if (inflated > mostBytes) throw new Error('is a KTX2 file with a level that is larger than its image');
   }
   return { width, height, levelCount: Math.min(levels || 1, 32 - Math.clz32(Math.max(width, height))) };
 }

@@ -1,4 +1,4 @@
-import { HelioError, type HelioErrorCode } from '../base/errors.ts';
+import { HelioError, type HelioErrorCode, quote } from '../base/errors.ts';
 
 /** Words the refusals and gathers the warnings about one file. */
 export class Report {
@@ -31,3 +31,7 @@ export class Report {
     return place === '' ? `${this.label}: ${message}` : `${this.label}: ${place}: ${message}`;
   }
 }
+
+/** The words of a parser or a decoder, which may hold the file's own bytes, made safe and short enough for a message. */
+export const retell = (message: string): string =>
+  quote(message.replaceAll('"', "'").replace(/\s+/g, ' ')).slice(1, -1);

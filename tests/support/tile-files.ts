@@ -50,3 +50,6 @@ export function legacyBytes(magic, table, body = Buffer.alloc(0)) {
   file.writeUInt32LE(file.length, 8);
   return file;
 }
+
+export const compositeBytes = (...tiles) =>
+  Buffer.concat([Buffer.from('cmpt'), words(1, 16 + Buffer.concat(tiles).length, tiles.length), ...tiles]);

@@ -39,3 +39,9 @@ test.each([
 ])('refuses with %s', (message, file) => {
   expect(() => decodeHdr(file)).toThrow(message);
 });
+
+test('no exposure makes a pixel negative or infinite', () => {
+  const brightest = (by) => decodeHdr(fileOf('-Y 1 +X 1', [255, 0, 0, 255], `EXPOSURE=${by}\n`)).pixels;
+  for (const by of ['-2', '1e999']) expect(() => brightest(by)).toThrow(/INVALID_FILE.*exposure/);
+  expect(Array.from(brightest('1e-320'))).toEqual([255 * 2 ** 119, 0, 0]);
+});

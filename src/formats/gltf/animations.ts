@@ -1,4 +1,3 @@
-import { HelioError } from '../../base/errors.ts';
 import { MAX_RESOURCES } from '../../base/limits.ts';
 import type { Camera } from '../../graph/components/camera.ts';
 import { type Clip, makeClip, type TrackOptions, widthOfProperty } from '../../graph/resources/clip.ts';
@@ -64,6 +63,7 @@ export class Animations {
     for (const channel of channels) {
       const { property, owners, weights } = channel;
       const curve = this.curveOf(channel);
+      this.budget.spend(owners.length * (curve.times.length + curve.values.length) * 8, channel.sampler);
       for (const owner of owners) {
         if (property === 'xmag' || property === 'ymag')
           magnified.set(owner, { ...magnified.get(owner), [property]: curve });
@@ -74,11 +74,7 @@ export class Animations {
       for (const track of magnificationTracks(lensOf(place), xmag, ymag))
         tracks.push({ target: this.targetOf('', place), ...track });
     }
-    try {
-      return makeClip({ name: json.string('name', ''), tracks });
-    } catch (error) {
-      throw error instanceof HelioError ? json.error('', error.detail) : error;
-    }
+    return json.blame('', () => makeClip({ name: json.string('name', ''), tracks }));
   }
 
   /** For the root of each copy. Call it once all are decoded. */
@@ -100,7 +96,7 @@ export class Animations {
     if (output.count !== expected) {
       throw sampler.error('output', `has ${output.count} elements, but the ${input.count} keys need ${expected}`);
     }
-    this.budget.spend(owners.length * ((input.count + expected * width) * 8 + TRACK_BYTES), sampler);
+    this.budget.spend(owners.length * TRACK_BYTES, sampler);
     return { ...target, sampler, interpolation, input, output };
   }
 

@@ -1,44 +1,65 @@
-import type { Source } from '../source/source.ts';
 import type { JsonObject } from './json.ts';
 
-const FLOOR = 64 * 2 ** 20;
+const FREE_BYTES = 64 * 2 ** 20;
 /** Honest data grows most when a byte of a strip becomes three 4-byte indices, which are then copied. */
-const GROWTH = 64;
+const MAX_GROWTH = 64;
 /** Regular meshes, such as a terrain's grid, compress to about a hundredth. */
-const COMPRESSION = 256;
+const MAX_COMPRESSION = 256;
 /** A quantised byte becomes a float, which is then copied. */
-const UNPACKED_GROWTH = 8;
+const MAX_UNPACKED_GROWTH = 8;
+/** Textures of one colour take next to no bytes. These are 32 of them, at 4096 on a side. */
+const FREE_PIXELS = 2 ** 29;
+/** A JPEG of the lowest quality has about 50. */
+const MAX_PIXELS_PER_BYTE = 256;
 
 /**
- * Caps what a file may decode to by its size. A few bytes of JSON can ask for gigabytes, through an
- * accessor with no buffer view, or through many that read the same bytes.
+ * Caps what a file may decode to by its size. A few bytes of JSON can ask for gigabytes: through an accessor with
+ * no buffer view, through many that read the same bytes, or through many nodes that share something large.
  */
 export class Budget {
-  private readonly source: Source;
+  private readonly sizeRead: () => number;
   private spent = 0;
   private unpacked = 0;
+  private pixels = 0;
 
-  constructor(source: Source) {
-    this.source = source;
+  /** `sizeRead` gives the bytes of the file, and of those it refers to that have been read so far. */
+  constructor(sizeRead: () => number) {
+    this.sizeRead = sizeRead;
+  }
+
+  /** The bytes that may still be spent. */
+  get room(): number {
+    return FREE_BYTES + MAX_GROWTH * this.sizeRead() + MAX_UNPACKED_GROWTH * this.unpacked - this.spent;
+  }
+
+  /** The bytes that may still be decompressed. */
+  get roomToUnpack(): number {
+    return FREE_BYTES + MAX_COMPRESSION * this.sizeRead() - this.unpacked;
   }
 
   /** Call it before allocating. */
   spend(bytes: number, spender: JsonObject): void {
+    if (bytes > this.room) throw this.refusal(inMebibytes(this.spent + this.room), spender);
     this.spent += bytes;
-    this.check(this.spent, GROWTH, UNPACKED_GROWTH * this.unpacked, spender);
   }
 
   /** Call it before decompressing to this many bytes. */
   unpack(bytes: number, spender: JsonObject): void {
+    if (bytes > this.roomToUnpack) throw this.refusal(inMebibytes(this.unpacked + this.roomToUnpack), spender);
     this.unpacked += bytes;
-    this.check(this.unpacked, COMPRESSION, 0, spender);
   }
 
-  private check(total: number, growth: number, extra: number, spender: JsonObject): void {
-    const size = this.source.bytes.length + this.source.siblings.byteCount;
-    const limit = FLOOR + growth * size + extra;
-    if (total <= limit) return;
-    const message = `decodes to more than ${Math.floor(limit / 2 ** 20)} MiB, the limit for a file of ${size} bytes`;
-    throw spender.error('', message, 'LIMIT_EXCEEDED');
+  /** Call it before an image of this many pixels is decoded, or left for a renderer to decode. */
+  paint(pixels: number, spender: JsonObject): void {
+    const limit = FREE_PIXELS + MAX_PIXELS_PER_BYTE * this.sizeRead();
+    this.pixels += pixels;
+    if (this.pixels > limit) throw this.refusal(`${limit} pixels`, spender);
+  }
+
+  private refusal(limit: string, spender: JsonObject): Error {
+    const message = `decodes to more than ${limit}, the limit for a file of ${this.sizeRead()} bytes`;
+    return spender.error('', message, 'LIMIT_EXCEEDED');
   }
 }
+
+const inMebibytes = (bytes: number): string => `${Math.floor(bytes / 2 ** 20)} MiB`;

@@ -37,7 +37,8 @@ export class Buffers {
   private readonly budget: Budget;
   private readonly decoded = new Map<BufferView, Uint8Array>();
   private decoder: Meshopt | undefined;
-  private fetched: Promise<unknown> | undefined;
+  private readonly unfetched: BufferView[] = [];
+  private fetched: Promise<unknown> = Promise.resolve();
 
   constructor(document: Document, binary: Uint8Array | null, siblings: Siblings, budget: Budget) {
     this.budget = budget;
@@ -66,12 +67,13 @@ export class Buffers {
       stride: json.whole('byteStride', 0),
     };
     this.views.set(index, view);
+    this.unfetched.push(view);
     return view;
   }
 
-  /** Reads the buffers of the planned views, once. */
+  /** Reads the buffers of the views that are planned so far, each once. */
   fetch(): Promise<unknown> {
-    this.fetched ??= this.fetchAll([...this.views.values()]);
+    if (this.unfetched.length > 0) this.fetched = Promise.all([this.fetched, this.fetchAll(this.unfetched.splice(0))]);
     return this.fetched;
   }
 
@@ -103,9 +105,12 @@ export class Buffers {
 
   private async fetchAll(views: readonly BufferView[]): Promise<void> {
     const reads = Array.from(new Set(views.map(({ stored }) => stored.buffer)), async (index) => {
-      this.contents[index] = await this.read(index);
+      this.contents[index] ??= await this.read(index);
     });
-    [this.decoder] = await Promise.all([views.some(({ meshopt }) => meshopt) ? startMeshopt() : undefined, ...reads]);
+    [this.decoder] = await Promise.all([
+      views.some(({ meshopt }) => meshopt) ? startMeshopt() : this.decoder,
+      ...reads,
+    ]);
   }
 
   private async read(index: number): Promise<Uint8Array> {

@@ -1,4 +1,3 @@
-import { HelioError } from '../../base/errors.ts';
 import { type Camera, type CameraOptions, makeCamera } from '../../graph/components/camera.ts';
 import type { JsonObject } from './json.ts';
 
@@ -6,11 +5,7 @@ const LENSES = { perspective: readPerspective, orthographic: readOrthographic };
 
 export function readCamera(camera: JsonObject): Camera {
   const options = camera.choice('type', LENSES)(camera.object(camera.string('type').trim().toLowerCase()));
-  try {
-    return makeCamera(options);
-  } catch (error) {
-    throw error instanceof HelioError ? camera.error('', error.detail) : error;
-  }
+  return camera.blame('', () => makeCamera(options));
 }
 
 function readPerspective(lens: JsonObject): CameraOptions {

@@ -72,6 +72,8 @@ export class ChannelTargets {
   private readonly places: Places;
   private readonly materials: Materials;
   private readonly morphs: ReadonlyMap<number, Morph>;
+  /** The places that the weights of each node or mesh act on; null if the scene has no use for it. */
+  private readonly weighted = new Map<string, readonly number[] | null>();
 
   constructor(
     document: Document,
@@ -110,12 +112,12 @@ export class ChannelTargets {
       ? document.root.object('extensions').object(LIGHTS_EXTENSION).list('lights')
       : document.root.list(list);
     if (index >= items.length)
-      throw json.error('pointer', `names item ${digits} of ${items.pointer()}, which has ${items.length}`);
+      throw json.error('pointer', `names item ${index} of ${items.pointer()}, which has ${items.length}`);
     if (list === 'nodes') return this.ofNode(index, path);
     if (list === 'meshes') {
       // A node's own weights win over its mesh's.
       const follows = (place: number) => !document.nodes.at(this.nodes.sourceIndex[place]).has('weights');
-      return this.ofWeights(places.usersOf('mesh', index).filter(follows), path);
+      return this.ofWeights(`mesh ${index}`, () => places.usersOf('mesh', index).filter(follows), path);
     }
     if (list === 'materials') return this.ofMaterial(index, path);
     const property = lookUp(list === 'cameras' ? CAMERA : LIGHT, path);
@@ -127,14 +129,18 @@ export class ChannelTargets {
     const place = this.places.ofNode(index);
     const owners = place < 0 ? [] : [place];
     const property = lookUp(NODE, path);
-    return property ? { property, owners } : this.ofWeights(owners, path);
+    return property ? { property, owners } : this.ofWeights(`node ${index}`, () => owners, path);
   }
 
-  private ofWeights(places: readonly number[], path: string): ChannelTarget | null {
+  private ofWeights(holder: string, findPlaces: () => readonly number[], path: string): ChannelTarget | null {
     const [whole, one] = WEIGHTS.exec(path) ?? [];
     if (!whole) return null;
-    if (places.length === 0) return { property: 'weights', owners: [] };
-    const owners = places.flatMap((place) => this.places.drawersOf(place));
+    if (!this.weighted.has(holder)) {
+      const places = findPlaces();
+      this.weighted.set(holder, places.length > 0 ? places.flatMap((place) => this.places.drawersOf(place)) : null);
+    }
+    const owners = this.weighted.get(holder);
+    if (!owners) return { property: 'weights', owners: [] };
     const count = this.morphs.get(owners[0])?.weights.length ?? 0;
     const first = Number(one ?? 0);
     return first < count ? { property: 'weights', owners, weights: { count: one ? 1 : count, first } } : null;

@@ -2,7 +2,7 @@
 //
 //   | "glTF" | version | file length |  length | "JSON" | text…  |  length | "BIN\0" | bytes…  | other chunks…
 import { quote } from '../../base/errors.ts';
-import type { Report } from '../report.ts';
+import { type Report, retell } from '../report.ts';
 import type { Fields } from './json.ts';
 
 const MAGIC = 0x46546c67;
@@ -61,7 +61,7 @@ function parseJson(bytes: Uint8Array, report: Report): Fields {
   try {
     return parseLeniently(text.slice(0, end));
   } catch (error) {
-    const reason = quote((error as Error).message.replaceAll('"', "'").replace(/\s+/g, ' ')).slice(1, -1);
+    const reason = retell((error as Error).message);
     throw report.error('INVALID_FILE', '', `the JSON is malformed or truncated: ${reason}`, error);
   }
 }

@@ -35,7 +35,7 @@ export function readSwitches(owner: JsonObject, count: number, diameter: number)
   const { extras } = owner.fields;
   const hinted = isFields(extras) ? extras[COVERAGE] : undefined;
   const at = (coverage: number) => ({ error: errorAt(coverage, diameter), billboard: false });
-  if (Array.isArray(hinted) && hinted.length >= count && hinted.every(Number.isFinite)) {
+  if (Array.isArray(hinted) && hinted.length >= count && hinted.slice(0, count + 1).every(Number.isFinite)) {
     const reached = hinted.slice(0, Math.min(count + 1, MAX_LOD_LEVELS - 1)).filter((coverage) => coverage > 0);
     if (isRising(reached.map(at))) return reached.map(at);
   }

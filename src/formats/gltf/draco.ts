@@ -20,6 +20,9 @@ const TYPES: Readonly<Record<string, DracoType>> = {
   Float32Array: 'DT_FLOAT32',
 };
 
+/** While it works, the decoder takes about this many times the size of what it gives. */
+const WORKING_RATIO = 4;
+
 export interface DracoStream {
   readonly json: JsonObject;
   readonly view: BufferView;
@@ -36,6 +39,8 @@ export class DracoStreams {
   private readonly users = new Map<Fields, { readonly stream: DracoStream; readonly ids: JsonObject }>();
   private nextIndex: number;
   private decoder: Draco | undefined;
+  /** What the decoder last asked its memory to grow to, if that was too much. */
+  private deniedBytes = 0;
 
   constructor(document: Document, buffers: Buffers, budget: Budget) {
     this.document = document;
@@ -85,7 +90,12 @@ export class DracoStreams {
   }
 
   async fetch(): Promise<void> {
-    if (this.streams.size > 0) this.decoder = await startDraco();
+    if (this.streams.size === 0) return;
+    // Draco makes room for the counts in a stream's header before it tells them.
+    this.decoder = await startDraco((bytes) => {
+      this.deniedBytes = bytes / WORKING_RATIO > this.budget.roomToUnpack ? bytes : 0;
+      return this.deniedBytes === 0;
+    });
   }
 
   /** Fills the stream's accessors. Their counts are the stream's, as some writers give those from before compression. */
@@ -107,6 +117,7 @@ export class DracoStreams {
       });
     } catch (error) {
       if (error instanceof HelioError) throw error;
+      this.budget.unpack(this.deniedBytes / WORKING_RATIO, json);
       throw json.error('', `the compressed mesh cannot be decoded: ${(error as Error).message}`, 'INVALID_FILE', error);
     }
   }

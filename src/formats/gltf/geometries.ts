@@ -1,4 +1,3 @@
-import { HelioError } from '../../base/errors.ts';
 import { MAX_RESOURCES, MAX_VERTICES } from '../../base/limits.ts';
 import { type Geometry, type GeometryOptions, makeGeometry } from '../../graph/resources/geometry.ts';
 import type { Accessor, Accessors, AccessorType } from './accessors.ts';
@@ -6,7 +5,7 @@ import type { Budget } from './budget.ts';
 import type { JsonObject } from './json.ts';
 import type { UvSets } from './materials.ts';
 import { MODES, type Mode, TRIANGLES } from './modes.ts';
-import { type DeformationPlan, decodeDeformation, planDeformation } from './vertex-deformation.ts';
+import { type DeformationPlan, decodeDeformation, planDeformation, type TargetNames } from './vertex-deformation.ts';
 
 type Field = 'positions' | 'normals' | 'uvs' | 'uvs1' | 'colors';
 
@@ -40,7 +39,7 @@ export class Geometries {
   }
 
   /** Returns the index that the geometry will have in the asset. */
-  plan(primitive: JsonObject, uvSets: UvSets, name: string, targetNames: readonly unknown[]): number {
+  plan(primitive: JsonObject, uvSets: UvSets, name: string, targetNames: TargetNames): number {
     const json = primitive.object('attributes');
     const triangles = this.accessors.draco.plan(primitive);
     const positions = this.accessors.plan(json, 'POSITION', ['VEC3']);
@@ -104,11 +103,7 @@ export class Geometries {
       return kept ? gather(values, accessor.width, kept) : values;
     };
     if (plan.deformation) Object.assign(options, decodeDeformation(plan.deformation, read));
-    try {
-      return makeGeometry(options);
-    } catch (error) {
-      throw error instanceof HelioError ? primitive.error('', error.detail) : error;
-    }
+    return primitive.blame('', () => makeGeometry(options));
   }
 
   private floats(accessor: Accessor, normalized: boolean): Float32Array {

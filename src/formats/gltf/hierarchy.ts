@@ -5,6 +5,8 @@ import { type Fields, isFields, isIndex, type JsonList, type JsonObject } from '
 
 /** One scene's nodes in depth-first order. */
 export interface Hierarchy {
+  /** Null if the file has none. */
+  readonly scene: JsonObject | null;
   /** Each node's index in the file. */
   readonly sourceIndex: Int32Array;
   /** A place in this order, or −1. */
@@ -14,10 +16,7 @@ export interface Hierarchy {
 const NO_CHILDREN: readonly number[] = [];
 
 /** Checks that all of the file's nodes form trees, and orders those of the chosen scene. */
-export function readHierarchy(
-  document: Document,
-  choice: number | string | undefined,
-): Hierarchy & { scene: JsonObject | null } {
+export function readHierarchy(document: Document, choice: number | string | undefined): Hierarchy {
   const { nodes } = document;
   // A copy in a scene has a root of its own.
   if (nodes.length >= MAX_NODES) {

@@ -1,7 +1,10 @@
 // EXT_mesh_gpu_instancing. Each instance becomes a child of its node, with the node's name and mesh. Nodes of one mesh
 // share a draw anyway, and so each instance is culled, picked and moved by itself.
+
 import { MAX_NODES } from '../../base/limits.ts';
 import type { Accessor, Accessors } from './accessors.ts';
+import type { Budget } from './budget.ts';
+import type { Buffers } from './buffers.ts';
 import type { Document } from './document.ts';
 import type { Hierarchy } from './hierarchy.ts';
 import type { Fields, JsonObject } from './json.ts';
@@ -17,6 +20,9 @@ const ATTRIBUTES = {
   _COLOR_0: ['VEC3', 'VEC4'],
 } as const;
 
+/** A pose, and a place in each other column of an asset's nodes. */
+export const INSTANCE_BYTES = 96;
+
 export interface InstanceSet {
   readonly json: JsonObject;
   /** The place of the node. Those of its instances follow. */
@@ -25,37 +31,51 @@ export interface InstanceSet {
   readonly attributes: Partial<Record<keyof typeof ATTRIBUTES, Accessor>>;
 }
 
-/** The hierarchy with a place for each instance, whose `sourceIndex` is −1. */
-export function planInstances(
-  document: Document,
-  accessors: Accessors,
-  given: Hierarchy,
-): Hierarchy & { sets: InstanceSet[] } {
+/** In the order of their nodes. */
+export function planInstances(document: Document, accessors: Accessors, { sourceIndex }: Hierarchy): InstanceSet[] {
   const sets: InstanceSet[] = [];
-  const placeOf = new Int32Array(given.parent.length);
-  let count = 0;
-  for (let i = 0; i < placeOf.length; i++) {
-    placeOf[i] = count++;
-    const fields = document.nodes.items[given.sourceIndex[i]] as Fields;
+  let instances = 0;
+  for (let i = 0; i < sourceIndex.length; i++) {
+    const fields = document.nodes.items[sourceIndex[i]] as Fields;
     if (fields.extensions == null || fields.mesh == null) continue;
-    const set = planSet(document.nodes.at(given.sourceIndex[i]), placeOf[i], accessors);
+    const set = planSet(document.nodes.at(sourceIndex[i]), i + instances, accessors);
     if (!set) continue;
     sets.push(set);
-    count += set.count;
-    if (count + placeOf.length - i > MAX_NODES) {
+    instances += set.count;
+    if (sourceIndex.length + instances >= MAX_NODES) {
       throw set.json.error('', `a file may hold up to ${MAX_NODES - 1} nodes and instances`, 'LIMIT_EXCEEDED');
     }
   }
-  if (sets.length === 0) return { ...given, sets };
+  return sets;
+}
 
-  const sourceIndex = new Int32Array(count).fill(-1);
-  const parent = new Int32Array(count);
-  for (let i = 0; i < placeOf.length; i++) {
-    sourceIndex[placeOf[i]] = given.sourceIndex[i];
-    parent[placeOf[i]] = given.parent[i] < 0 ? -1 : placeOf[given.parent[i]];
+/** Many instances are believed only once the bytes that place them have come. */
+export async function admitInstances(sets: readonly InstanceSet[], buffers: Buffers, budget: Budget): Promise<void> {
+  if (sets.reduce((sum, { count }) => sum + count, 0) * INSTANCE_BYTES > budget.room) {
+    await buffers.fetch();
+    // What is decompressed adds to the budget.
+    for (const { attributes } of sets)
+      for (const { dense } of Object.values(attributes)) if (dense) buffers.bytes(dense.view);
   }
-  for (const set of sets) parent.fill(set.place, set.place + 1, set.place + 1 + set.count);
-  return { sourceIndex, parent, sets };
+  for (const { count, json } of sets) budget.spend(count * INSTANCE_BYTES, json);
+}
+
+/** The hierarchy with a place for each instance, whose `sourceIndex` is −1. */
+export function withInstances(given: Hierarchy, sets: readonly InstanceSet[]): Hierarchy {
+  if (sets.length === 0) return given;
+  const total = sets.reduce((sum, { count }) => sum + count, given.parent.length);
+  const sourceIndex = new Int32Array(total).fill(-1);
+  const parent = new Int32Array(total);
+  const placeOf = new Int32Array(given.parent.length);
+  for (let i = 0, place = 0, next = 0; i < placeOf.length; i++, place++) {
+    placeOf[i] = place;
+    sourceIndex[place] = given.sourceIndex[i];
+    parent[place] = given.parent[i] < 0 ? -1 : placeOf[given.parent[i]];
+    if (sets[next]?.place !== place) continue;
+    parent.fill(place, place + 1, place + 1 + sets[next].count);
+    place += sets[next++].count;
+  }
+  return { scene: given.scene, sourceIndex, parent };
 }
 
 function planSet(node: JsonObject, place: number, accessors: Accessors): InstanceSet | null {

@@ -1,6 +1,8 @@
 // Checked reads of parsed JSON. Each value knows where it stands, so that a refusal can name its JSON
 // pointer. Some writers put null for what they mean to leave out, so null counts as absent.
-import { type HelioError, type HelioErrorCode, show } from '../../base/errors.ts';
+
+import { HelioError, type HelioErrorCode, quote, show } from '../../base/errors.ts';
+import { FLOAT_MAX } from '../../graph/resources/geometry-attributes.ts';
 import type { Report } from '../report.ts';
 
 export type Fields = Readonly<Record<string, unknown>>;
@@ -11,6 +13,9 @@ export const isFields = (value: unknown): value is Fields =>
 
 export const isIndex = (value: unknown, length: number): value is number =>
   Number.isInteger(value) && (value as number) >= 0 && (value as number) < length;
+
+export const fitFloats = (values: ArrayLike<number>): boolean =>
+  Array.from(values).every((value) => Math.abs(value) <= FLOAT_MAX);
 
 abstract class JsonValue {
   protected readonly report: Report;
@@ -26,7 +31,8 @@ abstract class JsonValue {
   /** Of the member `key`; of this value itself if `key` is empty. */
   pointer(key: Key = ''): string {
     const own = this.parent?.pointer(this.key) ?? '';
-    return key === '' ? own : `${own}/${key}`;
+    // A key may come from the file.
+    return key === '' ? own : `${own}/${quote(String(key)).slice(1, -1)}`;
   }
 
   error(key: Key, message: string, code: HelioErrorCode = 'INVALID_FILE', cause?: unknown): HelioError {
@@ -41,6 +47,16 @@ abstract class JsonValue {
   dangling(key: Key, list: JsonList, value: unknown): HelioError {
     const range = list.length > 0 ? `from 0 to ${list.length - 1}` : 'which is empty';
     return this.mismatch(key, `an index into ${list.pointer()}, ${range}`, value);
+  }
+
+  /** Runs `make`, which puts the file's values through the checks of a program's arguments, and words its refusal. */
+  blame<T>(key: Key, make: () => T): T {
+    try {
+      return make();
+    } catch (error) {
+      if (!(error instanceof HelioError)) throw error;
+      throw this.error(key, error.detail, error.code === 'LIMIT_EXCEEDED' ? error.code : 'INVALID_FILE');
+    }
   }
 
   warn(key: Key, message: string, kind?: string): void {
@@ -109,6 +125,13 @@ export class JsonObject extends JsonValue {
     const value = this.fields[key] ?? fallback;
     if (Array.isArray(value) && value.length === count && value.every(Number.isFinite)) return value;
     throw this.mismatch(key, `${count} finite numbers`, value);
+  }
+
+  /** Numbers so small that products of a few are still finite. */
+  floats(key: string, count: number, fallback?: readonly number[]): readonly number[] {
+    const values = this.numbers(key, count, fallback);
+    if (!fitFloats(values)) throw this.mismatch(key, `${count} numbers that fit 32-bit floats`, values);
+    return values;
   }
 
   /** What `choices` holds for the member's value, or for `fallback`. A word may be in any case. */

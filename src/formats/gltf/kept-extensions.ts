@@ -15,6 +15,9 @@ export interface KeptExtension {
 /** These point into lists of the file that are not kept. */
 const NOT_KEPT = ['KHR_techniques_webgl', 'KHR_xmp', 'KHR_xmp_json_ld'];
 
+/** Each of many textures below one long key would copy it. */
+const LONGEST_PATH = 256;
+
 export function keepExtensions(document: Document, material: JsonObject): KeptExtension[] {
   const extensions = material.object('extensions');
   return Object.entries(extensions.fields).flatMap(([name, fields]) => {
@@ -27,7 +30,7 @@ export function keepExtensions(document: Document, material: JsonObject): KeptEx
     const strip = (value: unknown, path: string): unknown => {
       if (Array.isArray(value)) return value.map((item, i) => strip(item, `${path}/${i}`));
       if (!isFields(value)) return value;
-      if (path.endsWith('Texture') && isIndex(value.index, Infinity)) {
+      if (path.length <= LONGEST_PATH && path.endsWith('Texture') && isIndex(value.index, Infinity)) {
         infos.push([path.slice(1), json.member(path.slice(1), value)]);
         const { index: _index, texCoord: _texCoord, extensions: _extensions, ...rest } = value;
         return Object.keys(rest).length > 0 ? rest : undefined;

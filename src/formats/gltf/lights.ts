@@ -1,5 +1,4 @@
 // KHR_lights_punctual.
-import { HelioError } from '../../base/errors.ts';
 import { type Light, type LightOptions, makeLight } from '../../graph/components/light.ts';
 import type { Document } from './document.ts';
 import type { JsonObject } from './json.ts';
@@ -36,11 +35,7 @@ function readLight(json: JsonObject): Light {
     range: json.number('range', 0) || Infinity,
     ...(type === 'spot' && readCone(json.object('spot'))),
   };
-  try {
-    return Object.freeze(makeLight(options));
-  } catch (error) {
-    throw error instanceof HelioError ? json.error('', error.detail) : error;
-  }
+  return json.blame('', () => Object.freeze(makeLight(options)));
 }
 
 function readCone(spot: JsonObject): Partial<LightOptions> {

@@ -17,11 +17,12 @@ import { readCamera } from './cameras.ts';
 import { readContainer } from './container.ts';
 import { Document } from './document.ts';
 import { Geometries } from './geometries.ts';
-import { decodeInstances } from './instancing.ts';
+import { readHierarchy } from './hierarchy.ts';
+import { admitInstances, decodeInstances, planInstances } from './instancing.ts';
 import { readLights } from './lights.ts';
 import { Lods } from './lods.ts';
 import { Materials } from './materials.ts';
-import { Meshes, withMaterialLevels } from './meshes.ts';
+import { admitPrimitives, Meshes, withMaterialLevels } from './meshes.ts';
 import { Motion } from './motion.ts';
 import { nodeComponents } from './node-components.ts';
 import { readNodes } from './nodes.ts';
@@ -32,6 +33,8 @@ import { Variants } from './variants.ts';
 export interface LoadGltfOptions extends SourceOptions, RepeatOptions {
   /** The index or name of the scene to take. Default: the file's own choice, else its first. */
   scene?: number | string;
+  /** @internal Of a tile, whose many files count as one. */
+  budget?: Budget;
 }
 
 /** Reads a `.gltf` or `.glb` file, told apart by content. `scene.instantiate` puts copies of the result in a scene. */
@@ -42,11 +45,16 @@ export async function loadGltf(file: FileInput, options: LoadGltfOptions = {}): 
 
   const repeats = checkRepeats(options);
   const progress = new Progress(options);
-  return progress.watch(async () => readGltf(await openSource(file, options, progress), scene, repeats, progress));
+  return progress.watch(async () => {
+    const source = await openSource(file, options, progress);
+    const budget = options.budget ?? new Budget(() => source.bytes.length + source.siblings.byteCount);
+    return readGltf(source, budget, scene, repeats, progress);
+  });
 }
 
 async function readGltf(
   source: Source,
+  budget: Budget,
   scene: LoadGltfOptions['scene'],
   repeats: number | null,
   progress: Progress,
@@ -54,7 +62,6 @@ async function readGltf(
   const report = new Report(source.label);
   const { json, binary } = readContainer(source.bytes, report);
   const document = new Document(json, report);
-  const budget = new Budget(source);
   const buffers = new Buffers(document, binary, source.siblings, budget);
   const accessors = new Accessors(document, buffers, budget);
   const textures = new Textures(document, buffers, source.siblings, budget);
@@ -62,8 +69,11 @@ async function readGltf(
   const geometries = new Geometries(accessors, budget);
   const meshes = new Meshes(document, geometries, materials, new Variants(document, budget));
 
-  const read = readNodes(document, accessors, scene);
-  const { nodes, usedMeshes, usedCameras, instanceSets } = read;
+  const hierarchy = readHierarchy(document, scene);
+  const instanceSets = planInstances(document, accessors, hierarchy);
+  await admitInstances(instanceSets, buffers, budget);
+  const read = readNodes(document, hierarchy, instanceSets);
+  const { nodes, usedMeshes, usedCameras } = read;
   const cameras = usedCameras.map((index) => readCamera(document.cameras.at(index)));
   const lights = readLights(document, nodes.sourceIndex);
   const plannedMeshes = usedMeshes.map((index) => meshes.plan(index));
@@ -80,6 +90,7 @@ async function readGltf(
   await progress.map(instanceSets, (set) => decodeInstances(set, accessors, nodes.poses, nodes.colors));
   const builtMeshes = plannedMeshes.map((planned) => withMaterialLevels(planned, decoded));
   const proxies = lods.build(builtMeshes, decoded);
+  admitPrimitives(document, budget, nodes.mesh, builtMeshes);
   const { skeletons, clips, components } = await motion.decode(progress, builtMeshes, decoded, cameras);
 
   const content = {

@@ -1,7 +1,6 @@
 // MSFT_lod. A node's levels stand in for its whole subtree. If that holds one mesh, they become the mesh's levels;
 // if it holds several, the node becomes a chunk, and the first level its proxy.
 import { boundsFromBox, emptyBox, IDENTITY, invertAffine, multiplyAffines, widenByMapped } from '../../base/affine.ts';
-import { HelioError } from '../../base/errors.ts';
 import { MAX_LOD_LEVELS } from '../../base/limits.ts';
 import type { Geometry } from '../../graph/resources/geometry.ts';
 import { type LodOptions, type Mesh, makeMesh, type Primitive } from '../../graph/resources/mesh.ts';
@@ -10,7 +9,7 @@ import type { Budget } from './budget.ts';
 import { diameterOf, LOD, readSwitches } from './coverage.ts';
 import type { Document } from './document.ts';
 import type { JsonObject } from './json.ts';
-import type { Meshes } from './meshes.ts';
+import { type Meshes, PRIMITIVE_BYTES } from './meshes.ts';
 import { Places } from './places.ts';
 import { hasTransform } from './poses.ts';
 import { bakeGeometry, isIdentity, localAffine, meshesBelow, type Placed } from './subtrees.ts';
@@ -32,6 +31,8 @@ export interface PlannedProxy {
 
 /** Positions in doubles, normals, two sets of coordinates and colours. */
 const BAKED_VERTEX_BYTES = 80;
+/** A geometry's record and small arrays, and those of each of its morph targets. */
+const BAKED_RECORD_BYTES = 512;
 
 export class Lods {
   private readonly document: Document;
@@ -60,6 +61,14 @@ export class Lods {
     for (const mesh of column) if (mesh >= 0) users[mesh]++;
 
     for (const plan of this.plans.values()) {
+      // Each plan copies the lists of its meshes.
+      for (const { mesh } of [plan.full, ...plan.levels].flat()) {
+        const { primitives, variants } = this.meshes.plan(mesh).mesh;
+        this.budget.spend(
+          primitives.length * PRIMITIVE_BYTES + variants.length * (PRIMITIVE_BYTES + primitives.length),
+          plan.json,
+        );
+      }
       const lods = this.buildLevels(plan, geometries);
       if (lods.length === 0) continue;
       if (plan.full.length > 1) {
@@ -130,14 +139,12 @@ export class Lods {
       // Joints place a skinned mesh, wherever its node is.
       if (source.joints || isIdentity(affine)) return primitive;
       this.budget.spend(
-        source.vertexCount * (1 + source.morphTargets.length) * BAKED_VERTEX_BYTES + (source.indices?.length ?? 0) * 4,
+        (1 + source.morphTargets.length) * (BAKED_RECORD_BYTES + source.vertexCount * BAKED_VERTEX_BYTES) +
+          (source.indices?.length ?? 0) * 4,
         json,
       );
-      try {
-        return { ...primitive, geometry: geometries.push(bakeGeometry(source, affine)) - 1 };
-      } catch (error) {
-        throw error instanceof HelioError ? json.error('extensions', `in a level of detail, ${error.detail}`) : error;
-      }
+      const baked = json.blame(`extensions/${LOD}`, () => bakeGeometry(source, affine));
+      return { ...primitive, geometry: geometries.push(baked) - 1 };
     };
     return readSwitches(json, levels.length, diameterOf([boundsFromBox(box)])).map((to, i) => ({
       ...to,

@@ -1,6 +1,8 @@
 // glTF gives an orthographic camera a half width and a half height, where a scene has a height and an aspect.
+
 import type { Camera } from '../../graph/components/camera.ts';
 import type { TrackOptions } from '../../graph/resources/clip.ts';
+import { FLOAT_MAX } from '../../graph/resources/geometry-attributes.ts';
 
 export type Curve = Pick<TrackOptions, 'interpolation' | 'times' | 'values'>;
 
@@ -16,7 +18,7 @@ export function magnificationTracks(lens: Camera, xmag: Curve | undefined, ymag:
   const times = [...new Set([...Array.from(ymag.times), ...Array.from(xmag?.times ?? [])])].sort((a, b) => a - b);
   const widths = xmag && valuesAt(xmag, times);
   const values = valuesAt(ymag, times).map((height, i) =>
-    Math.abs((widths?.[i] ?? (lens.aspect ?? 1) * halfHeight) / (height || 1)),
+    Math.min(Math.abs((widths?.[i] ?? (lens.aspect ?? 1) * halfHeight) / (height || 1)), FLOAT_MAX),
   );
   const steps = ymag.interpolation === 'step' && (xmag ?? ymag).interpolation === 'step';
   return [

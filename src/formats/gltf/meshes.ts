@@ -1,6 +1,7 @@
 import { MAX_LOD_LEVELS } from '../../base/limits.ts';
 import type { Geometry } from '../../graph/resources/geometry.ts';
 import { type Mesh, makeMesh } from '../../graph/resources/mesh.ts';
+import type { Budget } from './budget.ts';
 import { diameterOf, LOD, readSwitches } from './coverage.ts';
 import type { Document } from './document.ts';
 import { readExtras } from './extras.ts';
@@ -16,6 +17,10 @@ export interface PlannedMesh {
   readonly looks: readonly (readonly PlannedMaterial[])[];
 }
 
+/** A copy of a primitive, and what stands for the time that one takes which is only shared. */
+export const PRIMITIVE_BYTES = 64;
+const PLACED_PRIMITIVE_BYTES = 4;
+
 /** Reads the meshes that nodes use, each once. */
 export class Meshes {
   private readonly document: Document;
@@ -23,6 +28,8 @@ export class Meshes {
   private readonly materials: Materials;
   private readonly variants: Variants;
   private readonly planned = new Map<number, PlannedMesh>();
+  private readonly nameKeys = new Map<string, number>();
+  private readonly looks = new Map<PlannedMaterial, readonly PlannedMaterial[]>();
 
   constructor(document: Document, geometries: Geometries, materials: Materials, variants: Variants) {
     this.document = document;
@@ -43,11 +50,12 @@ export class Meshes {
     this.document.extensionsOf(json);
     const drawn = json.list('primitives').objects().filter(hasPositions);
     const materials = drawn.map((primitive) => this.materials.plan(primitive));
+    const targetNames = readTargetNames(json, this.nameKeys);
     const primitives = drawn.map((primitive, slot) => {
       this.document.extensionsOf(primitive);
       const { material, uvSets } = materials[slot];
       return {
-        geometry: this.geometries.plan(primitive, uvSets, name, readTargetNames(json)),
+        geometry: this.geometries.plan(primitive, uvSets, name, targetNames),
         material,
         metadata: readExtras(primitive),
       };
@@ -60,14 +68,25 @@ export class Meshes {
       return material;
     });
     const mesh = makeMesh({ name, primitives, variants, metadata: readExtras(json, 'targetNames') });
-    return { mesh, looks: materials.map((material) => [material, ...this.lowerLevelsOf(material)]) };
+    return { mesh, looks: materials.map((material) => this.levelsOf(material)) };
   }
 
-  private lowerLevelsOf({ json }: PlannedMaterial): PlannedMaterial[] {
-    if (!json.has('extensions')) return [];
-    const ids = json.object('extensions').object(LOD).list('ids').indices(this.document.materials);
-    return ids.slice(0, MAX_LOD_LEVELS - 1).map((id) => this.materials.planAt(id));
+  private levelsOf(material: PlannedMaterial): readonly PlannedMaterial[] {
+    let levels = this.looks.get(material);
+    if (!levels) {
+      const ids = material.json.object('extensions').object(LOD).list('ids').indices(this.document.materials);
+      levels = [material, ...ids.slice(0, MAX_LOD_LEVELS - 1).map((id) => this.materials.planAt(id))];
+      this.looks.set(material, levels);
+    }
+    return levels;
   }
+}
+
+/** A ray may have to try each primitive of each node, so their number counts although they are shared. */
+export function admitPrimitives({ root }: Document, budget: Budget, column: Int32Array, meshes: readonly Mesh[]): void {
+  let count = 0;
+  for (let i = 0; i < column.length; i++) if (column[i] >= 0) count += meshes[column[i]].primitives.length;
+  budget.spend(count * PLACED_PRIMITIVE_BYTES, root.member('nodes', {}));
 }
 
 /** The mesh, with a level for each of its materials' levels. */

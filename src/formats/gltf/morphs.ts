@@ -1,4 +1,3 @@
-import { HelioError } from '../../base/errors.ts';
 import { type Morph, makeMorph } from '../../scene/animation/deform-stores.ts';
 import type { AssetNodes } from '../../scene/asset.ts';
 import type { Budget } from './budget.ts';
@@ -36,9 +35,7 @@ function readWeights(owner: JsonObject, count: number): Morph {
   const { length } = owner.list('weights');
   const given = length > 0 ? owner.numbers('weights', length) : [];
   if (length > 0 && length !== count) owner.warn('weights', 'there are not as many weights as morph targets');
-  try {
-    return Object.freeze(makeMorph({ weights: Array.from({ length: count }, (_, i) => given[i] ?? 0) }));
-  } catch (error) {
-    throw error instanceof HelioError ? owner.error('', error.detail) : error;
-  }
+  return owner.blame('', () =>
+    Object.freeze(makeMorph({ weights: Array.from({ length: count }, (_, i) => given[i] ?? 0) })),
+  );
 }

@@ -1,3 +1,4 @@
+import { PRIMITIVE_BYTES } from './meshes.ts';
 import type { Camera } from '../../graph/components/camera.ts';
 import type { Geometry } from '../../graph/resources/geometry.ts';
 import type { Mesh } from '../../graph/resources/mesh.ts';
@@ -22,6 +23,7 @@ export class Motion {
   private readonly skins: Skins;
   private readonly morphs: ReadonlyMap<number, Morph>;
   private readonly animations: Animations;
+  private readonly spend: (bytes: number) => void;
 
   constructor(
     document: Document,
@@ -33,6 +35,7 @@ export class Motion {
     const { nodes, usedMeshes } = scene;
     const places = new Places(document, nodes);
     this.nodes = nodes;
+    this.spend = (bytes) => budget.spend(bytes, document.root.member('nodes', {}));
     this.skins = new Skins(document, accessors, nodes, places, budget);
     this.morphs = readMorphs(document, nodes, usedMeshes, places, budget);
     const targets = new ChannelTargets(document, nodes, places, materials, this.morphs);
@@ -51,6 +54,7 @@ export class Motion {
     cameras: readonly Camera[],
   ): Promise<Pick<AssetContent, 'skeletons' | 'clips' | 'components'>> {
     const { nodes, skins, morphs, animations } = this;
+    this.admitDeformed(meshes, geometries);
     const skeletons = skins.build(meshes, geometries);
     const clips = await progress.map(animations.plans, (plan) =>
       animations.decode(plan, (place) => cameras[nodes.camera[place]]),
@@ -64,5 +68,19 @@ export class Motion {
       },
     ];
     return { skeletons, clips, components: components.filter(({ values }) => values.size > 0) };
+  }
+
+  /** A node that is deformed has draws of its own, and a scene goes through a mesh's vertices once for each skin. */
+  private admitDeformed(meshes: readonly Mesh[], geometries: readonly Geometry[]): void {
+    const { nodes, skins, morphs } = this;
+    const rigs = new Set<string>();
+    for (const place of new Set([...skins.values.keys(), ...morphs.keys()])) {
+      const { primitives } = meshes[nodes.mesh[place]];
+      this.spend(primitives.length * PRIMITIVE_BYTES);
+      const rig = `${skins.values.get(place)?.skeleton} ${primitives.map(({ geometry }) => geometry)}`;
+      if (rigs.has(rig)) continue;
+      rigs.add(rig);
+      for (const { geometry } of primitives) this.spend(geometries[geometry].vertexCount * (1 + geometries[geometry].morphTargets.length));
+    }
   }
 }

@@ -1,12 +1,11 @@
 import type { JsonObject as Metadata } from '../../base/json.ts';
 import { MAX_RESOURCES } from '../../base/limits.ts';
 import { ASSET_ROOT, type AssetNodes } from '../../scene/asset.ts';
-import type { Accessors } from './accessors.ts';
 import { COVERAGE, LOD } from './coverage.ts';
 import type { Document } from './document.ts';
 import { OWN_EXTRAS, ownExtras, readExtras } from './extras.ts';
-import { readHierarchy } from './hierarchy.ts';
-import { type InstanceSet, planInstances } from './instancing.ts';
+import type { Hierarchy } from './hierarchy.ts';
+import { type InstanceSet, withInstances } from './instancing.ts';
 import type { JsonList, JsonObject } from './json.ts';
 import { identityPoses, POSE, readPose, splitMatrix, staysNear } from './poses.ts';
 
@@ -16,7 +15,6 @@ export interface SceneNodes {
   /** The poses and colours of instances are filled in once their accessors are decoded. */
   readonly nodes: AssetNodes & { readonly colors: Map<number, ArrayLike<number>> };
   readonly hidden: readonly number[];
-  readonly instanceSets: readonly InstanceSet[];
   /** By place. The root of a copy gets that of the scene. */
   readonly metadata: ReadonlyMap<number, Metadata>;
   /** The places of the nodes that have `MSFT_lod`. */
@@ -27,9 +25,8 @@ export interface SceneNodes {
 }
 
 /** Reads the chosen scene's nodes straight into columns. */
-export function readNodes(document: Document, accessors: Accessors, choice: number | string | undefined): SceneNodes {
-  const { scene, ...hierarchy } = readHierarchy(document, choice);
-  const { sourceIndex, parent, sets } = planInstances(document, accessors, hierarchy);
+export function readNodes(document: Document, hierarchy: Hierarchy, sets: readonly InstanceSet[]): SceneNodes {
+  const { scene, sourceIndex, parent } = withInstances(hierarchy, sets);
   const count = sourceIndex.length;
   const names = new Array<string>(count);
   const poses = identityPoses(count);
@@ -66,7 +63,6 @@ export function readNodes(document: Document, accessors: Accessors, choice: numb
     usedCameras: renumber(camera, document.cameras),
     nodes: { count, parent, sourceIndex, names, poses, matrices, mesh, camera, ids, colors: new Map() },
     hidden,
-    instanceSets: sets,
     metadata,
     detailed,
   };

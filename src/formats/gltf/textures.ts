@@ -1,3 +1,4 @@
+import { checkMetadata, type JsonObject as Metadata } from '../../base/json.ts';
 import {
   copyImage,
   type EncodedImage,
@@ -41,6 +42,8 @@ export class Textures {
   private readonly budget: Budget;
   private readonly textures = new Map<number, TexturePlan>();
   private readonly images = new Map<BufferView | string, ImagePlan>();
+  /** Of images, which many textures may share. */
+  private readonly extras = new Map<object, Metadata | null>();
 
   constructor(document: Document, buffers: Buffers, siblings: Siblings, budget: Budget) {
     this.document = document;
@@ -116,7 +119,7 @@ export class Textures {
       magFilter: sampler.choice('magFilter', FILTERS, LINEAR)[0],
       minFilter,
       mipmapFilter,
-      metadata: readExtras(texture) ?? (source && readExtras(source)),
+      metadata: readExtras(texture) ?? (source && this.extrasOf(source)),
     };
     return {
       index: this.textures.size,
@@ -124,6 +127,11 @@ export class Textures {
       images: sources.map((each) => this.planImage(each)),
       roles: new Set(),
     };
+  }
+
+  private extrasOf(image: JsonObject): Metadata | null {
+    if (!this.extras.has(image.fields)) this.extras.set(image.fields, checkMetadata(readExtras(image)));
+    return this.extras.get(image.fields) ?? null;
   }
 
   private planImage(json: JsonObject): ImagePlan {
@@ -142,7 +150,7 @@ export class Textures {
 
   private async prepare(bytes: Uint8Array, json: JsonObject): Promise<EncodedImage> {
     this.budget.spend(bytes.length, json);
-    return copyImage(await prepareImage(bytes)) as EncodedImage;
+    return copyImage(await prepareImage(bytes, (pixels) => this.budget.paint(pixels, json))) as EncodedImage;
   }
 }
 

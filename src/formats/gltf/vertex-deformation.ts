@@ -17,9 +17,20 @@ export interface DeformationPlan {
   readonly key: string;
 }
 
-/** Tools keep them in the mesh's extras, by custom. */
-export function readTargetNames({ fields: { extras } }: JsonObject): readonly unknown[] {
-  return isFields(extras) && Array.isArray(extras.targetNames) ? extras.targetNames : [];
+/** A mesh's names for its morph targets. */
+export interface TargetNames {
+  readonly list: readonly string[];
+  /** Equal for equal lists, and short however long they are. */
+  readonly key: number;
+}
+
+/** Tools keep them in the mesh's extras, by custom. `keys` has those of the lists so far. */
+export function readTargetNames({ fields: { extras } }: JsonObject, keys: Map<string, number>): TargetNames {
+  const given = isFields(extras) && Array.isArray(extras.targetNames) ? extras.targetNames : [];
+  const list = given.map((name) => (typeof name === 'string' ? name : ''));
+  const text = JSON.stringify(list);
+  if (!keys.has(text)) keys.set(text, keys.size);
+  return { list, key: keys.get(text) as number };
 }
 
 /** Null if nothing deforms the primitive. */
@@ -28,7 +39,7 @@ export function planDeformation(
   primitive: JsonObject,
   { count }: Accessor,
   uvSets: UvSets,
-  targetNames: readonly unknown[],
+  targetNames: TargetNames,
 ): DeformationPlan | null {
   const own = primitive.object('attributes');
   if (!own.has('JOINTS_0') && !primitive.has('targets')) return null;
@@ -59,13 +70,13 @@ export function planDeformation(
     ['uvs1', `TEXCOORD_${uvSets[1]}`, 'VEC2'],
   ];
   const targets = list.objects().map((target, i) => ({
-    name: typeof targetNames[i] === 'string' ? targetNames[i] : '',
+    name: targetNames.list[i] ?? '',
     attributes: semantics
       .filter(([, semantic]) => target.has(semantic) && own.has(semantic))
       .map(([field, semantic, ...types]) => [field, plan(target, semantic, ...types)] as const),
   }));
-  const shape = targets.map(({ name, attributes }) => [name, ...attributes.map(([field]) => field)]);
-  const key = JSON.stringify([planned.map(({ index }) => index), shape]);
+  const shape = targets.map(({ attributes }) => attributes.map(([field]) => field));
+  const key = JSON.stringify([planned.map(({ index }) => index), shape, targets.length && targetNames.key]);
   return { primitive, sets, targets, accessors: planned, key };
 }
 

@@ -83,6 +83,3 @@ export interface ComponentList {
   readonly nodes: ArrayLike<number>;
   readonly values: readonly Values[];
 }
-
-/** Node reads no more into one buffer. */
-export const MAX_FILE_BYTES = 2 ** 31 - 1;

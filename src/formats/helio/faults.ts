@@ -1,11 +1,13 @@
 import { HelioError, type HelioErrorCode } from '../../base/errors.ts';
+import { retell } from '../report.ts';
 
 const KEPT_CODES: readonly HelioErrorCode[] = ['UNSUPPORTED', 'LIMIT_EXCEEDED'];
 
 export const invalidFile = (detail: string): HelioError => new HelioError('INVALID_FILE', detail);
 
+/** Safe to print: the JSON parser quotes the file as it is. */
 export const messageOf = (error: unknown): string =>
-  error instanceof HelioError ? error.detail : error instanceof Error ? error.message : String(error);
+  error instanceof HelioError ? error.detail : retell(error instanceof Error ? error.message : String(error));
 
 /**
  * Runs `read`, and blames what it throws on that place in the file. So a file's values go through the

@@ -48,7 +48,7 @@ export async function loadScene(file: FileInput, options: LoadSceneOptions = {})
       const document = at(label, () => upgrade(openSaved(bytes, acceptEdits)));
       scene = new Scene({ kernels: options.kernels });
       const { graph } = scene.stages;
-      const warnings = at(label, () => restoreDocument(graph, document));
+      const warnings = at(label, () => restoreDocument(graph, document, bytes.length));
       const failures = resolveResource ? await resolveAll(scene, resolveResource) : [];
       progress.signal.throwIfAborted();
       for (const warning of [...warnings, ...failures]) onWarning(`${label}: ${warning}`);

@@ -1,9 +1,7 @@
 // The only file of the importers that knows Node. It asks for Node's modules at run time, so that
 // bundlers find no import to resolve or to warn of.
-import { notFound, outsideFolder, ReadFailure } from './read-failure.ts';
-
-/** Node reads no more into one buffer. */
-const MAX_FILE_BYTES = 2 ** 31 - 1;
+import { MAX_FILE_BYTES } from '../../base/limits.ts';
+import { notFound, outsideFolder, ReadFailure, tooLarge } from './read-failure.ts';
 
 export const hasDisk = (): boolean => typeof globalThis.process?.getBuiltinModule === 'function';
 
@@ -76,7 +74,7 @@ async function readWhole(path: string, allowPipe: boolean, signal: AbortSignal):
   if (!status.isFile() && !(allowPipe && status.isFIFO())) {
     throw new ReadFailure(status.isDirectory() ? 'is a folder, not a file' : 'is not a regular file');
   }
-  if (status.size > MAX_FILE_BYTES) throw new ReadFailure('is larger than the limit of 2 GiB', 'LIMIT_EXCEEDED');
+  if (status.size > MAX_FILE_BYTES) throw tooLarge();
   return files().readFile(path, { signal });
 }
 

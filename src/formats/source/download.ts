@@ -1,6 +1,7 @@
 import { quote } from '../../base/errors.ts';
+import { MAX_FILE_BYTES } from '../../base/limits.ts';
 import type { ByteCounter } from './progress.ts';
-import { ReadFailure } from './read-failure.ts';
+import { ReadFailure, tooLarge } from './read-failure.ts';
 
 export interface Download {
   readonly bytes: Uint8Array;
@@ -40,6 +41,7 @@ async function readBody({ body, headers }: Response, count: ByteCounter): Promis
   for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
     chunks.push(chunk.value);
     length += chunk.value.length;
+    if (length > MAX_FILE_BYTES) throw tooLarge();
     count(length, expected);
   }
   const bytes = new Uint8Array(length);

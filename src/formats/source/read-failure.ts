@@ -23,3 +23,5 @@ export const outsideFolder = (): ReadFailure =>
   forbidden("is outside the file's folder; if you trust the file, set allowOutsideFolder");
 
 export const onNetwork = (): ReadFailure => forbidden('is on another server; if you trust the file, set allowNetwork');
+
+export const tooLarge = (): ReadFailure => new ReadFailure('is larger than the limit of 2 GiB', 'LIMIT_EXCEEDED');

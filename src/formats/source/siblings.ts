@@ -50,7 +50,8 @@ export class Siblings {
   /** Rejects with a `ReadFailure`. URIs that lead to the same file get the same array. */
   async read(written: string): Promise<Uint8Array> {
     if (/^\s*data:/i.test(written)) return decodeDataUri(written);
-    if (written.length > MAX_URI_LENGTH) throw new ReadFailure(`is over ${MAX_URI_LENGTH} characters long`);
+    if (written.length > MAX_URI_LENGTH)
+      throw new ReadFailure(`is over ${MAX_URI_LENGTH} characters long`, 'LIMIT_EXCEEDED');
     const uri = cleanUri(written);
     const scheme = schemeOf(uri);
     const remote = scheme === 'http' || scheme === 'https';

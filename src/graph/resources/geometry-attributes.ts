@@ -1,7 +1,7 @@
 import { isList } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 
-const FLOAT_MAX = 3.4e38;
+export const FLOAT_MAX = 3.4e38;
 
 export function checkFloats(name: string, values: ArrayLike<number>): void {
   for (let i = 0; i < values.length; i++) {

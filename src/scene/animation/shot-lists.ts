@@ -68,7 +68,9 @@ interface Reel {
 }
 
 class ShotLists extends LiveStore<ShotListOptions, ShotList> implements ShotListStore {
-  private reels: readonly Reel[] = [];
+  private readonly byNode = new Map<NodeHandle, Reel>();
+  /** For a frame to walk without allocating; null after a change. */
+  private reels: readonly Reel[] | null = null;
   private readonly solver: Solver;
 
   constructor(graph: Graph) {
@@ -97,16 +99,17 @@ class ShotLists extends LiveStore<ShotListOptions, ShotList> implements ShotList
       throw new HelioError('CYCLE', `${graph.label(row)} cannot cut to ${graph.label(cameraRow)}, which moves with it`);
     }
     super.set(node, list);
-    this.show(this.reelOf(node) as Reel);
+    this.show(this.byNode.get(node) as Reel);
   }
 
   getShotIndex(node: NodeHandle): number {
     this.graph.handles.row(node);
-    const reel = this.reelOf(node);
+    const reel = this.byNode.get(node);
     return reel ? shotOf(reel) : -1;
   }
 
   run(dt: number): void {
+    this.reels ??= [...this.byNode.values()];
     const { graph, reels } = this;
     for (let i = 0; i < reels.length; i++) {
       const reel = reels[i];
@@ -124,18 +127,15 @@ class ShotLists extends LiveStore<ShotListOptions, ShotList> implements ShotList
   }
 
   protected takeNewer(node: NodeHandle): ShotList | null {
-    const reel = this.has(node) ? this.reelOf(node) : undefined;
+    const reel = this.has(node) ? this.byNode.get(node) : undefined;
     return reel && reel.time !== this.values.get(node)?.time ? { ...reel.list, time: reel.time } : null;
   }
 
-  private reelOf(node: NodeHandle): Reel | undefined {
-    return this.reels.find((reel) => reel.node === node);
-  }
-
   private follow(node: NodeHandle, list: ShotList | null): void {
-    const others = this.reels.filter((reel) => reel.node !== node);
     const rules = rulesOf(makeConstraint({ copyPosition: node, copyRotation: node }));
-    this.reels = list ? [...others, { node, list, rules, time: list.time }] : others;
+    this.byNode.delete(node);
+    if (list) this.byNode.set(node, { node, list, rules, time: list.time });
+    this.reels = null;
   }
 
   private show(reel: Reel): void {

@@ -2,6 +2,8 @@ import { type Affine, IDENTITY } from '../../base/affine.ts';
 import { checkObject, isList } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import type { MaterialHandle, MeshHandle } from '../../base/handles.ts';
+import { pixelCountOf } from '../../codecs/image-size.ts';
+import { KTX2 } from '../../codecs/ktx2.ts';
 import { makeCamera } from '../../graph/components/camera.ts';
 import { GPU_INSTANCE } from '../../graph/components/gpu-instance.ts';
 import type { Texture } from '../../graph/resources/texture.ts';
@@ -48,8 +50,6 @@ export type Part = Model | CellInstances;
 const NODE_BYTES = 384;
 /** The objects that describe a cell, a resource or a component. */
 const RECORD_BYTES = 1024;
-/** Where only the renderer will know an image's size: a JPEG holds about 2 bits a pixel. */
-const DECODED_PER_ENCODED = 16;
 const MIPMAPPED_PIXEL_BYTES = 16 / 3;
 
 /** An asset finds its stores in a graph, and they know their names. */
@@ -136,8 +136,10 @@ const sizeOf = (data: unknown): number =>
 
 function gpuBytesOf(image: Texture['image']): number {
   if ('pixels' in image) return image.width * image.height * MIPMAPPED_PIXEL_BYTES;
-  const { bitmap, bytes } = image;
-  return bitmap ? bitmap.width * bitmap.height * (4 + MIPMAPPED_PIXEL_BYTES) : bytes.length * DECODED_PER_ENCODED;
+  const { bitmap, bytes, mimeType } = image;
+  if (bitmap) return bitmap.width * bitmap.height * (4 + MIPMAPPED_PIXEL_BYTES);
+  // A KTX2 texture stays compressed, at a byte a texel.
+  return pixelCountOf(bytes, mimeType) * (mimeType === KTX2 ? MIPMAPPED_PIXEL_BYTES / 4 : MIPMAPPED_PIXEL_BYTES);
 }
 
 /** The memory that some parts take in a scene, with a renderer's copies of their vertices and images. */

@@ -1,7 +1,9 @@
 // What a worker does: fetch a file, tell its kind by its content, and turn it into plain data.
+
 import { type Affine, IDENTITY, multiplyAffines } from '../../base/affine.ts';
 import { checkBoolean } from '../../base/arguments.ts';
 import { HelioError, quote } from '../../base/errors.ts';
+import { Budget } from '../../formats/gltf/budget.ts';
 import { readContainer } from '../../formats/gltf/container.ts';
 import { loadGltf } from '../../formats/gltf/load.ts';
 import { Report } from '../../formats/report.ts';
@@ -16,11 +18,15 @@ import { readInstanced } from './instanced.ts';
 import { isLegacy, magicOf, splitLegacy, translation } from './legacy.ts';
 import { modernise } from './older-gltf.ts';
 import { readPoints } from './points.ts';
+import { resolveUri } from './uris.ts';
 
 export type Access = SiblingOptions;
 
 /** The files that `resolve` supplies have URLs below this one, so that they refer to each other as any others do. */
 export const SUPPLIED = 'file:///';
+
+/** Parsed JSON takes about this many times its text. */
+export const PARSED_PER_TEXT = 4;
 
 export interface Job {
   /** An absolute URL, or the bytes. */
@@ -45,18 +51,6 @@ export const readAccess = ({ allowOutsideFolder = false, allowNetwork = false }:
   allowNetwork: checkBoolean('allowNetwork', allowNetwork),
 });
 
-/** A URI of a file. It inherits the file's query on the same server, which is how tilesets carry their keys. */
-export function resolveUri(uri: string, base: string | null): string {
-  if (!URL.canParse(uri, base ?? undefined)) {
-    throw new HelioError('INVALID_FILE', `${quote(uri)} is not a valid URL from where the file is`);
-  }
-  const url = new URL(uri, base ?? undefined);
-  const from = base === null ? null : new URL(base);
-  if (from && url.search === '' && /^https?:$/.test(url.protocol) && url.origin === from.origin)
-    url.search = from.search;
-  return url.href;
-}
-
 export function decode(job: Job, signal: AbortSignal): Promise<Decoded> {
   const progress = new Progress({ signal });
   return progress.watch(() => new Decoder(job, progress).run());
@@ -69,6 +63,9 @@ class Decoder {
   private readonly siblings: Siblings;
   private readonly signal: AbortSignal;
   private readonly warnings: string[] = [];
+  /** For all the models of a composite together. */
+  private readonly budget = new Budget(() => Math.max(this.size, this.siblings.byteCount));
+  private size = 0;
 
   constructor(job: Job, progress: Progress) {
     this.job = job;
@@ -82,6 +79,7 @@ class Decoder {
   async run(): Promise<Decoded> {
     const { job, report, url } = this;
     const bytes = typeof job.file === 'string' ? await this.read(job.file, job.name) : job.file;
+    this.size = bytes.length;
     if (job.subtree) {
       const subtree = await readSubtree(bytes, job.subtree, report, (uri) => this.read(resolveUri(uri, url), uri));
       return { kind: 'subtree', subtree };
@@ -113,11 +111,14 @@ class Decoder {
       } else if (isUri) {
         const uri = new TextDecoder().decode(body).replaceAll('\0', '').trim();
         const url = resolveUri(uri, this.url);
-        model = await this.readGltf(await this.read(url, uri), url);
+        const file = await this.read(url, uri);
+        // It is read once, however many tiles name it, but parsed for each.
+        this.budget.spend(file.length * PARSED_PER_TEXT, table.json);
+        model = await this.readGltf(file, url);
       } else {
         model = await this.readGltf(body, this.url);
       }
-      if (magic === 'i3dm') model = readInstanced(table, model, this.report);
+      if (magic === 'i3dm') model = readInstanced(table, model, this.budget);
       parts.push({ ...model, transform: multiplyAffines(translation(table.centre), model.transform) });
     }
     return parts;
@@ -136,7 +137,12 @@ class Decoder {
     };
     // `read` applies the rules, for the folder of the tileset and not that of this file.
     const open = { resolve, allowOutsideFolder: true, allowNetwork: true };
-    const asset = await loadGltf(bytes, { ...open, name: this.job.name, signal: this.signal }).catch((error) => {
+    const asset = await loadGltf(bytes, {
+      ...open,
+      name: this.job.name,
+      signal: this.signal,
+      budget: this.budget,
+    }).catch((error) => {
       throw failure ?? error;
     });
     // The loader goes on without an image that it cannot fetch, but then nothing would ask for it again.

@@ -3,7 +3,9 @@ import { MAX_NODES } from '../../base/limits.ts';
 import { type Frame, frameFromQuaternion } from '../../base/rotation.ts';
 import { addScaled, cross, normalized, type Vec3 } from '../../base/vectors.ts';
 import { localOf, setLocal } from '../../formats/draft-nodes.ts';
-import type { Report } from '../../formats/report.ts';
+import type { Budget } from '../../formats/gltf/budget.ts';
+import { INSTANCE_BYTES } from '../../formats/gltf/instancing.ts';
+import { fitFloats } from '../../formats/gltf/json.ts';
 import { eastNorthUp } from '../tileset/earth.ts';
 import type { Model } from './content.ts';
 import type { FeatureTable } from './legacy.ts';
@@ -11,16 +13,19 @@ import type { FeatureTable } from './legacy.ts';
 const vectorAt = (values: ArrayLike<number>, at: number): Vec3 => [values[at], values[at + 1], values[at + 2]];
 
 /** The copies that an `i3dm` tile makes of a model, relative to its centre: one node for each mesh of each. */
-export function readInstanced(table: FeatureTable, model: Model, report: Report): Model {
+export function readInstanced(table: FeatureTable, model: Model, budget: Budget): Model {
   const count = table.count('INSTANCES_LENGTH');
   const placeOf = readPlaces(table, count);
   const pieces = meshNodesOf(model);
+  if (!pieces.every(({ world }) => fitFloats(world)))
+    throw table.json.error('', 'its model has a transform beyond 32-bit floats');
   const total = count * pieces.length;
   if (total > MAX_NODES) {
-    throw report.error('LIMIT_EXCEEDED', '', `its instances need ${total} nodes, and a scene holds ${MAX_NODES}`);
+    throw table.json.error('', `its instances need ${total} nodes, and a scene holds ${MAX_NODES}`, 'LIMIT_EXCEEDED');
   }
+  budget.spend(total * INSTANCE_BYTES, table.json);
   if (model.skeletons.length + model.clips.length > 0)
-    report.warn('', 'instances are drawn without skins and animations');
+    table.json.warn('', 'instances are drawn without skins and animations');
 
   const poses = new Float64Array(total * 10);
   const mesh = new Int32Array(total);

@@ -91,7 +91,7 @@ export class FeatureTable {
 
   /** A value for the whole tile, from the JSON or from the binary. */
   constant(name: string, type: ColumnType, width: number): readonly number[] {
-    if (!isFields(this.json.fields[name])) return this.json.numbers(name, width);
+    if (!isFields(this.json.fields[name])) return this.json.floats(name, width);
     return Array.from(this.column(name, type, width) as ArrayLike<number>);
   }
 

@@ -19,7 +19,7 @@ export function modernise(bytes: Uint8Array, report: Report): { bytes: Uint8Arra
   const extensions = json.object('extensions');
   const others = (key: string) => json.list(key).items.filter((name) => name !== CENTRE && name !== TECHNIQUES);
   const modern = new TextEncoder().encode(
-    JSON.stringify({
+    spell(json, {
       ...json.fields,
       materials: json.list('materials').objects().map(withoutTechnique),
       extensions: { ...extensions.fields, [CENTRE]: undefined, [TECHNIQUES]: undefined },
@@ -27,8 +27,16 @@ export function modernise(bytes: Uint8Array, report: Report): { bytes: Uint8Arra
       extensionsRequired: others('extensionsRequired'),
     }),
   );
-  const centre = extensions.object(CENTRE).numbers('center', 3, [0, 0, 0]);
+  const centre = extensions.object(CENTRE).floats('center', 3, [0, 0, 0]);
   return { bytes: isGlb ? withJson(bytes, end, modern) : modern, centre };
+}
+
+function spell(file: JsonObject, fields: Fields): string {
+  try {
+    return JSON.stringify(fields);
+  } catch (cause) {
+    throw file.error('', 'the JSON nests too deeply', 'LIMIT_EXCEEDED', cause);
+  }
 }
 
 /** The technique's GLSL is not run. Its diffuse value is what most tiles show. */

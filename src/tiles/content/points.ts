@@ -23,7 +23,7 @@ export function readPoints(table: FeatureTable): Model {
   });
   const isClear = baseColor[3] < 1 || colors?.some((value, i) => i % 4 === 3 && value < 1);
   return {
-    geometries: [makeGeometry({ topology: 'points', positions, normals, colors })],
+    geometries: [json.blame('', () => makeGeometry({ topology: 'points', positions, normals, colors }))],
     materials: [makeMaterial({ baseColor, metallic: 0, unlit: !normals, alphaMode: isClear ? 'blend' : 'opaque' })],
     meshes: [makeMesh({ primitives: [{ geometry: 0, material: 0 }] })],
     textures: [],

@@ -78,14 +78,16 @@ export class Loader implements SelectionHost {
 
   /** Moves content out of the scene and into it, by turns. Each gets one step, however little time there is. */
   work(deadline: number): void {
-    const { leaving } = this;
-    const entering = new Set(this.entering);
-    for (let started = performance.now(); entering.size + leaving.size > 0; ) {
+    const { entering, leaving } = this;
+    if (entering.size + leaving.size === 0) return;
+    // One that waits for a renderer is passed over until the next frame.
+    const queue = entering.values();
+    let next = queue.next().value;
+    for (let started = performance.now(); next || leaving.size > 0; ) {
       const [gone] = leaving;
       if (gone && this.placementOf(gone).leave()) this.release(gone);
-      const [next] = entering;
       if (next) this.enter(next);
-      if (next && (next.state !== 'entering' || this.placementOf(next).waits)) entering.delete(next);
+      if (next && (next.state !== 'entering' || this.placementOf(next).waits)) next = queue.next().value;
       // The index follows now, so that its time counts against the budget.
       this.scene.stages.flush(false);
       // The next turn is likely to take as long as this one.

@@ -1,6 +1,8 @@
 // An implicit tileset is a quadtree or an octree whose volumes, errors and URIs follow from each tile's coordinates.
+
 import type { Affine } from '../../base/affine.ts';
 import type { JsonObject } from '../../formats/gltf/json.ts';
+import { nameOf } from '../content/uris.ts';
 import type { Loaded, TileSource } from '../schedule/tile.ts';
 import { Volume } from '../volume.ts';
 import { regionVolume, widthOf } from './earth.ts';
@@ -39,10 +41,14 @@ export function readImplicit(root: ImplicitRoot): TileSource {
     ['availableLevels', MAX_LEVELS] as const,
   ].map(([key, most]) => {
     const value = tiling.whole(key);
-    if (value < 1 || value > most) throw tiling.mismatch(key, `from 1 to ${most}`, value);
+    if (value < 1) throw tiling.mismatch(key, '1 or more', value);
+    if (value > most) throw tiling.error(key, `may be up to ${most}, but is ${value}`, 'LIMIT_EXCEEDED');
     return value;
   });
   const template = tiling.object('subtrees').string('uri');
+  const shape = { branching, levels, contents: root.contents.length };
+  const subtreeName = nameOf(template);
+  const contentNames = root.contents.map(nameOf);
   const volumeAt = readDivider(root, axes);
 
   const fill = (uri: string, { level, at }: Place): string =>
@@ -50,13 +56,13 @@ export function readImplicit(root: ImplicitRoot): TileSource {
 
   /** It stands for the subtree's first tile until the file has come. */
   const subtreeAt = (place: Place): TileSource => ({
-    name: fill(template, place),
+    name: fill(subtreeName, place),
     volume: volumeAt(place),
     error: Infinity,
     replaced,
     children: null,
     async load(signal) {
-      const subtree = await root.loadSubtree(fill(template, place), { branching, levels }, signal);
+      const subtree = await root.loadSubtree(fill(template, place), shape, signal);
       const lists = [subtree.tiles, subtree.subtrees, ...subtree.contents];
       const bytes = lists.reduce((sum, list) => sum + (typeof list === 'object' ? list.length : 0), SUBTREE_BYTES);
       const links = isAvailable(subtree.tiles, 0) ? [tileAt(place, subtree, 0, 0)] : [];
@@ -67,7 +73,13 @@ export function readImplicit(root: ImplicitRoot): TileSource {
   /** `depth` and `morton` are within the subtree. */
   const tileAt = (place: Place, subtree: Subtree, depth: number, morton: number): TileSource => {
     const index = tilesAbove(branching, depth) + morton;
-    const uris = root.contents.filter((_, i) => isAvailable(subtree.contents[i], index)).map((uri) => fill(uri, place));
+    const isThere = (_: string, i: number): boolean => isAvailable(subtree.contents[i], index);
+    const name = contentNames.find(isThere);
+    const load = (signal: AbortSignal) =>
+      root.loadContents(
+        root.contents.filter(isThere).map((uri) => fill(uri, place)),
+        signal,
+      );
     const children = (): TileSource[] =>
       Array.from({ length: branching }, (_, corner) => {
         const below = { level: place.level + 1, at: place.at.map((value, axis) => value * 2 + ((corner >> axis) & 1)) };
@@ -77,11 +89,11 @@ export function readImplicit(root: ImplicitRoot): TileSource {
         return exists ? [tileAt(below, subtree, depth + 1, code)] : [];
       }).flat();
     return {
-      name: uris[0] ?? `tile ${place.level}: ${place.at.slice(0, axes)}`,
+      name: name === undefined ? `tile ${place.level}: ${place.at.slice(0, axes)}` : fill(name, place),
       volume: volumeAt(place),
       error: error / 2 ** place.level,
       replaced,
-      load: uris.length > 0 ? (signal) => root.loadContents(uris, signal) : null,
+      load: name === undefined ? null : load,
       children: place.level + 1 < available ? children : null,
     };
   };
@@ -92,7 +104,7 @@ function readDivider({ json, transform }: ImplicitRoot, axes: number): (place: P
   const volume = json.object('boundingVolume');
   const shareOf = (level: number, axis: number): number => (axis < axes ? 2 ** -level : 1);
   if (volume.has('box')) {
-    const box = volume.numbers('box', 12);
+    const box = volume.floats('box', 12);
     return ({ level, at }) => {
       const part = [...box];
       for (let axis = 0; axis < 3; axis++) {
@@ -106,7 +118,7 @@ function readDivider({ json, transform }: ImplicitRoot, axes: number): (place: P
     };
   }
   if (!volume.has('region')) throw volume.error('', 'must be a box or a region, for implicit tiling');
-  const region = volume.numbers('region', 6);
+  const region = volume.floats('region', 6);
   const starts = [region[0], region[1], region[4]];
   const sizes = [widthOf(region), region[3] - region[1], region[5] - region[4]];
   return ({ level, at }) => {

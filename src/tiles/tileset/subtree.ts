@@ -11,6 +11,8 @@ export interface SubtreeShape {
   /** 4 or 8. */
   readonly branching: number;
   readonly levels: number;
+  /** How many contents a tile may have. */
+  readonly contents: number;
 }
 
 /** All, none, or a bit for each: level by level, and within a level in Morton order. */
@@ -32,7 +34,7 @@ export const tilesAbove = (branching: number, level: number): number => (branchi
 
 export async function readSubtree(
   file: Uint8Array,
-  { branching, levels }: SubtreeShape,
+  { branching, levels, contents: contentCount }: SubtreeShape,
   report: Report,
   read: (uri: string) => Promise<Uint8Array>,
 ): Promise<Subtree> {
@@ -50,7 +52,7 @@ export async function readSubtree(
     return new Uint8Array(bytes.subarray(start, start + length));
   };
   const tileCount = tilesAbove(branching, levels);
-  const contentEntries = json.list('contentAvailability').objects();
+  const contentEntries = json.list('contentAvailability').objects().slice(0, contentCount);
   const [tiles, subtrees, ...contents] = await Promise.all([
     readAvailability(json.object('tileAvailability'), tileCount),
     readAvailability(json.object('childSubtreeAvailability'), branching ** levels),

@@ -1,16 +1,18 @@
 // A tileset's JSON as sources of tiles. Each tile is read when its parent is first refined.
+
 import { type Affine, affineFromMatrix, IDENTITY, largestScale, multiplyAffines } from '../../base/affine.ts';
 import { checkFunction } from '../../base/arguments.ts';
 import { HelioError, quote } from '../../base/errors.ts';
-import type { JsonObject } from '../../formats/gltf/json.ts';
+import { fitFloats, type JsonObject } from '../../formats/gltf/json.ts';
 import { Report } from '../../formats/report.ts';
 import { Progress } from '../../formats/source/progress.ts';
 import { ReadFailure } from '../../formats/source/read-failure.ts';
 import { Siblings } from '../../formats/source/siblings.ts';
 import { openSource, type Source } from '../../formats/source/source.ts';
 import type { Model } from '../content/content.ts';
-import { type Access, type Decoded, readAccess, resolveUri, SUPPLIED } from '../content/decode.ts';
+import { type Access, type Decoded, PARSED_PER_TEXT, readAccess, SUPPLIED } from '../content/decode.ts';
 import { parseObject } from '../content/legacy.ts';
+import { nameOf, resolveUri } from '../content/uris.ts';
 import { backedOff, type Settings, type TilesetOptions } from '../options.ts';
 import type { Loaded, TileSource } from '../schedule/tile.ts';
 import { Volume } from '../volume.ts';
@@ -36,8 +38,8 @@ interface Site {
 const UP_AXES = { X: [0, 0, -1, 0, 0, 1, 0, 0, 1, 0, 0, 0], Y: Z_UP_FROM_Y_UP, Z: IDENTITY };
 export const NOT_A_TILESET = 'is missing, so this JSON is not a tileset';
 const READ_EXTENSIONS = ['3DTILES_content_gltf'];
-/** Parsed JSON takes about this many times its text. */
-const PARSED_PER_TEXT = 4;
+/** They load together, each with a budget of its own. */
+const MAX_CONTENTS = 64;
 /** For the first file, whose failure the caller is told of. */
 const MOST_ATTEMPTS = 4;
 
@@ -122,13 +124,14 @@ class TilesetFile {
   }
 
   private readTile(json: JsonObject, above: Heritage, path: string): TileSource {
-    const transform = json.has('transform') ? multiplyAffines(above.transform, readTransform(json)) : above.transform;
+    const transform = json.has('transform') ? readTransform(json, above.transform) : above.transform;
     const refine = json.string('refine', above.replaced ? 'REPLACE' : 'ADD').toUpperCase();
     if (refine !== 'REPLACE' && refine !== 'ADD') throw json.mismatch('refine', 'REPLACE or ADD', refine);
     const replaced = refine === 'REPLACE';
     const heritage = { transform, replaced };
     const error = Math.max(json.number('geometricError'), 0) * largestScale(transform, 0);
     const entries = json.has('content') ? [json.object('content')] : json.list('contents').objects();
+    if (entries.length > MAX_CONTENTS) throw json.error('contents', `may hold up to ${MAX_CONTENTS}`, 'LIMIT_EXCEEDED');
     const contents = entries.map((entry) => entry.string(entry.has('url') && !entry.has('uri') ? 'url' : 'uri'));
     const requestVolume = json.has('viewerRequestVolume')
       ? readVolume(json.object('viewerRequestVolume'), transform)
@@ -181,22 +184,20 @@ class TilesetFile {
   }
 }
 
-/** A query may hold a key, which is no part of a name or a message. */
-const nameOf = (uri: string): string => (/^\s*data:/i.test(uri) ? 'embedded content' : uri.split('?', 1)[0]);
-
-function readTransform(tile: JsonObject): Affine {
+function readTransform(tile: JsonObject, above: Affine): Affine {
   const matrix = tile.numbers('transform', 16);
-  try {
-    return affineFromMatrix('transform', matrix);
-  } catch {
-    throw tile.mismatch('transform', 'column-major and affine', matrix);
-  }
+  const whole = multiplyAffines(
+    above,
+    tile.blame('transform', () => affineFromMatrix('it', matrix)),
+  );
+  if (!fitFloats(whole)) throw tile.error('transform', 'with those above it, it does not fit 32-bit floats');
+  return whole;
 }
 
 function readVolume(json: JsonObject, transform: Affine): Volume {
-  if (json.has('box')) return Volume.fromBox(json.numbers('box', 12), transform);
+  if (json.has('box')) return Volume.fromBox(json.floats('box', 12), transform);
   // A region is on the Earth, whatever the tile's transform.
-  if (json.has('region')) return regionVolume(json.numbers('region', 6));
-  if (json.has('sphere')) return Volume.fromSphere(json.numbers('sphere', 4), transform);
+  if (json.has('region')) return regionVolume(json.floats('region', 6));
+  if (json.has('sphere')) return Volume.fromSphere(json.floats('sphere', 4), transform);
   throw json.error('', 'must have a box, a region or a sphere');
 }

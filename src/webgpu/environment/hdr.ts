@@ -18,6 +18,9 @@ const LONGEST_HEADER = 65536;
 /** A run of 127 takes 2 bytes for each of the 4 channels. */
 const MOST_PIXELS_PER_BYTE = 127 / 8;
 
+/** That of the largest exponent, with which the brightest pixel just fits a float. */
+const LARGEST_SCALE = 2 ** 119;
+
 const refuse = (why: string) => new HelioError('INVALID_FILE', `the .hdr file ${why}`);
 
 export function checkHdrImage(name: string, image: HdrImage): HdrImage {
@@ -39,7 +42,10 @@ export function decodeHdr(file: Uint8Array | ArrayBuffer): HdrImage {
   }
   if (width * height > (bytes.length - start) * MOST_PIXELS_PER_BYTE) throw refuse('is cut short');
 
-  const scales = Float64Array.from({ length: 256 }, (_, exponent) => exponent && 2 ** (exponent - 136) / exposure);
+  const scales = Float64Array.from(
+    { length: 256 },
+    (_, exponent) => exponent && Math.min(2 ** (exponent - 136) / exposure, LARGEST_SCALE),
+  );
   const pixels = new Float32Array(width * height * 3);
   const row = new Uint8Array(width * 4);
   for (let y = 0, at = start; y < height; y++) {
@@ -63,6 +69,7 @@ function readHeader(bytes: Uint8Array) {
   if (!sign) throw refuse(`gives its size as ${quote(size[1])}, and not like "-Y 512 +X 1024"`);
   // Each tool that brightened the pixels has noted by how much.
   const exposure = [...header.matchAll(/^EXPOSURE=(.*)/gm)].reduce((product, [, by]) => product * (Number(by) || 1), 1);
+  if (!(exposure > 0 && exposure < Infinity)) throw refuse(`has an exposure of ${exposure}, and not one above 0`);
   return { width: +width, height: +height, bottomUp: sign === '+', exposure, start: size.index + size[0].length };
 }
 

@@ -1,3 +1,4 @@
+import { checkPixelCount } from '../../codecs/image-size.ts';
 import { KTX2 } from '../../codecs/ktx2.ts';
 import { decodeInNode } from '../../codecs/pixels.ts';
 import { IMAGE_KINDS, imageTypeOf } from '../../graph/resources/image-type.ts';
@@ -14,6 +15,7 @@ export async function decodeImage({ bytes }: EncodedImage, device: GPUDevice): P
   const type = imageTypeOf(bytes);
   // sharp reads much else, SVG among it, that a model has no business holding.
   if (!type) throw new Error(`it is not a ${IMAGE_KINDS} file`);
+  checkPixelCount(bytes, type);
   if (type === KTX2) return transcodeImage(bytes, device);
   const maxSize = device.limits.maxTextureDimension2D;
   return typeof createImageBitmap === 'function' ? decodeInBrowser(bytes, maxSize) : decodeInNode(bytes, maxSize);

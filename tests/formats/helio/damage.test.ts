@@ -190,6 +190,8 @@ describe('a file with right checksums and wrong content', () => {
     [{ positions: [0, 0, 0] }, 'positions must be a list of 6'],
     [{ scales: [1, 1, 1, 1, 1, { $number: 'NaN' }] }, 'scales[5]'],
     [{ quaternions: [0, 0, 0, 1, 0, 0, 0, 0] }, 'node "b": quaternion'],
+    [{ sheared: [0], shears: [1, 0, 0, 1, 1e200] }, 'shears[4] must be from −1 to 1'],
+    [{ renderers: [{ mesh: { toString: 0 } }] }, 'mesh'],
     [{ renderer: [0, -1] }, 'renderer[0]'],
     [{ positions: { $f64: [0, 4e9] } }, "an array's size"],
     [{ positions: { $f64: [0, 48] }, scales: { $f64: [0, 48] } }, 'arrays overlap'],

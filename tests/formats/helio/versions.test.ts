@@ -27,7 +27,7 @@ const FUTURE = [
 
 function rangeIn(bytes) {
   const scene = new Scene();
-  restoreDocument(scene.stages.graph, upgrade(openSaved(bytes, false), FUTURE));
+  restoreDocument(scene.stages.graph, upgrade(openSaved(bytes, false), FUTURE), bytes.length);
   return scene.probes.get(scene.findById('yard')).range;
 }
 

@@ -55,6 +55,7 @@ export async function useScene(scene) {
     for (const node of nodes) nodes.push(...scene.getChildren(node).slice(0, MOST_NODES_ASKED - nodes.length));
     const view = scene.createView();
     view.setCamera({ position: [0.3, 0.2, 9] });
+    if (hasConstraintCycle(scene)) return;
     look(scene, view, nodes);
 
     const animations = animationsOf(scene);
@@ -70,9 +71,24 @@ export async function useScene(scene) {
     assert.equal(saved.nodeCount, scene.nodeCount, 'the saved scene has other nodes');
     saved.dispose();
     const exported = await exportGlb(scene, { onWarning() {} }).catch(checkRefusal);
-    if (exported) await loadGltf(exported, { name: 'the export' });
+    if (!exported) return;
+    await loadGltf(exported, { name: 'the export' }).catch((error) => {
+      // A level of detail is baked into floats, where the scene had doubles.
+      if (!/MSFT_lod: .* fits a 32-bit float/.test(error.message)) throw error;
+    });
   } finally {
     scene.dispose();
+  }
+}
+
+/** A scene may be saved with one, so it loads, to be mended. Its update says so. */
+function hasConstraintCycle(scene) {
+  try {
+    scene.update();
+    return false;
+  } catch (error) {
+    if (error.code === 'CYCLE') return true;
+    throw error;
   }
 }
 

@@ -96,7 +96,7 @@ function normalizeKeys(numbers: Float32Array, cubic: boolean): void {
 
 /** A time that is no later than the one before it, as at a cut, becomes the next float. */
 function risingFloats(times: Float64Array): Float32Array<ArrayBuffer> {
-  const floats = Float32Array.from(times, Math.abs);
+  const floats = Float32Array.from(times, (time) => Math.max(time, 0));
   const bits = new Uint32Array(floats.buffer);
   for (let i = 1; i < bits.length; i++) bits[i] = Math.max(bits[i], bits[i - 1] + 1);
   return floats;

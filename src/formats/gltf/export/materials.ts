@@ -104,7 +104,9 @@ export class Materials {
   }
 
   private writeKept(material: Def, name: string, { values, textures }: MaterialExtension): void {
-    const def = Object.assign(this.draft.extend(material, name), structuredClone(values));
+    // Assigning would take a member called `__proto__` for the prototype.
+    const members = Object.getOwnPropertyDescriptors(structuredClone(values));
+    const def = Object.defineProperties(this.draft.extend(material, name), members);
     for (const [path, slot] of Object.entries(textures)) {
       const steps = path.split('/').map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
       const info = this.textures.info(slot);

@@ -2,10 +2,12 @@
 //
 //   0           8         12          16          20
 //  | signature | version | file size | JSON size | JSON | zeros | arrays, each 8-aligned | CRC-32 |
+
 import { checkInteger } from '../../../base/arguments.ts';
 import { HelioError, invalid } from '../../../base/errors.ts';
+import { MAX_FILE_BYTES } from '../../../base/limits.ts';
 import { crc32, viewOf } from '../../crc32.ts';
-import { MAX_FILE_BYTES, type NodeTable, type SceneDocument } from '../document.ts';
+import type { NodeTable, SceneDocument } from '../document.ts';
 import { invalidFile } from '../faults.ts';
 import type { VersionedFile } from '../versions.ts';
 import { fromJson, toJson } from './tagged-json.ts';

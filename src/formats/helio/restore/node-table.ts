@@ -1,5 +1,5 @@
 import { checkName, checkObject, checkString } from '../../../base/arguments.ts';
-import { HelioError, quote } from '../../../base/errors.ts';
+import { HelioError, invalid, quote } from '../../../base/errors.ts';
 import { MAX_NODES } from '../../../base/limits.ts';
 import { checkQuaternion } from '../../../base/rotation.ts';
 import { MESH_RENDERER } from '../../../graph/components/mesh-renderer.ts';
@@ -17,6 +17,9 @@ import { depthFirst, inOrder, type NodeOrder } from './node-order.ts';
 import { addOptionalStore } from './optional-kinds.ts';
 import { addUnknownStore } from './unknown-kinds.ts';
 import type { ValueReader } from './value-reader.ts';
+
+/** For rounding. */
+const UNIT_SLACK = 1e-6;
 
 /**
  * Checks a table of nodes, and makes a fragment of it. The fragment knows its nodes as 1, 2, 3…
@@ -121,6 +124,8 @@ export class TableReader {
   private readShears(): Map<number, number[]> {
     const sheared = readIndices('sheared', this.table.sheared ?? [], this.count);
     const shears = readDoubles('shears', this.table.shears ?? [], sheared.length * SHEAR);
+    const wrong = shears.findIndex((part) => Math.abs(part) > 1 + UNIT_SLACK);
+    if (wrong >= 0) throw invalid(`shears[${wrong}]`, 'from −1 to 1, as a part of a unit axis', shears[wrong]);
     return this.byRank(sheared, (i) => Array.from(shears.subarray(i * SHEAR, (i + 1) * SHEAR)));
   }
 

@@ -1,7 +1,8 @@
 // A document as a scene. Every resource is reserved before any value is read, so they may come in any order.
 
+import { checkExpansion } from './expansion.ts';
 import { checkBoolean, checkName, checkObject, checkString } from '../../../base/arguments.ts';
-import { invalid, quote } from '../../../base/errors.ts';
+import { HelioError, invalid, quote } from '../../../base/errors.ts';
 import { BUILT_IN } from '../../../graph/components/store.ts';
 import { buildFragment } from '../../../graph/fragments/build.ts';
 import type { Graph } from '../../../graph/graph.ts';
@@ -19,21 +20,27 @@ import { replaceReferences } from '../values.ts';
 import { checkList } from './columns.ts';
 import { TableReader } from './node-table.ts';
 import { addOptionalTable } from './optional-kinds.ts';
-import { addUnknownTable } from './unknown-kinds.ts';
+import { addUnknownTable, checkKindCount } from './unknown-kinds.ts';
 import { ValueReader } from './value-reader.ts';
 
 /** A kind's name is also the tag of its references, so it cannot be another tag's. */
 const KIND_NAME = /^(?!(node|number|[uif]\d+)$)[a-z][A-Za-z\d]*$/;
 
+/** A resource that goes takes those that only it holds with it, by recursion. Prefabs nest a few deep. */
+const MAX_RESOURCE_DEPTH = 512;
+
 /** Fills the graph of a new scene, and returns the warnings. After a throw the scene is of no use. */
-export function restoreDocument(graph: Graph, document: SceneDocument): string[] {
+export function restoreDocument(graph: Graph, document: SceneDocument, fileSize: number): string[] {
   for (const declaration of checkList('declarations', checkObject('the document', document).declarations)) {
     declare(graph, declaration);
+    checkKindCount(graph);
   }
   const nodes = new TableReader(document.nodes);
   const values = new ValueReader(graph);
   const resources = restoreResources(graph, checkList('resources', document.resources), values, nodes);
-  unpackIds(graph, buildFragment(graph, nodes.toFragment(graph, values), 0, 'copy'), nodes.ids);
+  const fragment = nodes.toFragment(graph, values);
+  checkExpansion(graph.library, fragment, fileSize);
+  unpackIds(graph, buildFragment(graph, fragment, 0, 'copy'), nodes.ids);
   // An edit by hand may have taken away a last user.
   for (const resource of resources) {
     if (resource.counted && resource.users.size === 0) resource.owner.abandoned(resource as Resource<never>);
@@ -78,7 +85,7 @@ function restoreResources(
       },
     );
   });
-  refuseCycles(resources);
+  checkNesting(resources);
   return resources;
 }
 
@@ -106,7 +113,7 @@ function readPrefab(graph: Graph, { value, nodes }: ResourceEntry, values: Value
 }
 
 /** Takes away each resource that no other one still uses (Kahn 1962). What stays is on a cycle, or below one. */
-function refuseCycles(resources: readonly Resource[]): void {
+function checkNesting(resources: readonly Resource[]): void {
   const holders = new Map(resources.map((resource) => [resource, 0]));
   const add = (resource: Resource, count: number): number => {
     holders.set(resource, (holders.get(resource) as number) + count);
@@ -114,7 +121,19 @@ function refuseCycles(resources: readonly Resource[]): void {
   };
   for (const { uses } of resources) for (const used of uses) add(used, 1);
   const free = resources.filter((resource) => holders.get(resource) === 0);
-  for (const { uses } of free) for (const used of uses) if (add(used, -1) === 0) free.push(used);
+  const depths = new Map<Resource, number>();
+  for (const resource of free) {
+    const depth = depths.get(resource) ?? 1;
+    if (depth > MAX_RESOURCE_DEPTH) {
+      throw new HelioError('LIMIT_EXCEEDED', `resources hold one another more than ${MAX_RESOURCE_DEPTH} deep`);
+    }
+    // They go in order of depth, so the last holder of each is its deepest.
+    for (const used of resource.uses) {
+      if (add(used, -1) > 0) continue;
+      depths.set(used, depth + 1);
+      free.push(used);
+    }
+  }
   const held = resources.findLast((resource) => holders.get(resource) !== 0);
   if (held) throw invalidFile(`${labelOf(held)} holds itself, or is held by a resource that does`);
 }

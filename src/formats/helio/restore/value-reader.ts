@@ -46,7 +46,7 @@ export class ValueReader {
     const value = kind.make(options as never);
     // A bare number would be taken for the handle of whatever happens to have it.
     const check = (handle: number, wanted = 'node'): number => {
-      if (referred.has(`${wanted} ${handle}`)) return handle;
+      if (typeof handle === 'number' && referred.has(`${wanted} ${handle}`)) return handle;
       throw invalidFile(`a reference to a ${wanted} is missing, or is to something else; write it as {"$${wanted}":…}`);
     };
     kind.mapReferences?.(value, { node: (node) => check(node), resource: check });

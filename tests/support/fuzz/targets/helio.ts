@@ -68,11 +68,11 @@ export default {
     repeated.instantiate(await loadGltf(repeatedFile().glb()));
     const edited = [1, 2].map((seed) => editedScene(seed, asset, 60).scene);
     const seeds = [];
-    for (const scene of [buildVersion1(), await furnishedScene(), await furnishedScene(), repeated, ...edited]) {
+    for (const scene of [buildVersion1(), await furnishedScene(), repeated, ...edited]) {
       seeds.push({ 'a.helio': await saveScene(scene) }, { 'a.jsonl': await saveScene(scene, { encoding: 'text' }) });
     }
     return seeds;
   },
   mutate: (bytes, random, path) => mutateFile(bytes, random, path === 'a.helio' ? mutateBinary : mutateLines),
-  run: (_, bytes) => refusedOrUsable(() => loadScene(bytes), useSaved),
+  run: (_, bytes) => refusedOrUsable(() => loadScene(bytes, { onWarning() {} }), useSaved),
 };

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { Scene } from 'helio-scene';
 import { createStreamer } from 'helio-scene/tiles';
 import { GltfBuilder, glbBytes, jsonBytes, sampleFile } from '../../gltf-builder.ts';
-import { groundGlb, legacyBytes, tilesetBytes, words } from '../../tile-files.ts';
+import { compositeBytes, groundGlb, legacyBytes, tilesetBytes, words } from '../../tile-files.ts';
 import { jsonText, mutateBytes, mutateFile, mutateJson, mutateJsonText } from '../mutate.ts';
 import { checkRefusal, refusedOrUsable, useScene } from '../oracle.ts';
 import { mutateGlb } from './gltf.ts';
@@ -10,9 +10,6 @@ import { mutateGlb } from './gltf.ts';
 const BOX = { box: [0, 0, 0, 4, 0, 0, 0, 4, 0, 0, 0, 4] };
 const REGION = { region: [-1.3197, 0.6988, -1.3196, 0.6989, 0, 88] };
 const tile = (uri, more = {}) => ({ boundingVolume: BOX, geometricError: 9, content: { uri }, ...more });
-
-const composite = (...tiles) =>
-  Buffer.concat([Buffer.from('cmpt'), words(1, 16 + Buffer.concat(tiles).length, tiles.length), ...tiles]);
 
 const subtree = (text, binary) =>
   Buffer.concat([Buffer.from('subt'), words(1, text.length, 0, binary.length, 0), text, binary]);
@@ -93,7 +90,7 @@ function legacyTiles() {
       RGB565: Uint16Array.of(1, 2),
       NORMAL: POSITION,
     }),
-    composite(points, composite(b3dm)),
+    compositeBytes(points, compositeBytes(b3dm)),
   ].map((bytes) => ({ 'tileset.json': tilesetBytes(tile('t')), t: bytes, 'a.glb': groundGlb(0, 0, 1) }));
 }
 
@@ -105,7 +102,7 @@ function mutateTile(file, random) {
     const end = 16 + file.readUInt32LE(24);
     const tiles = [file.subarray(16, end), file.subarray(end)].filter(({ length }) => length > 0);
     const at = random.below(tiles.length);
-    return composite(...tiles.with(at, mutateTile(tiles[at], random)));
+    return compositeBytes(...tiles.with(at, mutateTile(tiles[at], random)));
   }
   const jsonAt = { subt: 24, b3dm: 28, pnts: 28, i3dm: 32 }[magic];
   if (!jsonAt) return mutateJsonText(file, random);
@@ -127,7 +124,7 @@ const MOST_FRAMES = 60;
 async function run(url, bytes) {
   const scene = new Scene();
   const errors = [];
-  const streamer = createStreamer(scene, { workers: 0, frameBudget: 1e3, onError: ({ error }) => errors.push(error) });
+  const streamer = createStreamer(scene, { workers: 0, frameBudgetMs: 1e3, onError: (error) => errors.push(error) });
   const view = scene.createView();
   // Through `resolve`, a first file that is malformed is not asked for again after a wait.
   const resolve = async (path) => {
@@ -138,7 +135,7 @@ async function run(url, bytes) {
     () => streamer.addTileset('tileset.json', { resolve, offscreenDetail: 1, upright: bytes.length % 2 === 0 }),
     async ({ bounds: { min, max } }) => {
       assert(![...min, ...max].some(Number.isNaN), "the layer's bounds are NaN");
-      for (let frame = 0; frame < MOST_FRAMES && streamer.update(view).pending > 0; frame++) {
+      for (let frame = 0; frame < MOST_FRAMES && streamer.update(view).cellsPending > 0; frame++) {
         await new Promise(setImmediate);
       }
       streamer.explain([0, 0, 0]);
