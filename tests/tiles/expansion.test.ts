@@ -9,7 +9,13 @@ const box = [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1];
 const scaling = (by) => [by, 0, 0, 0, 0, by, 0, 0, 0, 0, by, 0, 0, 0, 0, 1];
 const tile = (more) => ({ boundingVolume: { box }, geometricError: 9, content: { uri: 'a' }, ...more });
 const tiling = (more) => ({
-  implicitTiling: { subdivisionScheme: 'OCTREE', subtreeLevels: 1, availableLevels: 1, subtrees: { uri: 's' }, ...more },
+  implicitTiling: {
+    subdivisionScheme: 'OCTREE',
+    subtreeLevels: 1,
+    availableLevels: 1,
+    subtrees: { uri: 's' },
+    ...more,
+  },
 });
 
 /** The first error, of the tileset or of a tile. */
@@ -33,13 +39,19 @@ function modelOf(build) {
 const instances = (count, model) =>
   legacyBytes('i3dm', { INSTANCES_LENGTH: count, POSITION: new Float32Array(count * 3) }, model);
 const zeros = modelOf((file) => {
-  file.show({ mode: 0, attributes: { POSITION: file.add('accessors', { componentType: 5126, count: 5e5, type: 'VEC3' }) } });
+  file.show({
+    mode: 0,
+    attributes: { POSITION: file.add('accessors', { componentType: 5126, count: 5e5, type: 'VEC3' }) },
+  });
 }).glb();
 const crowd = modelOf((file) => times(1000, (i) => file.node({ mesh: i > 0 ? 0 : file.mesh() }))).glb();
 
 test.each([
   ['instances times the nodes of their model', instances(4000, crowd)],
-  ['a composite of models that are each within the limit', compositeBytes(...times(50, () => legacyBytes('b3dm', {}, zeros)))],
+  [
+    'a composite of models that are each within the limit',
+    compositeBytes(...times(50, () => legacyBytes('b3dm', {}, zeros))),
+  ],
   ['a composite that names one large model many times', compositeBytes(...times(500, () => instances(0, 'large')))],
 ])('LIMIT_EXCEEDED for %s', async (_, a) => {
   const large = jsonBytes({ asset: { version: '2.0', copyright: 'c'.repeat(1e6) } });
@@ -59,7 +71,10 @@ test.each([
   [tiling({ availableLevels: 54 }), /^LIMIT_EXCEEDED: .*availableLevels: may be up to 53/],
   [{ content: undefined, contents: times(65, () => ({ uri: 'a' })) }, /^LIMIT_EXCEEDED: .*contents: may hold up to 64/],
   [{ boundingVolume: { sphere: [0, 0, 0, 1.7e308] } }, /^INVALID_FILE: .*boundingVolume\/sphere/],
-  [{ transform: scaling(1e30), children: [tile({ transform: scaling(1e30) })] }, /^INVALID_FILE: .*children\/0\/transform/],
+  [
+    { transform: scaling(1e30), children: [tile({ transform: scaling(1e30) })] },
+    /^INVALID_FILE: .*children\/0\/transform/,
+  ],
 ])('a tileset is refused at its pointer: %#', async (fields, message) => {
   expect(await faultOf(tile(fields), { a: groundGlb(0, 0, 1) })).toMatch(message);
 });

@@ -1,4 +1,3 @@
-import { PRIMITIVE_BYTES } from './meshes.ts';
 import type { Camera } from '../../graph/components/camera.ts';
 import type { Geometry } from '../../graph/resources/geometry.ts';
 import type { Mesh } from '../../graph/resources/mesh.ts';
@@ -12,6 +11,7 @@ import type { Budget } from './budget.ts';
 import { ChannelTargets } from './channel-targets.ts';
 import type { Document } from './document.ts';
 import type { Materials } from './materials.ts';
+import { PRIMITIVE_BYTES } from './meshes.ts';
 import { readMorphs } from './morphs.ts';
 import type { SceneNodes } from './nodes.ts';
 import { Places } from './places.ts';
@@ -80,7 +80,8 @@ export class Motion {
       const rig = `${skins.values.get(place)?.skeleton} ${primitives.map(({ geometry }) => geometry)}`;
       if (rigs.has(rig)) continue;
       rigs.add(rig);
-      for (const { geometry } of primitives) this.spend(geometries[geometry].vertexCount * (1 + geometries[geometry].morphTargets.length));
+      for (const { geometry } of primitives)
+        this.spend(geometries[geometry].vertexCount * (1 + geometries[geometry].morphTargets.length));
     }
   }
 }

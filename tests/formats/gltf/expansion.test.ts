@@ -59,7 +59,9 @@ describe('LIMIT_EXCEEDED, for', () => {
       },
       'many skins for one large mesh': (file) => {
         const influences = zeros(file, 150_000, 'VEC4');
-        const mesh = file.mesh({ attributes: { POSITION: zeros(file, 150_000), JOINTS_0: influences, WEIGHTS_0: influences } });
+        const mesh = file.mesh({
+          attributes: { POSITION: zeros(file, 150_000), JOINTS_0: influences, WEIGHTS_0: influences },
+        });
         times(1000, () => file.node({ mesh, skin: file.add('skins', { joints: [0] }) }));
       },
       'morph targets times vertices': (file) => {

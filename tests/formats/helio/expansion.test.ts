@@ -14,10 +14,19 @@ const mesh = [
   { resource: 'mesh', id: 'm', value: { primitives: times(MANY, () => ({ geometry: { $geometry: 'g' } })) } },
 ];
 const chain = (length) =>
-  times(length, (i) => ({ resource: 'link', id: `${i}`, counted: true, value: i > 0 ? { to: { $link: `${i - 1}` } } : {} }));
+  times(length, (i) => ({
+    resource: 'link',
+    id: `${i}`,
+    counted: true,
+    value: i > 0 ? { to: { $link: `${i - 1}` } } : {},
+  }));
 
 test.each([
-  ['renderers times primitives', [...mesh, ...nodes(MANY, (i) => ({ renderer: { ...renderer, layers: i } }))], 'primitives'],
+  [
+    'renderers times primitives',
+    [...mesh, ...nodes(MANY, (i) => ({ renderer: { ...renderer, layers: i } }))],
+    'primitives',
+  ],
   [
     'morphed nodes times primitives',
     [...mesh, ...nodes(MANY, () => ({ renderer, components: { 'helio.morph': { weights: [] } } }))],
@@ -26,7 +35,11 @@ test.each([
   [
     'animations times tracks',
     [
-      { resource: 'clip', id: 'c', value: { tracks: times(2 * MANY, (target) => ({ target, property: 'visible', times: [0], values: [1] })) } },
+      {
+        resource: 'clip',
+        id: 'c',
+        value: { tracks: times(2 * MANY, (target) => ({ target, property: 'visible', times: [0], values: [1] })) },
+      },
       ...nodes(MANY, () => ({ components: { 'helio.animation': { playbacks: [{ clip: { $clip: 'c' } }] } } })),
     ],
     'tracks',
@@ -35,7 +48,10 @@ test.each([
   ['endless kinds that are declared', times(4097, (i) => ({ component: `k${i}`, fields: {} })), '4096 kinds'],
   ['endless kinds that are unknown', nodes(4097, (i) => ({ components: { [`helio.k${i}`]: {} } })), '4096 kinds'],
 ])('LIMIT_EXCEEDED for %s', async (_, lines, cause) => {
-  expect(await refusalOf(fileOf(lines))).toMatchObject({ code: 'LIMIT_EXCEEDED', message: expect.stringContaining(cause) });
+  expect(await refusalOf(fileOf(lines))).toMatchObject({
+    code: 'LIMIT_EXCEEDED',
+    message: expect.stringContaining(cause),
+  });
 });
 
 test('the longest chain of resources is freed', async () => {
@@ -47,11 +63,18 @@ test('nodes that share a renderer count as one', async () => {
 });
 
 test('prefabs that each nest the last one twice are not unfolded', async () => {
-  const link = (node, i) => ({ 'helio.instance': { prefab: { $prefab: `p${i}` }, nodes: [{ $node: node }], pins: [] } });
+  const link = (node, i) => ({
+    'helio.instance': { prefab: { $prefab: `p${i}` }, nodes: [{ $node: node }], pins: [] },
+  });
   const prefabs = times(100, (i) => [
     { resource: 'prefab', id: `p${i}`, value: {} },
     { node: 'top', prefab: `p${i}` },
-    ...(i > 0 ? ['a', 'b'] : []).map((node) => ({ node, parent: 'top', prefab: `p${i}`, components: link(node, i - 1) })),
+    ...(i > 0 ? ['a', 'b'] : []).map((node) => ({
+      node,
+      parent: 'top',
+      prefab: `p${i}`,
+      components: link(node, i - 1),
+    })),
   ]);
   const scene = await loadScene(fileOf([...prefabs.flat(), { node: 'x', components: link('x', 99) }]));
   scene.update();
@@ -65,5 +88,7 @@ test("the parser's words reach a message with no control character", async () =>
 
 test('an object in place of a reference is refused in plain words', async () => {
   const components = { 'helio.instance': { prefab: { toString: 0, valueOf: 0 }, nodes: [], pins: [] } };
-  expect((await refusalOf(fileOf([{ node: 'a', components }]))).message).toContain('a reference to a prefab is missing');
+  expect((await refusalOf(fileOf([{ node: 'a', components }]))).message).toContain(
+    'a reference to a prefab is missing',
+  );
 });

@@ -13,7 +13,11 @@ const MAX_PARTS_PER_BYTE = 8;
 const VERTICES_A_PART = 64;
 
 /** Counts the primitives of each distinct renderer and each deformed node, the joints of each skin, and playing tracks. */
-export function checkExpansion(library: Library, { renderer, renderers, components }: Fragment, fileSize: number): void {
+export function checkExpansion(
+  library: Library,
+  { renderer, renderers, components }: Fragment,
+  fileSize: number,
+): void {
   const limit = FREE_PARTS + MAX_PARTS_PER_BYTE * fileSize;
   let parts = 0;
   const count = (more: number): void => {

@@ -1,6 +1,5 @@
 // A document as a scene. Every resource is reserved before any value is read, so they may come in any order.
 
-import { checkExpansion } from './expansion.ts';
 import { checkBoolean, checkName, checkObject, checkString } from '../../../base/arguments.ts';
 import { HelioError, invalid, quote } from '../../../base/errors.ts';
 import { BUILT_IN } from '../../../graph/components/store.ts';
@@ -18,6 +17,7 @@ import { at, invalidFile } from '../faults.ts';
 import { imageLoader } from '../images.ts';
 import { replaceReferences } from '../values.ts';
 import { checkList } from './columns.ts';
+import { checkExpansion } from './expansion.ts';
 import { TableReader } from './node-table.ts';
 import { addOptionalTable } from './optional-kinds.ts';
 import { addUnknownTable, checkKindCount } from './unknown-kinds.ts';
