@@ -4,11 +4,11 @@ import { MAX_JSON_DEPTH } from '../../base/limits.ts';
 import { Reference, type Value, type Values } from './document.ts';
 
 /** Metadata of the greatest depth lies a few levels down in a document. */
-const MAX_DEPTH = MAX_JSON_DEPTH + 32;
+const MAX_SAVED_DEPTH = MAX_JSON_DEPTH + 32;
 
 export function deeper(depth: number): number {
-  if (depth < MAX_DEPTH) return depth + 1;
-  throw new HelioError('LIMIT_EXCEEDED', `a value nests more than ${MAX_DEPTH} deep`);
+  if (depth < MAX_SAVED_DEPTH) return depth + 1;
+  throw new HelioError('LIMIT_EXCEEDED', `a value nests more than ${MAX_SAVED_DEPTH} deep`);
 }
 
 /** Assigning to `__proto__` would set the prototype. */

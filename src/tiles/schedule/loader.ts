@@ -16,7 +16,7 @@ interface Request {
 const CACHE_SHARE = 0.8;
 /** The guess for the first contents of a layer. */
 const FIRST_GUESS = 2 ** 18;
-const MAX_DEPTH = 256;
+const MAX_CELL_DEPTH = 256;
 
 /** Takes tiles through their states, and keeps the count of their memory. */
 export class Loader implements SelectionHost {
@@ -55,7 +55,7 @@ export class Loader implements SelectionHost {
     if (tile.children) return tile.children;
     this.expanded.add(tile);
     try {
-      if (tile.depth >= MAX_DEPTH) throw tooDeep();
+      if (tile.depth >= MAX_CELL_DEPTH) throw tooDeep();
       tile.children = (tile.source.children?.() ?? []).map((source) => new Tile(source, tile.layer, tile));
     } catch (error) {
       tile.children = [];
@@ -178,7 +178,7 @@ export class Loader implements SelectionHost {
   }
 
   private accept(tile: Tile, loaded: Loaded, now: number): void {
-    if (loaded.links.length > 0 && tile.depth >= MAX_DEPTH) {
+    if (loaded.links.length > 0 && tile.depth >= MAX_CELL_DEPTH) {
       this.fail(tile, tooDeep(), now);
       return;
     }
@@ -265,7 +265,7 @@ export class Loader implements SelectionHost {
   }
 }
 
-const tooDeep = (): HelioError => new HelioError('LIMIT_EXCEEDED', `cells nest up to ${MAX_DEPTH} deep`);
+const tooDeep = (): HelioError => new HelioError('LIMIT_EXCEEDED', `cells nest up to ${MAX_CELL_DEPTH} deep`);
 
 const timedOut = ({ source }: Tile, time: number): HelioError =>
   new HelioError('NOT_READY', `${quote(source.name)} did not arrive within ${time} ms`);

@@ -9,7 +9,7 @@ import type { Tile } from './tile.ts';
 /** What was chosen in the last frame counts this much more, so that nothing flickers at a threshold. */
 const HYSTERESIS = 1.1;
 /** Bounds the work of a frame, whatever a file says. */
-const MOST_WANTED = 2 ** 15;
+const MAX_WANTED_CELLS = 2 ** 15;
 const TOP_PRIORITY = 1e30;
 
 export interface SelectionHost {
@@ -81,7 +81,7 @@ export class Selection {
   }
 
   private fits(tile: Tile, bytes: number, count: number): boolean {
-    if (bytes <= this.room && this.wanted.length + count <= MOST_WANTED) {
+    if (bytes <= this.room && this.wanted.length + count <= MAX_WANTED_CELLS) {
       this.room -= bytes;
       return true;
     }

@@ -26,7 +26,7 @@ interface Place {
 }
 
 /** Coordinates stay exact in doubles. */
-const MAX_LEVELS = 53;
+const MAX_IMPLICIT_LEVELS = 53;
 /** The bits of a subtree are indexed by 32-bit integers. */
 const MAX_SUBTREE_BITS = 30;
 const SUBTREE_BYTES = 1024;
@@ -38,7 +38,7 @@ export function readImplicit(root: ImplicitRoot): TileSource {
   const branching = 2 ** axes;
   const [levels, available] = [
     ['subtreeLevels', Math.floor(MAX_SUBTREE_BITS / axes)] as const,
-    ['availableLevels', MAX_LEVELS] as const,
+    ['availableLevels', MAX_IMPLICIT_LEVELS] as const,
   ].map(([key, most]) => {
     const value = tiling.whole(key);
     if (value < 1) throw tiling.mismatch(key, '1 or more', value);

@@ -13,7 +13,7 @@ export interface HdrImage {
 }
 
 /** A 16K panorama, which takes 1.5 GiB as floats. */
-const MAX_PIXELS = 16384 * 8192;
+const MAX_HDR_PIXELS = 16384 * 8192;
 const LONGEST_HEADER = 65536;
 /** A run of 127 takes 2 bytes for each of the 4 channels. */
 const MOST_PIXELS_PER_BYTE = 127 / 8;
@@ -37,8 +37,8 @@ export function decodeHdr(file: Uint8Array | ArrayBuffer): HdrImage {
   const bytes = file instanceof ArrayBuffer ? new Uint8Array(file) : file;
   if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) throw invalid('file', "a file's bytes", file);
   const { width, height, bottomUp, exposure, start } = readHeader(bytes);
-  if (width * height > MAX_PIXELS) {
-    throw new HelioError('LIMIT_EXCEEDED', `an .hdr file holds up to ${MAX_PIXELS} pixels, not ${width} × ${height}`);
+  if (width * height > MAX_HDR_PIXELS) {
+    throw new HelioError('LIMIT_EXCEEDED', `an .hdr file holds up to ${MAX_HDR_PIXELS} pixels, not ${width} × ${height}`);
   }
   if (width * height > (bytes.length - start) * MOST_PIXELS_PER_BYTE) throw refuse('is cut short');
 

@@ -6,7 +6,7 @@ import { encodePng } from '../../png.ts';
 import { type Attributes, type Draft, type Numbers, once } from './draft.ts';
 
 /** A GLB file gives its length in 32 bits. */
-const MAX_FILE_BYTES = 2 ** 32 - 1;
+const MAX_GLB_BYTES = 2 ** 32 - 1;
 
 /** Keeps an image out of the file, and gives its URI. */
 export type ImageKeeper = (bytes: Uint8Array, mimeType: string) => Promise<string>;
@@ -55,7 +55,7 @@ export async function pack(draft: Draft, keepImage?: ImageKeeper): Promise<Uint8
       .setLogger(document.getLogger())
       .registerExtensions([Overlay])
       .writeBinary(document);
-    if (bytes.length > MAX_FILE_BYTES) throw new RangeError('it is over 4 GiB');
+    if (bytes.length > MAX_GLB_BYTES) throw new RangeError('it is over 4 GiB');
     return bytes;
   } catch (cause) {
     if (!(cause instanceof RangeError)) throw cause;
