@@ -38,7 +38,10 @@ export function decodeHdr(file: Uint8Array | ArrayBuffer): HdrImage {
   if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) throw invalid('file', "a file's bytes", file);
   const { width, height, bottomUp, exposure, start } = readHeader(bytes);
   if (width * height > MAX_HDR_PIXELS) {
-    throw new HelioError('LIMIT_EXCEEDED', `an .hdr file holds up to ${MAX_HDR_PIXELS} pixels, not ${width} × ${height}`);
+    throw new HelioError(
+      'LIMIT_EXCEEDED',
+      `an .hdr file holds up to ${MAX_HDR_PIXELS} pixels, not ${width} × ${height}`,
+    );
   }
   if (width * height > (bytes.length - start) * MOST_PIXELS_PER_BYTE) throw refuse('is cut short');
 
