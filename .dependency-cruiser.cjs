@@ -14,6 +14,7 @@ const stages = [
   ['cli'],
 ];
 const core = `^src/(index\\.ts|(${stages.slice(0, 7).flat().join('|')})/)`;
+const entries = Object.values(require('./tsconfig.json').compilerOptions.paths).map(([path]) => `^${path.slice(2)}$`);
 
 module.exports = {
   forbidden: [
@@ -31,6 +32,7 @@ module.exports = {
       from: { path: '^src/inspector/' },
       to: { path: '^src/', pathNot: '^src/inspector/' },
     },
+    { name: 'exports-are-for-users', severity: 'error', from: { pathNot: '^src/inspector/' }, to: { path: entries } },
     { name: 'core-has-no-dependency', severity: 'error', from: { path: core }, to: { pathNot: core } },
     {
       name: 'no-cycle',

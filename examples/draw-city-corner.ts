@@ -25,10 +25,10 @@ const note = (label: string, value: number | string) =>
 async function frame(title: string) {
   note(`City corner, ${scene.nodeCount} nodes`, title);
 
-  const { transformsUpdated, boundsUpdated, staticChanges } = scene.update();
+  const { transformsUpdated, boundsUpdated, staticChangeCount } = scene.update();
   note('scene.update     world matrices', transformsUpdated);
   note('                 world bounds', boundsUpdated);
-  note('                 static index changes', staticChanges);
+  note('                 static index changes', staticChangeCount);
 
   view.cull();
   note('view.cull        boxes tested', view.stats.boxesTested);

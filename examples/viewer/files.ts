@@ -59,7 +59,7 @@ export function addFiles(viewer: Viewer): void {
   });
   byId('save').onclick = async () => {
     const { saveScene } = await import('helio-scene/file');
-    const href = URL.createObjectURL(new Blob([(await saveScene(viewer.scene)) as BlobPart]));
+    const href = URL.createObjectURL(new Blob([await saveScene(viewer.scene)]));
     make('a', { href, download: `${title.textContent}.helio` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };

@@ -4,6 +4,16 @@ import type { Entry, Export, Item, Surface } from './surface.ts';
 
 const NOTICE = '<!-- Written by `npm run api` from the doc comments. Edit those. -->';
 
+const NEEDS = `TypeScript 5.7 or later. They compile under \`strict\`, with no \`skipLibCheck\`.
+
+| Imports | Need the types of |
+| --- | --- |
+| \`export\`, \`file\`, \`gltf\`, \`ifc\`, \`threads\`, \`tiles\`, \`usd\` | The DOM or Node, for \`URL\`, \`Blob\` and \`AbortSignal\` |
+| \`controls\` | The DOM |
+| \`webgpu\`, \`inspector\` | The DOM, and before TypeScript 6, \`@webgpu/types\` |
+| \`three\` | The DOM, and \`@types/three\` |
+| The core, and all others | ES2022 alone |`;
+
 const printer = ts.createPrinter({ removeComments: true });
 
 /** A declaration, or a part of one, on one line. The bundler numbers names that clash, as in `Scene$1`. */
@@ -33,6 +43,28 @@ function callOf(declaration: ts.Declaration): ts.SignatureDeclarationBase | unde
   return type && ts.isFunctionTypeNode(type) ? type : undefined;
 }
 
+/** The sections of a page, in order. */
+function groupsOf(exports: readonly Export[]): [title: string, Export[]][] {
+  const isClass = (each: Export): boolean => each.declarations.some(ts.isClassDeclaration);
+  return Object.entries({
+    Classes: exports.filter((each) => each.isValue && isClass(each)),
+    Functions: exports.filter((each) => each.isValue && !isClass(each)),
+    Types: exports.filter((each) => !each.isValue),
+  }).filter(([, group]) => group.length > 0);
+}
+
+/** The link to each export's heading. Anchors have no case, so of `snap` and `Snap` the second is `#snap-1`. */
+function linksTo(page: string, exports: readonly Export[]): [name: string, link: string][] {
+  const taken = new Set<string>();
+  return groupsOf(exports).flatMap(([, group]) =>
+    group.map(({ name }): [string, string] => {
+      const anchor = name.toLowerCase() + (taken.has(name.toLowerCase()) ? '-1' : '');
+      taken.add(anchor);
+      return [name, `${page}#${anchor}`];
+    }),
+  );
+}
+
 class Page {
   private readonly surface: Surface;
   private readonly entry: Entry;
@@ -42,20 +74,13 @@ class Page {
   constructor(surface: Surface, entry: Entry) {
     this.surface = surface;
     this.entry = entry;
+    // A type that several imports export is linked on this page, or else on the first that has it.
     const pages = [...surface.exports].reverse().sort(([a], [b]) => Number(a === entry) - Number(b === entry));
-    this.links = new Map(
-      pages.flatMap(([home, exports]) =>
-        exports.map(({ name }) => [name, `${home === entry ? '' : `${home.name}.md`}#${name.toLowerCase()}`] as const),
-      ),
-    );
+    this.links = new Map(pages.flatMap(([home, exports]) => linksTo(home === entry ? '' : `${home.name}.md`, exports)));
   }
 
   write(exports: readonly Export[]): string {
-    const groups = Object.entries({
-      Classes: exports.filter((each) => each.isValue && each.declarations.some(ts.isClassDeclaration)),
-      Functions: exports.filter((each) => each.isValue && !each.declarations.some(ts.isClassDeclaration)),
-      Types: exports.filter((each) => !each.isValue),
-    }).filter(([, group]) => group.length > 0);
+    const groups = groupsOf(exports);
     const contents = groups.map(
       ([title, group]) => `**${title}:** ${group.map(({ name }) => `[${name}](${this.links.get(name)})`).join(' · ')}`,
     );
@@ -133,9 +158,8 @@ function writeIndex(surface: Surface): string {
   const rows = [...surface.exports].map(([{ specifier, name, summary }, exports]) => [
     `[\`${specifier}\`](${name}.md)`,
     summary,
-    exports
-      .filter((each) => each.isValue)
-      .map((each) => `[${each.name}](${name}.md#${each.name.toLowerCase()})`)
+    linksTo(`${name}.md`, exports.filter((each) => each.isValue))
+      .map(([each, link]) => `[${each}](${link})`)
       .join(', '),
   ]);
   return `${[
@@ -143,6 +167,8 @@ function writeIndex(surface: Surface): string {
     '# API reference',
     'Every export of each import, with the doc comments that an editor shows. [The report](report.api.md) has the same types as bare declarations.',
     table(['Import', 'Is for', 'Functions and classes'], rows),
+    '## What the types need',
+    NEEDS,
   ].join('\n\n')}\n`;
 }
 

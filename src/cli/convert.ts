@@ -1,5 +1,5 @@
-import { exportGlb } from '../formats/gltf/export/index.ts';
-import { saveScene } from '../formats/helio/index.ts';
+import { exportGlb } from '../formats/gltf/export/export-glb.ts';
+import { saveScene } from '../formats/helio/save.ts';
 import { writeWhole } from '../formats/write-whole.ts';
 import { tagsOf } from '../scene/components/tags.ts';
 import { MAIN_CAMERA, type OpenedFile, type OpenOptions, openFile } from './open-file.ts';

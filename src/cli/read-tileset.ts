@@ -2,7 +2,8 @@ import { addScaled, length, subtract } from '../base/vectors.ts';
 import { chunksOf } from '../scene/chunks/chunks.ts';
 import { cloneNode } from '../scene/edit/clone-node.ts';
 import { Scene } from '../scene/scene.ts';
-import { createStreamer, type TilesetOptions } from '../tiles/index.ts';
+import type { TilesetOptions } from '../tiles/options.ts';
+import { createStreamer } from '../tiles/streamer.ts';
 
 export interface TilesetReadOptions extends Pick<TilesetOptions, 'allowOutsideFolder' | 'allowNetwork'> {
   /** Of the picture that the whole tileset is to fill. With none, all its detail is wanted. */

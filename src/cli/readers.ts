@@ -1,10 +1,10 @@
 // The formats that the commands read. Another importer is one more entry in READERS.
 import { open, stat } from 'node:fs/promises';
-import { type LoadGltfOptions, loadGltf } from '../formats/gltf/index.ts';
+import { type LoadGltfOptions, loadGltf } from '../formats/gltf/load.ts';
 import { isSavedScene, type LoadSceneOptions, loadScene } from '../formats/helio/load.ts';
-import { loadIfc } from '../formats/ifc/index.ts';
+import { loadIfc } from '../formats/ifc/load.ts';
 import { isStep } from '../formats/ifc/step/scan.ts';
-import { loadUsd } from '../formats/usd/index.ts';
+import { loadUsd } from '../formats/usd/load.ts';
 import type { Asset } from '../scene/asset.ts';
 import type { Scene } from '../scene/scene.ts';
 import { NOT_A_TILESET } from '../tiles/tileset/tileset.ts';

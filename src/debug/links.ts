@@ -9,7 +9,7 @@ export interface NodeLinks {
   /** Null after the last. */
   nextSibling(node: NodeHandle): NodeHandle | null;
   /** Rises whenever a node gets another parent, or another place among its siblings. */
-  readonly rearrangements: number;
+  readonly revision: number;
 }
 
 /** The links stay true as the scene changes. */
@@ -19,7 +19,7 @@ export function getLinks(scene: Scene): NodeLinks {
   return {
     firstChild: (node) => graph.nodeAt(hierarchy.firstChild(node === null ? 0 : handles.row(node))),
     nextSibling: (node) => graph.nodeAt(hierarchy.nextSibling(handles.row(node))),
-    get rearrangements() {
+    get revision() {
       return graph.rearrangements;
     },
   };

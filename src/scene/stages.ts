@@ -10,7 +10,7 @@ export interface UpdateStats {
   /** World boxes of mesh nodes computed. */
   boundsUpdated: number;
   /** Entries that entered, left or changed in a static index. */
-  staticChanges: number;
+  staticChangeCount: number;
   /** For matrices and boxes, which are computed together. */
   transformMs: number;
   indexMs: number;
@@ -23,7 +23,7 @@ export class Stages implements IndexedGraph {
   private readonly stats: UpdateStats = {
     transformsUpdated: 0,
     boundsUpdated: 0,
-    staticChanges: 0,
+    staticChangeCount: 0,
     transformMs: 0,
     indexMs: 0,
   };
@@ -48,10 +48,10 @@ export class Stages implements IndexedGraph {
     }
     stats.transformsUpdated = this.transformsUpdated;
     stats.boundsUpdated = index.boundsUpdated;
-    stats.staticChanges = index.staticChanges;
+    stats.staticChangeCount = index.staticChangeCount;
     stats.transformMs = this.transformMs;
     stats.indexMs = this.indexMs;
-    this.transformsUpdated = this.transformMs = this.indexMs = index.boundsUpdated = index.staticChanges = 0;
+    this.transformsUpdated = this.transformMs = this.indexMs = index.boundsUpdated = index.staticChangeCount = 0;
     return stats;
   }
 

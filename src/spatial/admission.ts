@@ -37,7 +37,7 @@ export class Admission {
       to = this.endOfStretch(tree, from);
       const list = lists.get(tree) ?? new EntryList();
       lists.set(tree, list);
-      if (tree.kind === 'static') this.index.staticChanges += to - from;
+      if (tree.kind === 'static') this.index.staticChangeCount += to - from;
       if (to - from >= MANY_ROWS && rows[to - 1] - rows[from] < (to - from) * MOST_ROWS_AN_ENTRY) {
         addLeaves(tree, this.makeLeaves(tree, rows.subarray(from, to)), list);
       } else {

@@ -27,7 +27,7 @@ export class SpatialIndex implements RowObserver {
   readonly origin: Column<Float64Array>;
   /** Since the caller last cleared them: boxes computed, and entries that came, went or changed in a static tree. */
   boundsUpdated = 0;
-  staticChanges = 0;
+  staticChangeCount = 0;
   /** Boxes written for rows that moved, since the last `settle`. */
   moved = 0;
   /** For work during which the heap may move. */
@@ -78,7 +78,7 @@ export class SpatialIndex implements RowObserver {
   rowDestroyed(row: number): void {
     const tree = this.treeOf(row);
     if (!tree) return;
-    if (tree.kind === 'static') this.staticChanges++;
+    if (tree.kind === 'static') this.staticChangeCount++;
     tree.remove(this.entries.array[row]);
     this.entries.array[row] = 0;
   }
@@ -104,20 +104,20 @@ export class SpatialIndex implements RowObserver {
   /** After the matrices: brings every tree up to date. */
   settle(endsFrame: boolean): void {
     const { upkeep } = this;
-    this.staticChanges += upkeep.promoteMovers(this.moved);
+    this.staticChangeCount += upkeep.promoteMovers(this.moved);
     this.moved = 0;
     this.rewrite(this.restyled);
     const newcomers = this.admission.rows;
     if (newcomers.length > 0 && newcomers.length === this.graph.meshRenderers.count) this.startNear(newcomers.array[0]);
     this.admission.admit();
-    if (endsFrame) this.staticChanges += upkeep.tidy();
+    if (endsFrame) this.staticChangeCount += upkeep.tidy();
     this.fit();
     if (this.followScene()) this.fit();
   }
 
   /** Ends a frame in which nothing changed. */
   idle(): void {
-    this.staticChanges += this.upkeep.tidy();
+    this.staticChangeCount += this.upkeep.tidy();
     if (this.pool.nextQueued(0) > 0) this.fit();
   }
 
@@ -172,9 +172,9 @@ export class SpatialIndex implements RowObserver {
   private rewrite(rows: IntList): void {
     const { array, length } = rows;
     for (let from = 0; from < length; from += BATCH) this.writeBoxes(this.graph.rows.loadBatch(array, from, length), 0);
-    const before = this.staticChanges;
-    for (let i = 0; i < length; i++) if (this.treeOf(array[i])?.kind === 'static') this.staticChanges++;
-    if (this.staticChanges > before) this.upkeep.watchStatic();
+    const before = this.staticChangeCount;
+    for (let i = 0; i < length; i++) if (this.treeOf(array[i])?.kind === 'static') this.staticChangeCount++;
+    if (this.staticChangeCount > before) this.upkeep.watchStatic();
     rows.trim();
   }
 

@@ -13,7 +13,7 @@ export interface Omission {
   /** What is drawn in its place. */
   message: string;
   /** The nodes that have the feature. */
-  nodes: NodeHandle[];
+  nodes: Int32Array;
 }
 
 const MESSAGES: Readonly<Record<Omission['feature'], string>> = {
@@ -40,7 +40,7 @@ export function getOmissions(graph: Graph, textures: ThreeTextures): Omission[] 
   }
   for (const node of graph.probes.nodes()) note('probe', node);
   for (const node of new Set(cutsOf(graph)?.faces.map(({ section }) => section))) note('section', node);
-  return Array.from(nodesOf, ([feature, nodes]) => ({ feature, message: MESSAGES[feature], nodes }));
+  return Array.from(nodesOf, ([feature, nodes]) => ({ feature, message: MESSAGES[feature], nodes: Int32Array.from(nodes) }));
 }
 
 function* omittedFrom(drawable: Drawable, graph: Graph, textures: ThreeTextures): Generator<Omission['feature']> {

@@ -65,3 +65,8 @@ test("the reference has a hidden base's members, links the types, and leaves out
   );
   expect(page).not.toMatch(/secret|Hidden/);
 });
+
+test('names that differ only in case link to their own headings', () => {
+  const core = '/** A place. */ export type Snap = 1;\n/** Finds one. */ export declare function snap(): Snap';
+  expect(writeReference(surfaceOf({ core })).get('core.md')).toContain('<code>snap(): [Snap](#snap-1)</code>');
+});

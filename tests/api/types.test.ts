@@ -70,7 +70,10 @@ test("the imports that read files need Node's types, without the DOM's", async (
 });
 
 test("with the DOM's types, no import but that of three.js needs another package", async () => {
-  expect(await compile({ entries: allBut('three'), lib: ['dom'], code: USES_SIGNAL })).toBe('');
+  const code = `${USES_SIGNAL}
+    import { saveScene } from 'helio-scene/file';
+    export const blob = new Blob([await saveScene(new Scene())]);`;
+  expect(await compile({ entries: allBut('three'), lib: ['dom'], code })).toBe('');
 });
 
 test('the import of three.js needs the types of three.js', async () => {

@@ -93,11 +93,11 @@ test('isolating in a large assembly looks at the subassembly alone, and touches 
   const view = squareView(scene, { position: [0, 0, 100] });
   scene.update();
   isolate(scene, groups[7]);
-  expect(scene.update()).toMatchObject({ transformsUpdated: 0, boundsUpdated: 0, staticChanges: 0 });
+  expect(scene.update()).toMatchObject({ transformsUpdated: 0, boundsUpdated: 0, staticChangeCount: 0 });
   expect(seen(view)).toEqual(sorted(scene.getChildren(groups[7])));
   expect(view.stats.boxesTested).toBe(100);
   showAll(scene);
-  expect(scene.update()).toMatchObject({ transformsUpdated: 0, boundsUpdated: 0, staticChanges: 0 });
+  expect(scene.update()).toMatchObject({ transformsUpdated: 0, boundsUpdated: 0, staticChangeCount: 0 });
   expect(seen(view)).toHaveLength(20_000);
 });
 

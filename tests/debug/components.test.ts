@@ -36,9 +36,9 @@ test('links follow edits, and refuse a stale handle', () => {
   expect(links.firstChild(null)).toBeNull();
   const [a, b] = [scene.createNode(), scene.createNode()];
   expect([links.firstChild(null), links.nextSibling(a), links.nextSibling(b)]).toEqual([a, b, null]);
-  const before = links.rearrangements;
+  const before = links.revision;
   scene.setParent(a, b);
-  expect([links.firstChild(null), links.firstChild(b), links.rearrangements > before]).toEqual([b, a, true]);
+  expect([links.firstChild(null), links.firstChild(b), links.revision > before]).toEqual([b, a, true]);
   scene.destroyNode(a);
   expect(() => links.firstChild(a)).toThrow('STALE_HANDLE');
 });

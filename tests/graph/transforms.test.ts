@@ -133,7 +133,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     const groups = Array.from({ length: 100 }, () => scene.createNode());
     const leaves = groups.flatMap((parent) => Array.from({ length: 9 }, () => cube([0, 0, 0], { parent })));
     expect(scene.update()).toMatchObject({ transformsUpdated: 1000, boundsUpdated: 900 });
-    expect(scene.update()).toMatchObject({ transformsUpdated: 0, boundsUpdated: 0, staticChanges: 0 });
+    expect(scene.update()).toMatchObject({ transformsUpdated: 0, boundsUpdated: 0, staticChangeCount: 0 });
     for (const node of [groups[0], groups[0], leaves[0], leaves[500]]) scene.setPosition(node, X);
     expect(scene.update()).toMatchObject({ transformsUpdated: 11, boundsUpdated: 10 });
     expect(scene.update()).toBe(scene.update());

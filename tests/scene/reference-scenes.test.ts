@@ -48,7 +48,7 @@ describe('the city corner', () => {
   test('moving the car updates its subtree and nothing else, and turning a wheel updates one node', () => {
     const { scene, at } = open(buildCityCorner);
     scene.setPosition(at('Car_Rig'), [10, 1, 0]);
-    expect(scene.update()).toMatchObject({ transformsUpdated: 8, boundsUpdated: 7, staticChanges: 0 });
+    expect(scene.update()).toMatchObject({ transformsUpdated: 8, boundsUpdated: 7, staticChangeCount: 0 });
     expectNear(scene.getWorldPosition(at('Car_Rig/Wheel_FL')), [9.2, 0.55, 1.2]);
     scene.setQuaternion(at('Car_Rig/Wheel_FL'), turn([1, 0, 0], 30));
     expect(scene.update()).toMatchObject({ transformsUpdated: 1, boundsUpdated: 1 });
@@ -168,7 +168,7 @@ describe('the garage', () => {
   test('moving the car refreshes 6 matrices and 5 bounds in the dynamic index, and leaves the static one', () => {
     const { scene, view, at } = open(buildGarage);
     scene.setPosition(at('Car_Rig'), [1, 0.8, 0]);
-    expect(scene.update()).toMatchObject({ transformsUpdated: 6, boundsUpdated: 5, staticChanges: 0 });
+    expect(scene.update()).toMatchObject({ transformsUpdated: 6, boundsUpdated: 5, staticChangeCount: 0 });
     expect(scene.getChildren(at('Car_Rig')).map((part) => view.explain(part).evidence.index)).toEqual(
       Array(5).fill('dynamic'),
     );

@@ -24,19 +24,19 @@ const lookDown = (scene) =>
 
 const indexOf = (view, node) => view.explain(node).evidence.index;
 
-const frames = (scene, count) => Array.from({ length: count }, () => scene.update().staticChanges);
+const frames = (scene, count) => Array.from({ length: count }, () => scene.update().staticChangeCount);
 
 describe.each(KERNELS)('%s', (kernels) => {
   test('a node goes to the dynamic index when it moves, and back once it has rested', () => {
     const { scene, cube } = cubeScene(kernels);
     const [node, neighbour] = grid(cube, 10);
     const view = lookDown(scene);
-    expect(scene.update().staticChanges).toBe(100);
+    expect(scene.update().staticChangeCount).toBe(100);
     expect(indexOf(view, node)).toBe('static');
     // Longer than the stamp of a move takes to wrap.
     const changes = Array.from({ length: 600 }, (_, frame) => {
       scene.setPosition(node, [frame / 100, 0, 0]);
-      return scene.update().staticChanges;
+      return scene.update().staticChangeCount;
     });
     expect(changes).toEqual([1, ...Array(599).fill(0)]);
     frames(scene, 100);
@@ -95,8 +95,8 @@ describe.each(KERNELS)('%s', (kernels) => {
     ];
     for (const [size, edit] of edits) {
       edit();
-      const { boundsUpdated, staticChanges } = scene.update();
-      expect(Math.max(boundsUpdated, staticChanges)).toBe(size);
+      const { boundsUpdated, staticChangeCount } = scene.update();
+      expect(Math.max(boundsUpdated, staticChangeCount)).toBe(size);
       expect(written()).toBeLessThan(100 + size * 4);
     }
 
@@ -154,7 +154,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     const view = lookDown(scene);
     scene.update();
     const state = () => [seen(view), sorted(getVisibleLights(view)), scene.raycast(from(0, 0, 100)) !== null];
-    const idle = { transformsUpdated: 0, boundsUpdated: 0, staticChanges: 0 };
+    const idle = { transformsUpdated: 0, boundsUpdated: 0, staticChangeCount: 0 };
     chunksOf(scene).update(root, { attached: false });
     expect(scene.update()).toMatchObject(idle);
     expect(state()).toEqual([[], [], false]);

@@ -36,10 +36,10 @@ function step({ model, watcher }, name, random) {
   else if (name === 'moveRoots') for (const root of model.top.children) moveBy(model, root, random);
   else if (name !== 'frame') applyEdit(model, name, random);
   if (name !== 'frame') return null;
-  const { transformsUpdated, boundsUpdated, staticChanges } = scene.update();
+  const { transformsUpdated, boundsUpdated, staticChangeCount } = scene.update();
   model.evaluate();
   watcher.aim(random, [0, 0, 0]);
-  return [transformsUpdated, boundsUpdated, staticChanges, watcher.check([])];
+  return [transformsUpdated, boundsUpdated, staticChangeCount, watcher.check([])];
 }
 
 function moveBy(model, node, random) {

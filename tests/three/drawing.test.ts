@@ -349,7 +349,7 @@ test('what three.js cannot draw is listed with its nodes', async () => {
   const points = scene.createNode();
   dataLayersOf(scene).set(points, { type: 'points', positions: [0, 0, 0] });
   await object.prepare();
-  expect(object.getOmissions().map(({ feature, nodes }) => [feature, nodes])).toEqual([
+  expect(object.getOmissions().map(({ feature, nodes }) => [feature, [...nodes]])).toEqual([
     ['texture', [broken]],
     ['rows', [points]],
   ]);

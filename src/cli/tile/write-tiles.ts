@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { writeMatrix } from '../../base/affine.ts';
 import type { GeometryHandle, MeshHandle, NodeHandle } from '../../base/handles.ts';
 import { addScaled, type Bounds, length, scaled, subtract } from '../../base/vectors.ts';
-import { exportGlb } from '../../formats/gltf/export/index.ts';
+import { exportGlb } from '../../formats/gltf/export/export-glb.ts';
 import type { ImageKeeper } from '../../formats/gltf/export/pack.ts';
 import { writeWhole } from '../../formats/write-whole.ts';
 import type { Geometry } from '../../graph/resources/geometry.ts';

@@ -23,7 +23,7 @@ export interface SaveSceneOptions {
 const ENCODERS = { binary: encodeBinary, text: encodeText };
 
 /** The scene as it is at the call, so it may be edited at once. Its history, views and scripts' states are not saved. */
-export async function saveScene(scene: Scene, options: SaveSceneOptions = {}): Promise<Uint8Array> {
+export async function saveScene(scene: Scene, options: SaveSceneOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
   if (!(scene instanceof Scene)) throw invalid('scene', 'a Scene', scene);
   const { embed = true } = checkObject('options', options);
   const path = options.path === undefined ? null : checkPath(options.path);
@@ -40,7 +40,7 @@ export async function saveScene(scene: Scene, options: SaveSceneOptions = {}): P
 }
 
 /** An engine has a longest string, 512 MiB in V8, and may refuse a large buffer. */
-function withinLimits(encode: () => Uint8Array): Uint8Array {
+function withinLimits(encode: () => Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
   try {
     return encode();
   } catch (cause) {

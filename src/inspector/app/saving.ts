@@ -54,8 +54,8 @@ export async function mayLeave(workspace: Workspace): Promise<boolean> {
   return answer === 'save' ? save(workspace) : answer === 'discard';
 }
 
-function download(name: string, bytes: Uint8Array): void {
-  const href = URL.createObjectURL(new Blob([bytes as Uint8Array<ArrayBuffer>], { type: 'application/octet-stream' }));
+function download(name: string, bytes: Uint8Array<ArrayBuffer>): void {
+  const href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }));
   Object.assign(document.createElement('a'), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
 }

@@ -23,7 +23,7 @@ export class Outline {
   private readonly open = new Set<NodeHandle>();
   /** Until the user opens or closes something, a scene that is still filling goes on opening its top levels. */
   private isUntouched = true;
-  private rearrangements = -1;
+  private revision = -1;
 
   constructor(scene: Scene) {
     this.scene = scene;
@@ -32,7 +32,7 @@ export class Outline {
 
   /** Whether a node was moved since the rows were listed. */
   get isRearranged(): boolean {
-    return this.rearrangements !== this.links.rearrangements;
+    return this.revision !== this.links.revision;
   }
 
   nodeAt(row: number): NodeHandle {
@@ -90,9 +90,9 @@ export class Outline {
 
   /** Lists the rows anew, in a time that is linear in their number. */
   list(): void {
-    const { firstChild, nextSibling, rearrangements } = this.links;
+    const { firstChild, nextSibling, revision } = this.links;
     if (this.isUntouched) this.openTopLevels();
-    this.rearrangements = rearrangements;
+    this.revision = revision;
     let count = 0;
     let parent = -1;
     let depth = 0;

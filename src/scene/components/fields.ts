@@ -39,17 +39,15 @@ export type FieldType = keyof FieldValues;
 /** The type of each field of a component, by name. */
 export type Fields = Readonly<Record<string, FieldType>>;
 
-type VectorType = 'vec2' | 'vec3' | 'vec4';
-
 export type ComponentValue<F extends Fields> = { readonly [K in keyof F]: FieldValues[F[K]] };
 
 export type ComponentOptions<F extends Fields> = {
-  readonly [K in keyof F]?: F[K] extends VectorType ? ArrayLike<number> : FieldValues[F[K]];
+  readonly [K in keyof F]?: F[K] extends 'vec2' | 'vec3' | 'vec4' ? ArrayLike<number> : FieldValues[F[K]];
 };
 
 /** A field's values for every node of a store. Those in typed arrays may be written. */
 export type ComponentColumns<F extends Fields> = {
-  readonly [K in keyof F]: F[K] extends 'number' | VectorType
+  readonly [K in keyof F]: F[K] extends 'number' | 'vec2' | 'vec3' | 'vec4'
     ? Float64Array
     : F[K] extends 'boolean'
       ? Uint8Array

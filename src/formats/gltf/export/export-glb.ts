@@ -41,7 +41,7 @@ export interface ExportGlbOptions {
 }
 
 /** A `.glb` file of the scene as it is at the call, so it may be edited at once. Needs `@gltf-transform/core`. */
-export async function exportGlb(scene: Scene, options: ExportGlbOptions = {}): Promise<Uint8Array> {
+export async function exportGlb(scene: Scene, options: ExportGlbOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
   if (!(scene instanceof Scene)) throw invalid('scene', 'a Scene', scene);
   const { root = null, space = 'world', camera = null, ids = true } = checkObject('options', options);
   const { onWarning = (warning) => console.warn(warning) } = options;

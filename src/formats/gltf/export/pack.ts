@@ -11,7 +11,7 @@ const MAX_FILE_BYTES = 2 ** 32 - 1;
 /** Keeps an image out of the file, and gives its URI. */
 export type ImageKeeper = (bytes: Uint8Array, mimeType: string) => Promise<string>;
 
-export async function pack(draft: Draft, keepImage?: ImageKeeper): Promise<Uint8Array> {
+export async function pack(draft: Draft, keepImage?: ImageKeeper): Promise<Uint8Array<ArrayBuffer>> {
   const library = await import('@gltf-transform/core').catch((cause) => {
     const message = 'exporting glTF needs glTF-Transform; run: npm install @gltf-transform/core';
     throw new HelioError('UNSUPPORTED', message, { cause });

@@ -22,7 +22,7 @@ const aligned = (offset: number): number => Math.ceil(offset / 8) * 8;
 
 export const isBinary = (bytes: Uint8Array): boolean => SIGNATURE.every((byte, i) => bytes[i] === byte);
 
-export function encodeBinary(document: SceneDocument, version: number): Uint8Array {
+export function encodeBinary(document: SceneDocument, version: number): Uint8Array<ArrayBuffer> {
   const arrays: [offset: number, bytes: Uint8Array][] = [];
   let arraysSize = 0;
   const array = (bytes: Uint8Array): number[] => {
