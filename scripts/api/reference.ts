@@ -158,7 +158,10 @@ function writeIndex(surface: Surface): string {
   const rows = [...surface.exports].map(([{ specifier, name, summary }, exports]) => [
     `[\`${specifier}\`](${name}.md)`,
     summary,
-    linksTo(`${name}.md`, exports.filter((each) => each.isValue))
+    linksTo(
+      `${name}.md`,
+      exports.filter((each) => each.isValue),
+    )
       .map(([each, link]) => `[${each}](${link})`)
       .join(', '),
   ]);

@@ -20,7 +20,7 @@ export interface SearchQuery {
   type?: string | readonly string[];
   /** By names as `getProperty` takes them. */
   properties?: Readonly<Record<string, PropertyTest>>;
-  /** Default: the whole scene. */
+  /** The subtrees to search. Default: the whole scene. */
   under?: Subtrees | null;
 }
 

@@ -12,7 +12,10 @@ import { clamp, QUARTER_TURN, turned } from './heading.ts';
 
 /** For `createOrbitControls`. */
 export interface OrbitControlsOptions extends ControlsOptions {
-  /** Default: the point of the line of sight that is nearest to the origin, or 1 ahead if that is not in front. */
+  /**
+   * What the camera circles. Default: the point of the line of sight that is nearest to the origin, or 1 ahead if that
+   * is not in front.
+   */
   target?: ArrayLike<number>;
   /** The least from the target; for an orthographic camera, the picture's least height. Default: 0.001. */
   minDistance?: number;

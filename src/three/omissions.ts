@@ -40,7 +40,11 @@ export function getOmissions(graph: Graph, textures: ThreeTextures): Omission[] 
   }
   for (const node of graph.probes.nodes()) note('probe', node);
   for (const node of new Set(cutsOf(graph)?.faces.map(({ section }) => section))) note('section', node);
-  return Array.from(nodesOf, ([feature, nodes]) => ({ feature, message: MESSAGES[feature], nodes: Int32Array.from(nodes) }));
+  return Array.from(nodesOf, ([feature, nodes]) => ({
+    feature,
+    message: MESSAGES[feature],
+    nodes: Int32Array.from(nodes),
+  }));
 }
 
 function* omittedFrom(drawable: Drawable, graph: Graph, textures: ThreeTextures): Generator<Omission['feature']> {

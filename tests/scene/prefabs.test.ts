@@ -1,8 +1,8 @@
 import { Scene } from 'helio-scene';
 import { constraintsOf } from 'helio-scene/animation';
-import { loadScene, saveScene } from 'helio-scene/file';
 import { defineComponent, tagsOf } from 'helio-scene/components';
 import { cloneNode, historyOf, prefabsOf } from 'helio-scene/edit';
+import { loadScene, saveScene } from 'helio-scene/file';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, expectNear, seen, squareView } from '../support/cube-scene.ts';
 

@@ -199,7 +199,9 @@ test('a pose that a constraint set is no override, and one that was set by hand 
   for (const wheel of [front, rear]) constraintsOf(scene).set(wheel, { copyPosition: jack });
   scene.update();
   reimport(scene, roots[0], await car(SECOND));
-  const moved = prefabsOf(scene).getOverrides(roots[0]).filter(({ field }) => field === 'position');
+  const moved = prefabsOf(scene)
+    .getOverrides(roots[0])
+    .filter(({ field }) => field === 'position');
   expect([moved.map(({ node }) => node), scene.getPosition(front)]).toEqual([[rear], [1, 5, 0]]);
   scene.update();
   expect(scene.getWorldPosition(front)).toEqual([0, 9, 0]);

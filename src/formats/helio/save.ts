@@ -9,7 +9,9 @@ import { VERSION } from './versions.ts';
 
 /** For `saveScene`. */
 export interface SaveSceneOptions {
-  /** Default: `'text'` for a `path` that ends in `.jsonl`, else `'binary'`. */
+  /**
+   * Compact bytes, or lines of JSON that merge. Default: `'text'` for a `path` that ends in `.jsonl`, else `'binary'`.
+   */
   encoding?: 'binary' | 'text';
   /** In Node, a file to write too. It is replaced whole or left as it was, even if the power fails. */
   path?: string | URL;

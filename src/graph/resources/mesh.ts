@@ -9,7 +9,7 @@ import { type References, resourceOrNull } from '../references.ts';
 export interface PrimitiveOptions {
   /** It may still be pending. */
   geometry: GeometryHandle;
-  /** Default: a plain white material. */
+  /** How it is shaded. Default: a plain white material. */
   material?: MaterialHandle | null;
   /** For the application's own use; glTF's `extras`. */
   metadata?: JsonObject | null;

@@ -138,10 +138,6 @@ export function looseBounds(
   out: usize,
 ): void {
   for (const end = rows + count * 4; rows < end; rows += 4, out += LOOSE_WORDS * 4) {
-    store<u32>(
-      out,
-      storeBox(load<u32>(rows), worlds, flags, drawables, shapes, origin, out, true),
-      KEY_OFFSET,
-    );
+    store<u32>(out, storeBox(load<u32>(rows), worlds, flags, drawables, shapes, origin, out, true), KEY_OFFSET);
   }
 }

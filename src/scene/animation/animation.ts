@@ -64,7 +64,7 @@ export interface AnimationOptions {
   targets?: readonly (NodeHandle | null)[];
   /** The material for each `target` of a material's track. One that an asset brought is copied for this node's subtree. */
   materials?: readonly (MaterialHandle | null)[];
-  /** Default: none, so nothing moves until `play`. */
+  /** The clips that are playing. Default: none, so nothing moves until `play`. */
   playbacks?: readonly PlaybackOptions[];
   /** Multiplies the speed of every playback. Default: 1. */
   speed?: number;

@@ -4,7 +4,14 @@ import { SparseStore } from '../../graph/components/sparse-store.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { perGraph } from '../../graph/per-graph.ts';
 import { isDisabled } from '../../graph/visibility.ts';
-import { type Constraint, type ConstraintOptions, fieldsSetBy, makeConstraint, mapConstraint, targetsOf } from './constraint.ts';
+import {
+  type Constraint,
+  type ConstraintOptions,
+  fieldsSetBy,
+  makeConstraint,
+  mapConstraint,
+  targetsOf,
+} from './constraint.ts';
 import { type Rules, rulesOf, Solver } from './solver.ts';
 
 /** Keeps the message about a long cycle short. */

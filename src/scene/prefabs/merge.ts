@@ -206,7 +206,9 @@ export class InstanceMerge {
       if (!driven.includes(field)) return this.overrides(i, group, field, !sameData(was.get(field), own.get(field)));
       if (this.overrides(i, group, field, false)) return true;
       // The constraint's value stands until the prefab has a new one, or the constraint lets go.
-      return sameData(was.get(field), next.get(field)) && this.drivenFields(this.nodes[i] as NodeHandle).includes(field);
+      return (
+        sameData(was.get(field), next.get(field)) && this.drivenFields(this.nodes[i] as NodeHandle).includes(field)
+      );
     });
     if (kept.length === 0) return theirs;
     // The prefab lost a component that the instance has worked on.

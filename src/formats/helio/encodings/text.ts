@@ -24,7 +24,10 @@ const LINE_TYPES = /* @__PURE__ */ Object.keys(KEYS) as (keyof typeof KEYS)[];
 export const isText = (bytes: Uint8Array): boolean =>
   HEADER.test(String.fromCharCode(...bytes.subarray(startOfText(bytes), 64)));
 
-export function encodeText({ declarations, resources, nodes }: SceneDocument, version: number): Uint8Array<ArrayBuffer> {
+export function encodeText(
+  { declarations, resources, nodes }: SceneDocument,
+  version: number,
+): Uint8Array<ArrayBuffer> {
   const writer = new LineWriter();
   const spelling = spellingIn(nodes);
   const write = (fields: Values): void => writer.write(JSON.stringify(toJson(fields, spelling)).slice(0, -1));
