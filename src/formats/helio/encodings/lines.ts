@@ -29,7 +29,7 @@ export class LineWriter {
     this.append(`${sealOf(crc32(this.view, start, this.size))}\n`);
   }
 
-  finish(): Uint8Array {
+  finish(): Uint8Array<ArrayBuffer> {
     return this.bytes.slice(0, this.size);
   }
 
