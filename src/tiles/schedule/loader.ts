@@ -16,7 +16,7 @@ interface Request {
 const CACHE_SHARE = 0.8;
 /** The guess for the first contents of a layer. */
 const FIRST_GUESS = 2 ** 18;
-const MAX_DEPTH = 256;
+const MAX_CELL_DEPTH = 256;
 
 /** Takes tiles through their states, and keeps the count of their memory. */
 export class Loader implements SelectionHost {
@@ -55,7 +55,7 @@ export class Loader implements SelectionHost {
     if (tile.children) return tile.children;
     this.expanded.add(tile);
     try {
-      if (tile.depth >= MAX_DEPTH) throw tooDeep();
+      if (tile.depth >= MAX_CELL_DEPTH) throw tooDeep();
       tile.children = (tile.source.children?.() ?? []).map((source) => new Tile(source, tile.layer, tile));
     } catch (error) {
       tile.children = [];
@@ -78,14 +78,16 @@ export class Loader implements SelectionHost {
 
   /** Moves content out of the scene and into it, by turns. Each gets one step, however little time there is. */
   work(deadline: number): void {
-    const { leaving } = this;
-    const entering = new Set(this.entering);
-    for (let started = performance.now(); entering.size + leaving.size > 0; ) {
+    const { entering, leaving } = this;
+    if (entering.size + leaving.size === 0) return;
+    // One that waits for a renderer is passed over until the next frame.
+    const queue = entering.values();
+    let next = queue.next().value;
+    for (let started = performance.now(); next || leaving.size > 0; ) {
       const [gone] = leaving;
       if (gone && this.placementOf(gone).leave()) this.release(gone);
-      const [next] = entering;
       if (next) this.enter(next);
-      if (next && (next.state !== 'entering' || this.placementOf(next).waits)) entering.delete(next);
+      if (next && (next.state !== 'entering' || this.placementOf(next).waits)) next = queue.next().value;
       // The index follows now, so that its time counts against the budget.
       this.scene.stages.flush(false);
       // The next turn is likely to take as long as this one.
@@ -176,7 +178,7 @@ export class Loader implements SelectionHost {
   }
 
   private accept(tile: Tile, loaded: Loaded, now: number): void {
-    if (loaded.links.length > 0 && tile.depth >= MAX_DEPTH) {
+    if (loaded.links.length > 0 && tile.depth >= MAX_CELL_DEPTH) {
       this.fail(tile, tooDeep(), now);
       return;
     }
@@ -263,7 +265,7 @@ export class Loader implements SelectionHost {
   }
 }
 
-const tooDeep = (): HelioError => new HelioError('LIMIT_EXCEEDED', `cells nest up to ${MAX_DEPTH} deep`);
+const tooDeep = (): HelioError => new HelioError('LIMIT_EXCEEDED', `cells nest up to ${MAX_CELL_DEPTH} deep`);
 
 const timedOut = ({ source }: Tile, time: number): HelioError =>
   new HelioError('NOT_READY', `${quote(source.name)} did not arrive within ${time} ms`);
