@@ -42,8 +42,6 @@ test.each(rows)('$what', ({ figures, outcome, names }) => {
 
 test('every limit in a file that refuses with LIMIT_EXCEEDED has a row', () => {
   const listed = new Set(rows.flatMap(({ names }) => names));
-  const used = sources
-    .filter((_, i) => !/^formats.(usd|ifc)/.test(paths[i]))
-    .flatMap((text) => (text.includes('LIMIT_EXCEEDED') && text.match(/\b(MAX|FREE)_\w+/g)) || []);
+  const used = sources.flatMap((text) => (text.includes('LIMIT_EXCEEDED') && text.match(/\b(MAX|FREE)_\w+/g)) || []);
   expect([...new Set(used)].filter((name) => !listed.has(name) && !NO_LIMITS.includes(name))).toEqual([]);
 });

@@ -2,28 +2,41 @@
 // work. Each kind of work has an allowance that grows with the bytes that were read, far above what pipelines need.
 import { LayerFault } from './layer/layer.ts';
 
-/** References can double a stage at each level, and instances of instances multiply. */
-export const MAX_PRIMS = 2 ** 21;
-const MAX_ARCS = 2 ** 23;
-/** They cost 8 to 32 bytes each. */
-const MAX_SAMPLES = 2 ** 23;
+// Any stage may spend what is `FREE`, and so much more for each of its bytes.
 
-/** What any stage may spend, what each of its bytes adds, and what none may pass. */
+/** USD stores files as they are. Some tools deflate them, which seldom saves even nine tenths. */
+const MAX_PACKAGE_RATIO = 200;
+/** Of binary layers. Integers that take equal steps shrink a thousandfold, but the floats that go with them do not. */
+const FREE_VALUES = 2 ** 24;
+const MAX_VALUES_PER_BYTE = 64;
+/** Those of a prototype count once. A reference with a place of its own takes 30 bytes, and may bring a thousand. */
+const FREE_PRIMS = 2 ** 18;
+const MAX_PRIMS_PER_BYTE = 32;
+export const MAX_PRIMS = 2 ** 21;
+/** For each prim, the specs that it is composed of, and the arcs that lead to none. */
+const FREE_ARCS = 2 ** 20;
+const MAX_ARCS_PER_BYTE = 128;
+const MAX_ARCS = 2 ** 23;
+/** The turns of any loop that takes only time. A step is some tens of nanoseconds. */
+const FREE_STEPS = 2 ** 25;
+const MAX_STEPS_PER_BYTE = 4096;
+/** They cost 8 to 32 bytes each. */
+const FREE_SAMPLES = 2 ** 18;
+const MAX_SAMPLES_PER_BYTE = 64;
+const MAX_SAMPLES = 2 ** 23;
+/** What takes memory in the asset: vertices, weights, pixels, metadata and long paths. */
+const FREE_NUMBERS = 2 ** 24;
+const MAX_NUMBERS_PER_BYTE = 512;
+
 const ALLOWANCES = {
-  /** USD stores files as they are. Some tools deflate them, which seldom saves even nine tenths. */
-  unpacked: { base: 0, perByte: 200, most: Infinity, what: 'bytes in its packages' },
-  /** Integers that take equal steps shrink a thousandfold, but the floats that go with them do not. */
-  decoded: { base: 2 ** 24, perByte: 64, most: Infinity, what: 'values in its binary layers' },
-  /** Those of a prototype count once. */
-  prims: { base: 2 ** 18, perByte: 32, most: MAX_PRIMS, what: 'prims' },
-  /** For each prim, the specs that it is composed of, and the arcs that lead to none. */
-  arcs: { base: 2 ** 20, perByte: 128, most: MAX_ARCS, what: 'arcs' },
-  /** The turns of any loop that only takes time. */
-  steps: { base: 2 ** 25, perByte: 4096, most: Infinity, what: 'steps of work' },
-  samples: { base: 2 ** 18, perByte: 64, most: MAX_SAMPLES, what: 'samples of animation' },
-  /** What takes memory in the asset: vertices, weights, pixels, metadata and long paths. */
-  numbers: { base: 2 ** 24, perByte: 512, most: Infinity, what: 'numbers' },
-};
+  unpacked: [0, MAX_PACKAGE_RATIO, Infinity, 'bytes in its packages'],
+  decoded: [FREE_VALUES, MAX_VALUES_PER_BYTE, Infinity, 'values in its binary layers'],
+  prims: [FREE_PRIMS, MAX_PRIMS_PER_BYTE, MAX_PRIMS, 'prims'],
+  arcs: [FREE_ARCS, MAX_ARCS_PER_BYTE, MAX_ARCS, 'arcs'],
+  steps: [FREE_STEPS, MAX_STEPS_PER_BYTE, Infinity, 'steps of work'],
+  samples: [FREE_SAMPLES, MAX_SAMPLES_PER_BYTE, MAX_SAMPLES, 'samples of animation'],
+  numbers: [FREE_NUMBERS, MAX_NUMBERS_PER_BYTE, Infinity, 'numbers'],
+} as const;
 
 export type Cost = keyof typeof ALLOWANCES;
 
@@ -48,9 +61,9 @@ export class Budget {
 
   /** Refuses a total that is known beforehand. */
   expect(cost: Cost, total: number): void {
-    const { base, perByte, most, what } = ALLOWANCES[cost];
+    const [free, perByte, most, what] = ALLOWANCES[cost];
     const bytes = this.bytesRead();
-    const limit = Math.min(base + perByte * bytes, most);
+    const limit = Math.min(free + perByte * bytes, most);
     this.allowed[cost] = limit;
     if (total <= limit) return;
     const reason = limit < most ? `, the limit for ${bytes} bytes of files` : '';

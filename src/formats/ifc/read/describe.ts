@@ -19,7 +19,7 @@ const DETAILS = /^IFC(PROPERTY|COMPLEXPROPERTY|QUANTITY|PHYSICAL|MATERIAL|CLASSI
 /** Of the text of all products' properties, over the file's size. It is about 50 where all share long sets. */
 const MAX_PROPERTY_RATIO = 256;
 /** Any file may have this much more. */
-const BASE_BYTES = 2 ** 24;
+const FREE_PROPERTY_BYTES = 2 ** 24;
 
 const tooMany = () =>
   new HelioError(
@@ -38,7 +38,7 @@ export function describe(entities: Entities, schema: Schema): Descriptions {
     for (const id of idsOf(values[4])) {
       // One relationship may give many sets to many products. A link in a list of its own would take several bytes.
       linkCount += descriptions.length;
-      if (linkCount > BASE_BYTES / 16 + size) throw tooMany();
+      if (linkCount > FREE_PROPERTY_BYTES / 16 + size) throw tooMany();
       if (!lists.has(id)) lists.set(id, []);
       for (const description of descriptions) lists.get(id)?.push(description);
     }
@@ -65,7 +65,7 @@ export function describe(entities: Entities, schema: Schema): Descriptions {
   // Only a type passes its descriptions on. A group's own groups are not read.
   const more = new Map([...lists].filter(([id]) => classes.get(entities.classOf(id))?.role !== 'group'));
   const expansion = new Expansion(new Entities(index), { loopBytes: 0, more });
-  if (described.reduce((sum, id) => sum + expansion.bytesOf(id), 0) > BASE_BYTES + MAX_PROPERTY_RATIO * size)
+  if (described.reduce((sum, id) => sum + expansion.bytesOf(id), 0) > FREE_PROPERTY_BYTES + MAX_PROPERTY_RATIO * size)
     throw tooMany();
   return { index, classes, described, starts, links: new Uint32Array(links.array.subarray(0, links.length)) };
 }

@@ -8,7 +8,7 @@ import type { Tree } from './tree.ts';
 /** Of the text of all shapes, over the file's size: above a hall whose file is half one chair and half its places. */
 const MAX_SHAPE_RATIO = 4096;
 /** Any file may have this much more. */
-const BASE_BYTES = 2 ** 24;
+const FREE_SHAPE_BYTES = 2 ** 24;
 
 /** Refuses shapes that expand beyond the limit. Returns the products whose shapes hold themselves, and so have no end. */
 export function checkWorkload(
@@ -37,6 +37,6 @@ export function checkWorkload(
     if (bytes === Infinity) endless.add(id);
     else total += bytes;
   });
-  if (total <= BASE_BYTES + MAX_SHAPE_RATIO * entities.index.text.length) return endless;
+  if (total <= FREE_SHAPE_BYTES + MAX_SHAPE_RATIO * entities.index.text.length) return endless;
   throw new HelioError('LIMIT_EXCEEDED', `its shapes repeat each other to more than ${MAX_SHAPE_RATIO} times its size`);
 }

@@ -10,7 +10,7 @@ import { type Files, nameOf, type Place, type StageFile } from './files.ts';
 /** A layer may come into a stack along several ways, so their number could double with each level. */
 const MAX_STACK_LAYERS = 10_000;
 /** A server or a link to a folder can give a layer new names without end. */
-const MAX_LAYERS = 2 ** 17;
+const MAX_STAGE_LAYERS = 2 ** 17;
 /** Of parsing. */
 const STEPS_A_BYTE = 16;
 const DEFAULT_RATE = 24;
@@ -122,7 +122,8 @@ export class LayerStacks {
     const name = nameOf(place);
     const known = this.layers.get(name);
     if (known) return known;
-    if (this.layers.size >= MAX_LAYERS) throw new LayerFault(`it has over ${MAX_LAYERS} layers`, 'LIMIT_EXCEEDED');
+    if (this.layers.size >= MAX_STAGE_LAYERS)
+      throw new LayerFault(`it has over ${MAX_STAGE_LAYERS} layers`, 'LIMIT_EXCEEDED');
     // One file may be read under many names.
     this.budget.spend('steps', bytes.length * STEPS_A_BYTE);
     const root = blame(name, () => readLayer(bytes, name, this.budget));
