@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 
 const fromRoot = (path: string) => new URL(`../${path}`, import.meta.url);
 const read = (path: string) => readFileSync(fromRoot(`node_modules/${path}`));
+const readNotice = (name: string) => readFileSync(fromRoot(`scripts/notices/${name}.txt`));
 
 const CODECS = [
   {
@@ -44,6 +45,8 @@ const notices = [
   `${CODECS.map(({ credit }) => credit).join(', and\n')}, are included under these terms:`,
   // Neither package holds the text of its licence.
   read('gltf-validator/LICENSE'),
+  `Basis Universal holds the decoder of Zstandard, under these terms:\n\n${readNotice('zstandard')}`,
+  `Both hold code of Emscripten, under these terms:\n\n${readNotice('emscripten')}`,
 ];
 mkdirSync(fromRoot('.cache'), { recursive: true });
 writeFileSync(fromRoot('.cache/THIRD-PARTY.txt'), notices.join('\n\n'));

@@ -5,6 +5,7 @@ import type { Camera, CameraOptions } from '../graph/components/camera.ts';
 import type { View } from '../view/view.ts';
 import { frameScene } from './frame-scene.ts';
 import type { OpenedFile } from './open-file.ts';
+import { someOf } from './word-lists.ts';
 
 export interface AimOptions {
   /** The name or path of a camera node. */
@@ -17,8 +18,6 @@ export interface AimOptions {
 
 /** The size of the picture when the command line gives none. */
 export const DEFAULT_SIZE = { width: 1280, height: 720 } as const;
-
-const MOST_CAMERAS_LISTED = 8;
 
 /**
  * Sets the view's viewport and its camera: the named one, else the file's first, else one that
@@ -52,10 +51,8 @@ function namedCamera({ scene, nodes, parent, cameras }: OpenedFile, name: string
     cameras.find((index) => isMeant(parent[index]));
   if (found !== undefined) return found;
 
-  const listed = cameras.slice(0, MOST_CAMERAS_LISTED).map((index) => quote(scene.getPath(nodes[index])));
-  if (cameras.length > listed.length) listed.push(`and ${cameras.length - listed.length} more`);
-  const choices = listed.length > 0 ? `the file has ${listed.join(', ')}` : 'the file has none';
-  throw new HelioError('INVALID_ARGUMENT', `no camera node is named ${quote(name)}; ${choices}`);
+  const listed = someOf(cameras, (index) => quote(scene.getPath(nodes[index])));
+  throw new HelioError('INVALID_ARGUMENT', `no camera node is named ${quote(name)}; the file has ${listed}`);
 }
 
 /** Widens the lens to the picture's shape. glTF asks that a camera's frame be neither cropped nor stretched. */

@@ -1,15 +1,22 @@
+import type { Peer } from '../codecs/optional-peer.ts';
 import { exportGlb } from '../formats/gltf/export/index.ts';
 import { saveScene } from '../formats/helio/index.ts';
 import { writeWhole } from '../formats/write-whole.ts';
+import { checkPeers } from './installation.ts';
 import { MAIN_CAMERA, type OpenedFile, type OpenOptions, openFile } from './open-file.ts';
+import { peersToRead } from './readers.ts';
+import { printWarning } from './terminal.ts';
 
-type Writer = (opened: OpenedFile) => Promise<Uint8Array>;
+interface Writer {
+  readonly peers: readonly Peer[];
+  write(opened: OpenedFile): Promise<Uint8Array>;
+}
 
 /** By the end of the output's name. Another exporter is one more entry. */
 const WRITERS: Readonly<Record<string, Writer>> = {
-  '.glb': writeGlb,
-  '.helio': (opened) => writeHelio(opened, 'binary'),
-  '.helio.jsonl': (opened) => writeHelio(opened, 'text'),
+  '.glb': { peers: ['@gltf-transform/core'], write: writeGlb },
+  '.helio': { peers: [], write: (opened) => writeHelio(opened, 'binary') },
+  '.helio.jsonl': { peers: [], write: (opened) => writeHelio(opened, 'text') },
 };
 
 export const WRITABLE = Object.keys(WRITERS);
@@ -19,7 +26,9 @@ export const writerFor = (path: string): Writer | undefined =>
 
 /** `output` must have a writer. It may be the input itself. */
 export async function runConvert(input: string, output: string, options: OpenOptions): Promise<void> {
-  await writeWhole(output, await (writerFor(output) as Writer)(await openFile(input, options)));
+  const { peers, write } = writerFor(output) as Writer;
+  checkPeers('convert', [...(await peersToRead(input)), ...peers]);
+  await writeWhole(output, await write(await openFile(input, options)));
 }
 
 function writeHelio({ scene, nodes, cameras }: OpenedFile, encoding: 'binary' | 'text'): Promise<Uint8Array> {
@@ -30,6 +39,5 @@ function writeHelio({ scene, nodes, cameras }: OpenedFile, encoding: 'binary' | 
 function writeGlb({ scene, nodes, cameras, hasIds, metadata }: OpenedFile): Promise<Uint8Array> {
   const camera = cameras.length > 0 ? nodes[cameras[0]] : null;
   if (camera !== null) scene.tags.remove(camera, MAIN_CAMERA);
-  const onWarning = (warning: string) => process.stderr.write(`warning: ${warning}\n`);
-  return exportGlb(scene, { camera, ids: hasIds, metadata, onWarning });
+  return exportGlb(scene, { camera, ids: hasIds, metadata, onWarning: printWarning });
 }

@@ -7,7 +7,8 @@ import { animationsOf } from '../scene/animation/stores.ts';
 import { Asset } from '../scene/asset.ts';
 import { Scene } from '../scene/scene.ts';
 import { type OpenOptions, readFile } from './readers.ts';
-import { showProgress } from './terminal.ts';
+import { printWarning, showProgress } from './terminal.ts';
+import { listSelections, showMaterialVariants } from './variants.ts';
 
 export type { OpenOptions };
 
@@ -25,6 +26,8 @@ export interface OpenedFile {
   readonly cameras: readonly number[];
   readonly totals: Readonly<Record<'meshes' | 'geometries' | 'materials' | 'textures' | 'animations', number>>;
   readonly warnings: readonly string[];
+  /** All that `--variant` can choose. */
+  readonly variants: readonly string[];
   /** Whether the nodes' ids are the file's. If it has none, they are new with each load. */
   readonly hasIds: boolean;
   /** Whether what is hidden counts in its figures. In USD, it is no part of a stage's bounds. */
@@ -47,11 +50,15 @@ export async function openFile(path: string, options: OpenOptions = {}): Promise
   if (options.findRepeats && !(loaded instanceof Asset))
     loaded.warnings.push('--find-repeats does nothing for a saved scene or a tileset; convert it to .glb first');
   const opened = loaded instanceof Asset ? openAsset(loaded) : openScene(loaded.scene, loaded.warnings);
-  for (const warning of opened.warnings) process.stderr.write(`warning: ${withFlags(warning)}\n`);
-  return opened;
+  const variants =
+    loaded instanceof UsdAsset
+      ? listSelections(loaded.variantSets)
+      : showMaterialVariants(opened.scene, options.variant ?? []);
+  for (const warning of opened.warnings) printWarning(withFlags(warning));
+  return { ...opened, variants };
 }
 
-function openAsset(asset: Asset): OpenedFile {
+function openAsset(asset: Asset): Omit<OpenedFile, 'variants'> {
   const scene = new Scene();
   const root = scene.instantiate(asset);
   const metadata = scene.metadata.get(root);
@@ -92,7 +99,7 @@ function handDownAnimation(scene: Scene, root: NodeHandle): void {
   animationsOf(scene).set(first, animation);
 }
 
-function openScene(scene: Scene, fileWarnings: readonly string[]): OpenedFile {
+function openScene(scene: Scene, fileWarnings: readonly string[]): Omit<OpenedFile, 'variants'> {
   const tree = depthFirst(scene);
   const totals = {
     meshes: scene.meshes.count,

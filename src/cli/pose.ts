@@ -6,6 +6,7 @@ import { animationsOf, shotListsOf } from '../scene/animation/stores.ts';
 import type { Scene } from '../scene/scene.ts';
 import { tightBounds } from './measure.ts';
 import type { OpenedFile } from './open-file.ts';
+import { someOf } from './word-lists.ts';
 
 export interface PoseOptions {
   /** In seconds. */
@@ -16,7 +17,6 @@ export interface PoseOptions {
 
 /** A camera that frames the scene holds it at this many moments of the clips, and at the one that is drawn. */
 const MOMENTS = 9;
-const MOST_CLIPS_LISTED = 16;
 
 /**
  * Poses the file at a time. Returns a function that measures the space that the clips move in, so
@@ -69,12 +69,8 @@ function choose<T extends { clip: ClipHandle }>({ clips }: Scene, all: readonly 
   const named = all.filter(({ clip }) => clips.get(clip).name === name);
   if (named.length > 0) return named;
   if (/^\d+$/.test(name) && Number(name) < all.length) return [all[Number(name)]];
-  const listed = all.slice(0, MOST_CLIPS_LISTED).map(({ clip }, i) => `${i} ${quote(clips.get(clip).name)}`);
-  if (all.length > listed.length) listed.push(`and ${all.length - listed.length} more`);
-  throw new HelioError(
-    'INVALID_ARGUMENT',
-    `no animation is named ${quote(name)}; the file has ${listed.join(', ') || 'none'}`,
-  );
+  const listed = someOf(all, ({ clip }, i) => `${i} ${quote(clips.get(clip).name)}`);
+  throw new HelioError('INVALID_ARGUMENT', `no animation is named ${quote(name)}; the file has ${listed}`);
 }
 
 /** Exporters write either one clip for each object, or clips that are alternatives. A clip is left out if an earlier one moves what it does. */

@@ -5,9 +5,11 @@ import { DEFAULT_SIZE } from './choose-camera.ts';
 import { runConvert, WRITABLE, writerFor } from './convert.ts';
 import { runExplain } from './explain.ts';
 import { runInspect } from './inspect.ts';
+import { installer } from './installation.ts';
 import { READABLE } from './readers.ts';
 import { printable } from './terminal.ts';
 import { runTile } from './tile/tile.ts';
+import { oneOf } from './word-lists.ts';
 
 const DONE = 0;
 const BAD_INPUT = 1;
@@ -28,7 +30,8 @@ export async function runProgram(args: readonly string[]): Promise<number> {
     // Commander has printed its own message, or the help that was asked for.
     if (error instanceof CommanderError) return error.exitCode === 0 ? DONE : BAD_USAGE;
     const message = error instanceof HelioError ? error.message : `unexpected ${error}`;
-    process.stderr.write(`helio: ${message.split('\n').map(printable).join('\n')}\n`);
+    const advice = message.replace(/; run: npm install(?= [^;]+$)/, () => `; run: ${installer()}`);
+    process.stderr.write(`helio: ${advice.split('\n').map(printable).join('\n')}\n`);
     return BAD_INPUT;
   }
 }
@@ -37,13 +40,17 @@ function declareCommands(): Command {
   const program = new Command('helio')
     .description('Draws, examines and converts 3D scene files.')
     .version(createRequire(import.meta.url)('helio-scene/package.json').version)
+    .addHelpText(
+      'after',
+      '\nExit status: 0 done, 1 bad input, 2 bad usage. "helio COMMAND --help" lists a command\'s flags.',
+    )
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
   const fileCommand = (name: string, description: string) =>
     program
       .command(name)
       .description(description)
-      .argument('<file>', `a ${listed(READABLE)} file, by its path or URL`);
+      .argument('<file>', `a ${oneOf(READABLE)} file, by its path or URL`);
 
   const render = fileCommand('render', 'draw a frame to a PNG file')
     .requiredOption('-o, --output <out.png>', 'where to write the picture')
@@ -72,12 +79,12 @@ function declareCommands(): Command {
     .action(runInspect);
 
   const explain = fileCommand('explain', 'tell why a node is or is not drawn')
-    .argument('<node-path>', 'as "helio inspect --tree" shows it, such as Car/Wheel')
+    .argument('<node-path>', 'as "helio inspect --tree" shows it, such as Car/Wheel; or a name that only one node has')
     .option('--json', 'print JSON')
     .action(runExplain);
 
   const convert = fileCommand('convert', 'write a scene in another format')
-    .argument('<out>', `the ${listed(WRITABLE)} file to write`, parseOutput)
+    .argument('<out>', `the ${oneOf(WRITABLE)} file to write`, parseOutput)
     .action(runConvert);
 
   const tile = fileCommand('tile', 'cut a scene into a 3D Tiles tileset, with simplified parents')
@@ -88,7 +95,7 @@ function declareCommands(): Command {
   const view = program
     .command('view')
     .description('open the inspector in a browser, and print its address')
-    .argument('[file]', `a ${listed(READABLE)} file, or a folder of them (default: a gallery of examples)`)
+    .argument('[file]', `a ${oneOf(READABLE)} file, or a folder of them (default: a gallery of examples)`)
     .option('--port <number>', 'on 127.0.0.1; 0 takes any that is free (default: 4350, or else a free one)', parsePort)
     .option('--no-open', 'start no browser')
     .action(async (file, options) => {
@@ -103,6 +110,11 @@ function declareCommands(): Command {
   }
   for (const command of [render, inspect, explain, convert, tile]) {
     command
+      .option(
+        '--variant <name>',
+        'a material variant, or a USD one as /Car{paint=red}; "helio inspect" lists them; may be repeated',
+        (name, earlier: string[] = []) => [...earlier, name],
+      )
       .option('--allow-outside-folder', 'let the file refer to files outside its folder')
       .option('--allow-network', 'let the file refer to files on any HTTP server')
       .option('--accept-edits', 'take lines of a .helio.jsonl file whose checksums do not match');
@@ -113,12 +125,9 @@ function declareCommands(): Command {
   return program;
 }
 
-const listed = (words: readonly string[]): string =>
-  new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words);
-
 function parseOutput(path: string): string {
   if (writerFor(path)) return path;
-  throw new InvalidArgumentError(`Give a name that ends in ${listed(WRITABLE)}.`);
+  throw new InvalidArgumentError(`Give a name that ends in ${oneOf(WRITABLE)}.`);
 }
 
 function parseSize(text: string): { width: number; height: number } {

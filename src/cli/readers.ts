@@ -1,5 +1,6 @@
 // The formats that the commands read. Another importer is one more entry in READERS.
 import { open, stat } from 'node:fs/promises';
+import type { Peer } from '../codecs/optional-peer.ts';
 import { type LoadGltfOptions, loadGltf } from '../formats/gltf/index.ts';
 import { isSavedScene, type LoadSceneOptions, loadScene } from '../formats/helio/load.ts';
 import { loadIfc } from '../formats/ifc/index.ts';
@@ -9,17 +10,19 @@ import type { Asset } from '../scene/asset.ts';
 import type { Scene } from '../scene/scene.ts';
 import { NOT_A_TILESET } from '../tiles/tileset/tileset.ts';
 import { readTileset, type TilesetReadOptions } from './read-tileset.ts';
+import { parseSelections } from './variants.ts';
 
 /** What the command line says about reading a file. */
 export type OpenOptions = Pick<LoadGltfOptions, 'allowOutsideFolder' | 'allowNetwork' | 'findRepeats' | 'onProgress'> &
   Pick<LoadSceneOptions, 'acceptEdits'> &
-  Pick<TilesetReadOptions, 'size'>;
+  Pick<TilesetReadOptions, 'size'> & { variant?: readonly string[] };
 
 /** An importer gives an asset, and a saved scene a scene. */
 export type Loaded = Asset | { scene: Scene; warnings: string[] };
 
 interface Reader {
   readonly extensions: readonly string[];
+  readonly peers?: readonly Peer[];
   /** Whether a file that starts with these bytes is of this format, whatever its name. */
   recognises?(start: Uint8Array): boolean;
   read(path: string, options: OpenOptions): Promise<Loaded>;
@@ -42,10 +45,12 @@ const READERS: readonly Reader[] = [
   {
     extensions: ['.usd', '.usda', '.usdc', '.usdz'],
     recognises: (start) => /^(\s*#usda|PXR-USDC)/.test(new TextDecoder().decode(start)),
-    read: (path, options) => loadUsd(path, importOptions(options)),
+    read: (path, options) =>
+      loadUsd(path, { ...importOptions(options), variants: parseSelections(options.variant ?? []) }),
   },
   {
     extensions: ['.ifc', '.ifczip'],
+    peers: ['web-ifc'],
     recognises: isStep,
     read: (path, options) => loadIfc(path, importOptions(options)),
   },
@@ -73,12 +78,20 @@ export const READABLE = READERS.flatMap(({ extensions }) => extensions);
 const START_BYTES = 64;
 
 export async function readFile(path: string, options: OpenOptions): Promise<Loaded> {
+  return (await readerOf(path)).read(path, options);
+}
+
+export async function peersToRead(path: string): Promise<readonly Peer[]> {
+  return (await readerOf(path)).peers ?? [];
+}
+
+async function readerOf(path: string): Promise<Reader> {
   const start = await startOf(path).catch(() => null);
   const name = (/^https?:/i.test(path) ? path.split(/[?#]/, 1)[0] : path).toLowerCase();
   const reader =
     READERS.find(({ recognises }) => start && recognises?.(start)) ??
     READERS.find(({ extensions }) => extensions.some((extension) => name.endsWith(extension)));
-  return (reader ?? READERS[0]).read(path, options);
+  return reader ?? READERS[0];
 }
 
 /** Null for a pipe, which can be read only once. */

@@ -7,8 +7,10 @@ import { createRenderer, decodeHdr, type HdrImage } from '../webgpu/index.ts';
 import { balanceLights } from './balance-lights.ts';
 import { aimView, DEFAULT_SIZE } from './choose-camera.ts';
 import { findDriver, lavapipeInstallCommand, runWithDriver } from './gpu-driver.ts';
+import { checkPeers, shellWord } from './installation.ts';
 import { type OpenOptions, openFile } from './open-file.ts';
 import { type PoseOptions, poseFile } from './pose.ts';
+import { peersToRead } from './readers.ts';
 
 export interface RenderCommandOptions extends OpenOptions, PoseOptions {
   output: string;
@@ -24,6 +26,7 @@ export interface RenderCommandOptions extends OpenOptions, PoseOptions {
 const BACKGROUND = [0.045, 0.052, 0.068];
 
 export async function runRender(file: string, options: RenderCommandOptions): Promise<void> {
+  checkPeers('render', [...(await peersToRead(file)), 'webgpu'], ['sharp']);
   await importPeer('webgpu', 'helio render');
   const driver = findDriver();
   if (driver && Object.keys(driver).length > 0) {
@@ -60,10 +63,8 @@ async function readEnvironment(path: string): Promise<HdrImage> {
 }
 
 function noDriver(): HelioError {
-  const lavapipe = lavapipeInstallCommand().map((word) => (/^[\w./-]+$/.test(word) ? word : quote(word)));
-  const remedy = `install one with \`${lavapipe.join(' ')}\`, or with \`sudo apt-get install chromium\``;
-  return new HelioError(
-    'UNSUPPORTED',
-    `found no GPU${process.platform === 'linux' ? ` and no software driver; ${remedy}` : ''}`,
-  );
+  if (process.platform !== 'linux') return new HelioError('UNSUPPORTED', 'found no GPU that WebGPU can use');
+  const lavapipe = lavapipeInstallCommand().map(shellWord).join(' ');
+  const remedy = `install one with \`${lavapipe}\`, or with \`sudo apt-get install chromium\`, and run this again`;
+  return new HelioError('UNSUPPORTED', `found no GPU and no software driver; ${remedy}`);
 }

@@ -12,6 +12,10 @@ export function printable(line: string): string {
   return line.replace(UNPRINTABLE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
+export function printWarning(warning: string): void {
+  process.stderr.write(`warning: ${printable(warning)}\n`);
+}
+
 /** Writes lines to stdout no faster than its reader takes them, so that output of any size needs little memory. */
 export async function printLines(lines: Iterable<string>): Promise<void> {
   let chunk = '';

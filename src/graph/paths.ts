@@ -6,12 +6,15 @@ import type { Names } from './names.ts';
 
 export function pathOf(hierarchy: Hierarchy, names: Names, row: number): string {
   const segments: string[] = [];
-  for (let at = row; at !== 0; at = hierarchy.parent(at)) {
-    const name = names.get(at).replace(/[\\/]|\[(?=\d+\]$)/g, '\\$&');
-    const ordinal = names.ordinal(at);
-    segments.push(ordinal > 0 || name === '' ? `${name}[${ordinal}]` : name);
-  }
+  for (let at = row; at !== 0; at = hierarchy.parent(at)) segments.push(segmentOf(names, at));
   return segments.reverse().join('/');
+}
+
+/** The last part of a row's path. */
+export function segmentOf(names: Names, row: number): string {
+  const name = names.get(row).replace(/[\\/]|\[(?=\d+\]$)/g, '\\$&');
+  const ordinal = names.ordinal(row);
+  return ordinal > 0 || name === '' ? `${name}[${ordinal}]` : name;
 }
 
 /** The row at `path` below `from`, or 0. */

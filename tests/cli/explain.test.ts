@@ -64,3 +64,16 @@ test('every path that inspect prints leads to its node, whatever the names', asy
   for (const node of tree) verdicts.push((await explain(path, '--', node.path)).drawn);
   expect(verdicts).toEqual(names.map((_, i) => i % 2 === 1));
 });
+
+test('a name that only one node has stands for its path', async () => {
+  expect(await explain(street(), 'Behind')).toMatchObject({ path: 'Street/Behind', drawn: false });
+  const file = new GltfBuilder();
+  for (const name of ['A', 'B']) file.node({ name, children: [file.node({ name: 'Wheel' })] });
+  expect((await helio('explain', saved(file), 'Wheel')).stderr).toContain('did you mean "A/Wheel" or "B/Wheel"?');
+});
+
+test('the text goes on from a group to its first mesh, and not from a leaf to the next node', async () => {
+  const file = street();
+  expect((await helio('explain', file, 'Street')).stdout).toMatch(/with a mesh:\n"Street\/Ahead" is drawn/);
+  expect((await helio('explain', file, 'Front')).stdout).not.toContain('descendant');
+});

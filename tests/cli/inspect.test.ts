@@ -139,3 +139,20 @@ test('counts and bounds take in each row that a saved instance set shows, and ti
   });
   expect((await helio('tile', file, `${file}.tiles`)).stderr).toMatch(/UNSUPPORTED: .*cannot be tiled/);
 });
+
+test("paths that would outgrow the limit are refused before any output, and a shorter chain's are whole", async () => {
+  const chainOf = (count) => {
+    const file = new GltfBuilder();
+    for (let i = 0; i < count; i++) file.node({ name: 'L'.repeat(999), children: i > 0 ? [i - 1] : undefined });
+    file.node({ name: 'Beside' });
+    return file;
+  };
+  // 1,000 × (1 + 2 + … + 1,500), less a slash for each, and the 6 of the other node.
+  expect(await helio('inspect', saved(chainOf(1500)), '--json', '--tree')).toEqual({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringMatching(/^helio: LIMIT_EXCEEDED: .* 1,125,748,506 characters.*leave out --json/),
+  });
+  const { tree } = await inspect(chainOf(3), '--tree');
+  expect(tree.map(({ path }) => path.replaceAll('L'.repeat(999), 'L'))).toEqual(['L', 'L/L', 'L/L/L', 'Beside']);
+});

@@ -10,5 +10,5 @@ vi.mock('meshoptimizer/simplifier', () => {
 test('without meshoptimizer the import works, and a call names the line that installs it', async () => {
   const scene = new Scene();
   const mesh = scene.meshes.create({ primitives: [{ geometry: scene.geometries.create(sphereGeometry()) }] });
-  await expect(generateLods(scene, mesh)).rejects.toThrow(/^UNSUPPORTED: .*npm install meshoptimizer$/);
+  await expect(generateLods(scene, mesh)).rejects.toThrow(/^UNSUPPORTED: .*npm install meshoptimizer@1$/);
 });

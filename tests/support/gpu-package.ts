@@ -5,6 +5,14 @@ import { dirname, join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
 
 const ROOT = join(import.meta.dirname, '../..');
+/** `npm run test:install` names a copy that npm has installed. */
+const PACKAGE = process.env.HELIO_INSTALLED ?? ROOT;
+
+/** As in a user's shell: with no driver, and nothing of the npm that runs the tests. */
+export function usersEnvironment() {
+  const ours = /^(LD_LIBRARY_PATH|VK_ICD_FILENAMES|HELIO_DRIVER_FOUND|NODE_PATH|NODE_ENV|npm_.*)$/;
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !ours.test(name)));
+}
 
 /** For the tests of one file. The result makes a user's project that has the package as it was last built, and some peers. */
 export function usePackage() {
@@ -19,22 +27,12 @@ export function usePackage() {
     const modules = join(project, 'node_modules');
     mkdirSync(modules);
     for (const name of ['dist', 'package.json'])
-      cpSync(join(ROOT, name), join(modules, 'helio-scene', name), { recursive: true });
+      cpSync(join(PACKAGE, name), join(modules, 'helio-scene', name), { recursive: true });
     for (const name of ['commander', ...peers]) {
       mkdirSync(dirname(join(modules, name)), { recursive: true });
       symlinkSync(join(ROOT, 'node_modules', name), join(modules, name));
     }
-    /** As from a user's shell there: with no driver in the environment. */
-    const shell = (variables = {}) => {
-      const {
-        LD_LIBRARY_PATH: _libraries,
-        VK_ICD_FILENAMES: _driver,
-        HELIO_DRIVER_FOUND: _found,
-        NODE_PATH: _path,
-        ...rest
-      } = process.env;
-      return { cwd: project, env: { ...rest, ...variables } };
-    };
+    const shell = (variables = {}) => ({ cwd: project, env: { ...usersEnvironment(), ...variables } });
     const node = (args: string[], variables = {}) =>
       spawnSync(process.execPath, args, { ...shell(variables), encoding: 'utf8' });
     const command = join(modules, 'helio-scene/dist/helio.js');

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { HelioError, quote } from '../../base/errors.ts';
 import { reasonOf, writeWhole } from '../../formats/write-whole.ts';
 import { loadSimplifier } from '../../lod/simplifier.ts';
+import { checkPeers } from '../installation.ts';
 import { type OpenOptions, openFile } from '../open-file.ts';
-import { printable } from '../terminal.ts';
+import { peersToRead } from '../readers.ts';
+import { printable, printWarning } from '../terminal.ts';
 import { gatherPieces, growTree } from './pieces.ts';
 import { writeTiles } from './write-tiles.ts';
 
@@ -18,6 +20,7 @@ export async function runTile(file: string, folder: string, options: TileOptions
   if ((await readdir(folder).catch(() => [])).length > 0) {
     throw new HelioError('INVALID_ARGUMENT', `${quote(folder)} is not empty; give a new folder`);
   }
+  checkPeers('tile', [...(await peersToRead(file)), '@gltf-transform/core', 'meshoptimizer']);
   const simplifier = await loadSimplifier('helio tile');
   const opened = await openFile(file, options);
   const { scene, totals } = opened;
@@ -44,7 +47,7 @@ export async function runTile(file: string, folder: string, options: TileOptions
     await rm(created ?? tiles, { recursive: true, force: true });
     throw error;
   }
-  for (const warning of warnings) process.stderr.write(`warning: ${warning}\n`);
+  for (const warning of warnings) printWarning(warning);
   process.stdout.write(`${printable(path)}\n`);
 }
 

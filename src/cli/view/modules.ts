@@ -1,8 +1,7 @@
 // The page's code: the package's own modules as they were built, and the optional peers that the user has installed.
-import { existsSync, realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { findPackage, installer } from '../installation.ts';
 
 export const PAGE_MODULE = 'view-page.js';
 
@@ -21,7 +20,10 @@ const PEERS = new Map<string, Peer>([
 
 const SCRIPT = 'text/javascript; charset=utf-8';
 /** Stands for a peer that is not installed. It fails as in Node, so the library gives the line that installs it. */
-const MISSING = "throw Object.assign(new Error('not installed'), { code: 'ERR_MODULE_NOT_FOUND' });";
+function missingPeer(): string {
+  const fields = { code: 'ERR_MODULE_NOT_FOUND', installer: installer() };
+  return `throw Object.assign(new Error('not installed'), ${JSON.stringify(fields)});`;
+}
 
 const moduleUrlOf = (peer: string): string => `/peers/${peer}/${PEERS.get(peer)?.files[0]}`;
 
@@ -30,14 +32,14 @@ export async function readModule(built: string, url: string): Promise<{ type: st
   const path = /^\/app\/\w[\w.-]*\.js$/.test(url) ? join(built, url.slice('/app/'.length)) : findPeerFile(built, url);
   const bytes = path && (await readFile(path).catch(() => null));
   if (!bytes)
-    return [...PEERS.keys()].some((name) => url === moduleUrlOf(name)) ? { type: SCRIPT, body: MISSING } : null;
+    return [...PEERS.keys()].some((name) => url === moduleUrlOf(name)) ? { type: SCRIPT, body: missingPeer() } : null;
   if (url.endsWith('.wasm')) return { type: 'application/wasm', body: bytes };
   return { type: SCRIPT, body: withPeerUrls(bytes.toString()) };
 }
 
 /** An import map would do this for the page, but not for its workers. */
 function withPeerUrls(code: string): string {
-  const imports = /(\bimport\(\s*(?:\/\*.*?\*\/\s*)*|\bfrom )"([@\w/-]+)"/g;
+  const imports = /(\bimport\(\s*(?:\/\*.*?\*\/\s*)*|\bfrom ?)["'`]([@\w/-]+)["'`]/g;
   return code.replace(imports, (whole, lead, name) => (PEERS.has(name) ? `${lead}"${moduleUrlOf(name)}"` : whole));
 }
 
@@ -49,11 +51,4 @@ function findPeerFile(built: string, url: string): string | null {
     if (file && folder) return join(folder, file);
   }
   return null;
-}
-
-/** Node's own resolver would give a package's build for Node, and remember that one was missing. */
-function findPackage(name: string, from: string): string | null {
-  const places = createRequire(join(from, 'index.js')).resolve.paths(name) ?? [];
-  const found = places.map((place) => join(place, name)).find((folder) => existsSync(join(folder, 'package.json')));
-  return found ? realpathSync(found) : null;
 }

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { HelioError } from '../../base/errors.ts';
+import { packageFolder } from '../installation.ts';
+import { printWarning } from '../terminal.ts';
 import { PAGE_MODULE } from './modules.ts';
 import { ServedFolder } from './served-folder.ts';
 import { type Site, startServer, type ViewServer } from './server.ts';
@@ -23,7 +24,7 @@ export async function runView(
   { port, open, findRepeats }: ViewCommandOptions,
 ): Promise<void> {
   const folder = file === undefined ? null : await ServedFolder.open(file);
-  const built = join(dirname(createRequire(import.meta.url).resolve('helio-scene/package.json')), 'dist');
+  const built = join(packageFolder(), 'dist');
   const server = await listen({ built, folder, findRepeats }, port);
   try {
     if (!existsSync(join(built, PAGE_MODULE))) {
@@ -57,7 +58,7 @@ async function listen(site: Site, port: number | undefined): Promise<ViewServer>
 function openBrowser(url: string): void {
   const openers: Record<string, string[]> = { darwin: ['open'], win32: ['rundll32', 'url.dll,FileProtocolHandler'] };
   const [command, ...args] = openers[process.platform] ?? ['xdg-open'];
-  const tell = () => process.stderr.write('warning: no browser could be started; open the address yourself\n');
+  const tell = () => printWarning('no browser could be started; open the address yourself');
   // Detached, or Ctrl+C would end a browser that it started.
   spawn(command, [...args, url], { stdio: 'ignore', detached: true })
     .on('error', tell)

@@ -14,5 +14,5 @@ test('with nothing else installed, compressed files load, and an export names th
     expect([stderr, JSON.parse(stdout).triangles]).toEqual(['', 128]);
   }
   const { status, stderr } = helio('convert', 'hill.glb', 'plain.glb');
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/UNSUPPORTED: .*npm install @gltf-transform\/core\n$/)]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/UNSUPPORTED: .*npm install @gltf-transform\/core@4\n$/)]);
 });

@@ -2,6 +2,7 @@
 // as it is drafted: its nodes would cost kilobytes each, and lose what is within 1e-5 of a default.
 import type { Accessor, Document, Primitive, PrimitiveTarget, WriterContext } from '@gltf-transform/core';
 import { HelioError } from '../../../base/errors.ts';
+import { peerRefusal } from '../../../codecs/optional-peer.ts';
 import { encodePng } from '../../png.ts';
 import { type Attributes, type Draft, type Numbers, once } from './draft.ts';
 
@@ -13,8 +14,7 @@ export type ImageKeeper = (bytes: Uint8Array, mimeType: string) => Promise<strin
 
 export async function pack(draft: Draft, keepImage?: ImageKeeper): Promise<Uint8Array> {
   const library = await import('@gltf-transform/core').catch((cause) => {
-    const message = 'exporting glTF needs glTF-Transform; run: npm install @gltf-transform/core';
-    throw new HelioError('UNSUPPORTED', message, { cause });
+    throw peerRefusal('@gltf-transform/core', 'exporting glTF', cause);
   });
   const document = new library.Document().setLogger(new library.Logger(library.Logger.Verbosity.SILENT));
   const accessors = addNumbers(document, draft);

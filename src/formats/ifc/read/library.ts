@@ -1,6 +1,7 @@
 // web-ifc: finding it, starting it, and what it knows of the schemas.
 import type * as WebIfc from 'web-ifc';
 import { HelioError, quote } from '../../../base/errors.ts';
+import { peerRefusal } from '../../../codecs/optional-peer.ts';
 import { hasDisk } from '../../source/disk.ts';
 
 export type Library = typeof WebIfc;
@@ -16,9 +17,7 @@ export async function importLibrary({ script }: LibraryUrls): Promise<Library> {
     const module = await (script ? import(/* @vite-ignore */ /* webpackIgnore: true */ script) : import('web-ifc'));
     return module.IfcAPI ? module : module.default;
   } catch (cause) {
-    const isMissing = (cause as { code?: string }).code === 'ERR_MODULE_NOT_FOUND';
-    const state = isMissing ? 'is not installed' : `did not load (${String(cause).split('\n')[0]})`;
-    throw new HelioError('UNSUPPORTED', `needs the package "web-ifc", which ${state}; run: npm install web-ifc@0.0.81`);
+    throw peerRefusal('web-ifc', '', cause);
   }
 }
 
