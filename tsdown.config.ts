@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { defineConfig } from 'tsdown';
+import { markTypeExports } from './scripts/mark-type-exports.ts';
 
 /** An ending that no loader of style sheets claims. */
 const RAW = '.raw.js';
@@ -25,6 +26,8 @@ export default defineConfig({
     index: 'src/index.ts',
     animation: 'src/scene/animation/index.ts',
     cad: 'src/cad/index.ts',
+    chunks: 'src/scene/chunks/index.ts',
+    components: 'src/scene/components/index.ts',
     controls: 'src/controls/index.ts',
     debug: 'src/debug/index.ts',
     ecs: 'src/ecs/index.ts',
@@ -54,6 +57,7 @@ export default defineConfig({
   target: 'es2022',
   loader: { '.wgsl': 'text', '.webp': 'dataurl' },
   plugins: [
+    markTypeExports,
     {
       // As in Vite, `?raw` imports a file as text.
       name: 'raw',

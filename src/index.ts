@@ -22,12 +22,10 @@ export {
 } from './base/rotation.ts';
 export type { Bounds, BoundsLike, Color, NumberArray, Quat, SphereLike, Vec2, Vec3 } from './base/vectors.ts';
 export type { Camera, CameraOptions, OrthographicOptions, PerspectiveOptions } from './graph/components/camera.ts';
-export type { Chunk, ChunkOptions } from './graph/components/chunk-store.ts';
 export type { ComponentStore } from './graph/components/component-store.ts';
 export type { Light, LightOptions } from './graph/components/light.ts';
 export type { MeshRenderer, MeshRendererOptions } from './graph/components/mesh-renderer.ts';
 export type { Probe, ProbeOptions } from './graph/components/probe.ts';
-export type { Tags } from './graph/components/tags.ts';
 export type { NodeOptions } from './graph/create-node.ts';
 export type { InstantiateOptions } from './graph/fragments/copy.ts';
 export type { StreamReason } from './graph/plugs.ts';
@@ -89,6 +87,7 @@ export type {
   ExplainStep,
   Explanation,
 } from './view/explain/explanation.ts';
+export type { ColorPass } from './view/render-feed.ts';
 export type { View } from './view/view.ts';
 export type { ViewOptions } from './view/view-options.ts';
 export type { ViewStats } from './view/view-stats.ts';

@@ -2,6 +2,7 @@ import type { Peer } from '../codecs/optional-peer.ts';
 import { exportGlb } from '../formats/gltf/export/index.ts';
 import { saveScene } from '../formats/helio/index.ts';
 import { writeWhole } from '../formats/write-whole.ts';
+import { tagsOf } from '../scene/components/tags.ts';
 import { checkPeers } from './installation.ts';
 import { MAIN_CAMERA, type OpenedFile, type OpenOptions, openFile } from './open-file.ts';
 import { peersToRead } from './readers.ts';
@@ -32,12 +33,12 @@ export async function runConvert(input: string, output: string, options: OpenOpt
 }
 
 function writeHelio({ scene, nodes, cameras }: OpenedFile, encoding: 'binary' | 'text'): Promise<Uint8Array> {
-  if (cameras.some((index) => index < cameras[0])) scene.tags.add(nodes[cameras[0]], MAIN_CAMERA);
+  if (cameras.some((index) => index < cameras[0])) tagsOf(scene).add(nodes[cameras[0]], MAIN_CAMERA);
   return saveScene(scene, { encoding });
 }
 
 function writeGlb({ scene, nodes, cameras, hasIds, metadata }: OpenedFile): Promise<Uint8Array> {
   const camera = cameras.length > 0 ? nodes[cameras[0]] : null;
-  if (camera !== null) scene.tags.remove(camera, MAIN_CAMERA);
+  if (camera !== null) tagsOf(scene).remove(camera, MAIN_CAMERA);
   return exportGlb(scene, { camera, ids: hasIds, metadata, onWarning: printWarning });
 }

@@ -7,14 +7,13 @@ import type { BitColumn } from '../memory/bit-column.ts';
 import { ChangeSets } from './change-sets.ts';
 import { Colors } from './colors.ts';
 import { type Camera, type CameraOptions, makeCamera } from './components/camera.ts';
-import { ChunkStore } from './components/chunk-store.ts';
+import type { ChunkStore } from './components/chunk-store.ts';
 import { GPU_INSTANCE, type GpuInstance, makeGpuInstance } from './components/gpu-instance.ts';
 import { type Light, type LightOptions, makeLight } from './components/light.ts';
 import { MeshRendererStore } from './components/mesh-renderer-store.ts';
 import { makeProbe, type Probe, type ProbeOptions } from './components/probe.ts';
 import { SparseStore } from './components/sparse-store.ts';
 import type { AnyStore } from './components/store.ts';
-import { TagIndex } from './components/tags.ts';
 import { DrawableTable } from './drawable-table.ts';
 import { Hierarchy } from './hierarchy.ts';
 import { Journal } from './journal.ts';
@@ -59,11 +58,11 @@ export class Graph {
   readonly meshRenderers: MeshRendererStore;
   readonly cameras: SparseStore<CameraOptions, Camera>;
   readonly lights: SparseStore<LightOptions, Light>;
-  readonly chunks: ChunkStore;
+  /** Null until `helio-scene/chunks` or a file asks for it. */
+  chunks: ChunkStore | null = null;
   readonly probes: SparseStore<ProbeOptions, Probe>;
   readonly metadata: SparseStore<JsonObject, JsonObject>;
   readonly gpuInstances: SparseStore<GpuInstance, GpuInstance>;
-  readonly tags: TagIndex;
   /** Multiplies the base colour. */
   readonly colors: Colors;
   /** Is mixed over the shaded colour, by its alpha. */
@@ -125,12 +124,10 @@ export class Graph {
         changed();
       },
     });
-    this.chunks = new ChunkStore(this);
     this.probes = new SparseStore(this, { name: 'helio.probe', make: makeProbe, changed });
     const makeMetadata = (options: JsonObject): JsonObject => checkJsonObject('metadata', options);
     this.metadata = new SparseStore(this, { name: 'helio.metadata', make: makeMetadata });
     this.gpuInstances = new SparseStore(this, { name: GPU_INSTANCE, make: makeGpuInstance });
-    this.tags = new TagIndex(this);
     rows.reserve(1);
     this.handles.reserve(1);
   }
@@ -179,8 +176,7 @@ export class Graph {
     this.disposed = true;
     this.version++;
     this.rows.count = this.meshRenderers.count = 0;
-    for (const part of [...this.stores.values(), this.tags, this.names, this.ids, this.library, this.drawables])
-      part.clear();
+    for (const part of [...this.stores.values(), this.names, this.ids, this.library, this.drawables]) part.clear();
     this.machine.dispose();
   }
 }

@@ -15,6 +15,13 @@ export interface Driver {
   run(dt: number): void;
 }
 
+export interface ConstraintStage extends Driver {
+  /** Throws if the row must not get that parent. */
+  checkMove(row: number, parent: number): void;
+  /** Those of `position`, `quaternion`, `scale` and `shear` that the node's constraint sets. */
+  drivenFields(node: NodeHandle): readonly string[];
+}
+
 /** Boxes over a geometry's triangles, segments or points, laid out as `ElementBvh` says. */
 export interface ElementTree {
   readonly order: Int32Array;
@@ -136,6 +143,8 @@ export interface Plugs {
   highlights: SubtreeHighlights | null;
   /** Null while there are none. `cutsOf` of spatial/cuts.ts reads it. */
   sections: { cuts(): object | null } | null;
+  /** Null while there is no store of chunks. A view sees it as a `ChunkFeed`. */
+  chunkFeed: object | null;
   /** What each streamer has to say of a live node. */
   streams: readonly ((node: NodeHandle) => StreamStop | null)[];
   /** `place` makes an instance, and returns its nodes. */
@@ -145,8 +154,7 @@ export interface Plugs {
   physics: (Driver & { connect(engine: null): void }) | null;
   /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
   animations: (Driver & { rest(roots: ReadonlySet<NodeHandle>): () => void }) | null;
-  /** `checkMove` throws if a row must not get that parent. */
-  constraints: (Driver & { checkMove(row: number, parent: number): void }) | null;
+  constraints: ConstraintStage | null;
   shots: Driver | null;
   coloring: Coloring | null;
   deformers: DeformStage | null;
@@ -158,6 +166,7 @@ export const emptyPlugs = (): Plugs => ({
   display: null,
   highlights: null,
   sections: null,
+  chunkFeed: null,
   changes: null,
   meter: null,
   paint: null,

@@ -11,12 +11,10 @@ import type {
 import type { JsonObject } from '../base/json.ts';
 import type { Color } from '../base/vectors.ts';
 import type { Camera, CameraOptions } from '../graph/components/camera.ts';
-import type { Chunk, ChunkOptions } from '../graph/components/chunk-store.ts';
 import type { ComponentStore } from '../graph/components/component-store.ts';
 import type { Light, LightOptions } from '../graph/components/light.ts';
 import type { MeshRenderer, MeshRendererOptions } from '../graph/components/mesh-renderer.ts';
 import type { Probe, ProbeOptions } from '../graph/components/probe.ts';
-import type { Tags } from '../graph/components/tags.ts';
 import { createNode, type NodeOptions } from '../graph/create-node.ts';
 import { recordCreation } from '../graph/destroy-node.ts';
 import type { InstantiateOptions } from '../graph/fragments/copy.ts';
@@ -62,11 +60,9 @@ export class Scene extends SceneTransforms {
   readonly meshRenderers: ComponentStore<MeshRendererOptions, MeshRenderer>;
   readonly cameras: ComponentStore<CameraOptions, Camera>;
   readonly lights: ComponentStore<LightOptions, Light>;
-  readonly chunks: ComponentStore<ChunkOptions, Chunk>;
   readonly probes: ComponentStore<ProbeOptions, Probe>;
   /** Any JSON object, for the application's own use. */
   readonly metadata: ComponentStore<JsonObject, JsonObject>;
-  readonly tags: Tags;
 
   /** @internal */
   readonly stages: Stages;
@@ -88,10 +84,8 @@ export class Scene extends SceneTransforms {
     this.meshRenderers = graph.meshRenderers;
     this.cameras = graph.cameras;
     this.lights = graph.lights;
-    this.chunks = graph.chunks;
     this.probes = graph.probes;
     this.metadata = graph.metadata;
-    this.tags = graph.tags;
   }
 
   get nodeCount(): number {

@@ -1,8 +1,10 @@
 // A scene as plain data, read through the public API, with persistent ids in place of handles.
 
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+import { chunksOf } from 'helio-scene/chunks';
+import { defineComponent, tagsOf } from 'helio-scene/components';
 import { historyOf, prefabsOf } from 'helio-scene/edit';
-import { defineComponent, physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
+import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 
 export const TABLES = {
   geometry: 'geometries',
@@ -15,6 +17,7 @@ export const TABLES = {
 };
 
 const OUTSIDE_SCENE = {
+  chunks: chunksOf,
   prefabs: prefabsOf,
   triggers: triggersOf,
   scripts: scriptsOf,
@@ -120,7 +123,7 @@ export function describeScene(scene) {
       matrix: Array.from(scene.getLocalMatrix(node)),
       switches: [scene.getVisible(node), scene.getEnabled(node), scene.isVisible(node), scene.isEnabled(node)],
       colors: [scene.getColor(node), scene.getHighlight(node)],
-      tags: scene.tags.get(node),
+      tags: tagsOf(scene).get(node),
       metadata: scene.metadata.get(node),
       components: plain(Object.fromEntries(stores.map(([name, store]) => [name, store.get(node)])), nameOf),
       unit: plain(units.get(node), nameOf),

@@ -2,6 +2,8 @@
 
 import { boxGeometry, HelioError } from 'helio-scene';
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
+import { chunksOf } from 'helio-scene/chunks';
+import { tagsOf } from 'helio-scene/components';
 import { cloneNode, prefabsOf } from 'helio-scene/edit';
 import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 import { loadGltf } from 'helio-scene/gltf';
@@ -74,7 +76,7 @@ export function documentEditor(scene, random, asset) {
     ],
     [scene.cameras, () => pick([{ fovY: 1 }, { projection: 'orthographic', height: 3, far: 50 }])],
     [scene.lights, () => ({ type: pick(['point', 'spot']), range: maybe(() => 5), intensity: fraction() })],
-    [scene.chunks, () => ({ attached: random.chance(0.8), proxy: maybe(() => ({ mesh: some('mesh'), error: 1 })) })],
+    [chunksOf(scene), () => ({ attached: random.chance(0.8), proxy: maybe(() => ({ mesh: some('mesh'), error: 1 })) })],
     [scene.probes, () => ({ range: 1 + fraction() })],
     [triggersOf(scene), () => ({ shape: pick(['box', 'sphere']) })],
     [scriptsOf(scene), () => ({ run: ['spin'], data: json() })],
@@ -105,14 +107,10 @@ export function documentEditor(scene, random, asset) {
 
   const adding = [
     () => scene.createNode({ parent: parent(), name: pick(NAMES), id: identity().id, position: random.vector(1e4) }),
-    () =>
-      scene.createNode({
-        parent: parent(),
-        mesh: some('mesh'),
-        quaternion: turn(),
-        color: maybe(color),
-        tags: ['new'],
-      }),
+    () => {
+      const options = { parent: parent(), mesh: some('mesh'), quaternion: turn(), color: maybe(color) };
+      tagsOf(scene).add(scene.createNode(options), 'new');
+    },
     () => scene.createNode({ parent: parent(), visible: false, light: { type: 'point' }, metadata: json() }),
     () => cloneNode(scene, small(), { parent: maybe(parent) }),
     () => scene.instantiate(asset, { parent: parent() }),
@@ -137,8 +135,8 @@ export function documentEditor(scene, random, asset) {
     () => scene.setColor(node(), color()),
     () => scene.setHighlight(node(), maybe(color) ?? null),
     () => scene.setMesh(node(), maybe(() => some('mesh')) ?? null),
-    () => scene.tags.add(node(), pick(NAMES.slice(1))),
-    () => scene.tags.remove(node(), 'new'),
+    () => tagsOf(scene).add(node(), pick(NAMES.slice(1))),
+    () => tagsOf(scene).remove(node(), 'new'),
     ...[0, 1, 2, 3].map(() => withStore((store, options) => store.set(node(), options()))),
     withStore((store) => store.destroy(pick(store.nodes()) ?? node())),
     () =>

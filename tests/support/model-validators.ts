@@ -100,7 +100,7 @@ function validateIndex({ graph, index }) {
       for (const entry of validateTree(index, tree, pages)) {
         const row = graph.handles.find(pool.ref(entry));
         must(row !== 0 && index.entries.array[row] === entry, 'an entry and its row disagree', entry);
-        must(graph.chunks.rootOf(row) === region.node, 'an entry is in the wrong chunk', entry);
+        must((graph.chunks?.rootOf(row) ?? 0) === region.node, 'an entry is in the wrong chunk', entry);
         must(graph.meshRenderers.drawableAt(row).renderer.mobility !== barred, 'a hint is ignored', entry);
         meshes++;
       }
@@ -117,6 +117,9 @@ function validateIndex({ graph, index }) {
     mustEqual(lights.length + index.lights.unbounded.size, graph.lights.count, 'indexed lights');
   }
   mustEqual(pages.size + pool.freePages.length, pool.limit - 1, 'pages in use or free');
+  const still = [...pages].filter((page) => pool.treeOf(page).kind === 'static');
+  mustEqual(pool.restlessPages, pages.size - still.length, 'pages of trees that are not static');
+  mustEqual(pool.staticLeaves, still.filter((page) => pool.header(page, LEVEL) === 0).length, 'static leaves');
 }
 
 /** Returns a function that tells how many entries the index has written to its pages since it was last called. */
