@@ -6,6 +6,27 @@ const fromRoot = (path: string) => new URL(`../${path}`, import.meta.url);
 const read = (path: string) => readFileSync(fromRoot(`node_modules/${path}`));
 const readNotice = (name: string) => readFileSync(fromRoot(`scripts/notices/${name}.txt`));
 
+/**
+ * Emscripten's embind writes its bindings as text for `new Function`, which a content security policy forbids. These
+ * closures do the same, with the variables that are in scope at each place.
+ */
+const WITHOUT_EVAL = {
+  'newFunc(Function,args)(...closureArgs)': `function (...given) {
+    const types = argTypes.slice(isClassMethodFunc ? 1 : 2);
+    const destructors = needsDestructorStack ? [] : null;
+    const wired = (isClassMethodFunc ? [this, ...given] : given).map((value, i) => types[i].toWireType(destructors, value));
+    const result = cppInvokerFunc(cppTargetFunc, ...wired);
+    if (destructors) runDestructors(destructors);
+    else types.forEach(({ destructorFunction }, i) => destructorFunction?.(wired[i]));
+    return returns ? argTypes[0].fromWireType(result) : undefined;
+  }`,
+  'newFunc(Function,params)(...args)': `(object, callee, destructorsAt, at) => {
+    const values = types.map((type) => type.readValueFromPointer((at += type.argPackAdvance) - type.argPackAdvance));
+    const result = kind === 1 ? new callee(...values) : callee.call(object, ...values);
+    return retType.isVoid ? undefined : emval_returnValue(retType, destructorsAt, result);
+  }`,
+};
+
 const CODECS = [
   {
     name: 'draco',
@@ -27,9 +48,10 @@ const CODECS = [
 const HIDDEN = 'process, require, module, exports, define, __dirname, __filename';
 
 for (const { name, credit, script, binary, factory } of CODECS) {
-  const code = String(read(script)).replaceAll('globalThis.process', 'process');
+  let code = String(read(script)).replaceAll('globalThis.process', 'process');
+  for (const [text, closure] of Object.entries(WITHOUT_EVAL)) code = code.replace(text, closure);
   const lines = [
-    `/*! ${credit}. Apache License 2.0; see THIRD-PARTY.txt. Changed: wrapped as a module that reads no file. */`,
+    `/*! ${credit}. Apache License 2.0; see THIRD-PARTY.txt. Changed: wrapped as a module that reads no file and evaluates no text. */`,
     `export const binary = '${read(binary).toString('base64')}';`,
     `const define = (${HIDDEN}) => {\n${code}\nreturn ${factory};\n};`,
     'export const create = (settings) => define()(settings);',

@@ -14,6 +14,7 @@ const TESTS = ['package/commands', 'package/pages', 'threads/package', 'tiles/wo
 /** As in a user's shell, with nothing of the npm that runs this script. */
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('npm_')));
 const work = mkdtempSync(join(tmpdir(), 'helio-install-'));
+const clone = join(work, 'clone');
 
 function shell(cwd: string, line: string): string {
   console.log(`$ ${line}`);
@@ -23,7 +24,7 @@ function shell(cwd: string, line: string): string {
 function runTests(node: string, variables: Record<string, string>): void {
   const PATH = dirname(node) + delimiter + env.PATH;
   const args = ['node_modules/vitest/vitest.mjs', 'run', ...TESTS];
-  execFileSync(node, args, { cwd: ROOT, env: { ...env, PATH, ...variables }, stdio: 'inherit' });
+  execFileSync(node, args, { cwd: clone, env: { ...env, PATH, ...variables }, stdio: 'inherit' });
 }
 
 /** Gives the folder of the package in a new project. */
@@ -43,7 +44,6 @@ function contentsOf(folder: string): string {
 }
 
 console.log(`Working in ${work}, which stays if a step fails.`);
-const clone = join(work, 'clone');
 shell(work, `git clone --quiet "${ROOT}" clone`);
 const tarball = join(clone, shell(clone, 'npm pack --silent'));
 const fromTarball = install('a tarball', tarball);

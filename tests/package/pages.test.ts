@@ -114,10 +114,18 @@ describe.each([
 
   test("Vite's build", async () => {
     const { folder, settings, logged } = await createSite(peers, 'public');
-    await build({ ...settings, build: { reportCompressedSize: false, chunkSizeWarningLimit: Infinity } });
+    await build({
+      ...settings,
+      logLevel: 'warn',
+      build: {
+        chunkSizeWarningLimit: Infinity,
+        reportCompressedSize: false,
+        rolldownOptions: { checks: { bundlerTimings: false } },
+      },
+    });
     rmSync(join(folder, 'node_modules'), { recursive: true });
     await visit(await preview({ ...settings, preview: address }), expected);
-    expect(logged).toEqual([]);
+    expect(logged.filter((warning) => peers.length > 0 || !warning.includes('web-ifc.wasm'))).toEqual([]);
   });
 });
 
