@@ -1,6 +1,6 @@
 import type { Peer } from '../codecs/optional-peer.ts';
-import { exportGlb } from '../formats/gltf/export/index.ts';
-import { saveScene } from '../formats/helio/index.ts';
+import { exportGlb } from '../formats/gltf/export/export-glb.ts';
+import { saveScene } from '../formats/helio/save.ts';
 import { writeWhole } from '../formats/write-whole.ts';
 import { tagsOf } from '../scene/components/tags.ts';
 import { checkPeers } from './installation.ts';

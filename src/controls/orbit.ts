@@ -1,4 +1,5 @@
 import { checkNumber, checkObject, checkPositive, checkVec3 } from '../base/arguments.ts';
+import { clamp } from '../base/clamp.ts';
 import { invalid } from '../base/errors.ts';
 import { quaternionFromFrame } from '../base/rotation.ts';
 import { addScaled, dot, length, scaled, subtract, type Vec3 } from '../base/vectors.ts';
@@ -8,11 +9,14 @@ import type { View } from '../view/view.ts';
 import { type Controls, type ControlsOptions, checkView, isStill, SmoothedControls } from './controls.ts';
 import { type FitViewOptions, fitView } from './fit-view.ts';
 import type { Motion } from './gestures.ts';
-import { clamp, QUARTER_TURN, turned } from './heading.ts';
+import { QUARTER_TURN, turned } from './heading.ts';
 
 /** For `createOrbitControls`. */
 export interface OrbitControlsOptions extends ControlsOptions {
-  /** Default: the point of the line of sight that is nearest to the origin, or 1 ahead if that is not in front. */
+  /**
+   * What the camera circles. Default: the point of the line of sight that is nearest to the origin, or 1 ahead if that
+   * is not in front.
+   */
   target?: ArrayLike<number>;
   /** The least from the target; for an orthographic camera, the picture's least height. Default: 0.001. */
   minDistance?: number;

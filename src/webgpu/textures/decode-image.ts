@@ -1,3 +1,5 @@
+import { AS_STORED, decodeBitmap } from '../../codecs/bitmap.ts';
+import { checkPixelCount } from '../../codecs/image-size.ts';
 import { KTX2 } from '../../codecs/ktx2.ts';
 import { decodeInNode } from '../../codecs/pixels.ts';
 import { IMAGE_KINDS, imageTypeOf } from '../../graph/resources/image-type.ts';
@@ -14,15 +16,15 @@ export async function decodeImage({ bytes }: EncodedImage, device: GPUDevice): P
   const type = imageTypeOf(bytes);
   // sharp reads much else, SVG among it, that a model has no business holding.
   if (!type) throw new Error(`it is not a ${IMAGE_KINDS} file`);
+  checkPixelCount(bytes, type);
   if (type === KTX2) return transcodeImage(bytes, device);
   const maxSize = device.limits.maxTextureDimension2D;
   return typeof createImageBitmap === 'function' ? decodeInBrowser(bytes, maxSize) : decodeInNode(bytes, maxSize);
 }
 
 async function decodeInBrowser(bytes: Uint8Array, maxSize: number): Promise<ImageBitmap> {
-  const asStored: ImageBitmapOptions = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
-  const bitmap = await createImageBitmap(new Blob([bytes as Uint8Array<ArrayBuffer>]), asStored);
+  const bitmap = await decodeBitmap(bytes);
   if (Math.max(bitmap.width, bitmap.height) <= maxSize) return bitmap;
   const size = { resizeWidth: Math.min(bitmap.width, maxSize), resizeHeight: Math.min(bitmap.height, maxSize) };
-  return createImageBitmap(bitmap, { ...asStored, ...size, resizeQuality: 'high' }).finally(() => bitmap.close());
+  return createImageBitmap(bitmap, { ...AS_STORED, ...size, resizeQuality: 'high' }).finally(() => bitmap.close());
 }
