@@ -415,7 +415,7 @@ describe('a million nodes', () => {
     const isInspectors = (name) => /^src\/(inspector|debug|cad)\/|preact/.test(name);
     const hooks = () =>
       inApp(({ scene }) => [
-        scene.stages.graph.plugs.changes,
+        scene.stages.graph.plugs.changes !== null,
         ['meter', 'paint', 'display', 'highlights', 'animations'].some((name) => scene.stages.graph.plugs[name]),
       ]);
     await inApp(({ inspector }) => inspector.open());

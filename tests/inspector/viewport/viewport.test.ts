@@ -226,7 +226,8 @@ describe('with WebGPU', () => {
     await run('tool.select');
     await expectHues([0, 3], ['white', 'red']);
     await ask('state.renderer.prepare(view)');
-    const renders = 'Promise.resolve(debug.createProfiler(scene)).then((p) => frames(5).then(() => p.take().renders))';
+    const renders =
+      'Promise.resolve(debug.createProfiler(scene)).then((p) => frames(5).then(() => p.take().renderCount))';
     expect(await ask(renders)).toBe(0);
   });
 
@@ -272,6 +273,6 @@ describe('with WebGPU', () => {
     const { paint, meter } = await ask(
       '(({ paint, meter }) => ({ paint: !!paint, meter: !!meter }))(inspected.stages.graph.plugs)',
     );
-    expect([paint, meter, await ask('inspected.stages.graph.plugs.changes')]).toEqual([false, false, false]);
+    expect([paint, meter, await ask('!!inspected.stages.graph.plugs.changes')]).toEqual([false, false, false]);
   });
 });
