@@ -30,7 +30,8 @@ let unitCube: ReturnType<typeof makeUnitCube> | undefined;
 export function boxGeometry(options: BoxOptions = {}): GeometryOptions {
   const { width = 1, height = 1, depth = 1 } = checkObject('options', options);
   const sizes = [checkPositive('width', width), checkPositive('height', height), checkPositive('depth', depth)];
-  const cube = (unitCube ??= makeUnitCube());
+  unitCube ??= makeUnitCube();
+  const cube = unitCube;
   const positions = cube.positions.slice();
   for (let axis = 0; axis < 3; axis++) {
     for (let i = axis; sizes[axis] !== 1 && i < positions.length; i += 3) positions[i] *= sizes[axis];
