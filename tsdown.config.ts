@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { defineConfig } from 'tsdown';
-import { markTypeExports } from './scripts/mark-type-exports.ts';
+import { mendDeclarations } from './scripts/mend-declarations.ts';
 
 /** An ending that no loader of style sheets claims. */
 const RAW = '.raw.js';
@@ -57,7 +57,7 @@ export default defineConfig({
   target: 'es2022',
   loader: { '.wgsl': 'text', '.webp': 'dataurl' },
   plugins: [
-    markTypeExports,
+    mendDeclarations,
     {
       // As in Vite, `?raw` imports a file as text.
       name: 'raw',

@@ -8,7 +8,7 @@ import type { Viewpoint } from './viewpoint.ts';
 
 /** A camera that belongs to no node. */
 export type FreeCamera = CameraOptions & {
-  /** Default: the origin. */
+  /** In world space. Default: the origin. */
   position?: ArrayLike<number>;
   /** Default: looking down −Z. */
   quaternion?: ArrayLike<number>;

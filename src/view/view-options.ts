@@ -1,5 +1,6 @@
 import { checkLayers, checkNumber, checkObject, checkPositive } from '../base/arguments.ts';
 
+/** What a view sees, and in how much detail. */
 export interface ViewOptions {
   /** The view sees nodes and lights that have one of these 32 layers. Default: all. */
   layers?: number;

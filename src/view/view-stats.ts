@@ -6,20 +6,29 @@ export interface ViewStats {
   chunksEntered: number;
   /** Chunks that were drawn as their proxies. */
   proxiesUsed: number;
+  /** Mesh nodes in the visibility list. */
   visibleCount: number;
+  /** For making that list. */
   visibilityMs: number;
   /** Visible nodes for which a level was chosen. */
   lodCount: number;
+  /** For choosing levels. */
   lodMs: number;
   /** In the colour passes. */
   drawCount: number;
+  /** Summed over those draws. */
   instanceCount: number;
+  /** For building the render queue. */
   queueMs: number;
+  /** Lights in the light list. */
   lightCount: number;
+  /** For making that list. */
   lightMs: number;
+  /** The passes of the lights that cast shadows. */
   shadowPassCount: number;
   /** Over all shadow passes. */
   shadowDrawCount: number;
+  /** For building the shadow passes. */
   shadowMs: number;
 }
 

@@ -52,6 +52,7 @@ export class View {
     this.culler.changed = true;
   }
 
+  /** The options that hold now, with every default filled in. */
   getOptions(): Readonly<Required<ViewOptions>> {
     return this.culler.settings;
   }

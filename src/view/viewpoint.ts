@@ -10,7 +10,9 @@ export const PLANE_NAMES = ['left', 'right', 'bottom', 'top', 'near', 'far'] as 
 
 /** A place in the picture, in pixels from its top left corner. */
 export interface Pixel {
+  /** To the right of the left edge. */
   x: number;
+  /** Below the top edge. */
   y: number;
   /** How far in front of the camera the point is, along its axis. */
   depth: number;

@@ -17,11 +17,15 @@ export interface ProxyOptions extends MeshRendererOptions {
 export interface ChunkOptions {
   /** A detached chunk keeps its index, but no view or query sees it. Changing this costs the same for any size. Default: true. */
   attached?: boolean;
+  /** One mesh to draw in place of the subtree, from afar. Default: none. */
   proxy?: ProxyOptions | null;
 }
 
+/** A chunk with every default filled in. */
 export interface Chunk {
+  /** Whether views and queries see it. */
   readonly attached: boolean;
+  /** What is drawn in its place from afar, or null. */
   readonly proxy: (MeshRenderer & { readonly error: number }) | null;
 }
 

@@ -2,6 +2,7 @@ import type { NodeHandle } from '../../base/handles.ts';
 
 /** The components of one kind in a scene, at most one a node. A component goes when its node does. */
 export interface ComponentStore<Options, Value> {
+  /** How many nodes have the component. */
   readonly count: number;
   /** Never throws. */
   has(node: NodeHandle): boolean;

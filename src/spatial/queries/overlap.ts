@@ -14,18 +14,23 @@ interface ShapeOptions extends QueryOptions {
   by?: 'geometry' | 'bounds';
 }
 
+/** For the queries that find the nodes in a volume. */
 export interface OverlapOptions extends ShapeOptions {
   /** Finds only the nodes that are wholly inside. Default: those that touch. */
   inside?: boolean;
 }
 
+/** For `queryNearest`. */
 export interface NearestOptions extends ShapeOptions {
-  /** Default: `Infinity`. */
+  /** Nodes that are further are not found. Default: `Infinity`. */
   maxDistance?: number;
 }
 
+/** What `queryNearest` found. */
 export interface NearestHit {
+  /** The nearest mesh node. */
   node: NodeHandle;
+  /** From the point, in world units. */
   distance: number;
   /** The node's nearest point. */
   point: Vec3;

@@ -13,16 +13,19 @@ import { cutsFor, isWithin, type Probe, type QueryOptions, search } from './sear
 
 /** In world space. */
 export interface Ray {
+  /** Where the ray starts. */
   origin: ArrayLike<number>;
   /** Of any length but zero. */
   direction: ArrayLike<number>;
-  /** The stretch of the ray that counts. Default: from 0 to `Infinity`. */
+  /** The distance from which hits count. Default: 0. */
   near?: number;
+  /** The distance up to which hits count. Default: `Infinity`. */
   far?: number;
   /** A pixel is `base + slope · distance` wide along the ray. `view.rayFromPixel` fills this in. */
   pixelSize?: { base: number; slope: number };
 }
 
+/** What a ray hits. By default, what would be drawn. */
 export interface RayOptions extends QueryOptions {
   /** Hits the back of single-sided faces too. */
   backFaces?: boolean;
@@ -32,7 +35,9 @@ export interface RayOptions extends QueryOptions {
   pixelTolerance?: number;
 }
 
+/** Where a ray met a node, in world space. */
 export interface RayHit {
+  /** The node that was hit. */
   node: NodeHandle;
   /** Along the ray, in world units. */
   distance: number;

@@ -13,7 +13,7 @@ import type { LocalRay } from './local-ray.ts';
 
 /** Which nodes a query sees. By default, those that a view with every layer would draw. */
 export interface QueryOptions {
-  /** Default: all 32. */
+  /** Sees the nodes that share one of these layers. Default: all 32. */
   layers?: number;
   /** Sees hidden, disabled and ghosted nodes too, and all that sections cut away. */
   hidden?: boolean;

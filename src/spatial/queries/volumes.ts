@@ -10,6 +10,7 @@ import type { Element } from './elements.ts';
 
 /** A convex volume: the points `p` with `x · p.x + y · p.y + z · p.z + w ≥ 0` for each of up to 16 planes `[x, y, z, w]`. */
 export interface Frustum {
+  /** In world space, each facing inwards. */
   planes: readonly ArrayLike<number>[];
 }
 
