@@ -72,13 +72,13 @@ async function differing(digests, specializes) {
 }
 
 // docs/usd.md tells in what the listed stages differ.
-test('all but seven of 200 random stages of sublayers, references, payloads, variants, inherits and instances compose as in OpenUSD', async () => {
-  expect(await differing(openUsd.random, false)).toEqual([20, 26, 69, 70, 110, 126, 164]);
+test('all but three of 200 random stages of sublayers, references, payloads, variants, inherits and instances compose as in OpenUSD', async () => {
+  expect(await differing(openUsd.random, false)).toEqual([69, 116, 126]);
 });
 
-test('so do all but 35 of 200 that also specialize', async () => {
+test('so do all but 25 of 200 that also specialize', async () => {
   expect(await differing(openUsd.specializing, true)).toEqual([
-    19, 20, 22, 61, 71, 72, 76, 79, 82, 85, 87, 89, 91, 94, 96, 97, 101, 108, 122, 125, 128, 135, 138, 145, 146, 148,
-    159, 166, 167, 169, 171, 172, 184, 190, 197,
+    19, 22, 71, 72, 87, 89, 91, 101, 108, 110, 122, 125, 128, 135, 138, 145, 148, 159, 166, 167, 171, 172, 184, 190,
+    197,
   ]);
 });

@@ -137,20 +137,27 @@ export class Indexer {
     }
   }
 
-  private addClass(parent: Site, wanted: Arc): Site | null {
+  private addClass(parent: Site, wanted: Arc, age = 0): Site | null {
     this.spendOnSearch();
     // A class that the prim has reached in another way keeps the rank that it has there.
-    const isReached = ({ stack, path, opinions, arc: { origin } }: Site) =>
-      stack === parent.stack && path === wanted.source && opinions.length > 0 && !origin;
-    const isSilent = wanted.isSilent || (wanted.kind === 'inherit' && this.root.tree().some(isReached));
+    const isReached = !wanted.isSilent && this.hasReached(parent.stack, wanted.source);
     const isIt = ({ arc, path }: Site) =>
-      arc.kind === wanted.kind && path === wanted.source && (isSilent || !arc.isSilent);
-    return parent.children.find(isIt) ?? this.addArc(parent, parent.stack, { ...wanted, isSilent });
+      arc.kind === wanted.kind && path === wanted.source && (isReached || wanted.isSilent || !arc.isSilent);
+    return parent.children.find(isIt) ?? (isReached ? null : this.addArc(parent, parent.stack, wanted, age));
   }
 
-  private addArc(parent: Site, stack: LayerStack, arc: Arc): Site | null {
+  /** Whether the prim hears this path already. For an ancestor of an arc's target, the prim with the arc counts too. */
+  private hasReached(stack: LayerStack, path: string): boolean {
+    this.spendOnSearch();
+    const isIt = (site: Site) => site.stack === stack && site.path === path && site.opinions.length > 0;
+    const { root, outer } = this;
+    return root.tree().some(isIt) || (outer?.indexer.hasReached(stack, path + outer.rest) ?? false);
+  }
+
+  private addArc(parent: Site, stack: LayerStack, arc: Arc, age = 0): Site | null {
     if (!arc.isSilent && this.makesCycle(parent, stack, arc)) return null;
     const site = arc.isSilent ? new Site(stack, arc.source, [], arc) : this.reach(parent, stack, arc);
+    site.age = age;
     parent.add(site);
     this.visit(site);
     if (site.isClass) this.todo.implied.push(instanceOf(site));
@@ -173,7 +180,6 @@ export class Indexer {
       site = site.descend(name, { hears: isInstance(site) ? isShared : undefined, keepsClasses: true });
     }
     site.arc = arc;
-    site.age = 0;
     return site;
   }
 
@@ -182,17 +188,25 @@ export class Indexer {
     if (!site.parent) return;
     // The bases of a class are repeated with that class, from the prim that has it.
     const own = site.children.filter((child) => !(site.isClass && child.age === site.age));
-    this.repeat(own, site.parent, (path) => site.toParent(path, true));
+    this.repeat(own, site.parent, site.age, (path) => site.toParent(path, true));
   }
 
-  private repeat(sites: readonly Site[], parent: Site, translate: (path: string) => string | null): void {
+  /** A copy is as old as the youngest of the arcs that bring it, whichever prim first has something to hear from it. */
+  private repeat(
+    sites: readonly Site[],
+    parent: Site,
+    oldest: number,
+    translate: (path: string) => string | null,
+  ): void {
     for (const site of sites.filter(({ isClass }) => isClass)) {
       const source = translate(site.path);
       if (source === null || source === parent.path) continue;
       // In the same layers it would only say the same again, more strongly than it should.
       const isSilent = source === site.path && parent.stack === site.stack;
-      const copy = this.addClass(parent, { ...site.arc, source, target: parent.path, origin: site.arc, isSilent });
-      if (copy) this.repeat(site.children, copy, (path) => movePath(path, site.path, source) ?? translate(path));
+      const arc = { ...site.arc, source, target: parent.path, origin: site.arc, isSilent };
+      const copy = this.addClass(parent, arc, Math.min(site.age, oldest));
+      const inCopy = (path: string) => movePath(path, site.path, source) ?? translate(path);
+      if (copy) this.repeat(site.children, copy, Math.min(copy.age, oldest), inCopy);
     }
   }
 

@@ -50,14 +50,19 @@ export class Site {
     return this.arc.kind === 'inherit' || this.arc.kind === 'specialize';
   }
 
-  /** By the kind of arc; then one written nearer to the prim goes first, and a written one before one that is implied. */
+  /**
+   * By the kind of arc; then one written nearer to the prim goes first, and a written one before one that is implied.
+   * Implied ones rank as the arcs that they repeat.
+   */
   add(child: Site): void {
-    const rankOf = ({ arc, age }: Site) => [ARCS.indexOf(arc.kind), age, arc.origin ? 1 : 0];
-    const rank = rankOf(child);
-    const isWeaker = (other: Site) =>
-      (rankOf(other)
-        .map((each, i) => each - rank[i])
-        .find(Boolean) ?? 0) > 0;
+    let places: Map<Arc, number> | undefined;
+    const byOrigin = ({ origin: a }: Arc, { origin: b }: Arc): number => {
+      if (!a || !b) return Number(!b) - Number(!a);
+      places ??= placesIn(this.root());
+      return (places.get(a) ?? 0) - (places.get(b) ?? Infinity);
+    };
+    const isWeaker = ({ arc, age }: Site) =>
+      (ARCS.indexOf(arc.kind) - ARCS.indexOf(child.arc.kind) || age - child.age || byOrigin(arc, child.arc)) > 0;
     let place = this.children.length;
     while (place > 0 && isWeaker(this.children[place - 1])) place--;
     this.children.splice(place, 0, child);
@@ -85,6 +90,10 @@ export class Site {
     return site;
   }
 
+  private root(): Site {
+    return this.parent?.root() ?? this;
+  }
+
   /** This site and all below it, depth first. */
   tree(out: Site[] = []): Site[] {
     out.push(this);
@@ -100,22 +109,15 @@ export class Site {
   }
 }
 
+const placesIn = (root: Site): Map<Arc, number> => new Map(root.tree().map(({ arc }, place) => [arc, place]));
+
 /** Depth first, but what is specialized yields to all else. */
 export function strengthOrder(root: Site): Site[] {
   const all = root.tree();
   const bases = all.filter(({ arc }) => arc.kind === 'specialize');
   if (bases.length === 0) return all;
-  // Bases rank by where they were written. Those of a base that an arc brought in come after all its peers.
-  const places = new Map<Arc, number>();
-  const later = [root];
-  const number = (site: Site): void => {
-    for (const child of site.children) {
-      places.set(child.arc, places.size);
-      if (child.arc.kind === 'specialize' && site !== root) later.push(child);
-      else number(child);
-    }
-  };
-  for (const top of later) number(top);
+  // Bases rank by where they were written.
+  const places = placesIn(root);
   const ranked = bases.map((site) => {
     let { arc } = site;
     let steps = 0;
