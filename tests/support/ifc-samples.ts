@@ -119,7 +119,9 @@ export function solids() {
   const spline = add(`IFCBSPLINECURVEWITHKNOTS(2,(${points}),.UNSPECIFIED.,.F.,.F.,(3,1,3),(0.,0.5,1.),.UNSPECIFIED.)`);
   const halfSpace = add(`IFCHALFSPACESOLID(${add(`IFCPLANE(${file.axes([0, 0, 5], [0, 1, 1])})`)},.F.)`);
   const rows = [0, 9].map((y) => `(${[0, 9].map((x) => file.point([x, y, (x * y) / 9]))})`);
-  const patch = add(`IFCBSPLINESURFACEWITHKNOTS(1,1,(${rows}),.UNSPECIFIED.,.F.,.F.,.F.,(2,2),(2,2),(0.,1.),(0.,1.),.UNSPECIFIED.)`);
+  const patch = add(
+    `IFCBSPLINESURFACEWITHKNOTS(1,1,(${rows}),.UNSPECIFIED.,.F.,.F.,.F.,(2,2),(2,2),(0.,1.),(0.,1.),.UNSPECIFIED.)`,
+  );
   const vertices = points.slice(0, 3).map((point) => add(`IFCVERTEXPOINT(${point})`));
   const edges = vertices.map((from, i) => {
     const line = add(`IFCPOLYLINE((${points[i]},${points[(i + 1) % 3]}))`);
@@ -128,7 +130,9 @@ export function solids() {
   const bound = add(`IFCFACEOUTERBOUND(${add(`IFCEDGELOOP((${edges}))`)},.T.)`);
   const items = [
     add(`IFCADVANCEDBREP(${add(`IFCCLOSEDSHELL((${add(`IFCADVANCEDFACE((${bound}),${patch},.T.)`)}))`)})`),
-    add(`IFCSWEPTDISKSOLID(${add(`IFCTRIMMEDCURVE(${add(`IFCELLIPSE(${file.origin},9.,5.)`)},(IFCPARAMETERVALUE(0.)),(IFCPARAMETERVALUE(2.)),.F.,.PARAMETER.)`)},0.5,0.25,0.,1.)`),
+    add(
+      `IFCSWEPTDISKSOLID(${add(`IFCTRIMMEDCURVE(${add(`IFCELLIPSE(${file.origin},9.,5.)`)},(IFCPARAMETERVALUE(0.)),(IFCPARAMETERVALUE(2.)),.F.,.PARAMETER.)`)},0.5,0.25,0.,1.)`,
+    ),
     add(`IFCFACETEDBREP(${add(`IFCCLOSEDSHELL((${faces.map(faceOf)}))`)})`),
     add(`IFCTRIANGULATEDFACESET(${list},$,.T.,(${faces.map((face) => `(${face})`)}),$)`),
     add(`IFCPOLYGONALFACESET(${list},.T.,(${faces.map((face) => add(`IFCINDEXEDPOLYGONALFACE((${face}))`))}),$)`),

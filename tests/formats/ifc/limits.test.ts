@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { Expansion } from '../../../src/formats/ifc/step/expansion.ts';
 import { scanStep } from '../../../src/formats/ifc/step/scan.ts';
 import { IfcBuilder, openIfc } from '../../support/ifc-builder.ts';
-import { house } from '../../support/ifc-samples.ts';
+import { house, solids } from '../../support/ifc-samples.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 
@@ -93,6 +93,16 @@ test('mapped items that double ten times load', async () => {
   wallOf(file, doubledItems(file, 10));
   const { scene, warnings } = await openIfc(file);
   expect([scene.getWorldBounds(null).max[0], warnings]).toEqual([expect.closeTo(1.024, 6), []]);
+});
+
+test.each([
+  ['IFCPARAMETERVALUE(3.14159)', 'IFCPARAMETERVALUE(1.E15)'],
+  ['(3,1,3)', '(3,2000000000,3)'],
+  ['(2,2),(2,2)', '(2,2),(2,-1)'],
+  ['IFCBSPLINECURVEWITHKNOTS(2', 'IFCBSPLINECURVEWITHKNOTS(2000000000'],
+])('%s as %s, which web-ifc would never finish, costs only its own product', async (sound, endless) => {
+  const { scene, warnings } = await openIfc(Buffer.from(solids().text().replace(sound, endless)));
+  expect([scene.meshRenderers.count, warnings]).toEqual([10, [expect.stringContaining('out of all range')]]);
 });
 
 test('a placement within itself, and one under thousands, are cut with a warning', async () => {

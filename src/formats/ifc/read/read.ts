@@ -78,7 +78,11 @@ async function read(job: Job, report: Report, step: StepListener): Promise<Model
   const products: Product[] = [];
   for (const id of tree.ids) {
     await step(products.length, total);
-    if (endless.has(id)) report.warn(`#${id}`, 'has a shape that holds itself, which was left out');
+    if (endless.has(id))
+      report.warn(
+        `#${id}`,
+        'has a shape that holds itself, or an angle or a degree out of all range, and was left without it',
+      );
     products.push(await reader.read(id, project.metersPerUnit, id !== project.id, isDrawn(id) && !endless.has(id)));
   }
 

@@ -8,6 +8,8 @@ const [UNSEEN, OPEN, MEASURED] = [0, 1, 2];
 export interface ExpansionRules {
   /** What a reference that leads back to its own entity stands for. */
   readonly loopBytes: number;
+  /** Entities that count as much as a loop. */
+  readonly endless?: ReadonlySet<number>;
   /** The references that other entities make on one's behalf. */
   readonly more?: ReadonlyMap<number, readonly number[]>;
   /** Whether the entities of a class, with all that they lead to, cost nothing. */
@@ -64,7 +66,7 @@ export class Expansion {
       if (states[current] === UNSEEN) {
         const at = current * FIELDS;
         states[current] = OPEN;
-        bytes[current] = records[at + 3] - records[at + 2];
+        bytes[current] = rules.endless?.has(records[at]) ? rules.loopBytes : records[at + 3] - records[at + 2];
         forEachReference(text, records[at + 2], records[at + 3], refer);
         rules.more?.get(records[at])?.forEach(refer);
         continue;
