@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fuzz } from '../support/fuzz/fuzz.ts';
 
-const COUNTS = { gltf: 300, helio: 250, tiles: 200, hdr: 400, viewpoint: 100 };
+const COUNTS = { gltf: 300, helio: 250, tiles: 200, image: 200, hdr: 400, viewpoint: 100 };
 
 test('mutated files are refused in plain words, or give scenes that work', async () => {
   const tallies = await fuzz(Object.entries(COUNTS).map(([name, to]) => ({ name, from: 0, to })));

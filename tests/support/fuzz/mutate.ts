@@ -29,6 +29,7 @@ const EDGE_NUMBERS = [
   ...EDGE_FLOATS.filter(Number.isFinite),
   ...[0.5, 1e6, 4e6, 2 ** 32, 2 ** 53, 1e39, 1e155, 1.7e308, -1.7e308, 5e-324],
 ];
+const EXTREMES = [0, 5e-324, 1e-160, 1e-40, 1e-20, 1e19, 1e30, 3.3e38, 1e100, 1e155, 1.7e308, -1e19, -3.3e38, -1.7e308];
 const ODD_KEYS = ['__proto__', 'constructor', 'toString', 'length', 'hasOwnProperty', 'then', '', '0'];
 const ODD_TEXTS = [
   ...ODD_KEYS,
@@ -85,6 +86,8 @@ export function mutateText(bytes, random) {
 }
 
 const isTree = (value) => typeof value === 'object' && value !== null;
+/** Likely no index: a fraction, or a part of a vector or a matrix. */
+const isMeasure = (holder, key) => typeof holder[key] === 'number' && (holder[key] % 1 !== 0 || holder.length >= 3);
 const copyOf = (value) => JSON.parse(JSON.stringify(value ?? null));
 /** Plain assignment would take `__proto__` for the prototype. */
 const put = (holder, key, value) =>
@@ -97,6 +100,7 @@ const put = (holder, key, value) =>
 export function mutateJson(json, random) {
   const top = { json: copyOf(json) };
   const places = [];
+  const measures = [];
   for (const holders = [top.json]; holders.length > 0; ) {
     const holder = holders.pop();
     const keys = isTree(holder) ? Object.keys(holder) : [];
@@ -104,8 +108,14 @@ export function mutateJson(json, random) {
     const share = Array.isArray(holder) && !isTree(holder[0]) ? 2 / keys.length : 1;
     for (const key of keys) {
       if (share >= 1 || random.chance(share)) places.push([holder, key]);
+      if (isMeasure(holder, key)) measures.push([holder, key]);
       holders.push(holder[key]);
     }
+  }
+  if (measures.length > 0 && random.chance(0.15)) {
+    // Most of these load, and their products overflow further on.
+    for (let left = 1 + random.below(6); left > 0; left--) put(...random.pick(measures), random.pick(EXTREMES));
+    return top.json;
   }
   const [holder, key] = places.length > 0 ? random.pick(places) : [top, 'json'];
   const value = holder[key];
@@ -125,7 +135,11 @@ export function mutateJson(json, random) {
               () => put(value, otherKey, copyOf(otherHolder[otherKey])),
               () => put(value, random.pick(ODD_KEYS), { x: 1 }),
             ]
-          : [set(() => (typeof value === 'boolean' ? !value : random.pick(ODD_TEXTS)))];
+          : [
+              set(() =>
+                typeof value === 'boolean' ? !value : spliced(random.chance(0.5) ? String(value) : '', random),
+              ),
+            ];
   oneOf(
     random,
     ...ofItsType,
@@ -135,6 +149,11 @@ export function mutateJson(json, random) {
     set(() => random.pick([random.pick(ODD_VALUES), random.pick(ODD_TEXTS), otherHolder[otherKey], [value], DEEP])),
   );
   return top.json;
+}
+
+function spliced(text, random) {
+  const at = random.below(text.length + 1);
+  return text.slice(0, at) + random.pick(ODD_TEXTS) + text.slice(at);
 }
 
 /** Stands for lists nested deeper than any stack, which `JSON.stringify` cannot write. */

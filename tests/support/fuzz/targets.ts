@@ -9,6 +9,7 @@ export const TARGETS = {
   gltf: () => import('./targets/gltf.ts'),
   helio: () => import('./targets/helio.ts'),
   tiles: () => import('./targets/tiles.ts'),
+  image: () => import('./targets/image.ts'),
   hdr: () => import('./targets/hdr.ts'),
   viewpoint: () => import('./targets/viewpoint.ts'),
 };

@@ -151,7 +151,9 @@ export class Meshes {
     const forms = once(this.vertices, geometry, () => new Map<string, Vertices>());
     return once(forms, key, () => {
       const { sets, jointCount } = skinned ? influencesOf(geometry) : { sets: {} as Attributes, jointCount: 0 };
-      const targets = Array.from({ length: targetCount }, (_, i) => targetOf(geometry, geometry.morphTargets[i]));
+      const targets = geometry.morphTargets.map((target) => targetOf(geometry, target));
+      const blank = targets.length < targetCount ? targetOf(geometry, undefined) : {};
+      while (targets.length < targetCount) targets.push(blank);
       const def = {
         attributes: { ...attributesOf(geometry, anchor, uvSetCount), ...sets },
         indices: geometry.indices ? new Numbers('SCALAR', geometry.indices.slice()) : undefined,

@@ -63,12 +63,21 @@ export async function pack(draft: Draft, keepImage?: ImageKeeper): Promise<Uint8
   }
 }
 
+/** A scene holds doubles, and products of floats. */
+function finite(array: Numbers['array']): Numbers['array'] {
+  for (let i = 0; array instanceof Float32Array && i < array.length; i++) {
+    if (array[i] * 0 !== 0)
+      throw new HelioError('LIMIT_EXCEEDED', "the scene has a number beyond glTF's 32-bit floats");
+  }
+  return array;
+}
+
 /** The writer aligns, interleaves and bounds an accessor by what refers to it. */
 function addNumbers(document: Document, { lists, otherNumbers }: Draft): Map<Numbers, Accessor> {
   const accessors = new Map<Numbers, Accessor>();
   const accessorOf = (numbers: Numbers) =>
     once(accessors, numbers, () =>
-      document.createAccessor().setType(numbers.type).setArray(numbers.array).setSparse(numbers.sparse),
+      document.createAccessor().setType(numbers.type).setArray(finite(numbers.array)).setSparse(numbers.sparse),
     );
   const seen = new Set<Attributes>();
   const fill = (create: () => Primitive | PrimitiveTarget, attributes: Attributes) => {
