@@ -54,7 +54,10 @@ export interface StreamStats {
 
 /** The room for more nodes that `settle` leaves, if the budget has it. A flight holds about a quarter more than a rest. */
 const SPARE_ROOM = 0.5;
-/** How long `settle` works between turns of the event loop: most of a frame, so that a loading screen still moves. */
+/**
+ * How long `settle` works between turns of the event loop: most of a frame, so that a loading screen still moves.
+ * Among very many cells it is twice what choosing takes, or each turn would start only one.
+ */
 const SETTLE_MS = 10;
 
 /** Loads and unloads cells around cameras, within one memory budget and one time budget. `createStreamer` makes one. */
@@ -130,7 +133,7 @@ export class Streamer {
     for (;;) {
       signal?.throwIfAborted();
       if (
-        this.work(views, Math.max(this.settings.frameBudgetMs, SETTLE_MS)).cellsPending === 0 &&
+        this.work(views, Math.max(this.settings.frameBudgetMs, SETTLE_MS, 2 * this.choosingMs)).cellsPending === 0 &&
         !this.loader.isUnloading
       )
         break;

@@ -91,3 +91,15 @@ test('an older glTF that nests too deeply to be rewritten is refused as such', a
   const a = Buffer.from(`{"asset":{"version":"2.0"},"extensions":{"CESIUM_RTC":{}},"extras":${nested}}`);
   expect(await faultOf(tile(), { a })).toBe('LIMIT_EXCEEDED: a: the JSON nests too deeply');
 });
+
+test('an endless implicit tileset is cut off at the most cells that may be wanted', async () => {
+  const { streamer, view } = world();
+  const everything = jsonBytes({ tileAvailability: { constant: 1 }, childSubtreeAvailability: { constant: 1 } });
+  const root = tile({
+    content: undefined,
+    geometricError: 1e30,
+    ...tiling({ subtreeLevels: 10, availableLevels: 53 }),
+  });
+  await streamer.addTileset('tileset.json', { resolve: (path) => (path === 's' ? everything : tilesetBytes(root)) });
+  expect((await streamer.settle(view)).overBudgetCount).toBeGreaterThan(0);
+});

@@ -1,11 +1,10 @@
-import { checkArray, checkBoolean, checkInteger, checkNumber, checkObject } from '../../base/arguments.ts';
+import { checkArray, checkBoolean, checkInteger, checkNumber, checkNumbers, checkObject } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import type { ClipHandle, MaterialHandle, NodeHandle } from '../../base/handles.ts';
 import { MAX_MORPH_TARGETS, MAX_NODES } from '../../base/limits.ts';
 import { unitQuaternion } from '../../graph/poses.ts';
 import { nodeOrNull, type References, resourceOrNull } from '../../graph/references.ts';
 import { type TrackProperty, widthOfProperty } from '../../graph/resources/clip.ts';
-import { checkFloats } from '../../graph/resources/geometry-attributes.ts';
 
 /** A change of a playback's weight that is under way. */
 export interface Fade {
@@ -140,8 +139,8 @@ function makeRest(name: string, rest: RestValue): RestValue {
   if (value.length !== width || value.some((part) => typeof part !== 'number')) {
     throw invalid(`${name}.value`, `${width} numbers`, value);
   }
-  // The field of a camera or a light may be infinite, or absent, which is NaN.
-  if (!property.includes('.')) checkFloats(`${name}.value`, value);
+  // The field of a camera or a light may be infinite, or absent, which is NaN. A colour may have overflowed its float.
+  if (!property.includes('.') && property !== 'color') checkNumbers(`${name}.value`, value, width);
   return Object.freeze({
     target: checkInteger(`${name}.target`, target, 0, MAX_NODES),
     property,

@@ -105,6 +105,8 @@ export class Selection {
 
   private refine(tile: Tile, priority: number): void {
     const { layer } = tile;
+    // In an endless tree, children that cannot be wanted would outnumber the others eightfold.
+    if (!tile.children && !this.fits(tile, 0, 1)) return;
     const children = this.host.childrenOf(tile);
     tile.refinedAt = this.now;
     if (children.length === 0) return;
