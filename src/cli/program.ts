@@ -17,6 +17,7 @@ const BAD_USAGE = 2;
 
 /** The side of the largest texture that common GPUs have. */
 const MAX_SIDE = 16384;
+const OTHER_PICTURES = ['.jpg', '.jpeg', '.webp', '.avif', '.gif', '.bmp', '.tif', '.tiff', '.exr', '.hdr'];
 /** With normals and uvs, a tile is then about 1 MB. */
 const TILE_TRIANGLES = 40_000;
 const LEAST_TILE_TRIANGLES = 100;
@@ -53,7 +54,7 @@ function declareCommands(): Command {
       .argument('<file>', `a ${oneOf(READABLE)} file, by its path or URL`);
 
   const render = fileCommand('render', 'draw a frame to a PNG file')
-    .requiredOption('-o, --output <out.png>', 'where to write the picture')
+    .requiredOption('-o, --output <out.png>', 'where to write the picture', parsePicture)
     .option(
       '--time <seconds>',
       'the moment of the animations to show (default: none, so the file is at rest)',
@@ -128,6 +129,13 @@ function declareCommands(): Command {
 function parseOutput(path: string): string {
   if (writerFor(path)) return path;
   throw new InvalidArgumentError(`Give a name that ends in ${oneOf(WRITABLE)}.`);
+}
+
+/** A name with any other ending, or none, may be a pipe or a draft. */
+function parsePicture(path: string): string {
+  const isOther = [...READABLE, ...OTHER_PICTURES].some((extension) => path.toLowerCase().endsWith(extension));
+  if (!isOther) return path;
+  throw new InvalidArgumentError('The picture is a PNG; give a name that ends in .png.');
 }
 
 function parseSize(text: string): { width: number; height: number } {

@@ -1,5 +1,6 @@
 // The formats that the commands read. Another importer is one more entry in READERS.
 import { open, stat } from 'node:fs/promises';
+import { HelioError, quote } from '../base/errors.ts';
 import type { Peer } from '../codecs/optional-peer.ts';
 import { type LoadGltfOptions, loadGltf } from '../formats/gltf/load.ts';
 import { isSavedScene, type LoadSceneOptions, loadScene } from '../formats/helio/load.ts';
@@ -11,6 +12,7 @@ import type { Scene } from '../scene/scene.ts';
 import { NOT_A_TILESET } from '../tiles/tileset/tileset.ts';
 import { readTileset, type TilesetReadOptions } from './read-tileset.ts';
 import { parseSelections } from './variants.ts';
+import { oneOf } from './word-lists.ts';
 
 /** What the command line says about reading a file. */
 export type OpenOptions = Pick<LoadGltfOptions, 'allowOutsideFolder' | 'allowNetwork' | 'findRepeats' | 'onProgress'> &
@@ -76,22 +78,30 @@ const READERS: readonly Reader[] = [
 export const READABLE = READERS.flatMap(({ extensions }) => extensions);
 
 const START_BYTES = 64;
+/** What `loadGltf` says of a file of another format. */
+const NOT_GLTF = "neither glTF's JSON nor a GLB file";
 
 export async function readFile(path: string, options: OpenOptions): Promise<Loaded> {
-  return (await readerOf(path)).read(path, options);
+  const reader = await readerOf(path);
+  if (reader) return reader.read(path, options);
+  return READERS[0].read(path, options).catch((cause) => {
+    if (!(cause instanceof HelioError && cause.detail.includes(NOT_GLTF))) throw cause;
+    const detail = `${quote(path)} is of no format that is read; give a ${oneOf(READABLE)} file`;
+    throw new HelioError('INVALID_FILE', detail, { cause });
+  });
 }
 
 export async function peersToRead(path: string): Promise<readonly Peer[]> {
-  return (await readerOf(path)).peers ?? [];
+  return (await readerOf(path))?.peers ?? [];
 }
 
-async function readerOf(path: string): Promise<Reader> {
+async function readerOf(path: string): Promise<Reader | undefined> {
   const start = await startOf(path).catch(() => null);
   const name = (/^https?:/i.test(path) ? path.split(/[?#]/, 1)[0] : path).toLowerCase();
-  const reader =
+  return (
     READERS.find(({ recognises }) => start && recognises?.(start)) ??
-    READERS.find(({ extensions }) => extensions.some((extension) => name.endsWith(extension)));
-  return reader ?? READERS[0];
+    READERS.find(({ extensions }) => extensions.some((extension) => name.endsWith(extension)))
+  );
 }
 
 /** Null for a pipe, which can be read only once. */

@@ -14,6 +14,8 @@ test.each([
   'explain a.glb',
   'explain a.glb Car --size 640',
   'render a.glb',
+  'render a.glb -o a.glb',
+  'render a.glb -o a.JPG',
   'render a.glb -o a.png --size 0x480',
   'render a.glb -o a.png --size 99999x480',
   'render a.glb -o a.png --time soon',
@@ -41,6 +43,12 @@ test('bad input gets status 1, one line, and no output', async () => {
     stdout: '',
     stderr: expect.stringMatching(/^helio: INVALID_FILE: cut.glb: the file is truncated[^\n]+\n$/),
   });
+});
+
+test('a file of another format is told which are read, and glTF is read under any name', async () => {
+  const folder = folderOf({ 'a.obj': 'v 0 0 0', 'a.vrm': sampleFile().glb() });
+  expect((await helio('inspect', join(folder, 'a.obj'))).stderr).toMatch(/a\.obj" is of no format .*\.glb, .*\.ifc, /);
+  expect((await helio('inspect', join(folder, 'a.vrm'))).status).toBe(0);
 });
 
 test('a file reaches outside its folder only with the flag, which the refusal names', async () => {
