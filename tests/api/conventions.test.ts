@@ -9,22 +9,13 @@ import { toThree } from 'helio-scene/three';
 import { createStreamer } from 'helio-scene/tiles';
 import { expect, test } from 'vitest';
 import { readEntries } from '../../scripts/api/entries.ts';
+import { outcomeOf } from '../support/outcome.ts';
 
 const root = `${import.meta.dirname}/../..`;
 const { paths } = JSON.parse(readFileSync(`${root}/tsconfig.json`, 'utf8')).compilerOptions;
 const modules = await Promise.all(readEntries(root).map(({ specifier }) => import(`${root}/${paths[specifier][0]}`)));
 const exported = modules.flatMap((module) => Object.entries(module));
 const functions = exported.filter(([name]) => /^[a-z]/.test(name));
-
-/** The code of a call's refusal, or whatever else came of it. */
-async function outcomeOf(call) {
-  try {
-    await call();
-    return 'returned';
-  } catch (error) {
-    return error.name === 'HelioError' ? error.code : String(error);
-  }
-}
 
 test('three classes are exported, and all else is a function', () => {
   const others = exported.filter(([name, value]) => typeof value !== 'function' || !/^[a-z]/.test(name));
