@@ -101,7 +101,8 @@ export class Gestures {
     // A made-up event has no pointer to capture. A control inside the element must still get its click, and its focus.
     if (event.target !== this.element) return;
     if (event.isTrusted) this.element.setPointerCapture(event.pointerId);
-    this.element.focus({ preventScroll: true });
+    // A focus from a script is otherwise shown as a key's is, with a ring around the picture.
+    this.element.focus({ preventScroll: true, focusVisible: false });
   }
 
   private drag(event: PointerEvent): void {

@@ -68,6 +68,13 @@ describe('a click', () => {
     expect(await tab.page.evaluate('clicks')).toEqual([near(pixel)]);
   });
 
+  test('gives the element the focus, with no ring', async () => {
+    await inPage('setUp', 'orbit');
+    await drag(0, 0);
+    const matches = (state) => tab.page.evaluate(`document.querySelector('canvas').matches(':${state}')`);
+    expect([await matches('focus'), await matches('focus-visible')]).toEqual([true, false]);
+  });
+
   test('reaches the page after a tremor, and not after a drag', async () => {
     await inPage('setUp', 'orbit');
     await inPage('listen', {});

@@ -19,7 +19,7 @@ const commandsIn = (line: string): string[][] =>
   line
     .replace(/(^|\s)#.*| > \S+/g, '')
     .split('&&')
-    .map((command) => command.trim().replace(/^(\w+=\S+ )*(npx (?=helio ))?/, ''))
+    .map((command) => command.trim().replace(/^(\w+=\S+ )*(npx (?=helio( |$)))?/, ''))
     .filter(Boolean)
     .map((command) => command.split(/\s+/));
 

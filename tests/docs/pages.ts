@@ -29,7 +29,7 @@ const inDocs = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf
   .filter((path) => path.endsWith('.md'))
   .map((path) => `docs/${path.replaceAll(sep, '/')}`);
 
-export const ALL_PAGES = ['README.md', ...inDocs.sort()].map(readPage);
+export const ALL_PAGES = ['README.md', 'examples/README.md', ...inDocs.sort()].map(readPage);
 
 /** All but the API reference, which is made from the package's types and holds only declarations. */
 export const PAGES = ALL_PAGES.filter(({ path }) => !path.startsWith('docs/api/'));

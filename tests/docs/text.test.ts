@@ -80,7 +80,7 @@ test('the members that the text names are there', () => {
 });
 
 /** Names from other people's programs and formats, which the source has no use for. */
-const FOREIGN = ['getObjectByName'];
+const FOREIGN = ['getObjectByName', 'moduleResolution'];
 
 test('each name in camel case that the text quotes occurs in the source', () => {
   const words = new Set([...SOURCE.match(/\w+/g), ...FOREIGN]);
