@@ -1,4 +1,5 @@
 // The panels of an attached inspector with no renderer, under a content security policy that allows nothing inline.
+import { readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { openBrowser } from '../support/browser.ts';
 
@@ -351,19 +352,24 @@ describe('a small scene', () => {
 describe('a million nodes', () => {
   beforeAll(() => call(PAGE, 'attachToCity'));
 
-  /** The functions that the page ran over some frames, by file, and how often. */
-  async function callsInFrames() {
+  /** The modules whose code the page ran over some frames. */
+  async function modulesInFrames() {
     const session = await page.context().newCDPSession(page);
     await session.send('Profiler.enable');
     await session.send('Profiler.startPreciseCoverage', { callCount: true, detailed: false });
     await call(PAGE, 'frames', 20);
     const { result } = await session.send('Profiler.takePreciseCoverage');
     await session.detach();
-    return result.flatMap(({ url, functions }) =>
-      functions
-        .filter(({ ranges }) => ranges[0].count > 0)
-        .map(({ functionName }) => `${url.replace(/^.*?\/\/.*?\//, '')} ${functionName}`),
-    );
+    return result
+      .filter(({ url, functions }) => url && functions.some(({ ranges }) => ranges[0].count > 0))
+      .flatMap(({ url }) => modulesOf(new URL(url).pathname.slice(1)));
+  }
+
+  /** The source is served bundled, and the map of each chunk lists its modules. */
+  function modulesOf(script) {
+    if (!script.startsWith('.cache/')) return script;
+    const { sources } = JSON.parse(readFileSync(new URL(`../../${script}.map`, import.meta.url), 'utf8'));
+    return sources.map((source) => source.replace(/^(\.\.\/)+/, ''));
   }
 
   test('the tree holds only the rows on screen, anywhere in a list too high for the browser', async () => {
@@ -421,14 +427,14 @@ describe('a million nodes', () => {
     await inApp(({ inspector }) => inspector.open());
     await select('City/Plots');
     for (const tab of ['Timeline', 'Frame']) await role('tab', tab).click();
-    expect((await callsInFrames()).filter(isInspectors)).not.toEqual([]);
+    expect((await modulesInFrames()).filter((name) => name.startsWith('src/inspector/'))).not.toEqual([]);
     expect(await hooks()).toEqual([true, true]);
 
     await role('button', 'Close the inspector').click();
     await call(PAGE, 'frames', 3);
-    const calls = await callsInFrames();
-    expect(calls.filter((name) => name.startsWith('src/scene/'))).not.toEqual([]);
-    expect(calls.filter(isInspectors)).toEqual([]);
+    const modules = await modulesInFrames();
+    expect(modules.filter((name) => name.startsWith('src/scene/'))).not.toEqual([]);
+    expect(modules.filter(isInspectors)).toEqual([]);
     expect(await hooks()).toEqual([false, false]);
     expect(await page.evaluate('document.body.innerHTML.trim()')).toBe('<canvas></canvas>');
   });

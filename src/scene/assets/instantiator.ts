@@ -25,7 +25,7 @@ const LISTS = [
   ['clip', 'clips'],
 ] as const;
 
-export type AssetKind = (typeof LISTS)[number][0];
+type AssetKind = (typeof LISTS)[number][0];
 
 /** Gives one of an asset's resources a handle in the scene. `index` is its place in the asset's list of its kind. */
 export type Placer = (table: Resources<object, object>, value: { readonly name: string }, index: number) => number;
