@@ -4,16 +4,6 @@ import type { Entry, Export, Item, Surface } from './surface.ts';
 
 const NOTICE = '<!-- Written by `npm run api` from the doc comments. Edit those. -->';
 
-const NEEDS = `TypeScript 5.7 or later. They compile under \`strict\`, with no \`skipLibCheck\`.
-
-| Imports | Need the types of |
-| --- | --- |
-| \`export\`, \`file\`, \`gltf\`, \`ifc\`, \`threads\`, \`tiles\`, \`usd\` | The DOM or Node, for \`URL\`, \`Blob\` and \`AbortSignal\` |
-| \`controls\` | The DOM |
-| \`webgpu\`, \`inspector\` | The DOM, and before TypeScript 6, \`@webgpu/types\` |
-| \`three\` | The DOM, and \`@types/three\` |
-| The core, and all others | ES2022 alone |`;
-
 const printer = ts.createPrinter({ removeComments: true });
 
 /** A declaration, or a part of one, on one line. The bundler numbers names that clash, as in `Scene$1`. */
@@ -170,8 +160,6 @@ function writeIndex(surface: Surface): string {
     '# API reference',
     'Every export of each import, with the doc comments that an editor shows. [The report](report.api.md) has the same types as bare declarations.',
     table(['Import', 'Is for', 'Functions and classes'], rows),
-    '## What the types need',
-    NEEDS,
   ].join('\n\n')}\n`;
 }
 

@@ -5,7 +5,7 @@ import type { Vec2 } from '../../base/vectors.ts';
 interface LensOptions {
   /** Width over height. Default: the viewport's. */
   aspect?: number | null;
-  /** Moves the picture off the camera's axis, right and up, in widths and heights of the picture. */
+  /** Moves the picture off the camera's axis, right and up, in widths and heights of the picture. Default: 0, 0. */
   shift?: ArrayLike<number>;
 }
 

@@ -14,7 +14,7 @@ export interface MeshRendererOptions {
   layers?: number;
   /** Blended items of a higher order are drawn later, whatever their depth. From −32768 to 32767; default: 0. */
   renderOrder?: number;
-  /** Whether the node is drawn into shadow maps. Default: true. */
+  /** Whether shadow passes draw the node. Default: true. */
   castShadow?: boolean;
   /** Whether the picking pass and rays see the node. Default: true. */
   pickable?: boolean;

@@ -22,7 +22,7 @@ export interface GeometryOptions extends DeformationOptions {
   topology?: Topology;
   /** x, y, z per vertex. Doubles keep their precision at any distance from the origin. */
   positions: ArrayLike<number>;
-  /** Added to every position. */
+  /** Added to every position, for vertices that are given relative to a far point. */
   origin?: ArrayLike<number>;
   /** The vertices to draw, by their numbers. Default: all, in order. */
   indices?: ArrayLike<number> | null;

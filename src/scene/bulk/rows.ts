@@ -20,7 +20,7 @@ export interface RowsOptions {
   values?: ArrayLike<number> | null;
   /** A time for each row, in any unit; or with `timeSteps`, the index of one of those. */
   times?: ArrayLike<number> | null;
-  /** Ascending times. */
+  /** The ascending times that `times` indexes. It is ignored without those. */
   timeSteps?: ArrayLike<number> | null;
   /** A class from 0 to 255 for each row. */
   classes?: ArrayLike<number> | null;

@@ -11,7 +11,7 @@ import type { Scene } from '../scene.ts';
 export interface TransactionOptions {
   /** What a menu calls the edit. */
   label?: string;
-  /** Joins the last transaction if that has the same label, as the many moves of one drag should. */
+  /** Joins the last transaction if that has the same label, as the many moves of one drag should. Default: false. */
   merge?: boolean;
   /** False keeps it out of the history; it still rolls back on a throw. Default: true. */
   undoable?: boolean;

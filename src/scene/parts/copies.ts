@@ -16,7 +16,7 @@ import { forEachRow, type Subtrees, topsOf } from './subtrees.ts';
 
 /** What a measure counts. By default, what is drawn. */
 export interface MeasureOptions {
-  /** Measures hidden parts too, and what sections cut away. */
+  /** Measures hidden parts too, and what sections cut away. Default: false. */
   hidden?: boolean;
 }
 

@@ -27,7 +27,7 @@ export interface Ray {
 
 /** What a ray hits. By default, what would be drawn. */
 export interface RayOptions extends QueryOptions {
-  /** Hits the back of single-sided faces too. */
+  /** Hits the back of single-sided faces too. Default: false. */
   backFaces?: boolean;
   /** How near the ray must pass to a line or a point, in world units. Default: 0. */
   tolerance?: number;

@@ -15,7 +15,7 @@ import type { LocalRay } from './local-ray.ts';
 export interface QueryOptions {
   /** Sees the nodes that share one of these layers. Default: all 32. */
   layers?: number;
-  /** Sees hidden, disabled and ghosted nodes too, and all that sections cut away. */
+  /** Sees hidden, disabled and ghosted nodes too, and all that sections cut away. Default: false. */
   hidden?: boolean;
   /** Leaves out the nodes for which it returns false. It must not edit or update the scene. */
   filter?: (node: NodeHandle) => boolean;
