@@ -52,6 +52,15 @@ export interface StreamStats {
   updateMs: number;
 }
 
+const NO_COUNTS = {
+  bytesUsed: 0,
+  cellsShown: 0,
+  cellsPending: 0,
+  cellsFailed: 0,
+  overBudgetCount: 0,
+  workerCount: 0,
+};
+
 /** The room for more nodes that `settle` leaves, if the budget has it. A flight holds about a quarter more than a rest. */
 const SPARE_ROOM = 0.5;
 /**
@@ -63,15 +72,7 @@ const SETTLE_MS = 10;
 /** Loads and unloads cells around cameras, within one memory budget and one time budget. `createStreamer` makes one. */
 export class Streamer {
   /** As of the last `update`. The object is reused. */
-  readonly stats: Readonly<StreamStats> = {
-    bytesUsed: 0,
-    cellsShown: 0,
-    cellsPending: 0,
-    cellsFailed: 0,
-    overBudgetCount: 0,
-    workerCount: 0,
-    updateMs: 0,
-  };
+  readonly stats: Readonly<StreamStats> = { ...NO_COUNTS, updateMs: 0 };
   private readonly scene: Scene;
   private readonly settings: Settings;
   private readonly workers: Workers;
@@ -158,14 +159,7 @@ export class Streamer {
     });
     this.loader.notices.length = 0;
     this.workers.dispose();
-    Object.assign(this.stats, {
-      bytesUsed: 0,
-      cellsShown: 0,
-      cellsPending: 0,
-      cellsFailed: 0,
-      overBudgetCount: 0,
-      workerCount: 0,
-    });
+    Object.assign(this.stats, NO_COUNTS);
   }
 
   private work(views: View | readonly View[], budget: number): Readonly<StreamStats> {

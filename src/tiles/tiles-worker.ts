@@ -1,7 +1,7 @@
 // The program of a worker, in a browser or in Node.
 import { HelioError, quote } from '../base/errors.ts';
 import { hasDisk } from '../formats/source/disk.ts';
-import { arraysIn, isWorthTransferring } from './content/content.ts';
+import { arraysIn, isWorthTransferring } from './content/arrays.ts';
 import { decode } from './content/decode.ts';
 import type { Order, Reply } from './workers.ts';
 

@@ -26,7 +26,8 @@ export function imageLoader(resources: readonly ResourceEntry[]): (id: string) =
   return (id) => {
     const { sameAs = id } = checkObject('image', saved.get(id) as { sameAs?: string });
     const source = saved.get(checkString('image.sameAs', sameAs)) as Image | undefined;
-    if (!source || 'sameAs' in source) throw invalidFile(`no texture ${quote(sameAs)} has an image of its own`);
+    if (!source || 'sameAs' in checkObject('image', source))
+      throw invalidFile(`no texture ${quote(sameAs)} has an image of its own`);
     const image = images.get(sameAs) ?? copyImage({ ...source, bitmap: undefined });
     images.set(sameAs, image);
     return image;

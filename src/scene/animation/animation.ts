@@ -1,4 +1,11 @@
-import { checkArray, checkBoolean, checkInteger, checkNumber, checkNumbers, checkObject } from '../../base/arguments.ts';
+import {
+  checkArray,
+  checkBoolean,
+  checkInteger,
+  checkNumber,
+  checkNumbers,
+  checkObject,
+} from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import type { ClipHandle, MaterialHandle, NodeHandle } from '../../base/handles.ts';
 import { MAX_MORPH_TARGETS, MAX_NODES } from '../../base/limits.ts';

@@ -2,11 +2,8 @@ import { type Affine, IDENTITY } from '../../base/affine.ts';
 import { checkObject, isList } from '../../base/arguments.ts';
 import { invalid } from '../../base/errors.ts';
 import type { MaterialHandle, MeshHandle } from '../../base/handles.ts';
-import { pixelCountOf } from '../../codecs/image-size.ts';
-import { KTX2 } from '../../codecs/ktx2.ts';
 import { makeCamera } from '../../graph/components/camera.ts';
 import { GPU_INSTANCE } from '../../graph/components/gpu-instance.ts';
-import type { Texture } from '../../graph/resources/texture.ts';
 import type { Asset, AssetContent } from '../../scene/asset.ts';
 import { Scene } from '../../scene/scene.ts';
 
@@ -45,12 +42,6 @@ export interface Model extends Pick<AssetContent, (typeof RESOURCE_LISTS)[number
 }
 
 export type Part = Model | CellInstances;
-
-/** A node's columns, index entry and place in a view's lists, with the slack of their growth, as measured by the benchmark. */
-const NODE_BYTES = 384;
-/** The objects that describe a cell, a resource or a component. */
-const RECORD_BYTES = 1024;
-const MIPMAPPED_PIXEL_BYTES = 16 / 3;
 
 /** An asset finds its stores in a graph, and they know their names. */
 let nameSource: Scene | undefined;
@@ -92,69 +83,4 @@ export function checkInstances(instances: CellInstances): CellInstances {
     if (values != null && values.length !== length) throw invalid(name, `${length} numbers`, values);
   }
   return { mesh, material, positions, quaternions, scales, colors };
-}
-
-let sink: MessagePort | undefined;
-
-/** Frees the node arrays of parts that are done with. Left to the collector, they make it mark the whole heap often. */
-export function discard(parts: readonly Part[]): void {
-  for (const part of parts) {
-    if ('positions' in part || !part.isPrivate) continue;
-    for (const array of [part.parent, part.poses, part.mesh, part.colors]) {
-      if (array && isWorthTransferring(array)) detach(array.buffer as ArrayBuffer);
-    }
-  }
-}
-
-function detach(buffer: ArrayBuffer & { transfer?(length: number): unknown }): void {
-  if (buffer.transfer?.(0)) return;
-  // Node 20 has no `transfer`, but frees what is sent to a closed port.
-  if (!sink) {
-    sink = new MessageChannel().port1;
-    sink.close();
-  }
-  sink.postMessage(null, [buffer]);
-}
-
-/** Smaller arrays cost less to copy, and may be constants that are needed again. */
-export const isWorthTransferring = ({ byteLength, buffer }: ArrayBufferView): boolean =>
-  byteLength >= 4096 && byteLength === buffer.byteLength && buffer instanceof ArrayBuffer;
-
-/** The typed arrays in some plain data. */
-export function arraysIn(data: unknown): ArrayBufferView[] {
-  const arrays: ArrayBufferView[] = [];
-  const seen = new Set([data]);
-  for (const value of seen) {
-    if (ArrayBuffer.isView(value)) arrays.push(value);
-    else for (const each of Object.values(value as object)) if (typeof each === 'object' && each) seen.add(each);
-  }
-  return arrays;
-}
-
-const sizeOf = (data: unknown): number =>
-  [...new Set(arraysIn(data).map(({ buffer }) => buffer))].reduce((sum, { byteLength }) => sum + byteLength, 0);
-
-function gpuBytesOf(image: Texture['image']): number {
-  if ('pixels' in image) return image.width * image.height * MIPMAPPED_PIXEL_BYTES;
-  const { bitmap, bytes, mimeType } = image;
-  if (bitmap) return bitmap.width * bitmap.height * (4 + MIPMAPPED_PIXEL_BYTES);
-  // A KTX2 texture stays compressed, at a byte a texel.
-  return pixelCountOf(bytes, mimeType) * (mimeType === KTX2 ? MIPMAPPED_PIXEL_BYTES / 4 : MIPMAPPED_PIXEL_BYTES);
-}
-
-/** The memory that some parts take in a scene, with a renderer's copies of their vertices and images. */
-export function weigh(parts: readonly Part[]): number {
-  let bytes = RECORD_BYTES;
-  for (const part of parts) {
-    if ('positions' in part) {
-      bytes += (part.positions.length / 3) * NODE_BYTES;
-      continue;
-    }
-    bytes += part.parent.length * NODE_BYTES + 2 * sizeOf(part.geometries);
-    bytes += sizeOf([part.textures, part.skeletons, part.clips]);
-    for (const image of new Set(part.textures.map(({ image }) => image))) bytes += gpuBytesOf(image);
-    for (const list of RESOURCE_LISTS) bytes += part[list].length * RECORD_BYTES;
-    for (const values of part.components.values()) bytes += values.size * RECORD_BYTES;
-  }
-  return Math.ceil(bytes);
 }

@@ -13,12 +13,14 @@ import { type SiblingOptions, Siblings } from '../../formats/source/siblings.ts'
 import { schemeOf } from '../../formats/source/uri.ts';
 import type { StreamLayerOptions } from '../options.ts';
 import { readSubtree, type Subtree, type SubtreeShape } from '../tileset/subtree.ts';
-import { type Model, modelOf, weigh } from './content.ts';
+import { type Model, modelOf } from './content.ts';
+import { magicOf } from './file-parts.ts';
 import { readInstanced } from './instanced.ts';
-import { isLegacy, magicOf, splitLegacy, translation } from './legacy.ts';
+import { isLegacy, splitLegacy } from './legacy.ts';
 import { modernise } from './older-gltf.ts';
 import { readPoints } from './points.ts';
 import { resolveUri } from './uris.ts';
+import { weigh } from './weight.ts';
 
 export type Access = SiblingOptions;
 
@@ -55,6 +57,8 @@ export function decode(job: Job, signal: AbortSignal): Promise<Decoded> {
   const progress = new Progress({ signal });
   return progress.watch(() => new Decoder(job, progress).run());
 }
+
+const translation = ([x, y, z]: readonly number[]): Affine => [1, 0, 0, x, 0, 1, 0, y, 0, 0, 1, z];
 
 class Decoder {
   private readonly job: Job;

@@ -8,7 +8,7 @@ import { INSTANCE_BYTES } from '../../formats/gltf/instancing.ts';
 import { fitFloats } from '../../formats/gltf/json.ts';
 import { eastNorthUp } from '../tileset/earth.ts';
 import type { Model } from './content.ts';
-import type { FeatureTable } from './legacy.ts';
+import type { FeatureTable } from './feature-table.ts';
 
 const vectorAt = (values: ArrayLike<number>, at: number): Vec3 => [values[at], values[at + 1], values[at + 2]];
 

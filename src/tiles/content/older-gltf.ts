@@ -2,7 +2,7 @@
 import { readContainer } from '../../formats/gltf/container.ts';
 import { type Fields, isFields, JsonObject } from '../../formats/gltf/json.ts';
 import type { Report } from '../../formats/report.ts';
-import { magicOf } from './legacy.ts';
+import { magicOf } from './file-parts.ts';
 
 const CENTRE = 'CESIUM_RTC';
 const TECHNIQUES = 'KHR_techniques_webgl';

@@ -14,7 +14,8 @@ import { ANIMATION_STORES } from '../../scene/animation/stores.ts';
 import { CHUNK_STORES, chunksOf } from '../../scene/chunks/chunks.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Loaded } from '../schedule/tile.ts';
-import { type CellInstances, discard, type Model } from './content.ts';
+import { discard } from './arrays.ts';
+import type { CellInstances, Model } from './content.ts';
 
 // Each step takes about a fifth of a millisecond, with the index's share.
 const NODES_A_STEP = 256;

@@ -4,7 +4,7 @@ import { makeGeometry } from '../../graph/resources/geometry.ts';
 import { makeMaterial } from '../../graph/resources/material.ts';
 import { makeMesh } from '../../graph/resources/mesh.ts';
 import type { Model } from './content.ts';
-import type { FeatureTable } from './legacy.ts';
+import type { FeatureTable } from './feature-table.ts';
 
 /** The points of a `pnts` tile, relative to its centre. */
 export function readPoints(table: FeatureTable): Model {

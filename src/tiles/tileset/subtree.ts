@@ -3,7 +3,7 @@
 //   | "subt" | version: 32 bits | JSON length: 64 bits | binary length: 64 bits | JSON | binary |
 import type { JsonObject } from '../../formats/gltf/json.ts';
 import type { Report } from '../../formats/report.ts';
-import { magicOf, parseObject } from '../content/legacy.ts';
+import { magicOf, parseObject } from '../content/file-parts.ts';
 
 const HEADER_BYTES = 24;
 

@@ -11,7 +11,7 @@ import { Siblings } from '../../formats/source/siblings.ts';
 import { openSource, type Source } from '../../formats/source/source.ts';
 import type { Model } from '../content/content.ts';
 import { type Access, type Decoded, PARSED_PER_TEXT, readAccess, SUPPLIED } from '../content/decode.ts';
-import { parseObject } from '../content/legacy.ts';
+import { parseObject } from '../content/file-parts.ts';
 import { nameOf, resolveUri } from '../content/uris.ts';
 import { backedOff, type Settings, type TilesetOptions } from '../options.ts';
 import type { Loaded, TileSource } from '../schedule/tile.ts';

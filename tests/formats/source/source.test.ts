@@ -231,3 +231,11 @@ describe('a resolver', () => {
     expect(failing.mock.calls.length).toBeLessThanOrEqual(32);
   });
 });
+
+test('a download that does not end is refused at 2 GiB', async () => {
+  const chunk = new Uint8Array(2 ** 26);
+  const body = { getReader: () => ({ read: async () => ({ value: chunk }) }) };
+  vi.stubGlobal('fetch', async () => ({ ok: true, body, headers: new Headers() }));
+  onTestFinished(() => void vi.unstubAllGlobals());
+  await expect(loadGltf('https://files.invalid/a.glb')).rejects.toThrow(/^LIMIT_EXCEEDED: .*2 GiB/);
+});

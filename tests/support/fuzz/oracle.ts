@@ -35,8 +35,11 @@ export async function refusedOrUsable(load, use) {
   return true;
 }
 
+/** Each for about half of the inputs. */
+export const kernelsFor = (number) => (number % 2 ? 'simd' : 'twin');
+
 export async function useAsset(asset) {
-  const scene = new Scene();
+  const scene = new Scene({ kernels: kernelsFor(asset.content.nodes.count) });
   try {
     scene.instantiate(asset);
   } catch (error) {

@@ -2,11 +2,11 @@ import { quote } from '../../../base/errors.ts';
 import { type Clip, type Track, widthOf } from '../../../graph/resources/clip.ts';
 import type { Animation } from '../../../scene/animation/animation.ts';
 import type { AccessorType } from '../accessors.ts';
+import { POINTER } from '../channel-targets.ts';
 import { type Channel, materialChannels, nodeChannels, type Targets } from './channels.ts';
 import { type Def, Numbers, once, type SamplerDef, unless } from './draft.ts';
 import { unitVectors } from './vertices.ts';
 
-const POINTER = 'KHR_animation_pointer';
 const INTERPOLATIONS = { step: 'STEP', linear: 'LINEAR', cubic: 'CUBICSPLINE' };
 
 /** Each clip of each animation component becomes one animation. Copies of a character share their curves. */

@@ -9,7 +9,7 @@ import { buildVersion1 } from '../../../formats/helio/version-1/build.ts';
 import { sampleAsset } from '../../document-edits.ts';
 import { editedScene, joinBinary, linesOf, splitBinary } from '../../saved-files.ts';
 import { jsonText, mutateBytes, mutateFile, mutateJson } from '../mutate.ts';
-import { refusedOrUsable, useScene } from '../oracle.ts';
+import { kernelsFor, refusedOrUsable, useScene } from '../oracle.ts';
 import { animatedFile, repeatedFile } from './gltf-seeds.ts';
 
 /** With a right checksum, so that it reaches the parser. */
@@ -74,5 +74,9 @@ export default {
     return seeds;
   },
   mutate: (bytes, random, path) => mutateFile(bytes, random, path === 'a.helio' ? mutateBinary : mutateLines),
-  run: (_, bytes) => refusedOrUsable(() => loadScene(bytes, { onWarning() {} }), useSaved),
+  run: (_, bytes) =>
+    refusedOrUsable(
+      () => loadScene(bytes, { kernels: kernelsFor(bytes[bytes.length - 1] + bytes.length), onWarning() {} }),
+      useSaved,
+    ),
 };
