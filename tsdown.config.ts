@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { defineConfig } from 'tsdown';
 import { mendDeclarations } from './scripts/mend-declarations.ts';
+import { shortenMembers } from './scripts/shorten/plugin.ts';
 
 /** An ending that no loader of style sheets claims. */
 const RAW = '.raw.js';
@@ -21,7 +22,7 @@ function coreChunkOf(
   return coreModules.has(id) ? 'core' : null;
 }
 
-export default defineConfig({
+export default defineConfig(({ dts = true }) => ({
   entry: {
     index: 'src/index.ts',
     animation: 'src/scene/animation/index.ts',
@@ -57,6 +58,8 @@ export default defineConfig({
   target: 'es2022',
   loader: { '.wgsl': 'text', '.webp': 'dataurl' },
   plugins: [
+    // It needs the type checker, so a quick build with `--no-dts` goes without.
+    dts && shortenMembers(import.meta.dirname),
     mendDeclarations,
     {
       // As in Vite, `?raw` imports a file as text.
@@ -85,6 +88,6 @@ export default defineConfig({
   // V8 loads a constant of another chunk anew at each use, which costs the setters a tenth of their time.
   inputOptions: { optimization: { inlineConst: { mode: 'all', pass: 2 } } },
   outputOptions: { codeSplitting: { groups: [{ name: coreChunkOf }] } },
-  dts: true,
+  dts,
   logLevel: 'warn',
-});
+}));

@@ -79,7 +79,7 @@ class NodePaint implements Paint {
     for (let at = 0; at < size; at += 2) {
       if (at < old.length ? table[at] === old[at] && table[at + 1] === old[at + 1] : table[at] === 0) continue;
       const row = handles.find(table[at] || old[at]);
-      if (row !== 0) changeSets.publishRow(row);
+      if (row !== 0) changeSets?.publishRow(row);
       changed = true;
     }
     if (changed) highlights.revision++;

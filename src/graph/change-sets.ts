@@ -1,6 +1,13 @@
 import type { Machine } from '../kernels/machine.ts';
 import type { BitColumn } from '../memory/bit-column.ts';
+import type { Graph } from './graph.ts';
 import type { Rows } from './rows.ts';
+
+/** Made for the first consumer. */
+export function changeSetsOf(graph: Graph): ChangeSets {
+  graph.changeSets ??= new ChangeSets(graph.machine, graph.rows);
+  return graph.changeSets;
+}
 
 /** Gives each consumer its own set of the rows that changed, which it empties at its own pace. */
 export class ChangeSets {

@@ -39,7 +39,7 @@ export class Colors {
     this.write(row, color, 0);
     this.revision++;
     graph.plugs.changes?.changed(row);
-    graph.changeSets.publishRow(row);
+    graph.changeSets?.publishRow(row);
   }
 
   /** For a new row, once there is room. */

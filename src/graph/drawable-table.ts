@@ -101,19 +101,6 @@ export class DrawableTable {
     for (const { id } of [drawable, ...drawable.levels]) this.changes.call(id);
   }
 
-  /** Gives a deformer's drawable the box around its pose. The caller sees to the node's entry. */
-  reshapeInPlace(drawable: Drawable, bounds: Bounds | null): void {
-    const { array } = this.shapes;
-    const stopsChange = (bounds === null) !== (drawable.bounds === null);
-    drawable.bounds = bounds;
-    for (let i = 0; i < drawable.levels.length; i++) drawable.levels[i].bounds = bounds;
-    if (stopsChange) this.writeShape(drawable);
-    for (let axis = 0, at = drawable.id * SHAPE; bounds && axis < 3; axis++, at += 2) {
-      array[at] = (bounds.min[axis] + bounds.max[axis]) / 2;
-      array[at + 1] = (bounds.max[axis] - bounds.min[axis]) / 2;
-    }
-  }
-
   clear(): void {
     this.byId.length = 1;
     this.shared.clear();
@@ -121,7 +108,7 @@ export class DrawableTable {
   }
 
   /** Returns whether the shape changed. */
-  private writeShape(drawable: Drawable): boolean {
+  writeShape(drawable: Drawable): boolean {
     const { min, max } = drawable.bounds ?? { min: [0, 0, 0], max: [0, 0, 0] };
     const { array } = this.shapes;
     const at = drawable.id * SHAPE;
@@ -165,4 +152,17 @@ function sharingKey(renderer: MeshRenderer): number | string {
   const overrides = material !== null || materials.length > 0;
   if (!overrides && layers === 1 && renderOrder === 0 && castShadow && pickable && mobility === 'auto') return mesh;
   return `${mesh} ${material} ${materials} ${layers} ${renderOrder} ${+castShadow}${+pickable}${mobility[0]}`;
+}
+
+/** Gives a deformer's drawable the box around its pose. The caller sees to the node's entry. */
+export function reshapeInPlace(table: DrawableTable, drawable: Drawable, bounds: Bounds | null): void {
+  const { array } = table.shapes;
+  const stopsChange = (bounds === null) !== (drawable.bounds === null);
+  drawable.bounds = bounds;
+  for (let i = 0; i < drawable.levels.length; i++) drawable.levels[i].bounds = bounds;
+  if (stopsChange) table.writeShape(drawable);
+  for (let axis = 0, at = drawable.id * SHAPE; bounds && axis < 3; axis++, at += 2) {
+    array[at] = (bounds.min[axis] + bounds.max[axis]) / 2;
+    array[at + 1] = (bounds.max[axis] - bounds.min[axis]) / 2;
+  }
 }

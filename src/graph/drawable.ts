@@ -66,8 +66,11 @@ export class Drawable {
     const { bulk } = this;
     this.parts = mesh?.primitives.map(partOf) ?? [];
     mesh?.lods.forEach(({ primitives, error, billboard }, i) => {
+      const level = this.levels[i];
+      level.parts = primitives.map(partOf);
       // Rows choose their levels by the tile, so their node never leaves level 0.
-      Object.assign(this.levels[i], { parts: primitives.map(partOf), error: bulk ? Infinity : error, billboard });
+      level.error = bulk ? Infinity : error;
+      level.billboard = billboard;
     });
 
     let anchor = bulk?.origin ?? this.forcedAnchor;

@@ -4,7 +4,7 @@ import { checkJsonObject, type JsonObject } from '../base/json.ts';
 import { Listeners } from '../base/listeners.ts';
 import type { Machine } from '../kernels/machine.ts';
 import type { BitColumn } from '../memory/bit-column.ts';
-import { ChangeSets } from './change-sets.ts';
+import type { ChangeSets } from './change-sets.ts';
 import { Colors } from './colors.ts';
 import { type Camera, type CameraOptions, makeCamera } from './components/camera.ts';
 import type { ChunkStore } from './components/chunk-store.ts';
@@ -21,7 +21,7 @@ import { Names } from './names.ts';
 import { NodeHandles } from './node-handles.ts';
 import { pathOf } from './paths.ts';
 import { PersistentIds } from './persistent-ids.ts';
-import { emptyPlugs } from './plugs.ts';
+import { Plugs } from './plugs.ts';
 import { PoseWriter } from './pose-writer.ts';
 import { Poses } from './poses.ts';
 import { Library } from './resources/library.ts';
@@ -38,6 +38,7 @@ export interface RowObserver {
 
 /** The parts of one scene's graph. Edits that touch several of them are functions that take it. */
 export class Graph {
+  /** @keepName The benchmark times the kernels through it. */
   readonly machine: Machine;
   readonly rows: Rows;
   readonly order: RowOrder;
@@ -77,7 +78,7 @@ export class Graph {
   readonly worlds: WorldMatrices;
   readonly drawables: DrawableTable;
   readonly subtreeBounds = new SubtreeBounds(this);
-  readonly changeSets: ChangeSets;
+  changeSets: ChangeSets | null = null;
   /** Rows whose mesh, colour, visibility or chunk changed since the last update. */
   readonly restyled: BitColumn;
   /** Lights that were set or destroyed since the last update; null while they have no index. */
@@ -88,7 +89,7 @@ export class Graph {
   /** Rises whenever a node gets another parent, or another place among its siblings. */
   rearrangements = 0;
   observer: RowObserver | null = null;
-  readonly plugs = emptyPlugs();
+  readonly plugs = new Plugs();
   disposed = false;
   readonly disposal = new Listeners();
 
@@ -106,7 +107,6 @@ export class Graph {
     this.names = new Names(this.handles, this.hierarchy);
     this.worlds = new WorldMatrices(machine, rows, this.hierarchy, this.poses);
     this.writer = new PoseWriter(this);
-    this.changeSets = new ChangeSets(machine, rows);
     this.restyled = rows.attachBits();
     this.library = new Library(this);
     this.drawables = new DrawableTable(heap, this.library);
@@ -176,7 +176,11 @@ export class Graph {
     this.disposed = true;
     this.version++;
     this.rows.count = this.meshRenderers.count = 0;
-    for (const part of [...this.stores.values(), this.names, this.ids, this.library, this.drawables]) part.clear();
+    for (const store of this.stores.values()) store.clear();
+    this.names.clear();
+    this.ids.clear();
+    this.library.clear();
+    this.drawables.clear();
     this.machine.dispose();
   }
 }

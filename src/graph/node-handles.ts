@@ -21,7 +21,7 @@ export class NodeHandles {
   indexLimit = 1;
   private readonly free = new IntQueue();
   /** Handles that an undo may bring back, and how many steps hold each. */
-  private readonly parked = new Map<NodeHandle, number>();
+  readonly parked = new Map<NodeHandle, number>();
 
   constructor(heap: Heap, rows: Rows) {
     this.handleOfRow = rows.attach(new Column(heap, Int32Array));
@@ -92,25 +92,12 @@ export class NodeHandles {
     if (this.parked.size === 0 || !this.parked.has(node)) this.recycle(node);
   }
 
-  /** Keeps the indices of these nodes from being reused, until as many calls of `unpark`. */
-  park(nodes: Int32Array): void {
-    for (const node of nodes) this.parked.set(node, (this.parked.get(node) ?? 0) + 1);
-  }
-
-  unpark(nodes: Int32Array): void {
-    for (const node of nodes) {
-      const holders = (this.parked.get(node) ?? 1) - 1;
-      if (holders > 0) this.parked.set(node, holders);
-      else if (this.parked.delete(node) && this.find(node) === 0) this.recycle(node);
-    }
-  }
-
   /** Tells that the node now in `row` came from another. */
   moved(row: number): void {
     this.bind(this.handleOfRow.array[row], row);
   }
 
-  private recycle(node: NodeHandle): void {
+  recycle(node: NodeHandle): void {
     if (node >>> INDEX_BITS !== LAST_GENERATION) this.free.push(node & INDEX_MASK);
   }
 
@@ -119,5 +106,18 @@ export class NodeHandles {
     let cause = this.wasIssued(node) ? 'was destroyed' : 'is no node of this scene';
     if (this.handleOfRow.bytes === 0) cause = 'cannot be used: the scene was disposed of';
     return new HelioError('STALE_HANDLE', `${name} ${node} ${cause}`);
+  }
+}
+
+/** Keeps the indices of these nodes from being reused, until as many calls of `unpark`. */
+export function park(handles: NodeHandles, nodes: Int32Array): void {
+  for (const node of nodes) handles.parked.set(node, (handles.parked.get(node) ?? 0) + 1);
+}
+
+export function unpark(handles: NodeHandles, nodes: Int32Array): void {
+  for (const node of nodes) {
+    const holders = (handles.parked.get(node) ?? 1) - 1;
+    if (holders > 0) handles.parked.set(node, holders);
+    else if (handles.parked.delete(node) && handles.find(node) === 0) handles.recycle(node);
   }
 }

@@ -51,12 +51,7 @@ export class PersistentIds {
       throw new HelioError('INVALID_ARGUMENT', `the id ${quote(id)} is taken by another node`);
   }
 
-  /** Gives a new node the id that its file has for it, unless another node has that. */
-  offer(node: NodeHandle, id: string | undefined): void {
-    if (id && this.isFree(id)) this.assign(node, id);
-  }
-
-  private isFree(id: string): boolean {
+  isFree(id: string): boolean {
     const [stem, serial] = splitId(id);
     return this.find(id) === null && (serial === 0 || stem !== this.ownStem || this.handles.wasIssued(serial));
   }
@@ -80,4 +75,9 @@ export class PersistentIds {
     this.owners.clear();
     this.inherited = null;
   }
+}
+
+/** Gives a new node the id that its file has for it, unless another node has that. */
+export function offerId(ids: PersistentIds, node: NodeHandle, id: string | undefined): void {
+  if (id && ids.isFree(id)) ids.assign(node, id);
 }

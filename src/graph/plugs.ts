@@ -132,52 +132,31 @@ export interface Paint extends Pick<SubtreeHighlights, 'colorAt'> {
   readonly baseAt: ((row: number) => Readonly<Color> | null) | null;
 }
 
-export interface Plugs {
+export class Plugs {
   /** Null while no tracker is open. */
-  changes: ChangeListener | null;
-  meter: Meter | null;
-  paint: Paint | null;
-  readonly preloaders: Set<Preloader>;
+  changes: ChangeListener | null = null;
+  meter: Meter | null = null;
+  paint: Paint | null = null;
+  readonly preloaders = new Set<Preloader>();
   /** Null while all is shown. */
-  display: DisplayRule | null;
-  highlights: SubtreeHighlights | null;
+  display: DisplayRule | null = null;
+  highlights: SubtreeHighlights | null = null;
   /** Null while there are none. `cutsOf` of spatial/cuts.ts reads it. */
-  sections: { cuts(): object | null } | null;
+  sections: { cuts(): object | null } | null = null;
   /** Null while there is no store of chunks. A view sees it as a `ChunkFeed`. */
-  chunkFeed: object | null;
+  chunkFeed: object | null = null;
   /** What each streamer has to say of a live node. */
-  streams: readonly ((node: NodeHandle) => StreamStop | null)[];
+  streams: readonly ((node: NodeHandle) => StreamStop | null)[] = [];
   /** `place` makes an instance, and returns its nodes. */
-  prefabs: { place(prefab: PrefabHandle, options: InstantiateOptions): Int32Array } | null;
+  prefabs: { place(prefab: PrefabHandle, options: InstantiateOptions): Int32Array } | null = null;
   /** `stopSubtree` ends the scripts of a node and of all below it; for 0, of the whole scene. */
-  scripts: (Driver & { stopSubtree(root: NodeHandle): void }) | null;
-  physics: (Driver & { connect(engine: null): void }) | null;
+  scripts: (Driver & { stopSubtree(root: NodeHandle): void }) | null = null;
+  physics: (Driver & { connect(engine: null): void }) | null = null;
   /** `rest` undoes what the animations in some subtrees did, until the function that it returns is called. */
-  animations: (Driver & { rest(roots: ReadonlySet<NodeHandle>): () => void }) | null;
-  constraints: ConstraintStage | null;
-  shots: Driver | null;
-  coloring: Coloring | null;
-  deformers: DeformStage | null;
-  bulks: (Pick<DeformStage, 'meshChanged'> & { readonly byNode: ReadonlyMap<NodeHandle, Bulk> }) | null;
+  animations: (Driver & { rest(roots: ReadonlySet<NodeHandle>): () => void }) | null = null;
+  constraints: ConstraintStage | null = null;
+  shots: Driver | null = null;
+  coloring: Coloring | null = null;
+  deformers: DeformStage | null = null;
+  bulks: (Pick<DeformStage, 'meshChanged'> & { readonly byNode: ReadonlyMap<NodeHandle, Bulk> }) | null = null;
 }
-
-export const emptyPlugs = (): Plugs => ({
-  preloaders: new Set(),
-  display: null,
-  highlights: null,
-  sections: null,
-  chunkFeed: null,
-  changes: null,
-  meter: null,
-  paint: null,
-  streams: [],
-  prefabs: null,
-  scripts: null,
-  physics: null,
-  animations: null,
-  constraints: null,
-  shots: null,
-  coloring: null,
-  deformers: null,
-  bulks: null,
-});

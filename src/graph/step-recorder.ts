@@ -5,6 +5,7 @@ import { captureFragment } from './fragments/capture.ts';
 import type { Graph } from './graph.ts';
 import { checkIdsFree, packIds, unpackIds } from './id-transfer.ts';
 import type { Recorder, Step } from './journal.ts';
+import { park, unpark } from './node-handles.ts';
 import { setParent } from './reparent.ts';
 import { Hold, type Resource } from './resources/resource.ts';
 
@@ -49,7 +50,7 @@ export class StepRecorder implements Recorder {
     const fragment = captureFragment(graph, root);
     const packedIds = packIds(graph, fragment.nodes);
     const hold = new Hold(usesOfFragment(graph, fragment), true);
-    handles.park(fragment.nodes);
+    park(handles, fragment.nodes);
     this.steps.push({
       undo() {
         checkIdsFree(graph, packedIds);
@@ -60,7 +61,7 @@ export class StepRecorder implements Recorder {
         recordCreation(graph, nodes[0]);
       },
       drop() {
-        handles.unpark(fragment.nodes);
+        unpark(handles, fragment.nodes);
         hold.release();
       },
     });

@@ -1,5 +1,6 @@
 import type { NodeHandle } from '../base/handles.ts';
 import type { BitColumn } from '../memory/bit-column.ts';
+import { changeSetsOf } from './change-sets.ts';
 import type { Graph } from './graph.ts';
 
 /** Finds which of a few chosen nodes changed, at a cost that follows those alone. It takes no memory until one is chosen. */
@@ -14,7 +15,7 @@ export class Watch {
   add(row: number): void {
     if (!this.bits) {
       const chosen = this.graph.rows.attachBits();
-      this.bits = { chosen, changed: this.graph.changeSets.open(chosen) };
+      this.bits = { chosen, changed: changeSetsOf(this.graph).open(chosen) };
     }
     this.bits.chosen.add(row);
   }

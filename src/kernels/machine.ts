@@ -53,12 +53,14 @@ function twins(heap: Heap): Kernels {
 
 /** A heap, and the kernels that run on it. */
 export class Machine {
+  /** @keepName For the benchmark. */
   readonly heap = new Heap();
+  /** @keepName For the benchmark. */
   kernels = twins(this.heap);
   path: KernelPath = 'twin';
   /** Whether workers need the memory. Whoever changes it must move the heap. */
   isThreaded = false;
-  private isShared = false;
+  isShared = false;
   private waitsToGrow = false;
 
   constructor(choice: KernelPath | 'auto' = 'auto') {
@@ -81,32 +83,6 @@ export class Machine {
     this.startSimd();
   }
 
-  /** Further kernels for the same heap, which the core does not carry. Like the others, they may turn to SIMD later. */
-  extend<T>(binary: string, twin: T): { readonly kernels: T } {
-    const extension = { kernels: twin };
-    let linked: WebAssembly.Memory | null = null;
-    const follow = (): void => {
-      const { memory } = this.heap;
-      if (memory !== linked) extension.kernels = memory ? (link(this.compile(binary), memory) as T) : twin;
-      linked = memory;
-    };
-    this.heap.moves.add(follow);
-    follow();
-    return extension;
-  }
-
-  /** Resizes blocks by moving all to a new buffer, which is the only way for a WebAssembly memory to shrink. */
-  moveHeap(sizes: ReadonlyMap<Block, number>): void {
-    try {
-      this.heap.move(sizes, (bytes) =>
-        this.heap.memory ? this.linkMemory(bytes, this.isThreaded) : new ArrayBuffer(bytes),
-      );
-    } catch (cause) {
-      const why = (cause as Error).message;
-      throw new HelioError('LIMIT_EXCEEDED', `there is no memory to move the scene to: ${why}`, { cause });
-    }
-  }
-
   dispose(): void {
     if (collected?.unregister(this)) liveMemories--;
     this.waitsToGrow = false;
@@ -114,12 +90,8 @@ export class Machine {
     this.heap.release();
   }
 
-  compile(binary: string): WebAssembly.Module {
-    return moduleOf(binary, this.isShared);
-  }
-
   /** A new memory, with the kernels on it. */
-  private linkMemory(bytes: number, shared: boolean): WebAssembly.Memory {
+  linkMemory(bytes: number, shared: boolean): WebAssembly.Memory {
     const initial = Math.ceil(bytes / WASM_PAGE);
     const memory = new WebAssembly.Memory(
       shared ? { initial, shared, maximum: MAX_HEAP_BYTES / WASM_PAGE } : { initial },
@@ -144,4 +116,34 @@ export class Machine {
     collected.register(this, null, this);
     return null;
   }
+}
+
+/** Further kernels for the same heap, which the core does not carry. Like the others, they may turn to SIMD later. */
+export function extendKernels<T>(machine: Machine, binary: string, twin: T): { readonly kernels: T } {
+  const extension = { kernels: twin };
+  let linked: WebAssembly.Memory | null = null;
+  const follow = (): void => {
+    const { memory } = machine.heap;
+    if (memory !== linked) extension.kernels = memory ? (link(compileFor(machine, binary), memory) as T) : twin;
+    linked = memory;
+  };
+  machine.heap.moves.add(follow);
+  follow();
+  return extension;
+}
+
+/** Resizes blocks by moving all to a new buffer, which is the only way for a WebAssembly memory to shrink. */
+export function moveHeap(machine: Machine, sizes: ReadonlyMap<Block, number>): void {
+  try {
+    machine.heap.move(sizes, (bytes) =>
+      machine.heap.memory ? machine.linkMemory(bytes, machine.isThreaded) : new ArrayBuffer(bytes),
+    );
+  } catch (cause) {
+    const why = (cause as Error).message;
+    throw new HelioError('LIMIT_EXCEEDED', `there is no memory to move the scene to: ${why}`, { cause });
+  }
+}
+
+export function compileFor(machine: Machine, binary: string): WebAssembly.Module {
+  return moduleOf(binary, machine.isShared);
 }

@@ -25,6 +25,7 @@ const padded = (bytes: number): number => Math.ceil(bytes / CACHE_LINE) * CACHE_
  */
 export class Heap {
   u8 = new Uint8Array(0);
+  /** @keepName For the benchmark. */
   i32 = new Int32Array(0);
   f32 = new Float32Array(0);
   f64 = new Float64Array(0);

@@ -19,6 +19,7 @@ export interface UpdateStats {
 
 /** The scene's half of a frame, in order: world matrices, world bounds, spatial index. */
 export class Stages implements IndexedGraph {
+  /** @keepName For the benchmark. */
   readonly graph: Graph;
   readonly index: SpatialIndex;
   private readonly stats: UpdateStats = {
@@ -81,7 +82,7 @@ export class Stages implements IndexedGraph {
   private findChanges(): void {
     const { order, worlds, changeSets, restyled, drawables, meshRenderers, chunks } = this.graph;
     this.graph.writer.forgetLast();
-    if (order.restore()) changeSets.publishSorted();
+    if (order.restore()) changeSets?.publishSorted();
     this.graph.rows.tighten();
     worlds.reserve();
     worlds.spread();
@@ -90,8 +91,8 @@ export class Stages implements IndexedGraph {
       chunks?.restyleReshapedProxies();
       drawables.reshaped.clear();
     }
-    changeSets.publish(worlds.dirty);
-    changeSets.publish(restyled);
+    changeSets?.publish(worlds.dirty);
+    changeSets?.publish(restyled);
     this.graph.plugs.changes?.moved(worlds.dirty);
     this.graph.plugs.deformers?.findMoved();
     this.index.takeRestyled();

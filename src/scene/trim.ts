@@ -1,6 +1,8 @@
 import { invalid } from '../base/errors.ts';
 import { INDEX_MASK } from '../kernels/layout.ts';
+import { moveHeap } from '../kernels/machine.ts';
 import { type Column, nextCapacity } from '../memory/column.ts';
+import { packPages } from '../spatial/pack-pages.ts';
 import { Scene } from './scene.ts';
 import type { Stages } from './stages.ts';
 
@@ -46,11 +48,11 @@ export function fitRoom(stages: Stages, spare: number): void {
   if (rows.limit > capacity) graph.order.closeHoles();
   graph.version++;
   stages.flush(false);
-  pool.pack();
+  packPages(pool);
   // A stale handle is told by its index's last generation, so these never go.
   const { rowOfIndex } = handles;
   sizes.set(rowOfIndex, rowOfIndex.bytesFor(Math.max(capacity, nextCapacity(0, handles.indexLimit))));
-  if (excess > 0) machine.moveHeap(sizes);
+  if (excess > 0) moveHeap(machine, sizes);
   else machine.heap.resize(sizes);
   rows.capacity = capacity;
 }

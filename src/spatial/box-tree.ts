@@ -1,4 +1,4 @@
-import { ABOVE, COUNT, LEVEL, LOOSE_WORDS, PAGE_ENTRIES, REF_OFFSET } from '../kernels/layout.ts';
+import { ABOVE, COUNT, LEVEL, LOOSE_WORDS, PAGE_ENTRIES } from '../kernels/layout.ts';
 import { entryWord } from '../kernels/twins/pages.ts';
 import { EntryList, LOOSE_REF } from './entry-list.ts';
 import type { PagePool } from './page-pool.ts';
@@ -121,17 +121,7 @@ export class BoxTree {
     this.placed(page * PAGE_ENTRIES + lane, list.words[at + LOOSE_REF]);
   }
 
-  /** Mends all that refers to a page which was copied here. */
-  pageMoved(page: number): void {
-    const { pool } = this;
-    const above = pool.header(page, ABOVE);
-    if (above === 0) this.root = page;
-    else pool.pages.array[entryWord(above) + REF_OFFSET] = page;
-    const first = page * PAGE_ENTRIES;
-    for (let entry = first; entry < first + pool.header(page, COUNT); entry++) this.placed(entry, pool.ref(entry));
-  }
-
-  private placed(entry: number, ref: number): void {
+  placed(entry: number, ref: number): void {
     if (this.pool.header(entry >> 4, LEVEL) === 0) this.owner.entryPlaced(this, ref, entry);
     else this.pool.setHeader(ref, ABOVE, entry);
   }

@@ -5,7 +5,7 @@ import type { ChunkStore } from '../graph/components/chunk-store.ts';
 import type { Graph } from '../graph/graph.ts';
 import { Watch } from '../graph/watch.ts';
 import { WORLD } from '../kernels/layout.ts';
-import type { EntryList } from './entry-list.ts';
+import { addBox, type EntryList } from './entry-list.ts';
 import type { Region } from './region.ts';
 import type { Regions } from './regions.ts';
 
@@ -63,7 +63,7 @@ export class ChunkFitter {
     const row = handles.rowOfLive(root);
     const box = emptyBox();
     widenByMapped(worlds.values.array, row * WORLD, proxy.bounds, box, 0);
-    list.addBox(box, origin, root, poses.flags.array[row * 2 + 1] & drawables.stopMask(proxy) ? 0 : 1);
+    addBox(list, box, origin, root, poses.flags.array[row * 2 + 1] & drawables.stopMask(proxy) ? 0 : 1);
   }
 
   private takeChangedChunks(): void {

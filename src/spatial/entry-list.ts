@@ -36,25 +36,6 @@ export class EntryList {
     this.length += count;
   }
 
-  /** Adds a box of doubles in world space, padded as the kernels pad theirs. Returns false if it is not finite. */
-  addBox(box: ArrayLike<number>, origin: ArrayLike<number>, ref: number, key: number): boolean {
-    const at = this.add();
-    for (let axis = 0; axis < 3; axis++) {
-      const min = box[axis] - origin[axis];
-      const max = box[axis + 3] - origin[axis];
-      const reach = Math.max(Math.abs(min), Math.abs(max));
-      if (!(reach < BOX_LIMIT)) {
-        this.length--;
-        return false;
-      }
-      this.floats[at + axis] = min - reach * BOX_PADDING;
-      this.floats[at + axis + 3] = max + reach * BOX_PADDING;
-    }
-    this.words[at + LOOSE_REF] = ref;
-    this.words[at + LOOSE_KEY] = key;
-    return true;
-  }
-
   reserve(capacity: number): void {
     if (capacity * LOOSE_WORDS <= this.words.length) return;
     const words = new Int32Array(capacity * LOOSE_WORDS);
@@ -73,4 +54,29 @@ export class EntryList {
       points[i * 3 + 2] = floats[at + 2] + floats[at + 5];
     }
   }
+}
+
+/** Adds a box of doubles in world space, padded as the kernels pad theirs. Returns false if it is not finite. */
+export function addBox(
+  list: EntryList,
+  box: ArrayLike<number>,
+  origin: ArrayLike<number>,
+  ref: number,
+  key: number,
+): boolean {
+  const at = list.add();
+  for (let axis = 0; axis < 3; axis++) {
+    const min = box[axis] - origin[axis];
+    const max = box[axis + 3] - origin[axis];
+    const reach = Math.max(Math.abs(min), Math.abs(max));
+    if (!(reach < BOX_LIMIT)) {
+      list.length--;
+      return false;
+    }
+    list.floats[at + axis] = min - reach * BOX_PADDING;
+    list.floats[at + axis + 3] = max + reach * BOX_PADDING;
+  }
+  list.words[at + LOOSE_REF] = ref;
+  list.words[at + LOOSE_KEY] = key;
+  return true;
 }

@@ -5,7 +5,7 @@ import type { Graph } from '../graph/graph.ts';
 import { Watch } from '../graph/watch.ts';
 import { WORLD } from '../kernels/layout.ts';
 import { BoxTree, type TreeOwner } from './box-tree.ts';
-import { EntryList } from './entry-list.ts';
+import { addBox, EntryList } from './entry-list.ts';
 import type { IndexedGraph } from './indexed-graph.ts';
 import type { PagePool } from './page-pool.ts';
 
@@ -109,6 +109,6 @@ export class LightIndex implements TreeOwner {
       box[axis + 3] = sphere[axis] + sphere[3];
     }
     scratch.length = 0;
-    return scratch.addBox(box, origin, node, 1);
+    return addBox(scratch, box, origin, node, 1);
   }
 }

@@ -44,7 +44,7 @@ export class PagePool {
   split: SplitWork | null = null;
   private readonly trees: (BoxTree | null)[] = [null];
   private readonly freeTrees = new IntList();
-  private readonly freePages = new IntList();
+  readonly freePages = new IntList();
   /** Where a refit lists the roots that it reached. */
   readonly roots: Column<Int32Array>;
   /** Where a kernel reads or writes one loose entry. */
@@ -142,25 +142,6 @@ export class PagePool {
     this.setTree(page, null);
     this.setHeader(page, ABOVE, 0);
     this.freePages.push(page);
-  }
-
-  /** Moves the highest pages into the free ones, so that none is left. The refit queue must be empty. */
-  pack(): void {
-    const limit = this.count + 1;
-    let hole = 0;
-    for (let page = limit; page < this.limit; page++) {
-      const tree = this.treeOf(page);
-      if (!tree) continue;
-      do hole++;
-      while (this.treeOf(hole));
-      for (const { array, width } of [this.pages, this.headers])
-        array.copyWithin(hole * width, page * width, (page + 1) * width);
-      tree.pageMoved(hole);
-    }
-    this.headers.array.fill(0, limit * HEADER, this.limit * HEADER);
-    this.limit = limit;
-    this.freePages.trim();
-    this.thinned.trim();
   }
 
   empty(page: number): void {

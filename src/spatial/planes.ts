@@ -10,33 +10,13 @@ export class Planes {
     this.values = new Float64Array(capacity * 4);
   }
 
-  /** Adds a plane whose normal may have any length but zero. */
-  add(x: number, y: number, z: number, distance: number): void {
-    const { values } = this;
-    const at = this.count * 4;
-    values[at] = x;
-    values[at + 1] = y;
-    values[at + 2] = z;
-    values[at + 3] = distance;
-    this.addWritten();
-  }
-
-  /** As `add`, for a plane written into `values` after the last. A call that is not inlined boxes its doubles. */
+  /** As `addPlane`, for a plane written into `values` after the last. A call that is not inlined boxes its doubles. */
   addWritten(): void {
     const { values } = this;
     const at = this.count++ * 4;
     const scale =
       1 / Math.sqrt(values[at] * values[at] + values[at + 1] * values[at + 1] + values[at + 2] * values[at + 2]);
     for (let i = at; i < at + 4; i++) values[i] *= scale;
-  }
-
-  /** How far inside a plane a point is. */
-  pointDepth(plane: number, point: ArrayLike<number>, at = 0): number {
-    const { values } = this;
-    const from = plane * 4;
-    return (
-      values[from] * point[at] + values[from + 1] * point[at + 1] + values[from + 2] * point[at + 2] + values[from + 3]
-    );
   }
 
   /** How far inside a plane a box reaches; or, for `nearest`, how far inside all of it is. */
@@ -49,10 +29,30 @@ export class Planes {
     }
     return depth;
   }
+}
 
-  /** Whether no one plane has the whole box outside; or, for `wholly`, any of it. */
-  admitsBox(box: ArrayLike<number>, wholly = false): boolean {
-    for (let plane = 0; plane < this.count; plane++) if (this.boxDepth(plane, box, wholly) < 0) return false;
-    return true;
-  }
+/** How far inside a plane a point is. */
+export function pointDepth(planes: Planes, plane: number, point: ArrayLike<number>, at = 0): number {
+  const { values } = planes;
+  const from = plane * 4;
+  return (
+    values[from] * point[at] + values[from + 1] * point[at + 1] + values[from + 2] * point[at + 2] + values[from + 3]
+  );
+}
+
+/** Whether no one plane has the whole box outside; or, for `wholly`, any of it. */
+export function admitsBox(planes: Planes, box: ArrayLike<number>, wholly = false): boolean {
+  for (let plane = 0; plane < planes.count; plane++) if (planes.boxDepth(plane, box, wholly) < 0) return false;
+  return true;
+}
+
+/** Adds a plane whose normal may have any length but zero. */
+export function addPlane(planes: Planes, x: number, y: number, z: number, distance: number): void {
+  const { values } = planes;
+  const at = planes.count * 4;
+  values[at] = x;
+  values[at + 1] = y;
+  values[at + 2] = z;
+  values[at + 3] = distance;
+  planes.addWritten();
 }

@@ -1,5 +1,5 @@
 import { STACK_ITEM } from '../kernels/layout.ts';
-import type { Machine } from '../kernels/machine.ts';
+import { compileFor, type Machine } from '../kernels/machine.ts';
 import { THREADS_BINARY } from '../kernels/threads/binary.generated.ts';
 import {
   DESK_MARKS,
@@ -102,7 +102,7 @@ export class Jobs {
   private follow(): void {
     const { memory } = this.machine.heap;
     if (!memory || memory === this.crew?.memory) return;
-    const module = this.machine.compile(THREADS_BINARY);
+    const module = compileFor(this.machine, THREADS_BINARY);
     this.crew?.end();
     this.kernels = new WebAssembly.Instance(module, { env: { memory } }).exports as object as ThreadKernels;
     this.crew = new Crew(this.owner, module, memory, this.options);

@@ -35,7 +35,7 @@ export class Viewpoint implements Eye {
   height = 1;
   cuts: Eye['cuts'] = null;
   /** Where each of a frustum's planes lies along its axis, in the order of `PLANE_NAMES`. */
-  private readonly window = new Float64Array(6);
+  readonly window = new Float64Array(6);
 
   constructor() {
     this.setLens(makeCamera(), 1, 1);
@@ -65,12 +65,6 @@ export class Viewpoint implements Eye {
     this.height = height;
   }
 
-  /** How many pixels one unit covers, at a distance. Distance, unlike depth, does not change when the camera turns. */
-  pixelsPerUnit(distance: number): number {
-    const atOne = this.height / (this.maxY - this.minY);
-    return this.orthographic ? atOne : atOne / Math.max(distance, this.near);
-  }
-
   /** The whole picture's volume, out to the `far` of `reach` if that is nearer than its own. */
   frustum(out: Planes, reach: { readonly far: number } = this): Planes {
     const { window } = this;
@@ -80,12 +74,6 @@ export class Viewpoint implements Eye {
     window[3] = this.maxY;
     window[4] = this.near;
     window[5] = Math.min(reach.far, this.far);
-    return this.frustumOfWindow(out);
-  }
-
-  /** The volume behind a rectangle of pixels. */
-  frustumOfRect(out: Planes, left: number, top: number, right: number, bottom: number): Planes {
-    this.window.set([this.xAt(left), this.xAt(right), this.yAt(bottom), this.yAt(top), this.near, this.far]);
     return this.frustumOfWindow(out);
   }
 
@@ -123,15 +111,15 @@ export class Viewpoint implements Eye {
     };
   }
 
-  private xAt(pixel: number): number {
+  xAt(pixel: number): number {
     return this.minX + (pixel / this.width) * (this.maxX - this.minX);
   }
 
-  private yAt(pixel: number): number {
+  yAt(pixel: number): number {
     return this.maxY - (pixel / this.height) * (this.maxY - this.minY);
   }
 
-  private frustumOfWindow(out: Planes): Planes {
+  frustumOfWindow(out: Planes): Planes {
     const { position, right, up, back, window } = this;
     const { values } = out;
     out.count = 0;
@@ -152,4 +140,23 @@ export class Viewpoint implements Eye {
     }
     return out;
   }
+}
+
+/** The volume behind a rectangle of pixels. */
+export function frustumOfRect(
+  eye: Viewpoint,
+  out: Planes,
+  left: number,
+  top: number,
+  right: number,
+  bottom: number,
+): Planes {
+  eye.window.set([eye.xAt(left), eye.xAt(right), eye.yAt(bottom), eye.yAt(top), eye.near, eye.far]);
+  return eye.frustumOfWindow(out);
+}
+
+/** How many pixels one unit covers, at a distance. Distance, unlike depth, does not change when the camera turns. */
+export function pixelsPerUnit(eye: Viewpoint, distance: number): number {
+  const atOne = eye.height / (eye.maxY - eye.minY);
+  return eye.orthographic ? atOne : atOne / Math.max(distance, eye.near);
 }

@@ -105,5 +105,5 @@ function install(graph: Graph, coloring: Coloring | null): void {
   graph.journal.record({ undo: () => install(graph, old) });
   plugs.coloring = coloring;
   colors.revision++;
-  graph.changeSets.publishSorted();
+  graph.changeSets?.publishSorted();
 }

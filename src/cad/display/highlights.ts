@@ -79,7 +79,7 @@ export class Highlights implements SubtreeHighlights {
         continue;
       }
       members[row] = bits;
-      changeSets.publishRow(row);
+      changeSets?.publishRow(row);
       row = hierarchy.next(row, top);
     }
   }

@@ -1,7 +1,7 @@
 import { lowestBit } from '../../base/bits.ts';
 import { HAS_COMPONENT, KEY_MASK, KEY_OFFSET, MAX_OFFSET, MAX_PLANES } from '../../kernels/layout.ts';
 import { entryWord } from '../../kernels/twins/pages.ts';
-import type { Planes } from '../../spatial/planes.ts';
+import { type Planes, pointDepth } from '../../spatial/planes.ts';
 import type { VisibilityList } from '../../view/visibility-list.ts';
 import type { Workshop } from '../../view/workshop.ts';
 import type { Flips } from './flips.ts';
@@ -48,7 +48,7 @@ function aim(volume: Planes, { regions, origin }: Workshop['index']): number {
   const { floats } = regions.summarise(regions.outermost, origin.array);
   let count = 0;
   for (let plane = 0; plane < volume.count; plane++) {
-    const distance = volume.pointDepth(plane, origin.array);
+    const distance = pointDepth(volume, plane, origin.array);
     if (volume.boxDepth(plane, floats, true) - volume.values[plane * 4 + 3] + distance >= 0) continue;
     for (let axis = 0; axis < 3; axis++) planes[count * 4 + axis] = volume.values[plane * 4 + axis];
     planes[count++ * 4 + 3] = distance;

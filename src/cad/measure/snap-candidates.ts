@@ -10,12 +10,12 @@ import type { Polygon } from '../../scene/parts/polygons.ts';
 import { areaVector, share } from '../../scene/parts/polygons.ts';
 import { featuresOf } from '../../spatial/feature-edges.ts';
 import type { IndexedGraph } from '../../spatial/indexed-graph.ts';
-import { Planes } from '../../spatial/planes.ts';
+import { admitsBox, Planes } from '../../spatial/planes.ts';
 import { cornerOf } from '../../spatial/queries/closest-point.ts';
 import { type Element, ElementSearch } from '../../spatial/queries/elements.ts';
 import { exactBox, type Probe, type QueryOptions, search } from '../../spatial/queries/search.ts';
 import type { View } from '../../view/view.ts';
-import type { Viewpoint } from '../../view/viewpoint.ts';
+import { frustumOfRect, type Viewpoint } from '../../view/viewpoint.ts';
 import type { Snap } from './snap.ts';
 
 interface Aim {
@@ -43,10 +43,10 @@ export function findCandidates(scene: IndexedGraph, view: View, aim: Aim, query:
   const { graph } = scene;
   const eye = view.viewpoint();
   const { x, y, radius } = aim;
-  const window = eye.frustumOfRect(new Planes(), x - radius, y - radius, x + radius, y + radius);
+  const window = frustumOfRect(eye, new Planes(), x - radius, y - radius, x + radius, y + radius);
   const probe: Probe = {
     limit: Infinity,
-    distanceToBox: (box) => (window.admitsBox(box) ? nearestDepth(eye, box) : Infinity),
+    distanceToBox: (box) => (admitsBox(window, box) ? nearestDepth(eye, box) : Infinity),
   };
 
   const nodes = new Set<NodeHandle>();

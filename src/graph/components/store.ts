@@ -107,13 +107,16 @@ export abstract class Store<Options extends object, Value extends Options> imple
     return this.graph.library.usesOf(this.kind, value);
   }
 
-  /** The value with other handles in it. */
-  remap(value: Value, to: References): Value {
-    const { kind } = this;
-    return kind.mapReferences ? kind.make(kind.mapReferences(value, to) as Options) : value;
-  }
-
   clear(): void {
     this.holds.clear();
   }
+}
+
+/** A value of the store with other handles in it. */
+export function remap<Options extends object, Value extends Options>(
+  { kind }: Store<Options, Value>,
+  value: Value,
+  to: References,
+): Value {
+  return kind.mapReferences ? kind.make(kind.mapReferences(value, to) as Options) : value;
 }

@@ -1,3 +1,4 @@
+import { remap } from '../components/store.ts';
 import { addRow, reserveNodes } from '../create-node.ts';
 import type { Drawable } from '../drawable.ts';
 import type { Graph } from '../graph.ts';
@@ -88,6 +89,6 @@ function addComponents(graph: Graph, fragment: Fragment, nodes: Int32Array, as: 
     const entries = [...values];
     // A chunk is passed down to the chunks within it, so the deepest go first, and no node is passed twice.
     if ((store as object) === graph.chunks) entries.reverse();
-    for (const [i, value] of entries) store.adopt(nodes[i], as === 'copy' ? store.remap(value, toCopy) : value);
+    for (const [i, value] of entries) store.adopt(nodes[i], as === 'copy' ? remap(store, value, toCopy) : value);
   }
 }

@@ -1,6 +1,6 @@
 import type { MeshRenderer } from '../components/mesh-renderer.ts';
 import { makeMeshRenderer, mapMeshRenderer } from '../components/mesh-renderer.ts';
-import type { AnyStore } from '../components/store.ts';
+import { type AnyStore, remap } from '../components/store.ts';
 import type { References } from '../references.ts';
 
 /**
@@ -36,7 +36,7 @@ export interface Fragment {
 export function mapFragment(fragment: Fragment, to: References): Fragment {
   const components = Array.from(fragment.components, ([store, values]) => {
     if (!store.kind.mapReferences) return [store, values] as const;
-    return [store, new Map(Array.from(values, ([index, value]) => [index, store.remap(value, to)]))] as const;
+    return [store, new Map(Array.from(values, ([index, value]) => [index, remap(store, value, to)]))] as const;
   });
   const renderers = fragment.renderers.map((renderer) => makeMeshRenderer(mapMeshRenderer(renderer, to)));
   return { ...fragment, renderers, components: new Map(components) };

@@ -1,4 +1,4 @@
-import type { Machine } from '../machine.ts';
+import { extendKernels, type Machine } from '../machine.ts';
 import { ANIMATION_BINARY } from './binary.generated.ts';
 import { curveTwins } from './curve-twins.ts';
 import type { AnimationKernels } from './signatures.ts';
@@ -10,7 +10,7 @@ const extensions = /* @__PURE__ */ new WeakMap<Machine, { readonly kernels: Anim
 export function animationKernels(machine: Machine): { readonly kernels: AnimationKernels } {
   const { heap } = machine;
   const extension =
-    extensions.get(machine) ?? machine.extend(ANIMATION_BINARY, { ...curveTwins(heap), ...skinTwins(heap) });
+    extensions.get(machine) ?? extendKernels(machine, ANIMATION_BINARY, { ...curveTwins(heap), ...skinTwins(heap) });
   extensions.set(machine, extension);
   return extension;
 }

@@ -111,7 +111,7 @@ export class Deformers implements DeformStage {
       this.fitter.fit(deformer);
       const row = handles.rowOfLive(deformer.node);
       rows.batch.array[count++] = row;
-      changeSets.publishRow(row);
+      changeSets?.publishRow(row);
     }
     if (count === 0) this.fitted = this.queued = 0;
     return count;

@@ -1,4 +1,5 @@
 import type { Drawable } from '../../graph/drawable.ts';
+import { reshapeInPlace } from '../../graph/drawable-table.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { animationKernels } from '../../kernels/animation/kernels.ts';
 import {
@@ -61,7 +62,7 @@ export class Fitter {
     }
     if (rig.boneCount > 0) this.addBones(deformer, drawable, rig);
     const size = max[0] - min[0] + (max[1] - min[1]) + (max[2] - min[2]);
-    this.graph.drawables.reshapeInPlace(drawable, size >= 0 && size < Infinity ? bounds : null);
+    reshapeInPlace(this.graph.drawables, drawable, size >= 0 && size < Infinity ? bounds : null);
   }
 
   /** Writes the weights that count to the pose, and sums their shifts. */

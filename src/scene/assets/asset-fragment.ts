@@ -2,7 +2,7 @@ import { affineFromMatrix } from '../../base/affine.ts';
 import { decompose } from '../../base/decompose.ts';
 import { makeCamera } from '../../graph/components/camera.ts';
 import { type MeshRenderer, makeMeshRenderer } from '../../graph/components/mesh-renderer.ts';
-import type { AnyStore } from '../../graph/components/store.ts';
+import { type AnyStore, remap } from '../../graph/components/store.ts';
 import type { Fragment } from '../../graph/fragments/fragment.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { References } from '../../graph/references.ts';
@@ -37,7 +37,7 @@ export function fragmentOfAsset(graph: Graph, { name, content }: Asset, resource
   const to: References = { node: (index) => index + 2, resource };
   const components = new Map<AnyStore, Map<number, object>>();
   const add = (store: AnyStore, values: ReadonlyMap<number, object>): void => {
-    const entries = Array.from(values, ([i, value]) => [i + 1, Object.freeze(store.remap(value, to))] as const);
+    const entries = Array.from(values, ([i, value]) => [i + 1, Object.freeze(remap(store, value, to))] as const);
     if (entries.length > 0) components.set(store, new Map(entries.sort(([a], [b]) => a - b)));
   };
   add(graph.cameras as object as AnyStore, cameras);

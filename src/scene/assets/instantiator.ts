@@ -4,6 +4,7 @@ import type { AnyStore } from '../../graph/components/store.ts';
 import type { InstantiateOptions } from '../../graph/fragments/copy.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { perGraph } from '../../graph/per-graph.ts';
+import { offerId } from '../../graph/persistent-ids.ts';
 import type { References } from '../../graph/references.ts';
 import { type Material, mapMaterial } from '../../graph/resources/material.ts';
 import { type Mesh, makeMesh, mapMesh } from '../../graph/resources/mesh.ts';
@@ -56,7 +57,7 @@ class Instantiator {
     return this.withPrefab(asset, (prefab) => {
       const nodes = this.prefabs.place(prefab, options);
       const { ids } = asset.content.nodes;
-      for (let i = 0; ids && i < ids.length; i++) this.graph.ids.offer(nodes[i + 1], ids[i]);
+      for (let i = 0; ids && i < ids.length; i++) offerId(this.graph.ids, nodes[i + 1], ids[i]);
       return nodes[0];
     });
   }

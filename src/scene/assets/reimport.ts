@@ -4,6 +4,7 @@ import type { NodeHandle } from '../../base/handles.ts';
 import { sameData } from '../../base/json.ts';
 import type { AnyStore } from '../../graph/components/store.ts';
 import type { Graph } from '../../graph/graph.ts';
+import { offerId } from '../../graph/persistent-ids.ts';
 import { type Material, makeMaterial } from '../../graph/resources/material.ts';
 import { Hold, Resource } from '../../graph/resources/resource.ts';
 import { atomically } from '../../graph/transactions.ts';
@@ -56,7 +57,7 @@ export function reimport(scene: Scene, root: NodeHandle, asset: Asset, options: 
     if (copies === 'all') replaceAsset(graph, all, sources, asset, log);
     else instantiatorOf(graph).withPrefab(asset, (prefab) => prefabs.relink(root, prefab, log));
   });
-  for (const { node, id } of log.added) graph.ids.offer(node, id);
+  for (const { node, id } of log.added) offerId(graph.ids, node, id);
   return { ...log, added: log.added.map(({ node }) => node) };
 }
 

@@ -11,7 +11,7 @@ import type { Culler } from '../../view/culler.ts';
 import { Apparent } from '../../view/detail.ts';
 import { currentEye } from '../../view/explain/view-stages.ts';
 import type { ViewSettings } from '../../view/view-options.ts';
-import type { Viewpoint } from '../../view/viewpoint.ts';
+import { pixelsPerUnit, type Viewpoint } from '../../view/viewpoint.ts';
 import type { VisibilityList } from '../../view/visibility-list.ts';
 
 /** Takes a pass through the chunks, and chooses between each one's content and its proxy. One serves all of a scene's views. */
@@ -92,7 +92,7 @@ export class ChunkWalk {
       squared += Math.max(0, box[axis] - eye.position[axis], eye.position[axis] - box[axis + 3]) ** 2;
     }
     const scale = largestScale(graph.worlds.values.array, graph.handles.rowOfLive(root) * WORLD);
-    this.apparent.pixelsPerUnit = eye.pixelsPerUnit(Math.sqrt(squared)) * scale;
+    this.apparent.pixelsPerUnit = pixelsPerUnit(eye, Math.sqrt(squared)) * scale;
     return this.apparent;
   }
 }

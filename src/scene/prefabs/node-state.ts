@@ -2,7 +2,7 @@
 import type { NodeHandle } from '../../base/handles.ts';
 import { sameData } from '../../base/json.ts';
 import { type MeshRenderer, makeMeshRenderer } from '../../graph/components/mesh-renderer.ts';
-import type { AnyStore } from '../../graph/components/store.ts';
+import { type AnyStore, remap } from '../../graph/components/store.ts';
 import type { Fragment } from '../../graph/fragments/fragment.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { References } from '../../graph/references.ts';
@@ -41,7 +41,7 @@ export function stateOf(fragment: Fragment, index: number, skipped: object, to: 
   if (fragment.renderer[index] >= 0) state.set(MESH_RENDERER, fragment.renderers[fragment.renderer[index]]);
   for (const [store, values] of fragment.components) {
     const value = values.get(index);
-    if (value && store !== skipped) state.set(store.kind.name, store.remap(value, to));
+    if (value && store !== skipped) state.set(store.kind.name, remap(store, value, to));
   }
   return state;
 }

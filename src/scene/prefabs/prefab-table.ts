@@ -1,7 +1,7 @@
 import { checkFunction, checkObject } from '../../base/arguments.ts';
 import { HelioError } from '../../base/errors.ts';
 import type { NodeHandle, PrefabHandle } from '../../base/handles.ts';
-import type { AnyStore } from '../../graph/components/store.ts';
+import { type AnyStore, remap } from '../../graph/components/store.ts';
 import { destroySubtree } from '../../graph/destroy-node.ts';
 import { usesOfFragment } from '../../graph/fragments/build.ts';
 import { captureFragment } from '../../graph/fragments/capture.ts';
@@ -240,7 +240,7 @@ export class Prefabs extends Resources<PrefabOptions, Prefab> implements PrefabT
     const toInstance = mapNodes((node) => nodes[node - 1] ?? null);
     const nested = this.linksIn(old.content).flatMap(([i, link]): [number, Instance][] => {
       const place = places.get(nodes[i] ?? 0);
-      return place === undefined ? [] : [[place, links.remap(link, toInstance)]];
+      return place === undefined ? [] : [[place, remap(links, link, toInstance)]];
     });
     const fragment = this.withLinks(placedAs(old.content, captured), [...added, ...nested]);
     for (const [i] of added) links.adopt(captured.nodes[i], null);

@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../base/vectors.ts';
-import type { Planes } from '../../spatial/planes.ts';
+import { type Planes, pointDepth } from '../../spatial/planes.ts';
 import { clip } from '../../spatial/queries/volumes.ts';
 
 /** What lies no further than this beyond a plane is in it, and is kept: a face that a plane was laid on stays whole. */
@@ -11,7 +11,7 @@ export function keptOf(shape: Vec3[], planes: Planes): Vec3[] {
   for (let plane = 0; plane < planes.count; plane++) {
     let [least, most] = [Infinity, -Infinity];
     for (const point of kept) {
-      const depth = planes.pointDepth(plane, point);
+      const depth = pointDepth(planes, plane, point);
       least = Math.min(least, depth);
       most = Math.max(most, depth);
     }

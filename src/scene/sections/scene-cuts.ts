@@ -4,7 +4,7 @@ import type { Graph } from '../../graph/graph.ts';
 import { MAX_PLANES } from '../../kernels/layout.ts';
 import type { Cap, CutFace } from '../../spatial/cuts.ts';
 import type { IndexedGraph } from '../../spatial/indexed-graph.ts';
-import type { Planes } from '../../spatial/planes.ts';
+import { addPlane, type Planes, pointDepth } from '../../spatial/planes.ts';
 import { cornerOf } from '../../spatial/queries/closest-point.ts';
 import type { Element, ElementSearch } from '../../spatial/queries/elements.ts';
 import { exactBox } from '../../spatial/queries/search.ts';
@@ -68,7 +68,7 @@ export class SceneCuts implements CutFeed {
   narrow(volume: Planes): void {
     const { count, values } = this.planes;
     for (let at = 0; at < count * 4 && volume.count < MAX_PLANES; at += 4)
-      volume.add(values[at], values[at + 1], values[at + 2], values[at + 3] + IN_PLANE);
+      addPlane(volume, values[at], values[at + 1], values[at + 2], values[at + 3] + IN_PLANE);
   }
 
   sift(list: VisibilityList, { index }: IndexedGraph): void {
@@ -106,7 +106,7 @@ export class SceneCuts implements CutFeed {
   private keepsAll(corners: Float64Array, count: number): boolean {
     const { planes } = this;
     for (let plane = 0; plane < planes.count; plane++) {
-      for (let at = 0; at < count * 3; at += 3) if (planes.pointDepth(plane, corners, at) < -IN_PLANE) return false;
+      for (let at = 0; at < count * 3; at += 3) if (pointDepth(planes, plane, corners, at) < -IN_PLANE) return false;
     }
     return true;
   }

@@ -9,7 +9,7 @@ import { perGraph } from '../../graph/per-graph.ts';
 import { isHidden } from '../../graph/visibility.ts';
 import { WORLD } from '../../kernels/layout.ts';
 import type { CutFace } from '../../spatial/cuts.ts';
-import { Planes } from '../../spatial/planes.ts';
+import { addPlane, Planes } from '../../spatial/planes.ts';
 import { MAX_CUT_PLANES } from '../../view/cut-feed.ts';
 import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
@@ -111,7 +111,7 @@ function addFaces({ node, section, world }: Placed, planes: Planes): CutFace[] {
     // Adding to 0 turns −0 into 0.
     const normal = addScaled([0, 0, 0], normalized(localFromWorld.slice(axis * 4, axis * 4 + 3)), side);
     const point = addScaled(columnOf(world, 3), columnOf(world, axis), shape === 'box' ? (side * size[axis]) / 2 : 0);
-    planes.add(...scaled(normal, -1), dot(normal, point));
+    addPlane(planes, ...scaled(normal, -1), dot(normal, point));
     return { section: node, normal, cap, capColor, outline };
   });
 }

@@ -7,7 +7,7 @@ import type { Drawable } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { INDEX_MASK } from '../../kernels/layout.ts';
 import type { Cap, Cuts } from '../../spatial/cuts.ts';
-import { Planes } from '../../spatial/planes.ts';
+import { addPlane, Planes, pointDepth } from '../../spatial/planes.ts';
 import { type Element, ElementSearch } from '../../spatial/queries/elements.ts';
 import type { Probe } from '../../spatial/queries/search.ts';
 import { capColorOf } from './cap-color.ts';
@@ -83,7 +83,7 @@ class Slice {
     const { depths } = this;
     let beyond = 0;
     for (let i = 0; i < 3; i++) {
-      depths[i] = this.cuts.planes.pointDepth(this.plane, corners, i * 3);
+      depths[i] = pointDepth(this.cuts.planes, this.plane, corners, i * 3);
       if (depths[i] < -IN_PLANE) beyond |= 1 << i;
     }
     this.isKept ||=
@@ -181,7 +181,7 @@ class Slice {
     for (let plane = 0; plane < planes.count; plane++) {
       if (plane === this.plane) continue;
       const { normal, cap } = faces[plane];
-      const [x, y, depth] = [-dot(normal, u), -dot(normal, v), planes.pointDepth(plane, this.origin)];
+      const [x, y, depth] = [-dot(normal, u), -dot(normal, v), pointDepth(planes, plane, this.origin)];
       let [least, most] = [Infinity, -Infinity];
       for (let at = 0; at < ends.length; at += 3) {
         least = Math.min(least, x * ends[at] + y * ends[at + 1] + depth);
@@ -192,7 +192,7 @@ class Slice {
       if (most <= IN_PLANE && (least < -IN_PLANE || isFirst)) return null;
       if (least >= -IN_PLANE) continue;
       if (others === NO_PLANES) others = new Planes(planes.count);
-      others.add(x, y, 0, depth);
+      addPlane(others, x, y, 0, depth);
     }
     return others;
   }

@@ -4,7 +4,7 @@ import { checkDirection } from '../../base/rotation.ts';
 import type { BoundsLike, SphereLike } from '../../base/vectors.ts';
 import { addScaled, length, subtract, type Vec3 } from '../../base/vectors.ts';
 import { MAX_PLANES } from '../../kernels/layout.ts';
-import { Planes } from '../planes.ts';
+import { addPlane, admitsBox, Planes, pointDepth } from '../planes.ts';
 import { closestInBox, closestOnElement, cornerOf, distanceBetween } from './closest-point.ts';
 import type { Element } from './elements.ts';
 
@@ -43,8 +43,8 @@ export function boxVolume(box: BoundsLike): Volume {
   const planes = new Planes();
   for (let axis = 0; axis < 3; axis++) {
     const [x, y, z] = [+(axis === 0), +(axis === 1), +(axis === 2)];
-    planes.add(x, y, z, -min[axis]);
-    planes.add(-x, -y, -z, max[axis]);
+    addPlane(planes, x, y, z, -min[axis]);
+    addPlane(planes, -x, -y, -z, max[axis]);
   }
   return volumeOf(planes);
 }
@@ -55,16 +55,16 @@ export function frustumVolume(frustum: Frustum): Volume {
   const planes = new Planes();
   for (let i = 0; i < given.length; i++) {
     const [x, y, z, w] = checkNumbers(`planes[${i}]`, given[i], 4);
-    planes.add(...checkDirection(`the normal of planes[${i}]`, [x, y, z]), w / length([x, y, z]));
+    addPlane(planes, ...checkDirection(`the normal of planes[${i}]`, [x, y, z]), w / length([x, y, z]));
   }
   return volumeOf(planes);
 }
 
 function volumeOf(planes: Planes): Volume {
   return {
-    touchesBox: (box) => planes.admitsBox(box),
-    holdsBox: (box) => planes.admitsBox(box, true),
-    holdsPoint: (point) => planes.admitsBox([...point, ...point]),
+    touchesBox: (box) => admitsBox(planes, box),
+    holdsBox: (box) => admitsBox(planes, box, true),
+    holdsPoint: (point) => admitsBox(planes, [...point, ...point]),
     touchesElement({ corners, cornerCount }) {
       let polygon = Array.from({ length: cornerCount }, (_, corner) => cornerOf(corners, corner));
       for (let plane = 0; plane < planes.count && polygon.length > 0; plane++) polygon = clip(polygon, planes, plane);
@@ -78,7 +78,7 @@ export function clip(polygon: Vec3[], planes: Planes, plane: number): Vec3[] {
   const kept: Vec3[] = [];
   polygon.forEach((from, i) => {
     const to = polygon[(i + 1) % polygon.length];
-    const [fromDepth, toDepth] = [planes.pointDepth(plane, from), planes.pointDepth(plane, to)];
+    const [fromDepth, toDepth] = [pointDepth(planes, plane, from), pointDepth(planes, plane, to)];
     if (fromDepth >= 0) kept.push(from);
     if (fromDepth >= 0 !== toDepth >= 0)
       kept.push(addScaled(from, subtract(to, from), fromDepth / (fromDepth - toDepth)));

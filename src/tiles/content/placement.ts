@@ -2,6 +2,7 @@ import { affineFromMatrix, writeMatrix } from '../../base/affine.ts';
 import { checkColor } from '../../base/arguments.ts';
 import { decompose } from '../../base/decompose.ts';
 import type { NodeHandle } from '../../base/handles.ts';
+import { remap } from '../../graph/components/store.ts';
 import { addRow, reserveNodes } from '../../graph/create-node.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { assertVec3, unitQuaternion } from '../../graph/poses.ts';
@@ -153,7 +154,7 @@ export class Placement {
       const store = graph.stores.get(kind) ?? (ANIMATION_STORES[kind] ?? CHUNK_STORES[kind])(graph);
       for (const [index, value] of values) {
         graph.handles.row(nodes[index + 1]);
-        store.adopt(nodes[index + 1], store.remap(value, to));
+        store.adopt(nodes[index + 1], remap(store, value, to));
         if (++records % RECORDS_A_STEP === 0) yield;
       }
     }

@@ -3,8 +3,8 @@ import { checkFunction, checkNumber, checkPositive } from '../../base/arguments.
 import type { NodeHandle } from '../../base/handles.ts';
 import { dot } from '../../base/vectors.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { Planes } from '../../spatial/planes.ts';
-import type { Viewpoint } from '../../view/viewpoint.ts';
+import { addPlane, Planes } from '../../spatial/planes.ts';
+import { pixelsPerUnit, type Viewpoint } from '../../view/viewpoint.ts';
 import type { StreamLayerOptions } from '../options.ts';
 import type { Volume } from '../volume.ts';
 import { Tile, type TileSource } from './tile.ts';
@@ -83,7 +83,7 @@ export class Layer {
     let most = 0;
     for (const viewer of this.viewers) {
       const share = volume.touches(viewer.planes) ? 1 : settings.offscreenDetail;
-      const pixels = error * scale * viewer.viewpoint.pixelsPerUnit(volume.distanceTo(viewer.position) * scale);
+      const pixels = error * scale * pixelsPerUnit(viewer.viewpoint, volume.distanceTo(viewer.position) * scale);
       if (pixels * share > most) most = pixels * share;
     }
     return most / settings.pixelError;
@@ -111,7 +111,7 @@ function pullBack({ count, values }: Planes, map: readonly number[]): Planes {
   for (let at = 0; at < count * 4; at += 4) {
     const normal = values.subarray(at);
     const [x, y, z, shift] = [0, 1, 2, 3].map((column) => dot(normal, columnOf(map, column)));
-    planes.add(x, y, z, shift + normal[3]);
+    addPlane(planes, x, y, z, shift + normal[3]);
   }
   return planes;
 }

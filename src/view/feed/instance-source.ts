@@ -1,4 +1,5 @@
 import type { TextureHandle } from '../../base/handles.ts';
+import { changeSetsOf } from '../../graph/change-sets.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { perGraph } from '../../graph/per-graph.ts';
 import type { Preloader } from '../../graph/plugs.ts';
@@ -85,7 +86,8 @@ class SceneInstances implements InstanceSource {
   }
 
   trackChanges(): SlotChanges {
-    const { rows, changeSets } = this.graph;
+    const { rows } = this.graph;
+    const changeSets = changeSetsOf(this.graph);
     const changed = changeSets.open(null);
     return {
       drain(visit) {

@@ -1,6 +1,6 @@
 // The CPU's share of a pass that the renderer culls for itself: chunks, their proxies, blended parts, deformed nodes and rows.
 import { IntList } from '../../base/int-list.ts';
-import type { Planes } from '../../spatial/planes.ts';
+import { admitsBox, type Planes } from '../../spatial/planes.ts';
 import type { Region } from '../../spatial/region.ts';
 import type { QueueBin } from '../bins.ts';
 import type { SlotMask } from '../display-feed.ts';
@@ -67,7 +67,7 @@ export class RemainderList extends VisibilityList implements Orders {
     const { graph, index } = this.workshop;
     const { roster } = this.owner;
     for (const slot of slots) {
-      if (!this.volume.admitsBox(index.worldBox(index.entries.array[slot], this.entryBox))) continue;
+      if (!admitsBox(this.volume, index.worldBox(index.entries.array[slot], this.entryBox))) continue;
       this.push(graph.handles.handleOfRow.array[slot], roster.keys.array[slot]);
     }
   }

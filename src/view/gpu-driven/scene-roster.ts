@@ -1,5 +1,6 @@
 import { IntList } from '../../base/int-list.ts';
 import type { Bounds } from '../../base/vectors.ts';
+import { changeSetsOf } from '../../graph/change-sets.ts';
 import { KEY_MASK, MIRRORED } from '../../kernels/layout.ts';
 import type { BitColumn } from '../../memory/bit-column.ts';
 import type { ViewFeed } from '../feed/view-feed.ts';
@@ -37,10 +38,10 @@ export class SceneRoster implements Roster {
   private readonly listener: RosterListener;
 
   constructor(workshop: Workshop, listener: RosterListener) {
-    const { changeSets, rows, drawables } = workshop.graph;
+    const { rows, drawables } = workshop.graph;
     this.workshop = workshop;
     this.listener = listener;
-    this.changedRows = changeSets.open(null);
+    this.changedRows = changeSetsOf(workshop.graph).open(null);
     rows.vacancySets.push(this.changedRows);
     this.stopListening = drawables.changes.add((id) => this.changedDrawables.add(id));
   }
@@ -88,7 +89,7 @@ export class SceneRoster implements Roster {
     const { changeSets, rows } = this.workshop.graph;
     this.stopListening();
     rows.vacancySets.splice(rows.vacancySets.indexOf(this.changedRows), 1);
-    changeSets.close(this.changedRows);
+    changeSets?.close(this.changedRows);
   }
 
   private follow(slot: number): void {

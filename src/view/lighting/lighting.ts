@@ -4,7 +4,7 @@ import type { Light } from '../../graph/components/light.ts';
 import { isHidden } from '../../graph/visibility.ts';
 import { rigidPose } from '../../graph/world-space.ts';
 import { WORLD } from '../../kernels/layout.ts';
-import { Planes } from '../../spatial/planes.ts';
+import { Planes, pointDepth } from '../../spatial/planes.ts';
 import { Culler } from '../culler.ts';
 import type { Cascade, LightingFeed, PlacedProbe, ProbeView } from '../lighting-feed.ts';
 import type { Pass } from '../pass.ts';
@@ -97,7 +97,7 @@ export class Lighting implements LightingFeed {
       if (isHidden(graph, row) || graph.chunks?.detachedRootOf(row)) continue;
       const { position } = rigidPose(graph, row);
       let plane = 0;
-      while (plane < frustum.count && frustum.pointDepth(plane, position) >= -probe.range) plane++;
+      while (plane < frustum.count && pointDepth(frustum, plane, position) >= -probe.range) plane++;
       if (plane === frustum.count) listed.push({ id, position, probe });
     }
     return listed;

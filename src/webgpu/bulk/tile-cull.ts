@@ -1,6 +1,7 @@
 import { type Affine, columnOf, largestScale } from '../../base/affine.ts';
 import type { IntList } from '../../base/int-list.ts';
 import { MAX_PLANES } from '../../kernels/layout.ts';
+import { pointDepth } from '../../spatial/planes.ts';
 import type { BulkFeed, Outlook } from '../../view/bulk-feed.ts';
 import type { Eye } from '../../view/render-feed.ts';
 import { BufferUsage } from '../device/flags.ts';
@@ -121,7 +122,7 @@ export function packSight(bulk: BulkFeed, level: number, world: Affine, outlook:
   ]);
   for (let plane = 0; plane < volume.count; plane++) {
     const normal = volume.values.subarray(plane * 4, plane * 4 + 3);
-    floats.set([...normal, volume.pointDepth(plane, eye.position)], PLANES_AT + plane * 4);
+    floats.set([...normal, pointDepth(volume, plane, eye.position)], PLANES_AT + plane * 4);
   }
   const words = new Int32Array(floats.buffer);
   words.set([+eye.orthographic, -1, volume.count], ORTHOGRAPHIC_AT);

@@ -1,3 +1,4 @@
+import { pointDepth } from '../../spatial/planes.ts';
 import { MAX_CUT_PLANES } from '../../view/cut-feed.ts';
 import type { Eye } from '../../view/render-feed.ts';
 import { cellOf } from './cells.ts';
@@ -47,6 +48,6 @@ export function packCamera(eye: Eye, out: Float32Array): void {
   out[40] = planes?.count ?? 0;
   for (let plane = 0; planes && plane < planes.count; plane++) {
     for (let axis = 0; axis < 3; axis++) out[CUTS_AT + plane * 4 + axis] = planes.values[plane * 4 + axis];
-    out[CUTS_AT + plane * 4 + 3] = planes.pointDepth(plane, position);
+    out[CUTS_AT + plane * 4 + 3] = pointDepth(planes, plane, position);
   }
 }

@@ -2,7 +2,7 @@ import type { NodeHandle } from '../../base/handles.ts';
 import { addScaled, length, type Vec3 } from '../../base/vectors.ts';
 import { Planes } from '../../spatial/planes.ts';
 import type { Eye, RenderFeed } from '../../view/render-feed.ts';
-import type { Viewpoint } from '../../view/viewpoint.ts';
+import { frustumOfRect, type Viewpoint } from '../../view/viewpoint.ts';
 import { CAMERA_FLOATS, packCamera } from '../camera/camera-uniform.ts';
 import { FIRST_CAP_ID } from '../caps/cap-draws.ts';
 import { TextureUsage } from '../device/flags.ts';
@@ -63,7 +63,7 @@ export class PickPass {
     const queue = feed.pickingQueue();
     const set = draws.prepare(queue) as QueuedDraws;
     const [left, top] = [Math.floor(x), Math.floor(y)];
-    const volume = (eye as Viewpoint).frustumOfRect(new Planes(), left, top, left + 1, top + 1);
+    const volume = frustumOfRect(eye as Viewpoint, new Planes(), left, top, left + 1, top + 1);
     set.aimRows({ volume, tolerance: queue.outlook.tolerance }, eye, false);
     painter.begin(frame, formatsOf(FORMAT, 1), cutFeature(feed));
     painter.request(set);
