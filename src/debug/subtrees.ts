@@ -15,9 +15,17 @@ export function getSubtrees(scene: Scene, roots?: ArrayLike<NodeHandle>): Int32A
   handles.checkAll(roots);
   const found = new IntList();
   // A parent's row is below its children's, so a root inside another is met there first.
-  const tops = Int32Array.from(roots, (root) => handles.rowOfLive(root)).sort();
+  const tops = new Int32Array(roots.length);
+  let isSorted = true;
+  for (let i = 0; i < tops.length; i++) {
+    tops[i] = handles.rowOfLive(roots[i]);
+    if (i > 0 && tops[i] < tops[i - 1]) isSorted = false;
+  }
+  if (!isSorted) tops.sort();
+  found.reserve(tops.length);
   const met = new Uint8Array(rows.limit);
-  for (const top of tops) {
+  for (let i = 0; i < tops.length; i++) {
+    const top = tops[i];
     if (met[top]) continue;
     for (let row = top; row !== 0; row = hierarchy.next(row, top)) {
       met[row] = 1;

@@ -16,6 +16,7 @@ export interface Recorder {
   readonly steps: Step[];
   /** The step holds `uses`. It does nothing if the node was destroyed since, outside any transaction. */
   willEdit(row: number, undo: (row: number) => void, uses?: readonly Resource[]): void;
+  willFlip(row: number, bit: number, on: boolean): void;
   willMove(row: number): void;
   willDestroy(row: number): void;
 }

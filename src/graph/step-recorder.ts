@@ -7,6 +7,7 @@ import { checkIdsFree, packIds, unpackIds } from './id-transfer.ts';
 import type { Recorder, Step } from './journal.ts';
 import { setParent } from './reparent.ts';
 import { Hold, type Resource } from './resources/resource.ts';
+import { flip } from './visibility.ts';
 
 /** Where a node is in the tree. */
 interface Place {
@@ -33,6 +34,14 @@ export class StepRecorder implements Recorder {
       },
       drop: hold ? () => hold.release() : undefined,
     });
+  }
+
+  /** A run of like flips is one step, so hiding a million nodes keeps a million numbers and no more. */
+  willFlip(row: number, bit: number, on: boolean): void {
+    const last = this.steps.at(-1);
+    const node = this.graph.handles.handleOfRow.array[row];
+    if (last instanceof Flips && last.bit === bit && last.on === on) last.nodes.push(node);
+    else this.steps.push(new Flips(this.graph, bit, on, node));
   }
 
   willMove(row: number): void {
@@ -64,6 +73,28 @@ export class StepRecorder implements Recorder {
         hold.release();
       },
     });
+  }
+}
+
+class Flips implements Step {
+  readonly bit: number;
+  readonly on: boolean;
+  readonly nodes: NodeHandle[];
+  private readonly graph: Graph;
+
+  constructor(graph: Graph, bit: number, on: boolean, first: NodeHandle) {
+    this.graph = graph;
+    this.bit = bit;
+    this.on = on;
+    this.nodes = [first];
+  }
+
+  undo(): void {
+    const { graph, nodes } = this;
+    for (let i = nodes.length - 1; i >= 0; i--) {
+      const row = graph.handles.find(nodes[i]);
+      if (row !== 0) flip(graph, row, this.bit, !this.on);
+    }
   }
 }
 

@@ -24,17 +24,13 @@ export const setVisible = (graph: Graph, row: number, on: boolean): void => flip
 
 export const setEnabled = (graph: Graph, row: number, on: boolean): void => flip(graph, row, DISABLED, on);
 
-function flip(graph: Graph, row: number, bit: number, on: boolean): void {
+/** `bit` is `INVISIBLE` or `DISABLED`. */
+export function flip(graph: Graph, row: number, bit: number, on: boolean): void {
   const switches = switchesOf(graph, row);
   if (((switches & bit) === 0) === on) return;
-  if (graph.journal.recording) recordFlip(graph, row, bit, on);
+  graph.journal.recorder?.willFlip(row, bit, on);
   graph.plugs.changes?.changed(row);
   writeSwitches(graph, row, switches ^ bit);
-}
-
-/** Apart from `flip`, which would else allocate this closure's scope on every call. */
-function recordFlip(graph: Graph, row: number, bit: number, on: boolean): void {
-  graph.record(row, (rowNow) => flip(graph, rowNow, bit, !on));
 }
 
 export function writeSwitches(graph: Graph, row: number, switches: number): void {

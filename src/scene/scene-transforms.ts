@@ -1,4 +1,4 @@
-import { affineFromMatrix, columnOf, writeMatrix } from '../base/affine.ts';
+import { affineFromMatrix, writeMatrix } from '../base/affine.ts';
 import { checkOut, checkVec3 } from '../base/arguments.ts';
 import { decompose } from '../base/decompose.ts';
 import type { NodeHandle } from '../base/handles.ts';
@@ -135,7 +135,11 @@ export abstract class SceneTransforms {
   /** The same, written into `out`. */
   getWorldPosition<T extends NumberArray>(node: NodeHandle, out: T): T;
   getWorldPosition(node: NodeHandle, out: NumberArray = []): NumberArray {
-    return copyOut(columnOf(this.graph.worlds.affine(this.graph.handles.row(node)), 3), 0, 3, checkOut(out, 3));
+    const { worlds, handles } = this.graph;
+    const at = worlds.resolve(handles.row(node));
+    checkOut(out, 3);
+    for (let axis = 0; axis < 3; axis++) out[axis] = worlds.values.array[at + axis * 4 + 3];
+    return out;
   }
 
   /** Moves the node's origin to a point of the world. */

@@ -222,3 +222,22 @@ test('what the history drops is reused: 5,000 deletes leave the memory as 1,000 
   });
   expect(sizes[1]).toEqual(sizes[0]);
 });
+
+test('a run of hidings is undone around other edits, and around a node that was destroyed since', () => {
+  const scene = new Scene();
+  const nodes = [0, 1, 2, 3].map(() => scene.createNode());
+  const switches = () => nodes.map((node) => `${+scene.getVisible(node)}${+scene.getEnabled(node)}`).join();
+  historyOf(scene).transaction(() => {
+    for (const node of nodes) scene.setVisible(node, false);
+    scene.setEnabled(nodes[1], false);
+    scene.setName(nodes[1], 'Between');
+    scene.setVisible(nodes[1], true);
+    scene.setVisible(nodes[2], true);
+    scene.setVisible(nodes[2], false);
+  });
+  scene.destroyNode(nodes.shift());
+  historyOf(scene).undo();
+  expect(switches()).toBe('11,11,11');
+  historyOf(scene).redo();
+  expect(switches()).toBe('10,01,01');
+});

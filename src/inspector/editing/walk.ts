@@ -1,5 +1,6 @@
 import type { NodeHandle, Scene } from 'helio-scene';
 import { getLinks } from 'helio-scene/debug';
+import { NodeSet } from '../state/node-set.ts';
 
 /** The subtree of `root`, or for null the whole scene, in the order of the tree. The scene must not change meanwhile. */
 export function* walk(scene: Scene, root: NodeHandle | null): Generator<NodeHandle> {
@@ -21,25 +22,26 @@ export function* lineage(scene: Scene, node: NodeHandle | null): Generator<NodeH
 
 /** Those of the nodes that are alive, and have none of the others above them. Each ancestor is looked at once. */
 export function topmost(scene: Scene, nodes: readonly NodeHandle[]): NodeHandle[] {
-  const isCovered = new Map<NodeHandle | null, boolean>([[null, false]]);
   const live = nodes.filter((node) => scene.has(node));
-  if (live.length < 2) return live;
-  for (const node of live) isCovered.set(node, true);
+  let covering: NodeSet | undefined;
+  const clear = new NodeSet();
+  const climbed: NodeHandle[] = [];
   return live.filter((node) => {
-    const climbed: NodeHandle[] = [];
     let at = scene.getParent(node);
-    for (; at !== null && !isCovered.has(at); at = scene.getParent(at)) climbed.push(at);
-    const covered = isCovered.get(at) as boolean;
-    for (const each of climbed) isCovered.set(each, covered);
-    return !covered;
+    if (at === null || clear.has(at)) return true;
+    covering ??= new NodeSet(live);
+    for (; at !== null && !clear.has(at) && !covering.has(at); at = scene.getParent(at)) climbed.push(at);
+    const known = at === null || clear.has(at) ? clear : covering;
+    while (climbed.length > 0) known.add(climbed.pop() as NodeHandle);
+    return known === clear;
   });
 }
 
 /** Nodes of which none is above another, in the order of the tree. It visits the children of their ancestors alone. */
 export function inTreeOrder(scene: Scene, nodes: readonly NodeHandle[]): NodeHandle[] {
   if (nodes.length < 2) return [...nodes];
-  const wanted = new Set(nodes);
-  const above = new Set<NodeHandle>();
+  const wanted = new NodeSet(nodes);
+  const above = new NodeSet();
   for (const node of nodes) {
     for (let at = scene.getParent(node); at !== null && !above.has(at); at = scene.getParent(at)) above.add(at);
   }

@@ -1,9 +1,6 @@
 import { useRef } from 'preact/hooks';
+import { hexOf, linearColor } from '../ui/css-color.ts';
 import { NumberField, TextField } from '../ui/fields.tsx';
-
-const toByte = (light: number) =>
-  Math.round(255 * Math.min(light <= 0.0031308 ? Math.max(light, 0) * 12.92 : 1.055 * light ** (1 / 2.4) - 0.055, 1));
-const toLight = (byte: number) => (byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4);
 
 interface ColorProps {
   label: string;
@@ -16,11 +13,12 @@ interface ColorProps {
 export function ColorField({ label, value, onChange }: ColorProps) {
   const isPicking = useRef(false);
   const rgb = value.slice(0, 3);
-  const hex = `#${rgb.map((light) => toByte(light).toString(16).padStart(2, '0')).join('')}`;
+  const hex = hexOf(rgb);
   const change = (text: string, continues: boolean) => {
     const digits = /^#?([\da-f]{6}|[\da-f]{3})$/i.exec(text.trim())?.[1];
-    const bytes = digits && (digits.length === 3 ? digits.replace(/./g, '$&$&') : digits).match(/../g);
-    if (bytes) onChange?.([...bytes.map((byte) => toLight(Number.parseInt(byte, 16))), ...value.slice(3)], continues);
+    if (!digits) return;
+    const [r, g, b] = linearColor(`#${digits.length === 3 ? digits.replace(/./g, '$&$&') : digits}`);
+    onChange?.([r, g, b, ...value.slice(3)], continues);
   };
   return (
     <>

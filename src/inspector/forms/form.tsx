@@ -7,6 +7,7 @@ import { Button } from '../ui/button.tsx';
 import { Checkbox, NumberField, Row, Select, TextField, VectorField } from '../ui/fields.tsx';
 import { countOf, formatBytes } from '../ui/format.ts';
 import { Icon } from '../ui/icon.tsx';
+import { DEGREES } from '../ui/numbers.ts';
 import { Paged } from '../ui/paged.tsx';
 import type { Change } from './change.ts';
 import { ColorField } from './color-field.tsx';
@@ -45,8 +46,6 @@ interface FieldProps extends Omit<FormProps, 'value' | 'path'> {
   hint: Hint;
   path: Change['path'];
 }
-
-const DEGREES = 180 / Math.PI;
 
 const isVector = (value: unknown[]): value is number[] =>
   value.length >= 2 && value.length <= 4 && value.every((each) => typeof each === 'number');

@@ -1,3 +1,4 @@
+import { roundUp } from '../ui/numbers.ts';
 import { type FrameStage, LOG_SECONDS, type Sample, totalMs } from './frame-log.ts';
 
 interface ChartProps {
@@ -6,12 +7,6 @@ interface ChartProps {
   /** The column that is being looked at, or −1. */
   chosen: number;
   onChoose(column: number): void;
-}
-
-/** The least of 1, 2, 5, 10, … that is no less than `value`. */
-export function roundUp(value: number): number {
-  const power = 10 ** Math.floor(Math.log10(value));
-  return Number((([1, 2, 5].find((digit) => digit * power >= value) ?? 10) * power).toPrecision(1));
 }
 
 /** A bar for each column, of its stages one upon another. */

@@ -139,8 +139,12 @@ export class TreeState {
 
   private nodesOfRows(from: number, to: number): NodeHandle[] {
     const step = Math.sign(to - from);
-    const nodes = Array.from({ length: Math.abs(to - from) + 1 }, (_, i) => this.nodeAt(from + i * step));
-    return nodes.filter((node) => this.scene.has(node));
+    const nodes: NodeHandle[] = [];
+    for (let i = 0; i <= Math.abs(to - from); i++) {
+      const node = this.nodeAt(from + i * step);
+      if (this.scene.has(node)) nodes.push(node);
+    }
+    return nodes;
   }
 
   /** New results fill the list as they come. Those of a search that is done again replace it at the end. */

@@ -11,6 +11,7 @@ import { hintsOf, hintsOfFields, type Values, wordsOf } from '../forms/hints.ts'
 import { ResourceForm } from '../resources/resource-form.tsx';
 import { isReady, resourceLabel } from '../resources/resource-kinds.ts';
 import { ResourcePicker } from '../resources/resource-link.tsx';
+import { materialsOf, primitivesOf } from '../resources/uses.ts';
 import { useInspector, useScene } from '../state/context.ts';
 import { Button } from '../ui/button.tsx';
 import { MenuButton } from '../ui/menu.tsx';
@@ -69,24 +70,10 @@ function ComponentSection({ kind, node }: { kind: ComponentKind; node: NodeHandl
   );
 }
 
-function primitivesOf(scene: Scene, node: NodeHandle) {
-  const handle = scene.getMesh(node);
-  return handle !== null && isReady(scene, { kind: 'mesh', handle }) ? scene.meshes.get(handle).primitives : [];
-}
-
 function morphNames(scene: Scene, node: NodeHandle): string[] {
   const handle = primitivesOf(scene, node)[0]?.geometry;
   if (!isReady(scene, { kind: 'geometry', handle })) return [];
   return scene.geometries.get(handle).morphTargets.map(({ name }) => name);
-}
-
-/** The materials that the node is drawn with, after its overrides. */
-export function materialsOf(scene: Scene, node: NodeHandle): number[] {
-  const renderer = scene.meshRenderers.get(node);
-  const drawn = primitivesOf(scene, node).map(
-    ({ material }, i) => renderer?.materials[i] ?? renderer?.material ?? material,
-  );
-  return [...new Set(drawn)].filter((material) => material !== null);
 }
 
 export function MaterialSections({ node }: { node: NodeHandle }) {

@@ -6,10 +6,10 @@ import { useInspector, useScene } from '../state/context.ts';
 import { useCostly } from '../state/costly.ts';
 import { Button } from '../ui/button.tsx';
 import { Row, VectorField } from '../ui/fields.tsx';
+import { DEGREES } from '../ui/numbers.ts';
 import { Section } from '../ui/section.tsx';
 import { eulerOf } from './euler.ts';
 
-const DEGREES = 180 / Math.PI;
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 const turnOf = (degrees: number[]) => quaternionFromEuler(degrees.map((angle) => angle / DEGREES));

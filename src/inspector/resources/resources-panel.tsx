@@ -1,8 +1,5 @@
 import Search from '@lucide/icons/icons/search';
-import type { NodeHandle, Scene } from 'helio-scene';
-import { prefabsOf } from 'helio-scene/edit';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { materialsOf } from '../node/component-sections.tsx';
 import { useInspector, useScene } from '../state/context.ts';
 import { useCostly } from '../state/costly.ts';
 import { Button } from '../ui/button.tsx';
@@ -24,6 +21,7 @@ import {
   tableOf,
 } from './resource-kinds.ts';
 import { StateBadge } from './resource-link.tsx';
+import { usersOf } from './uses.ts';
 
 /** Every resource of a kind, with its state, and below, the one that is chosen. A search for "failed" lists those. */
 export function ResourcesPanel() {
@@ -118,27 +116,4 @@ function Details({ resource }: { resource: ResourceRef }) {
       </div>
     </section>
   );
-}
-
-/** The nodes that are drawn with the resource, or are instances of it. */
-function usersOf(scene: Scene, { kind, handle }: ResourceRef): Int32Array {
-  if (kind === 'prefab') return prefabsOf(scene).instances(handle);
-  const showsTexture = (material: number) =>
-    isReady(scene, { kind: 'material', handle: material }) &&
-    Object.values(scene.materials.get(material)).some((slot) => slot?.texture === handle);
-  const uses = (node: NodeHandle): boolean => {
-    const mesh = scene.getMesh(node) as number;
-    if (kind === 'mesh') return mesh === handle;
-    if (kind === 'material') return materialsOf(scene, node).includes(handle);
-    if (kind === 'texture') return materialsOf(scene, node).some(showsTexture);
-    if (!isReady(scene, { kind: 'mesh', handle: mesh })) return false;
-    const { primitives, lods } = scene.meshes.get(mesh);
-    return [{ primitives }, ...lods].some((level) => level.primitives.some(({ geometry }) => geometry === handle));
-  };
-  // Nodes that are drawn alike share one value.
-  const known = new Map<unknown, boolean>();
-  return scene.meshRenderers.nodes().filter((node) => {
-    const renderer = scene.meshRenderers.get(node);
-    return known.get(renderer) ?? known.set(renderer, uses(node)).get(renderer);
-  });
 }

@@ -1,5 +1,5 @@
-import { roundUp } from '../frame/frame-chart.tsx';
 import { formatNumber } from '../ui/format.ts';
+import { roundUp } from '../ui/numbers.ts';
 
 const MOST_MARKS = 10;
 /** What an arrow key moves by: a frame of film. */

@@ -2,6 +2,7 @@ import type { ClipHandle, NodeHandle, Scene } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
 import { getComponentKinds } from 'helio-scene/debug';
 import { lineage } from '../editing/walk.ts';
+import { clamp } from '../ui/numbers.ts';
 
 /** Null for a scene that has none: asking for its store would make one, which the scene would then update for good. */
 export const animationsIn = (scene: Scene) =>
@@ -43,7 +44,7 @@ export class Transport {
     if (!playback || duration === 0) return 0;
     const { time, loop } = playback;
     if (loop && (time < 0 || time > duration)) return time - Math.floor(time / duration) * duration;
-    return Math.min(Math.max(time, 0), duration);
+    return clamp(time, 0, duration);
   }
 
   get isPlaying(): boolean {
@@ -64,7 +65,7 @@ export class Transport {
     this.animations.pause(this.node);
     // A loop takes its very end for its start.
     const end = this.playback?.loop ? this.duration * (1 - 1e-9) : this.duration;
-    this.animations.seek(this.node, Math.min(Math.max(time, 0), end), this.clip);
+    this.animations.seek(this.node, clamp(time, 0, end), this.clip);
   }
 
   /** Back to the rest pose. */

@@ -4,6 +4,7 @@ import { useRef, useState } from 'preact/hooks';
 import { useInspector } from '../state/context.ts';
 import { formatNumber } from './format.ts';
 import { Icon } from './icon.tsx';
+import { clamp } from './numbers.ts';
 
 interface FieldProps<Value> {
   /** Its accessible name. */
@@ -87,7 +88,7 @@ export function NumberField({
   axis,
   unit,
 }: NumberProps) {
-  const clamped = (to: number) => Math.min(Math.max(to, min), max);
+  const clamped = (to: number) => clamp(to, min, max);
   const stepped = (from: number, steps: number, event: MouseEvent | KeyboardEvent) =>
     clamped(Number((from + steps * step * (event.shiftKey ? 10 : 1)).toPrecision(14)));
   const commit = (text: string) => {

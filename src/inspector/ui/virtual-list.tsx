@@ -1,6 +1,7 @@
 import type { ComponentChildren, HTMLAttributes } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useRedraw } from '../state/costly.ts';
+import { clamp } from './numbers.ts';
 
 export const ROW_HEIGHT = 24;
 
@@ -64,7 +65,7 @@ export class Scroller {
   rowAfterKey(key: string, row: number): number | null {
     const { page, count } = this;
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -count, End: count }[key];
-    return step === undefined || count === 0 ? null : Math.min(Math.max(row + step, 0), count - 1);
+    return step === undefined || count === 0 ? null : clamp(row + step, 0, count - 1);
   }
 
   clamp(): void {

@@ -10,7 +10,6 @@ import { viewportOf } from './settings.ts';
 import { ToolsPanel } from './tools/tools-panel.tsx';
 import css from './viewport.css?raw';
 
-export { viewportOf } from './settings.ts';
 export { ViewportToolbar } from './toolbar.tsx';
 
 /** Style sheets, as text. */

@@ -3,7 +3,7 @@ import type { View } from 'helio-scene';
 import { createRenderer, type FrameOptions, type Renderer } from 'helio-scene/webgpu';
 import type { InspectorState } from '../state/inspector-state.ts';
 import { plainWords } from '../state/notices.ts';
-import { linearColor } from './debug/legend.ts';
+import { linearColor } from '../ui/css-color.ts';
 
 /** The inspector's own canvas: all of the picture in `helio view`, and the free camera's over an application. */
 export class Picture {

@@ -1,9 +1,9 @@
 import type { NodeHandle, Scene } from 'helio-scene';
-import { type Coat, getSubtrees } from 'helio-scene/debug';
+import { type Coat, getLinks, getSubtrees } from 'helio-scene/debug';
 import { topmost } from '../editing/walk.ts';
 import type { InspectorState } from '../state/inspector-state.ts';
+import { linearColor } from '../ui/css-color.ts';
 import { cameraOfNode } from './camera/shot.ts';
-import { linearColor } from './debug/legend.ts';
 import { extentOf } from './extent.ts';
 import { Lens } from './lens.ts';
 import { Pacer } from './pacer.ts';
@@ -34,14 +34,15 @@ export class SelectionMarks {
   private selected: readonly NodeHandle[] = [];
   private selectedAt = 0;
   private edits = 0;
+  private rearrangements = 0;
   private restructured = false;
   private boxes: number[] = [];
 
   constructor(state: InspectorState) {
     this.state = state;
     this.scene = state.scene;
-    this.stopListening = state.onChanges(({ created, changed, destroyed }) => {
-      this.restructured ||= created.length + changed.length + destroyed.length > 0;
+    this.stopListening = state.onChanges(({ created, destroyed }) => {
+      this.restructured ||= created.length + destroyed.length > 0;
     });
   }
 
@@ -50,9 +51,14 @@ export class SelectionMarks {
     const { scene, members, extent } = this;
     const { nodes } = this.state.selection;
     const edits = this.state.edits.peek();
-    if (nodes !== this.selected || edits !== this.edits) for (const pacer of [members, extent]) pacer.hurry();
-    else if (nodes.length === 0) return false;
-    if (nodes !== this.selected) this.selectedAt = performance.now();
+    const [isNew, isEdited] = [nodes !== this.selected, edits !== this.edits];
+    if (!isNew && nodes.length === 0) return false;
+    const { rearrangements } = getLinks(scene);
+    this.restructured ||= rearrangements !== this.rearrangements;
+    if (isNew || isEdited) extent.hurry();
+    if (isNew || (isEdited && this.restructured)) members.hurry();
+    if (isNew) this.selectedAt = performance.now();
+    this.rearrangements = rearrangements;
     this.selected = nodes;
     this.edits = edits;
     members.run(this.restructured, cameraMoved, () => {

@@ -1,4 +1,5 @@
 // Files are asked for their stamps, as events miss a save by renaming, a network drive and a container's mount.
+import { clamp } from '../../ui/numbers.ts';
 import type { Folder } from './folder.ts';
 
 export interface Watch {
@@ -30,7 +31,7 @@ export async function watchFolder(stampsOf: NonNullable<Folder['stamps']>, watch
     const stamps = await stampsOf(paths).catch(() => null);
     if (signal.aborted) return;
     watch.onContact(stamps !== null);
-    wait = stamps ? Math.min(Math.max(POLL_MS, (performance.now() - began) * IDLE_PER_BUSY), RETRY_MS) : RETRY_MS;
+    wait = stamps ? clamp((performance.now() - began) * IDLE_PER_BUSY, POLL_MS, RETRY_MS) : RETRY_MS;
     const now = stamps?.some((stamp, i) => stamp !== watch.known().get(paths[i])) ? stamps.join('\n') : null;
     if (now !== null && now === last) await watch.onChange();
     else if (now !== null) wait = REST_MS;

@@ -6,6 +6,7 @@ import { type ChangeTracker, trackChanges } from 'helio-scene/edit';
 import { getDraws } from 'helio-scene/queries';
 import { labelOf } from '../../editing/node-look.tsx';
 import { countOf } from '../../ui/format.ts';
+import { clamp } from '../../ui/numbers.ts';
 import { HUES, type LegendEntry } from './legend.ts';
 
 export const COLORINGS = {
@@ -139,7 +140,7 @@ function distinctColor(index: number): string {
     [0.12, 0.65],
   ][index % 3];
   const channel = (shift: number) => {
-    const share = Math.min(Math.max(Math.abs(((hue + shift) % 1) * 6 - 3) - 1, 0), 1);
+    const share = clamp(Math.abs(((hue + shift) % 1) * 6 - 3) - 1, 0, 1);
     return Math.round((low + (high - low) * share) * 255)
       .toString(16)
       .padStart(2, '0');

@@ -2,6 +2,7 @@ import { signal } from '@preact/signals';
 import type { Scene } from 'helio-scene';
 import { type Coat, getCamera, getLevels, getSubtrees, paintNodes } from 'helio-scene/debug';
 import type { InspectorState } from '../../state/inspector-state.ts';
+import { linearColor } from '../../ui/css-color.ts';
 import type { Cameras, Frozen } from '../camera/cameras.ts';
 import { Lens } from '../lens.ts';
 import { Pacer } from '../pacer.ts';
@@ -17,7 +18,7 @@ import {
   type Group,
   makeColoring,
 } from './colorings.ts';
-import { HUES, type Legend, linearColor } from './legend.ts';
+import { HUES, type Legend } from './legend.ts';
 import { findOutline, type Outline } from './outlines.ts';
 
 /** The share of a colour that takes no light, so that it can be told in the dark too. */

@@ -1,3 +1,4 @@
+import { clamp } from '../../ui/numbers.ts';
 import type { Lens } from '../lens.ts';
 import { dot } from '../space.ts';
 
@@ -46,7 +47,7 @@ export function largestInSight(
     }
     if (!inside) continue;
     const squared = (halfX * halfX + halfY * halfY + halfZ * halfZ) / (orthographic ? 1 : x * x + y * y + z * z);
-    ranks[i] = Math.min(Math.max(Math.log2(squared) * 8 + RANKS / 2 || 1, 1), RANKS - 1);
+    ranks[i] = clamp(Math.log2(squared) * 8 + RANKS / 2 || 1, 1, RANKS - 1);
     tally[ranks[i]]++;
   }
 

@@ -1,5 +1,3 @@
-import type { Color } from 'helio-scene';
-
 /** The key to one debug view. */
 export interface Legend {
   readonly title: string;
@@ -30,13 +28,3 @@ export const HUES = {
   pink: '#ee5fd0',
   violet: '#9b6bff',
 } as const;
-
-/** From `#rrggbb`, or from `rgb(r, g, b)` as a computed style gives it. */
-export function linearColor(css: string, alpha = 1): Color {
-  const hex = css.startsWith('#');
-  const channels = (css.match(hex ? /\w\w/g : /[\d.]+/g) ?? []).map(
-    (text) => Number.parseInt(text, hex ? 16 : 10) / 255,
-  );
-  const [r = 0, g = 0, b = 0] = channels.map((c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4));
-  return [r, g, b, alpha];
-}

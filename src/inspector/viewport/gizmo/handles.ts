@@ -1,5 +1,7 @@
 // Where a gizmo's handles are in the picture, and which of them a pointer is on.
+
 import type { Vec3 } from 'helio-scene';
+import { clamp } from '../../ui/numbers.ts';
 import type { Lens } from '../lens.ts';
 import { type Axes, addScaled, cross, dot, normalized, type Vec2 } from '../space.ts';
 
@@ -102,7 +104,7 @@ function arc(reach: number, pointAt: (cos: number, sin: number) => Vec2): Vec2[]
 
 function distanceToSegment([x, y]: Vec2, [ax, ay]: Vec2, [bx, by]: Vec2): number {
   const [dx, dy] = [bx - ax, by - ay];
-  const along = Math.min(Math.max(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy || 1), 0), 1);
+  const along = clamp(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy || 1), 0, 1);
   return Math.hypot(x - ax - dx * along, y - ay - dy * along);
 }
 
