@@ -2,19 +2,19 @@
 // as it is drafted: its nodes would cost kilobytes each, and lose what is within 1e-5 of a default.
 import type { Accessor, Document, Primitive, PrimitiveTarget, WriterContext } from '@gltf-transform/core';
 import { HelioError } from '../../../base/errors.ts';
+import { peerRefusal } from '../../../codecs/optional-peer.ts';
 import { encodePng } from '../../png.ts';
 import { type Attributes, type Draft, type Numbers, once } from './draft.ts';
 
 /** A GLB file gives its length in 32 bits. */
-const MAX_FILE_BYTES = 2 ** 32 - 1;
+const MAX_GLB_BYTES = 2 ** 32 - 1;
 
 /** Keeps an image out of the file, and gives its URI. */
 export type ImageKeeper = (bytes: Uint8Array, mimeType: string) => Promise<string>;
 
-export async function pack(draft: Draft, keepImage?: ImageKeeper): Promise<Uint8Array> {
+export async function pack(draft: Draft, keepImage?: ImageKeeper): Promise<Uint8Array<ArrayBuffer>> {
   const library = await import('@gltf-transform/core').catch((cause) => {
-    const message = 'exporting glTF needs glTF-Transform; run: npm install @gltf-transform/core';
-    throw new HelioError('UNSUPPORTED', message, { cause });
+    throw peerRefusal('@gltf-transform/core', 'exporting glTF', cause);
   });
   const document = new library.Document().setLogger(new library.Logger(library.Logger.Verbosity.SILENT));
   const accessors = addNumbers(document, draft);
@@ -55,7 +55,7 @@ export async function pack(draft: Draft, keepImage?: ImageKeeper): Promise<Uint8
       .setLogger(document.getLogger())
       .registerExtensions([Overlay])
       .writeBinary(document);
-    if (bytes.length > MAX_FILE_BYTES) throw new RangeError('it is over 4 GiB');
+    if (bytes.length > MAX_GLB_BYTES) throw new RangeError('it is over 4 GiB');
     return bytes;
   } catch (cause) {
     if (!(cause instanceof RangeError)) throw cause;
