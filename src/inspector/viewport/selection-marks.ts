@@ -34,7 +34,7 @@ export class SelectionMarks {
   private selected: readonly NodeHandle[] = [];
   private selectedAt = 0;
   private edits = 0;
-  private rearrangements = 0;
+  private linksRevision = 0;
   private restructured = false;
   private boxes: number[] = [];
 
@@ -53,12 +53,12 @@ export class SelectionMarks {
     const edits = this.state.edits.peek();
     const [isNew, isEdited] = [nodes !== this.selected, edits !== this.edits];
     if (!isNew && nodes.length === 0) return false;
-    const { rearrangements } = getLinks(scene);
-    this.restructured ||= rearrangements !== this.rearrangements;
+    const { revision } = getLinks(scene);
+    this.restructured ||= revision !== this.linksRevision;
     if (isNew || isEdited) extent.hurry();
     if (isNew || (isEdited && this.restructured)) members.hurry();
     if (isNew) this.selectedAt = performance.now();
-    this.rearrangements = rearrangements;
+    this.linksRevision = revision;
     this.selected = nodes;
     this.edits = edits;
     members.run(this.restructured, cameraMoved, () => {

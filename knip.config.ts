@@ -1,0 +1,23 @@
+// Finds unused files, exports and dependencies. It reads the package's entries from tsdown.config.ts.
+import type { KnipConfig } from 'knip';
+
+export default {
+  // What is started by its path, which no import shows.
+  entry: [
+    'bench/*/worker.ts',
+    'examples/*.html',
+    'examples/{draw-city-corner,run-ecs-and-physics,vite.config}.ts',
+    'scripts/{draw-gallery,usd-reference}.ts',
+    'src/kernels/simd/**/index.ts',
+    'tests/**/*.{test,page,worker}.ts',
+    'tests/scene/steady-frames.ts',
+  ],
+  compilers: {
+    html: (text: string) => Array.from(text.matchAll(/<script[^>]* src="(\..+?)"/g), ([, src]) => `import '${src}';`).join('\n'),
+  },
+  // A type that a signature names is exported with it.
+  ignoreExportsUsedInFile: { interface: true, type: true },
+  // The tests alias them to `three`.
+  ignoreDependencies: ['three-oldest', 'three-oldest-webgpu'],
+  ignoreBinaries: ['dpkg-deb'],
+} satisfies KnipConfig;
