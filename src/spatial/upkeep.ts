@@ -19,7 +19,7 @@ import { countIntrusions, regroup } from './regroup.ts';
 /** Ticks run from 1 to 255; 0 marks an entry that has not moved. */
 const TICKS = 255;
 /** A mover that has stood still for this many frames goes back to the static index. */
-export const REST_FRAMES = 120;
+const REST_FRAMES = 120;
 /** A leaf with this many movers goes to the dynamic index whole, and stays whole: that is one move, and keeps its order. */
 const MOVERS_OF_A_LEAF = 4;
 /** The patrol visits each page once in this many frames, or as many as its cap allows. */

@@ -34,7 +34,7 @@ export const facets = (faces) => ({
 });
 
 /** The faces of the solid from z = 0 to `depth` over some convex, anticlockwise tiles, with walls along `loops`. */
-export function prismFaces(tiles, loops, depth) {
+function prismFaces(tiles, loops, depth) {
   const at = (z) => (point) => [...point, z];
   const walls = loops.flatMap((loop) =>
     loop.map((from, i) => {
@@ -45,7 +45,7 @@ export function prismFaces(tiles, loops, depth) {
   return [...tiles.map((tile) => tile.map(at(depth))), ...tiles.map((tile) => tile.map(at(0)).reverse()), ...walls];
 }
 
-export const rectangle = (x0, y0, x1, y1) => [
+const rectangle = (x0, y0, x1, y1) => [
   [x0, y0],
   [x1, y0],
   [x1, y1],

@@ -32,7 +32,7 @@ const STORES = ['meshRenderers', 'cameras', 'lights', 'chunks', 'probes', 'trigg
 const ANIMATION_STORES = { animations: animationsOf, skins: skinsOf, morphs: morphsOf };
 
 /** One field of each type. */
-export const UNIT_FIELDS = {
+const UNIT_FIELDS = {
   health: 'number',
   alive: 'boolean',
   size: 'vec2',
@@ -68,7 +68,7 @@ export function nodesInOrder(scene, roots = scene.getRoots()) {
 }
 
 /** Runs `read` on edits that are then taken back. */
-export function tentatively(scene, read) {
+function tentatively(scene, read) {
   const done = new Error('done');
   let result = null;
   try {

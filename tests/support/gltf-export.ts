@@ -5,7 +5,7 @@ import { loadGltf } from 'helio-scene/gltf';
 import { expect } from 'vitest';
 import { splitGlb } from './gltf-builder.ts';
 
-export async function expectValid(bytes) {
+async function expectValid(bytes) {
   const { issues } = await validator.validateBytes(new Uint8Array(bytes), { maxIssues: 0, writeTimestamp: false });
   expect(issues.messages.filter(({ severity }) => severity === 0).slice(0, 5)).toEqual([]);
 }

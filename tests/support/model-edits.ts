@@ -33,7 +33,7 @@ function randomMatrix(random, reach) {
   return fromColumns(...axes, random.vector(reach));
 }
 
-export function randomRenderer({ library }, random) {
+function randomRenderer({ library }, random) {
   const renderer = { mesh: random.pick(library.meshes), layers: 1, renderOrder: 0, castShadow: true, pickable: true };
   if (random.chance(0.7)) return renderer;
   return {

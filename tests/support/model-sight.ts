@@ -43,7 +43,7 @@ export function randomCamera(random, near, reach) {
 }
 
 /** From the rows of the projection matrix (Gribb and Hartmann), relative to the camera's position. */
-export function planesOf({ projection, fovY, height, aspect, shift, near, quaternion }, far) {
+function planesOf({ projection, fovY, height, aspect, shift, near, quaternion }, far) {
   const ortho = projection === 'orthographic';
   const focal = ortho ? 2 / height : 1 / Math.tan(fovY / 2);
   const w = ortho ? [0, 0, 0, 1] : [0, 0, -1, 0];

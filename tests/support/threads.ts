@@ -57,7 +57,7 @@ export function shuffleTasks(random, workers: number) {
 }
 
 /** All that an update leaves, to the bit: matrices, flags, and every page of the index in use, with its header. */
-export function stateOf({ stages: { graph, index } }) {
+function stateOf({ stages: { graph, index } }) {
   const bytesOf = (column, items) => {
     const { buffer, byteOffset } = column.array;
     return Buffer.from(buffer, byteOffset, Math.min(column.bytesFor(items), column.bytes)).toString('latin1');

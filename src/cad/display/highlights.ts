@@ -19,7 +19,7 @@ export interface HighlightSet {
 }
 
 /** Named sets of subtrees, each with a colour that is drawn in place of its nodes' own highlights. */
-export class Highlights implements SubtreeHighlights {
+class Highlights implements SubtreeHighlights {
   /** Where they overlap, the later one shows. */
   sets: readonly HighlightSet[] = [];
   private readonly graph: Graph;

@@ -9,7 +9,7 @@ import { type Component, UINT32 } from './components.ts';
 import type { Document } from './document.ts';
 import type { Fields, JsonObject } from './json.ts';
 
-export const DRACO = 'KHR_draco_mesh_compression';
+const DRACO = 'KHR_draco_mesh_compression';
 
 const TYPES: Readonly<Record<string, DracoType>> = {
   Int8Array: 'DT_INT8',

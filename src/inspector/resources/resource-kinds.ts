@@ -49,7 +49,7 @@ export function resourceLabel(scene: Scene, resource: ResourceRef): string {
   return shortened(name || table.getUri(handle) || `${kind[0].toUpperCase()}${kind.slice(1)} ${handle % NUMBERED}`);
 }
 
-export function elementsOf({ indices, vertexCount, topology }: Geometry): string {
+function elementsOf({ indices, vertexCount, topology }: Geometry): string {
   const corners = { triangles: 3, lines: 2, points: 1 }[topology];
   return countOf((indices?.length ?? vertexCount) / corners, topology.slice(0, -1));
 }

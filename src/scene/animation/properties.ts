@@ -25,7 +25,7 @@ const SHARES = ['metallic', 'roughness', 'occlusionStrength'];
 const fields = /* @__PURE__ */ new Map<TrackProperty, Field | null>();
 
 /** Null for a property of the node itself. */
-export function fieldOf(property: TrackProperty): Field | null {
+function fieldOf(property: TrackProperty): Field | null {
   if (!fields.has(property)) fields.set(property, parse(property));
   return fields.get(property) ?? null;
 }

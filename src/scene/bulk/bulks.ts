@@ -8,7 +8,7 @@ export const INSTANCE_SET = 'helio.instanceSet';
 export const DATA_LAYER = 'helio.dataLayer';
 
 /** The nodes of a scene that have rows. Each has a drawable of its own, whose bounds are those of all its copies. */
-export class Bulks {
+class Bulks {
   readonly byNode = new Map<NodeHandle, NodeBulk>();
   private readonly graph: Graph;
 

@@ -57,7 +57,7 @@ interface Clipped {
 }
 
 /** Sutherland and Hodgman 1974. One that only touches the plane from behind leaves nothing, not even a seam. */
-export function clip(polygon: Polygon, { normal, offset }: Blade): Clipped {
+function clip(polygon: Polygon, { normal, offset }: Blade): Clipped {
   const depths = polygon.map((point) => {
     const depth = dot(normal, point) + offset;
     return Math.abs(depth) <= IN_PLANE ? 0 : depth;

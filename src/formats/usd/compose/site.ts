@@ -26,7 +26,7 @@ export interface Arc {
   readonly isSilent?: boolean;
 }
 
-export const ROOT_ARC: Arc = { kind: 'root', source: '', target: '', keepsOthers: true, time: SAME_TIME };
+const ROOT_ARC: Arc = { kind: 'root', source: '', target: '', keepsOthers: true, time: SAME_TIME };
 
 export class Site {
   parent: Site | null = null;
