@@ -13,19 +13,38 @@ const stages = [
   ['inspector'],
   ['cli'],
 ];
+// The same inside the renderer, for what runs: types, shader text and what is fetched late may come from anywhere.
+const rendererStages = [
+  ['device'],
+  ['tables', 'camera'],
+  ['geometry', 'textures', 'instances', 'lights', 'environment'],
+  ['draws'],
+  ['culling', 'bulk', 'caps', 'materials'],
+  ['paths', 'edges'],
+  ['passes'],
+  ['shadows'],
+  ['view'],
+];
 const core = `^src/(index\\.ts|(${stages.slice(0, 7).flat().join('|')})/)`;
 const entries = Object.values(require('./tsconfig.json').compilerOptions.paths).map(([path]) => `^${path.slice(2)}$`);
 
+const oneWay = (root, order, more) =>
+  order.flatMap((folders, stage) =>
+    folders.map((folder) => ({
+      name: `direction-${folder}`,
+      severity: 'error',
+      from: { path: `^${root}/${folder}/` },
+      to: { path: `^${root}/`, pathNot: `^${root}/(${[...order.slice(0, stage).flat(), folder].join('|')})/`, ...more },
+    })),
+  );
+
 module.exports = {
   forbidden: [
-    ...stages.flatMap((folders, stage) =>
-      folders.map((folder) => ({
-        name: `direction-${folder}`,
-        severity: 'error',
-        from: { path: `^src/${folder}/` },
-        to: { path: '^src/', pathNot: `^src/(${[...stages.slice(0, stage).flat(), folder].join('|')})/` },
-      })),
-    ),
+    ...oneWay('src', stages),
+    ...oneWay('src/webgpu', rendererStages, {
+      path: '^src/webgpu/.+/.+ts$',
+      dependencyTypesNot: ['type-only', 'dynamic-import'],
+    }),
     {
       name: 'inspector-imports-by-package-name',
       severity: 'error',

@@ -3,12 +3,12 @@ import type { RenderFeed } from '../view/render-feed.ts';
 import { DeviceKeeper } from './device/device-keeper.ts';
 import { Frame, type FrameMode } from './device/frame.ts';
 import { GpuContext } from './device/gpu-context.ts';
+import { DeviceLostError } from './device/read-image.ts';
 import type { RenderStats } from './device/render-stats.ts';
 import type { CheckedOptions, RenderOptions } from './options.ts';
 import { Residents } from './residents.ts';
 import type { FrameSettings } from './settings.ts';
 import type { GpuView } from './view/gpu-view.ts';
-import { DeviceLostError } from './view/readback.ts';
 import type { Destination } from './view/targets.ts';
 
 /** Runs a renderer's frames on whichever device it has, and again for a caller who waits until one is whole. */

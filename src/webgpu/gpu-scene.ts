@@ -4,8 +4,8 @@ import type { Geometry } from '../graph/resources/geometry.ts';
 import type { Material } from '../graph/resources/material.ts';
 import type { InstanceSource } from '../view/render-feed.ts';
 import { Frame } from './device/frame.ts';
-import { SceneDraws } from './draws/scene-draws.ts';
 import { GpuSurfaces } from './materials/gpu-surfaces.ts';
+import { SceneDraws } from './paths/scene-draws.ts';
 import type { Supplies } from './supplies.ts';
 
 /** The GPU's copy of one scene. Nothing lives only here, so all of it can be built again. */

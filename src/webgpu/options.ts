@@ -1,7 +1,7 @@
 import { checkBoolean, checkChoice, checkFunction } from '../base/arguments.ts';
 import { type HelioError, invalid } from '../base/errors.ts';
+import type { ImageShape } from './device/read-image.ts';
 import { DEFAULT_SETTINGS, type FrameOptions, type FrameSettings, overridden } from './settings.ts';
-import type { ImageShape } from './view/readback.ts';
 import { checkSize, type Viewport } from './view/targets.ts';
 
 /** For `createRenderer`. */

@@ -7,6 +7,7 @@ import type { RenderFeed } from '../view/render-feed.ts';
 import type { View } from '../view/view.ts';
 import { checkGivenRows } from './bulk/given-rows.ts';
 import type { Frame } from './device/frame.ts';
+import type { RenderedImage } from './device/read-image.ts';
 import { emptyStats, type RenderStats } from './device/render-stats.ts';
 import { requestDevice } from './device/request-device.ts';
 import { explainDraw } from './draws/explain.ts';
@@ -18,7 +19,6 @@ import { type FrameOptions, type FrameSettings, overridden } from './settings.ts
 import { CanvasTarget } from './view/canvas-target.ts';
 import { Encore } from './view/encore.ts';
 import type { GpuView } from './view/gpu-view.ts';
-import type { RenderedImage } from './view/readback.ts';
 import { destinationOf, surfaceOf } from './view/targets.ts';
 
 const NO_OPTIONS: RenderOptions = {};

@@ -1,14 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderOf } from '../support/cli-folder.ts';
 import { helio } from '../support/cli-run.ts';
+import { CORPUS, EXPECTED } from './corpus.ts';
 
-const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
-
-const files = Object.entries(JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'))).filter(([path]) =>
-  path.startsWith('gltf/'),
-);
+const files = Object.entries(EXPECTED).filter(([path]) => path.startsWith('gltf/'));
 
 test.each(files)('%s, as a .helio file, agrees with the reference', async (path, expected) => {
   const saved = join(folderOf({}), 'saved.helio');

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices } from 'helio-scene/animation';
@@ -6,11 +5,9 @@ import { getVariants } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
 import { expect, test } from 'vitest';
 import { depthFirst, expectNear, roundTrip } from '../support/gltf-export.ts';
+import { CORPUS, EXPECTED } from './corpus.ts';
 
-const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
-const files = Object.keys(JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'))).filter((path) =>
-  path.startsWith('gltf/'),
-);
+const files = Object.keys(EXPECTED).filter((path) => path.startsWith('gltf/'));
 
 const sizeOf = ({ topology, vertexCount, indices }) => [topology, vertexCount, indices?.length];
 

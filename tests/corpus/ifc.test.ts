@@ -8,11 +8,9 @@ import { folderOf } from '../support/cli-folder.ts';
 import { findPixels, pixelAt, readPng } from '../support/gpu-pixels.ts';
 import { openIfc, volumeOf, worldCorners } from '../support/ifc-builder.ts';
 import { boxAround, minus, mustBeNear, norm, unite } from '../support/model-math.ts';
+import { CORPUS, EXPECTED } from './corpus.ts';
 
-const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
-const files = Object.entries(JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'))).filter(([path]) =>
-  path.startsWith('ifc/'),
-);
+const files = Object.entries(EXPECTED).filter(([path]) => path.startsWith('ifc/'));
 
 const api = new WebIfc.IfcAPI();
 await api.Init();

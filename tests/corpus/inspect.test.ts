@@ -1,15 +1,12 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { helio } from '../support/cli-run.ts';
+import { CORPUS, EXPECTED } from './corpus.ts';
 
-const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
 const READ =
   /^(EXT_|KHR_(draco|lights|mesh|texture)_|KHR_node_visibility|KHR_materials_(unlit|variants|emissive_strength|clearcoat|sheen))/;
 
-const files = Object.entries(JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'))).filter(([path]) =>
-  path.startsWith('gltf/'),
-);
+const files = Object.entries(EXPECTED).filter(([path]) => path.startsWith('gltf/'));
 const unread = (names) => names.filter((name) => !READ.test(name));
 const inspect = (path) => helio('inspect', join(CORPUS, path), '--json', '--tree');
 

@@ -1,10 +1,11 @@
 // The inspector as a user meets it: the built package's `helio view`, a real file, the mouse and the keys.
+
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { useHelioView } from '../support/helio-view.ts';
+import { CORPUS } from './corpus.ts';
 
-const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
 const { helioView } = useHelioView({ gpu: true });
 
 test('a part is picked, dragged, reparented, put back, hidden, explained, saved and found again', async () => {

@@ -1,14 +1,13 @@
 // Real files through the three.js bridge, beside plain three.js in the same browser.
-import { readFileSync } from 'node:fs';
+
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openBrowser } from '../support/browser.ts';
 import { compare, expectSame } from '../three/pictures.ts';
+import { CORPUS, EXPECTED } from './corpus.ts';
 
-const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
 const BOTH = ['WebGLRenderer', 'WebGPURenderer'];
-const facts = JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'));
-const files = Object.keys(facts).filter((file) => file.startsWith('gltf/'));
+const files = Object.keys(EXPECTED).filter((file) => file.startsWith('gltf/'));
 
 let browser: Awaited<ReturnType<typeof openBrowser>>;
 let tab: Awaited<ReturnType<typeof browser.openPage>>;
@@ -24,10 +23,10 @@ const draw = (way: string, file: string, ...rest: unknown[]) =>
 /** Files of mirrored, blended, masked and textured parts, lines and points, which are also drawn as instances. */
 const IN_COPIES = /AlphaBlend|NegativeScale|NormalTangentMirror|MeshPrimitiveModes|KenneyCity|Box\/|Simple/;
 
-test.each(files.filter((file) => facts[file].animations === 0))('adopted, %s draws as it did', async (file) => {
+test.each(files.filter((file) => EXPECTED[file].animations === 0))('adopted, %s draws as it did', async (file) => {
   const { pairs, meshNodes } = await draw('adopted', file, BOTH, IN_COPIES.test(file));
   await expectSame(file, pairs);
-  if (!/Morph|Instancing/.test(file)) expect(meshNodes).toBeGreaterThanOrEqual(facts[file].meshNodes);
+  if (!/Morph|Instancing/.test(file)) expect(meshNodes).toBeGreaterThanOrEqual(EXPECTED[file].meshNodes);
 });
 
 /** Textures, material extensions, topologies, lights, skins and morph targets. */
@@ -42,7 +41,7 @@ test.each(files.filter((file) => IMPORTED.test(file)))(
     const renderers = ON_BOTH.test(file) ? BOTH : BOTH.slice(0, 1);
     await expectSame(
       `imported ${file}`,
-      await draw('imported', file, renderers, facts[file].animations > 0 ? 0.4 : null),
+      await draw('imported', file, renderers, EXPECTED[file].animations > 0 ? 0.4 : null),
     );
   },
 );

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Scene } from 'helio-scene';
 import { reimport } from 'helio-scene/edit';
@@ -10,11 +9,9 @@ import { helio } from '../support/cli-run.ts';
 import { expectNear } from '../support/cube-scene.ts';
 import { findPixels, pixelAt, readPng } from '../support/gpu-pixels.ts';
 import { compose, inMetres } from '../support/usd-stage.ts';
+import { CORPUS, EXPECTED } from './corpus.ts';
 
-const CORPUS = join(import.meta.dirname, '../../../shared/corpus');
-const stages = Object.entries(JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'))).filter(([path]) =>
-  path.startsWith('usd/'),
-);
+const stages = Object.entries(EXPECTED).filter(([path]) => path.startsWith('usd/'));
 const load = (path, options = {}) => loadUsd(join(CORPUS, path), { allowOutsideFolder: true, ...options });
 
 /** A box of the stage as min x, y, z and max x, y, z, in metres with Y up. */

@@ -2,13 +2,12 @@ import { Scene } from 'helio-scene';
 import { cloneNode, historyOf, trackChanges } from 'helio-scene/edit';
 import { describe, expect, test } from 'vitest';
 import { codeOf, cubeScene, from, KERNELS, seen, squareView } from '../support/cube-scene.ts';
-import { describeScene, nodesInOrder, partOf, TABLES } from '../support/describe-scene.ts';
+import { countsOf, describeScene, nodesInOrder } from '../support/describe-scene.ts';
 import { documentEditor, sampleAsset } from '../support/document-edits.ts';
 import { IDENTITY, multiply, Random } from '../support/model-math.ts';
 import { validateEdited, validateUpdated } from '../support/model-validators.ts';
 
 const asset = await sampleAsset();
-const countsOf = (scene) => Object.values(TABLES).map((table) => partOf(scene, table).count);
 
 function randomScene(seed) {
   const scene = new Scene({ kernels: KERNELS[seed % 2] });

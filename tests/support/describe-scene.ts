@@ -160,3 +160,6 @@ export function describeScene(scene) {
   }
   return { nodes, resources };
 }
+
+/** How many resources of each kind. */
+export const countsOf = (scene) => Object.values(TABLES).map((table) => partOf(scene, table).count);

@@ -1,11 +1,12 @@
 // Light as the glTF specification defines it, in plain doubles, and a stage on which nothing else shines.
+
 import { planeGeometry } from 'helio-scene/shapes';
 import { stage } from './gpu.ts';
+import { dot } from './model-math.ts';
 
 /** With these, a pixel of a linear image is 255 times the radiance that the scene's own lights cause. */
 export const RAW = { antialias: false, toneMapping: 'none', environmentIntensity: 0 } as const;
 
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const unit = (v) => v.map((value) => value / Math.hypot(...v));
 export const minus = (a, b) => a.map((value, i) => value - b[i]);
 const clamp = (value) => Math.min(Math.max(value, 0), 1);
@@ -79,3 +80,9 @@ export function sunlit(toLight, intensity = 1) {
   built.scene.lookAt(sun, [0, 0, 0]);
   return built;
 }
+
+/** Draws small pictures of light as it is, for `codes` to be compared with. */
+export const linearPictures =
+  (gpu) =>
+  (view, options = {}) =>
+    gpu.renderer.renderToImage(view, { width: 16, height: 16, colorSpace: 'linear', ...options });

@@ -1,10 +1,11 @@
 // Small tiles that claim much, and numbers whose products overflow.
+
 import { expect, test } from 'vitest';
 import { GltfBuilder, jsonBytes } from '../support/gltf-builder.ts';
 import { compositeBytes, groundGlb, legacyBytes, tilesetBytes } from '../support/tile-files.ts';
 import { world } from '../support/tiles.ts';
+import { times } from '../support/times.ts';
 
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const box = [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1];
 const scaling = (by) => [by, 0, 0, 0, 0, by, 0, 0, 0, 0, by, 0, 0, 0, 0, 1];
 const tile = (more) => ({ boundingVolume: { box }, geometricError: 9, content: { uri: 'a' }, ...more });

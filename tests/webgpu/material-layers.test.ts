@@ -1,15 +1,15 @@
 // Clearcoat and sheen, held to the formulas of their glTF extensions, and the stand-in for transmission.
+
 import { instanceSetsOf } from 'helio-scene/game';
 import { describe, test } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
-import { codes, gltfRadiance, panorama, RAW, sunlit, texel, unit } from '../support/gpu-light.ts';
+import { codes, gltfRadiance, linearPictures, panorama, RAW, sunlit, texel, unit } from '../support/gpu-light.ts';
 import { expectPixel } from '../support/gpu-pixels.ts';
+import { dot } from '../support/model-math.ts';
 
 const gpu = useRenderer(RAW);
-const draw = (view, options = {}) =>
-  gpu.renderer.renderToImage(view, { width: 16, height: 16, colorSpace: 'linear', ...options });
+const draw = linearPictures(gpu);
 const Z = [0, 0, 1];
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const facing = (normal) => ({ ...square(), normals: Array(4).fill(normal).flat() });
 const coat = (values, textures?) => ({ KHR_materials_clearcoat: { values, textures } });
 const sheen = (values, textures?) => ({ KHR_materials_sheen: { values, textures } });

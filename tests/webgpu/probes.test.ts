@@ -1,13 +1,13 @@
 // Reflection probes: what they capture, where they apply, and when they capture again.
+
 import { expect, test } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
-import { codes, panorama } from '../support/gpu-light.ts';
+import { codes, linearPictures, panorama } from '../support/gpu-light.ts';
 import { expectPixel } from '../support/gpu-pixels.ts';
 
 const GREY = [0.2, 0.2, 0.2];
 const gpu = useRenderer({ antialias: false, toneMapping: 'none', environment: panorama(() => GREY, 8) });
-const draw = (view, options = {}) =>
-  gpu.renderer.renderToImage(view, { width: 16, height: 16, colorSpace: 'linear', ...options });
+const draw = linearPictures(gpu);
 const MIRROR = { metallic: 1, roughness: 0 };
 
 /** A mirror at `x` with a probe before it, and out of view behind the camera, a panel for it to show. */

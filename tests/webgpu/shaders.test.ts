@@ -1,14 +1,14 @@
 // A material's own WGSL, which keeps instancing, light, shadows and picking.
+
 import { planeGeometry } from 'helio-scene/shapes';
 import { describe, expect, test, vi } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
-import { codes, DOWN, gltfRadiance, RAW, yard } from '../support/gpu-light.ts';
+import { codes, DOWN, gltfRadiance, linearPictures, RAW, yard } from '../support/gpu-light.ts';
 import { BLACK, expectPixel, GREEN, pixelAt, RED } from '../support/gpu-pixels.ts';
 
 const onError = vi.fn();
 const gpu = useRenderer({ ...RAW, shadowMapSize: 256, onError });
-const draw = (view, options = {}) =>
-  gpu.renderer.renderToImage(view, { width: 16, height: 16, colorSpace: 'linear', ...options });
+const draw = linearPictures(gpu);
 const shade = (body, parameters = {}) => ({
   code: `fn shade(surface: ptr<function, Surface>) {\n${body}\n}`,
   parameters,

@@ -3,12 +3,11 @@
 import { quaternionFromAxisAngle } from 'helio-scene';
 import { describe, expect, test } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
-import { codes, gltfRadiance, panorama, RAW, sunlit, texel, unit } from '../support/gpu-light.ts';
+import { codes, gltfRadiance, linearPictures, panorama, RAW, sunlit, texel, unit } from '../support/gpu-light.ts';
 import { BLUE, expectPixel, GREEN, pixelAt, RED, WHITE } from '../support/gpu-pixels.ts';
 
 const gpu = useRenderer(RAW);
-const draw = (view, options = {}) =>
-  gpu.renderer.renderToImage(view, { width: 16, height: 16, colorSpace: 'linear', ...options });
+const draw = linearPictures(gpu);
 const Z = [0, 0, 1];
 
 test.each([

@@ -7,7 +7,7 @@ import { Bindings } from '../device/bindings.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { DrawBinder } from '../draws/draw-binder.ts';
 import { QUAD_CORNERS } from '../draws/draw-state.ts';
-import type { GpuBin, SceneDraws } from '../draws/scene-draws.ts';
+import type { GpuBin, SceneDraws } from '../paths/scene-draws.ts';
 import { MirroredBuffer } from '../tables/mirrored-buffer.ts';
 import { LabelList } from './label-list.ts';
 import type { RowPage } from './row-buffers.ts';

@@ -15,9 +15,9 @@ import { cellOf } from '../camera/cells.ts';
 import { BufferUsage } from '../device/flags.ts';
 import { DrawBinder } from '../draws/draw-binder.ts';
 import type { DrawState, Painter } from '../draws/draw-state.ts';
-import type { SceneDraws } from '../draws/scene-draws.ts';
 import { AttributeBit } from '../geometry/blocks.ts';
 import type { GeometryPage } from '../geometry/geometry-page.ts';
+import type { SceneDraws } from '../paths/scene-draws.ts';
 import { MirroredBuffer } from '../tables/mirrored-buffer.ts';
 
 const VERTEX_WORDS = 4;

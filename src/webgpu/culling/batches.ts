@@ -1,8 +1,8 @@
 import { MAX_RESOURCES } from '../../base/limits.ts';
 import type { DrawState } from '../draws/draw-state.ts';
 import { MERGED } from '../draws/merging.ts';
-import type { GpuBin, Lane } from '../draws/scene-draws.ts';
 import type { GeometryPage } from '../geometry/geometry-page.ts';
+import type { GpuBin, Lane } from '../paths/scene-draws.ts';
 import type { WordTable } from '../tables/word-table.ts';
 
 /** `Batch` of cull.wgsl. */

@@ -6,7 +6,7 @@ import type { Kind, Roster, RosterListener } from '../../view/gpu-driven/culling
 import { openRoster } from '../../view/gpu-driven/scene-roster.ts';
 import type { RenderFeed } from '../../view/render-feed.ts';
 import { CLUSTER_WORDS, clustersOf, MAX_MERGED_CLUSTERS } from '../draws/merging.ts';
-import type { GpuBin, SceneDraws } from '../draws/scene-draws.ts';
+import type { GpuBin, SceneDraws } from '../paths/scene-draws.ts';
 import { RangeAllocator } from '../tables/range-allocator.ts';
 import { WordTable } from '../tables/word-table.ts';
 import { type Batch, Batches } from './batches.ts';

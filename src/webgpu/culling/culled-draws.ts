@@ -6,7 +6,7 @@ import { RAISE_BINDING_LIMIT, unused } from '../device/gpu-context.ts';
 import { readWords } from '../device/read-words.ts';
 import type { DrawSet, DrawState, Painter } from '../draws/draw-state.ts';
 import { QueuedDraws } from '../draws/queued-draws.ts';
-import type { SceneDraws } from '../draws/scene-draws.ts';
+import type { SceneDraws } from '../paths/scene-draws.ts';
 import { ComputeStep } from '../tables/compute-step.ts';
 import { GrowingBuffer } from '../tables/growing-buffer.ts';
 import { MirroredBuffer } from '../tables/mirrored-buffer.ts';

@@ -1,6 +1,6 @@
 import { DrawBinder } from '../draws/draw-binder.ts';
 import type { Painter } from '../draws/draw-state.ts';
-import type { SceneDraws } from '../draws/scene-draws.ts';
+import type { SceneDraws } from '../paths/scene-draws.ts';
 import type { Lineup } from './batches.ts';
 
 /** `Draw` of cull.wgsl, and where its head is. */

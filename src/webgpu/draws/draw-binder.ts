@@ -1,6 +1,6 @@
 import type { GeometryPage } from '../geometry/geometry-page.ts';
+import type { Lane, SceneDraws } from '../paths/scene-draws.ts';
 import type { DrawState, Painter } from './draw-state.ts';
-import type { Lane, SceneDraws } from './scene-draws.ts';
 
 export type DrawCommands = GPURenderPassEncoder | GPURenderBundleEncoder;
 

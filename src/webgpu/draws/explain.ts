@@ -2,8 +2,8 @@ import type { NodeHandle } from '../../base/handles.ts';
 import type { Explanation, Stop } from '../../view/explain/explanation.ts';
 import { feedOf } from '../../view/feed/view-feed.ts';
 import type { View } from '../../view/view.ts';
+import type { ViewDraws } from '../paths/view-draws.ts';
 import type { DrawState } from './draw-state.ts';
-import type { ViewDraws } from './view-draws.ts';
 
 const NOT_RENDERED: Stop = { reason: 'not-rendered', message: 'this renderer has not drawn the view yet' };
 const OCCLUDED: Stop = { reason: 'occluded', message: 'its bounds are wholly hidden behind nearer things' };

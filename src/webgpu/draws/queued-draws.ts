@@ -2,16 +2,16 @@ import { IntList } from '../../base/int-list.ts';
 import type { Outlook } from '../../view/bulk-feed.ts';
 import type { Bin, DrawList, Eye } from '../../view/render-feed.ts';
 import type { BulkDraw, RowNamer } from '../bulk/bulk-draw.ts';
-import { rowCode } from '../bulk/row-code.ts';
 import { BufferUsage } from '../device/flags.ts';
 import type { GpuGeometry } from '../geometry/gpu-geometries.ts';
+import type { GpuBin, Lane, SceneDraws } from '../paths/scene-draws.ts';
 import { ComputeStep } from '../tables/compute-step.ts';
 import { GrowingBuffer } from '../tables/growing-buffer.ts';
 import { MirroredBuffer } from '../tables/mirrored-buffer.ts';
 import { DrawBinder } from './draw-binder.ts';
 import type { DrawSet, DrawState, Painter } from './draw-state.ts';
 import { CLUSTER_CORNERS, CLUSTER_WORDS, clustersOf, MAX_MERGED_CLUSTERS, MERGED } from './merging.ts';
-import type { GpuBin, Lane, SceneDraws } from './scene-draws.ts';
+import { rowCode } from './row-code.ts';
 
 /** Fewer draws than this stay apart: they cost less than the compute pass that would merge them. */
 const MIN_MERGED_DRAWS = 8;

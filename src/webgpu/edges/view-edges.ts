@@ -1,6 +1,6 @@
 import type { Frame } from '../device/frame.ts';
 import { LazyCode } from '../device/lazy-code.ts';
-import type { SceneDraws } from '../draws/scene-draws.ts';
+import type { SceneDraws } from '../paths/scene-draws.ts';
 import type { FrameSettings } from '../settings.ts';
 import type { Supplies } from '../supplies.ts';
 import type { EdgePass } from './edge-pass.ts';

@@ -1,10 +1,10 @@
 import { HelioError } from '../../base/errors.ts';
 import { hooksOf, type MaterialShader } from '../../graph/resources/material-shader.ts';
-import { rowCode } from '../bulk/row-code.ts';
 import cameraSource from '../camera/camera.wgsl';
 import capSource from '../caps/cap.wgsl';
 import deformSource from '../draws/deform.wgsl';
 import placeSource from '../draws/place.wgsl';
+import { rowCode } from '../draws/row-code.ts';
 import vertexSource from '../draws/vertex.wgsl';
 import ambientSource from '../environment/ambient.wgsl';
 import directSource from '../lights/direct.wgsl';

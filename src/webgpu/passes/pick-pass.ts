@@ -8,12 +8,12 @@ import { FIRST_CAP_ID } from '../caps/cap-draws.ts';
 import { TextureUsage } from '../device/flags.ts';
 import { DEPTH_FORMAT, formatsOf } from '../device/formats.ts';
 import type { Frame } from '../device/frame.ts';
+import { readRows } from '../device/read-image.ts';
 import { Uniform } from '../device/uniform.ts';
 import type { QueuedDraws } from '../draws/queued-draws.ts';
-import { ViewDraws } from '../draws/view-draws.ts';
 import type { GpuScene } from '../gpu-scene.ts';
+import { ViewDraws } from '../paths/view-draws.ts';
 import type { Supplies } from '../supplies.ts';
-import { readRows } from '../view/readback.ts';
 import { cutFeature, SurfacePainter } from './surface-painter.ts';
 
 /** What is drawn at a pixel. */

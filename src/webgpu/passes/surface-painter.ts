@@ -1,9 +1,9 @@
 import type { Stop } from '../../view/explain/explanation.ts';
 import type { RenderFeed } from '../../view/render-feed.ts';
-import { rowCode } from '../bulk/row-code.ts';
 import type { Formats } from '../device/formats.ts';
 import type { Frame } from '../device/frame.ts';
 import type { DrawSet, DrawState, Painter } from '../draws/draw-state.ts';
+import { rowCode } from '../draws/row-code.ts';
 import type { GpuSurfaces } from '../materials/gpu-surfaces.ts';
 import { Feature, isBare, type PassKind, pipelineKey } from '../materials/pipeline-key.ts';
 

@@ -1,12 +1,13 @@
 // Small files that claim much, or that multiply one large thing by many users of it.
+
 import { Scene } from 'helio-scene';
 import { loadGltf } from 'helio-scene/gltf';
 import { describe, expect, test } from 'vitest';
 import { GltfBuilder, glbBytes, ktx2Bytes, splitGlb } from '../../support/gltf-builder.ts';
 import { dracoFile } from '../../support/gltf-compressed.ts';
 import { refusal } from '../../support/gltf-refusal.ts';
+import { times } from '../../support/times.ts';
 
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const zeros = (file, count, type = 'VEC3') => file.add('accessors', { componentType: 5126, count, type });
 const instanced = (attributes) => ({ EXT_mesh_gpu_instancing: { attributes } });
 const pointTo = (pointer) => ({

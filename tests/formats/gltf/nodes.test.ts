@@ -3,9 +3,9 @@ import { Matrix4, Quaternion, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { GltfBuilder, jsonBytes, sampleFile } from '../../support/gltf-builder.ts';
 import { refusal } from '../../support/gltf-refusal.ts';
+import { IDENTITY } from '../../support/model-math.ts';
 
 const load = (json, options) => loadGltf(jsonBytes({ asset: { version: '2.0' }, ...json }), options);
-const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 test('nodes come depth first, in the order of their lists, with their names as authored', async () => {
   const { nodes } = (

@@ -1,9 +1,10 @@
 // Small files that claim much, or that multiply one large thing by many users of it.
+
 import { loadScene } from 'helio-scene/file';
 import { expect, test } from 'vitest';
 import { joinLines, refusalOf } from '../../support/saved-files.ts';
+import { times } from '../../support/times.ts';
 
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const fileOf = (lines) => joinLines([{ format: 'helio-scene', version: 1 }, ...lines, { end: true }]);
 const nodes = (count, fieldsOf) => times(count, (i) => ({ node: `n${i}`, ...fieldsOf(i) }));
 

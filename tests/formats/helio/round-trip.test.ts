@@ -3,14 +3,13 @@ import { defineComponent } from 'helio-scene/components';
 import { historyOf, prefabsOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { describe, expect, test } from 'vitest';
-import { describeScene, nodesInOrder, partOf, TABLES } from '../../support/describe-scene.ts';
+import { countsOf, describeScene, nodesInOrder } from '../../support/describe-scene.ts';
 import { documentEditor, sampleAsset } from '../../support/document-edits.ts';
 import { Random } from '../../support/model-math.ts';
 import { validateEdited, validateUpdated } from '../../support/model-validators.ts';
 import { ENCODINGS, editedScene, linesOf, reloaded } from '../../support/saved-files.ts';
 
 const asset = await sampleAsset();
-const countsOf = (scene) => Object.values(TABLES).map((table) => partOf(scene, table).count);
 const SEEDS = Array.from({ length: Number(process.env.HELIO_SEEDS ?? 12) }, (_, i) => i + 1);
 
 describe.each(ENCODINGS)('the %s encoding', (encoding) => {

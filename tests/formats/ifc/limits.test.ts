@@ -1,12 +1,12 @@
 // Small models that ask for far more than they hold, and what the fuzzer has found.
+
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { Expansion } from '../../../src/formats/ifc/step/expansion.ts';
 import { scanStep } from '../../../src/formats/ifc/step/scan.ts';
 import { IfcBuilder, openIfc } from '../../support/ifc-builder.ts';
 import { house } from '../../support/ifc-samples.ts';
-
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+import { times } from '../../support/times.ts';
 
 /** What `step` makes of the last, so many times over. */
 function nested(count, first, step) {

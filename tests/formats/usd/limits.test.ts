@@ -1,12 +1,13 @@
 // Small stages that ask for far more than they hold are refused, and large ones that hold what they ask for load.
+
 import { zipSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';
 import { Budget } from '../../../src/formats/usd/budget.ts';
+import { times } from '../../support/times.ts';
 import { layer, ops, prim, SQUARE } from '../../support/usd-cases.ts';
 import { cratesOf, joinCrate, long, lz4, splitCrate, words } from '../../support/usd-crate.ts';
 import { load } from '../../support/usd-stage.ts';
 
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const lines = (count, make) => times(count, make).join('\n');
 
 /** Classes of which each has the next, twice, as `twice` says; the last holds `leaf`. */

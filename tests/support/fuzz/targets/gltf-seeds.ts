@@ -1,8 +1,9 @@
 // Small files that together have every part and extension that the loader reads.
+
 import { dataUri, GltfBuilder, ktx2Bytes, TRIANGLE } from '../../gltf-builder.ts';
+import { IDENTITY } from '../../model-math.ts';
 
 const floats = (file, type, ...numbers) => file.accessor(Float32Array.from(numbers), type);
-const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 export function animatedFile() {
   const file = new GltfBuilder();

@@ -1,7 +1,7 @@
 import { HelioError } from '../../base/errors.ts';
 import { linearFromSrgb, srgbFromLinear } from '../../base/srgb.ts';
-import { BufferUsage, MAP_MODE_READ } from '../device/flags.ts';
-import type { GpuContext } from '../device/gpu-context.ts';
+import { BufferUsage, MAP_MODE_READ } from './flags.ts';
+import type { GpuContext } from './gpu-context.ts';
 
 /** 8-bit r, g, b, a with straight alpha, rows from the top. It is a valid `image` for a texture. */
 export interface RenderedImage {

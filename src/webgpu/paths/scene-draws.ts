@@ -4,14 +4,14 @@ import type { BulkFeed } from '../../view/bulk-feed.ts';
 import type { Bin, InstanceSource, RenderFeed } from '../../view/render-feed.ts';
 import type { GivenRows } from '../bulk/given-rows.ts';
 import type { RowBuffers } from '../bulk/row-buffers.ts';
-import { rowCode } from '../bulk/row-code.ts';
 import { Catalog } from '../culling/catalog.ts';
+import type { DrawState } from '../draws/draw-state.ts';
+import { rowCode } from '../draws/row-code.ts';
 import { attributesOf } from '../geometry/blocks.ts';
 import type { GeometryPage } from '../geometry/geometry-page.ts';
 import { GpuGeometries, type GpuGeometry } from '../geometry/gpu-geometries.ts';
 import { GpuInstances } from '../instances/gpu-instances.ts';
 import { Replicas } from '../replicas.ts';
-import type { DrawState } from './draw-state.ts';
 import type { DrawSupplies } from './draw-supplies.ts';
 
 /** A state and a page: what the geometries of one merged draw have in common. Equal lanes are the same object. */

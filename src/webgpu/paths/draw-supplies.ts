@@ -1,12 +1,12 @@
-import { rowCode } from '../bulk/row-code.ts';
 import type { RowSupplies } from '../bulk/row-supplies.ts';
 import { type CullingShaders, createCullingShaders } from '../culling/shaders.ts';
 import { Stage } from '../device/flags.ts';
 import type { GpuContext } from '../device/gpu-context.ts';
+import expandSource from '../draws/expand-runs.wgsl';
+import { rowCode } from '../draws/row-code.ts';
 import { InstanceUploader } from '../instances/instance-uploader.ts';
 import { ComputeShader } from '../tables/compute-step.ts';
 import scatterSource from '../tables/scatter-words.wgsl';
-import expandSource from './expand-runs.wgsl';
 
 const BINDINGS = 8;
 

@@ -1,12 +1,12 @@
 import { type DelegatingFeed, isRemainder, tagOf } from '../../view/gpu-driven/culling-feed.ts';
 import type { Bin, DrawList, RenderFeed } from '../../view/render-feed.ts';
-import { rowCode } from '../bulk/row-code.ts';
 import { CapDraws } from '../caps/cap-draws.ts';
 import type { Catalog } from '../culling/catalog.ts';
 import { CulledDraws } from '../culling/culled-draws.ts';
 import type { Frame } from '../device/frame.ts';
-import type { DrawSet, DrawState } from './draw-state.ts';
-import { QueuedDraws } from './queued-draws.ts';
+import type { DrawSet, DrawState } from '../draws/draw-state.ts';
+import { QueuedDraws } from '../draws/queued-draws.ts';
+import { rowCode } from '../draws/row-code.ts';
 import type { SceneDraws } from './scene-draws.ts';
 
 /** Who finds what a view sees. `'auto'` leaves it to the GPU in a large scene. */
