@@ -17,7 +17,12 @@ export async function download(
 ): Promise<Download> {
   try {
     const response = await fetch(url, { signal, redirect: followRedirects ? 'follow' : 'manual' });
-    if (response.ok) return { bytes: await readBody(response, count), url: new URL(response.url || url) };
+    if (response.ok) {
+      const bytes = await readBody(response, count);
+      if (isPage(response, bytes))
+        throw new ReadFailure('came as an HTML page, which some servers send for a missing file');
+      return { bytes, url: new URL(response.url || url) };
+    }
     await response.body?.cancel();
     throw new ReadFailure(
       !followRedirects && response.headers.has('location')
@@ -30,6 +35,11 @@ export async function download(
     throw new ReadFailure(`could not be fetched: ${quote(String(message))}`, 'INVALID_FILE', error);
   }
 }
+
+/** The type alone would not do: a server may give it to any file whose ending it does not know. */
+const isPage = ({ headers }: Response, bytes: Uint8Array): boolean =>
+  /^text\/html/i.test(headers.get('content-type') ?? '') &&
+  /^\s*<(!doctype html|html)/i.test(new TextDecoder().decode(bytes.subarray(0, 64)));
 
 async function readBody({ body, headers }: Response, count: ByteCounter): Promise<Uint8Array> {
   // With compression on the way, this is less than what arrives.

@@ -19,13 +19,13 @@ async function expectTriangle(load) {
 }
 
 /** A server on loopback. A string in place of a file's bytes is a redirect. */
-async function serve(files) {
+async function serve(files, headers = {}) {
   const requests = [];
   const server = createServer(({ url }, response) => {
     requests.push(url);
     const file = files[url];
     if (typeof file === 'string') response.writeHead(302, { location: file }).end();
-    else response.writeHead(file ? 200 : 404).end(file);
+    else response.writeHead(file ? 200 : 404, headers).end(file);
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => void server.close().closeAllConnections());
@@ -68,6 +68,20 @@ describe('the file', () => {
     expect(await refusal(loadGltf(join(folder, 'gone.glb')))).toMatch(/^INVALID_FILE: ".*gone.glb" was not found$/);
     expect(await refusal(loadGltf(folder))).toContain('is a folder');
     expect(await refusal(loadGltf(`${(await serve({})).origin}/gone.glb`))).toMatch(/gone.glb.*HTTP 404/);
+  });
+
+  test('is said to be missing where a server answers with its page, and so is a sibling', async () => {
+    const page = Buffer.from('<!DOCTYPE html><title>An application</title>');
+    const files = {
+      '/gone.glb': page,
+      '/a.gltf': triangle.gltf('gone.bin'),
+      '/gone.bin': page,
+      '/b.glb': triangle.glb(),
+    };
+    const { origin } = await serve(files, { 'content-type': 'text/html' });
+    expect(await refusal(loadGltf(`${origin}/gone.glb`))).toMatch(/gone.glb" came as an HTML page.*missing file/);
+    expect(await refusal(loadGltf(`${origin}/a.gltf`))).toMatch(/gone.bin" came as an HTML page/);
+    await expectTriangle(loadGltf(`${origin}/b.glb`));
   });
 
   test.each([[undefined], [null], [7], [''], [{ asset: {} }], [[1, 2]], ['http://']])('cannot be %j', async (input) => {
