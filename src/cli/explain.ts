@@ -1,6 +1,6 @@
 import { HelioError, quote } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
-import type { Explanation } from '../index.ts';
+import type { Explanation } from '../view/explain/explanation.ts';
 import { lightStageOf } from '../view/lighting/light-stage.ts';
 import { aimView, DEFAULT_SIZE } from './choose-camera.ts';
 import { type OpenedFile, type OpenOptions, openFile } from './open-file.ts';
