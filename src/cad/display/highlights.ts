@@ -19,7 +19,7 @@ export interface HighlightSet {
 }
 
 /** Named sets of subtrees, each with a colour that is drawn in place of its nodes' own highlights. */
-export class Highlights implements SubtreeHighlights {
+class Highlights implements SubtreeHighlights {
   /** Where they overlap, the later one shows. */
   sets: readonly HighlightSet[] = [];
   private readonly graph: Graph;
@@ -79,7 +79,7 @@ export class Highlights implements SubtreeHighlights {
         continue;
       }
       members[row] = bits;
-      changeSets.publishRow(row);
+      changeSets?.publishRow(row);
       row = hierarchy.next(row, top);
     }
   }
