@@ -5,8 +5,10 @@ import { captureFragment } from './fragments/capture.ts';
 import type { Graph } from './graph.ts';
 import { checkIdsFree, packIds, unpackIds } from './id-transfer.ts';
 import type { Recorder, Step } from './journal.ts';
+import { park, unpark } from './node-handles.ts';
 import { setParent } from './reparent.ts';
 import { Hold, type Resource } from './resources/resource.ts';
+import { flip } from './visibility.ts';
 
 /** Where a node is in the tree. */
 interface Place {
@@ -35,6 +37,14 @@ export class StepRecorder implements Recorder {
     });
   }
 
+  /** A run of like flips is one step, so hiding a million nodes keeps a million numbers and no more. */
+  willFlip(row: number, bit: number, on: boolean): void {
+    const last = this.steps.at(-1);
+    const node = this.graph.handles.handleOfRow.array[row];
+    if (last instanceof Flips && last.bit === bit && last.on === on) last.nodes.push(node);
+    else this.steps.push(new Flips(this.graph, bit, on, node));
+  }
+
   willMove(row: number): void {
     const { graph } = this;
     const place = placeOf(graph, row);
@@ -49,7 +59,7 @@ export class StepRecorder implements Recorder {
     const fragment = captureFragment(graph, root);
     const packedIds = packIds(graph, fragment.nodes);
     const hold = new Hold(usesOfFragment(graph, fragment), true);
-    handles.park(fragment.nodes);
+    park(handles, fragment.nodes);
     this.steps.push({
       undo() {
         checkIdsFree(graph, packedIds);
@@ -60,10 +70,32 @@ export class StepRecorder implements Recorder {
         recordCreation(graph, nodes[0]);
       },
       drop() {
-        handles.unpark(fragment.nodes);
+        unpark(handles, fragment.nodes);
         hold.release();
       },
     });
+  }
+}
+
+class Flips implements Step {
+  readonly bit: number;
+  readonly on: boolean;
+  readonly nodes: NodeHandle[];
+  private readonly graph: Graph;
+
+  constructor(graph: Graph, bit: number, on: boolean, first: NodeHandle) {
+    this.graph = graph;
+    this.bit = bit;
+    this.on = on;
+    this.nodes = [first];
+  }
+
+  undo(): void {
+    const { graph, nodes } = this;
+    for (let i = nodes.length - 1; i >= 0; i--) {
+      const row = graph.handles.find(nodes[i]);
+      if (row !== 0) flip(graph, row, this.bit, !this.on);
+    }
   }
 }
 

@@ -1,10 +1,11 @@
 // Small tiles that claim much, and numbers whose products overflow.
+
 import { expect, test } from 'vitest';
 import { GltfBuilder, jsonBytes } from '../support/gltf-builder.ts';
 import { compositeBytes, groundGlb, legacyBytes, tilesetBytes } from '../support/tile-files.ts';
 import { world } from '../support/tiles.ts';
+import { times } from '../support/times.ts';
 
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const box = [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1];
 const scaling = (by) => [by, 0, 0, 0, 0, by, 0, 0, 0, 0, by, 0, 0, 0, 0, 1];
 const tile = (more) => ({ boundingVolume: { box }, geometricError: 9, content: { uri: 'a' }, ...more });
@@ -90,4 +91,16 @@ test('an older glTF that nests too deeply to be rewritten is refused as such', a
   const nested = '['.repeat(50_000) + ']'.repeat(50_000);
   const a = Buffer.from(`{"asset":{"version":"2.0"},"extensions":{"CESIUM_RTC":{}},"extras":${nested}}`);
   expect(await faultOf(tile(), { a })).toBe('LIMIT_EXCEEDED: a: the JSON nests too deeply');
+});
+
+test('an endless implicit tileset is cut off at the most cells that may be wanted', async () => {
+  const { streamer, view } = world();
+  const everything = jsonBytes({ tileAvailability: { constant: 1 }, childSubtreeAvailability: { constant: 1 } });
+  const root = tile({
+    content: undefined,
+    geometricError: 1e30,
+    ...tiling({ subtreeLevels: 10, availableLevels: 53 }),
+  });
+  await streamer.addTileset('tileset.json', { resolve: (path) => (path === 's' ? everything : tilesetBytes(root)) });
+  expect((await streamer.settle(view)).overBudgetCount).toBeGreaterThan(0);
 });

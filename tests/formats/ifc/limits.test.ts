@@ -1,4 +1,5 @@
 // Small models that ask for far more than they hold, and what the fuzzer has found.
+
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { Expansion } from '../../../src/formats/ifc/step/expansion.ts';
@@ -6,7 +7,7 @@ import { scanStep } from '../../../src/formats/ifc/step/scan.ts';
 import { IfcBuilder, openIfc } from '../../support/ifc-builder.ts';
 import { house, solids } from '../../support/ifc-samples.ts';
 
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+import { times } from '../../support/times.ts';
 
 /** What `step` makes of the last, so many times over. */
 function nested(count, first, step) {
