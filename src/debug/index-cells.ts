@@ -39,7 +39,7 @@ export function getIndexKinds(scene: Scene, nodes: ArrayLike<NodeHandle>): Uint8
 }
 
 /** For each node, the box that it is culled by: min x, y, z, max x, y, z. With no mesh, min is `Infinity`. */
-export function getWorldBoxes(scene: Scene, nodes: ArrayLike<NodeHandle>): Float64Array {
+export function getCullingBoxes(scene: Scene, nodes: ArrayLike<NodeHandle>): Float64Array {
   const { graph, index } = settled(scene, nodes);
   const boxes = new Float64Array(nodes.length * 6);
   const box = new Float64Array(6);

@@ -3,7 +3,13 @@
 export { type CameraState, getCamera } from './camera.ts';
 export { type ComponentKind, getComponentKinds } from './components.ts';
 export { type GroupBoxes, getGroupBoxes } from './group-boxes.ts';
-export { getIndexCells, getIndexKinds, getWorldBoxes, type IndexCells, type IndexCellsOptions } from './index-cells.ts';
+export {
+  getCullingBoxes,
+  getIndexCells,
+  getIndexKinds,
+  type IndexCells,
+  type IndexCellsOptions,
+} from './index-cells.ts';
 export { getLevels, type LodLevels } from './levels.ts';
 export { getLinks, type NodeLinks } from './links.ts';
 export { getMemory, type SceneMemory } from './memory.ts';

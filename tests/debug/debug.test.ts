@@ -3,6 +3,7 @@ import { chunksOf } from 'helio-scene/chunks';
 import {
   createProfiler,
   getCamera,
+  getCullingBoxes,
   getGroupBoxes,
   getIndexCells,
   getIndexKinds,
@@ -10,7 +11,6 @@ import {
   getMemory,
   getQueue,
   getSubtrees,
-  getWorldBoxes,
 } from 'helio-scene/debug';
 import { scriptsOf } from 'helio-scene/game';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -36,7 +36,7 @@ test('boxes and kinds are those of now, far from the origin too', () => {
   const { scene, cube } = cubeScene();
   const nodes = [cube([6e6, 0, 0]), cube([6e6, 5, 0], { mobility: 'dynamic' }), scene.createNode()];
   scene.setScale(nodes[0], [2, 4, 6]);
-  const boxes = boxesOf(getWorldBoxes(scene, nodes));
+  const boxes = boxesOf(getCullingBoxes(scene, nodes));
   expectNear(boxes[0], [6e6 - 1, -2, -3, 6e6 + 1, 2, 3]);
   expect(boxes[2][0]).toBe(Infinity);
   expect([...getIndexKinds(scene, nodes)]).toEqual([1, 2, 0]);
@@ -69,7 +69,7 @@ test('the cells of each level hold those below, and a frustum leaves out only wh
   expect(leaves.levelCount).toBe(3);
   expect(cells.length).toBeGreaterThan(700 / 16);
   expect(cells.length).toBeLessThan(700 / 4);
-  expect(boxesOf(getWorldBoxes(scene, nodes)).every((box) => cells.some((cell) => holds(cell, box)))).toBe(true);
+  expect(boxesOf(getCullingBoxes(scene, nodes)).every((box) => cells.some((cell) => holds(cell, box)))).toBe(true);
   expectNear(cells[leaves.kinds.indexOf(2)], [-0.5, 49.5, -0.5, 0.5, 50.5, 0.5], 1e-3);
 
   const above = boxesOf(getIndexCells(scene, { level: 1 }).boxes);

@@ -1,5 +1,5 @@
 import type { Bounds, NodeHandle, Scene, Vec3 } from 'helio-scene';
-import { getSubtrees, getWorldBoxes } from 'helio-scene/debug';
+import { getCullingBoxes, getSubtrees } from 'helio-scene/debug';
 
 /** From this many nodes on, meshes count by the boxes that they are culled by, which are at hand but only floats. */
 const MANY = 4096;
@@ -40,7 +40,7 @@ function widenByCulledBoxes({ min, max }: Bounds, scene: Scene, nodes: readonly 
   const live = nodes.every((node) => scene.has(node)) ? nodes : nodes.filter((node) => scene.has(node));
   const all = getSubtrees(scene, live);
   for (let first = 0; first < all.length; first += MANY) {
-    const boxes = getWorldBoxes(scene, all.subarray(first, first + MANY));
+    const boxes = getCullingBoxes(scene, all.subarray(first, first + MANY));
     for (let at = 0; at < boxes.length; at += 6) {
       for (let axis = 0; axis < 3; axis++) {
         if (boxes[at + axis] < min[axis]) min[axis] = boxes[at + axis];

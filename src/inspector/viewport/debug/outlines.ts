@@ -1,7 +1,7 @@
 // The debug views that draw lines over the picture. Any number show at once.
 
 import type { Scene, View } from 'helio-scene';
-import { getCamera, getGroupBoxes, getIndexCells, getLevels, getWorldBoxes } from 'helio-scene/debug';
+import { getCamera, getCullingBoxes, getGroupBoxes, getIndexCells, getLevels } from 'helio-scene/debug';
 import { frustumFromPixels, getVisibleLights } from 'helio-scene/queries';
 import { formatCount } from '../../ui/format.ts';
 import type { Lens } from '../lens.ts';
@@ -46,7 +46,7 @@ export function findOutline(name: OutlineName, subject: Subject): Outline {
   const { scene, view, lens } = subject;
   if (name === 'lights') return lightRanges(subject);
   if (name === 'bounds') {
-    return boxOutline(name, lens, getWorldBoxes(scene, getLevels(view).nodes), [['Mesh nodes', HUES.cyan]]);
+    return boxOutline(name, lens, getCullingBoxes(scene, getLevels(view).nodes), [['Mesh nodes', HUES.cyan]]);
   }
   if (name === 'groups') return boxOutline(name, lens, getGroupBoxes(scene).boxes, [['Subtrees', HUES.pink]]);
   const within = frustumFromPixels(view, 0, 0, ...getCamera(view).viewport);
