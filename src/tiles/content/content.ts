@@ -23,7 +23,7 @@ export interface CellInstances {
   colors?: ArrayLike<number> | null;
 }
 
-const RESOURCE_LISTS = ['geometries', 'textures', 'materials', 'meshes', 'skeletons', 'clips'] as const;
+export const RESOURCE_LISTS = ['geometries', 'textures', 'materials', 'meshes', 'skeletons', 'clips'] as const;
 
 /** An asset's content as plain data, which can leave a worker. What all nodes have is in typed arrays. */
 export interface Model extends Pick<AssetContent, (typeof RESOURCE_LISTS)[number] | 'hidden'> {
