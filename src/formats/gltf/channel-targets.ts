@@ -9,7 +9,7 @@ import { LIGHTS_EXTENSION } from './lights.ts';
 import type { Materials } from './materials.ts';
 import type { Places } from './places.ts';
 
-const POINTER = 'KHR_animation_pointer';
+export const POINTER = 'KHR_animation_pointer';
 
 export interface ChannelTarget {
   /** The two of an orthographic camera are its half width and half height. */
