@@ -159,3 +159,11 @@ test('an archive whose entries share their data is refused', async () => {
   const twice = Buffer.concat([archive.subarray(0, end), archive.subarray(entry)]);
   await expect(openIfc(twice)).rejects.toThrow(/^INVALID_FILE: .*its directory lists more than it holds/);
 });
+
+test('a model on which web-ifc keeps failing is refused in plain words, and the next one loads', async () => {
+  const file = new IfcBuilder();
+  const deep = nested(2000, file.box([1, 1, 1]), (item) => file.mapped(file.map(item)));
+  for (let i = 0; i < 5; i++) wallOf(file, deep);
+  await expect(openIfc(file)).rejects.toThrow(/^INVALID_FILE: .*its entities nest too deep\), as on 4 products before/);
+  expect((await openIfc(house())).scene.meshes.count).toBe(1);
+});
