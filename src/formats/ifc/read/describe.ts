@@ -16,7 +16,7 @@ const DESCRIBING = new Map([
 ]);
 const DETAILS = /^IFC(PROPERTY|COMPLEXPROPERTY|QUANTITY|PHYSICAL|MATERIAL|CLASSIFICATION|SIUNIT|CONVERSIONBASEDUNIT)/;
 
-/** Of the text of all products' properties, over the file's size. It is about 50 where all share long sets. */
+/** Of the text of all products' properties, over the file's size. Products of 200 bytes may each share 50 kB of sets. */
 const MAX_PROPERTY_RATIO = 256;
 /** Any file may have this much more. */
 const FREE_PROPERTY_BYTES = 2 ** 24;
