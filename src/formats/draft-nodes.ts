@@ -1,6 +1,6 @@
 import { type Affine, affineFromMatrix, writeMatrix } from '../base/affine.ts';
 import { affineFromPose, decompose } from '../base/decompose.ts';
-import { HelioError } from '../base/errors.ts';
+import { HelioError, quote } from '../base/errors.ts';
 import { MAX_NODES } from '../base/limits.ts';
 import type { AssetNodes } from '../scene/asset.ts';
 
@@ -20,12 +20,19 @@ export interface DraftNode {
   hidden?: boolean;
 }
 
+/** Of a transform's numbers. The length of an axis is found from their squares. */
+const LARGEST = 1e150;
+
 /** Nodes in depth-first order. */
 export class DraftNodes {
   readonly list: DraftNode[] = [];
 
   add(node: DraftNode): number {
     this.expect(1);
+    for (let i = 0; i < 12; i++) {
+      if (Math.abs(node.local[i]) < LARGEST) continue;
+      throw new HelioError('INVALID_FILE', `the transform of ${quote(node.name)} is not finite, or is too large`);
+    }
     return this.list.push(node) - 1;
   }
 

@@ -160,6 +160,22 @@ describe('a damaged file is refused', () => {
       layer(prim('def Xform "A"', ops('double xformOp:translateX.timeSamples = { 0: 0, 1: inf }'))),
       'INVALID_FILE: stage.usda: "/A": the animation of its position has a time or a value that is not finite',
     ],
+    [
+      'an instance that is nowhere',
+      layer(
+        prim('class Cube "P"') +
+          prim(
+            'def PointInstancer "A"',
+            'rel prototypes = </P>\nint[] protoIndices = [0]\npoint3f[] positions = [(0, inf, 0)]',
+          ),
+      ),
+      'INVALID_FILE: stage.usda: "/A": the transform of "P" is not finite',
+    ],
+    [
+      'a scale whose square is no number',
+      layer(prim('def Xform "A"', ops('double3 xformOp:scale = (1e200, 1, 1)'))),
+      'INVALID_FILE: stage.usda: "/A": the transform of "A"',
+    ],
     ['prims too deep', layer('def "A" {'.repeat(1001)), 'LIMIT_EXCEEDED'],
     [
       'arcs that double at each step',

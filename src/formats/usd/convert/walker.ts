@@ -92,15 +92,12 @@ export class Walker {
   private visit(prim: Prim, above: Above): void {
     prim.budget.spendOnPaths(prim.path);
     const { local, world } = this.place(prim, above);
-    const atStart = local.at(this.shared.stage.start);
-    if (!Array.from(atStart).every(Number.isFinite))
-      throw new HelioError('INVALID_FILE', 'its transform is not finite');
     const node = this.nodes.add({
       name: prim.data.name,
       parent: above.node,
       id: prim.path,
       isOwn: true,
-      local: atStart,
+      local: local.at(this.shared.stage.start),
     });
     if (this.tracks.addTransform(node, local)) prim.warn('the shear of an animated transform is not animated');
     this.addVisibility(prim, node);
