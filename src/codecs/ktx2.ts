@@ -1,6 +1,6 @@
 // The start of a KTX 2.0 file, in little-endian 32-bit words after the identifier:
 //
-//   | identifier (12 bytes) | vkFormat | typeSize | width | height | depth | layers | faces | levels | …
+//   | identifier (12 bytes) | vkFormat | typeSize | width | height | depth | layers | faces | levels | scheme | …
 import { instancesOf } from './start-codec.ts';
 
 export const KTX2 = 'image/ktx2';
@@ -9,6 +9,8 @@ const IDENTIFIER_BYTES = 12;
 const HEADER_BYTES = 80;
 /** After the header, each level has three 64-bit words: its offset, its length, and its length once inflated. */
 const LEVEL_BYTES = 24;
+/** The scheme of plain UASTC, which takes 16 bytes for each block of 4 × 4. */
+const UNCOMPRESSED = 0;
 
 interface NativeFile {
   isValid(): boolean;
@@ -48,7 +50,7 @@ export interface Ktx2Header {
 export function readKtx2Header(bytes: Uint8Array): Ktx2Header {
   if (bytes.length < HEADER_BYTES) throw new Error('is a truncated KTX2 file');
   const view = new DataView(bytes.buffer, bytes.byteOffset + IDENTIFIER_BYTES);
-  const [format, , width, height, depth, layers, faces, levels] = Array.from({ length: 8 }, (_, i) =>
+  const [format, , width, height, depth, layers, faces, levels, scheme] = Array.from({ length: 9 }, (_, i) =>
     view.getUint32(i * 4, true),
   );
   if (format !== 0) throw new Error('is a KTX2 file without Basis Universal compression');
@@ -60,7 +62,8 @@ export function readKtx2Header(bytes: Uint8Array): Ktx2Header {
   for (let at = HEADER_BYTES; at < HEADER_BYTES + (levels || 1) * LEVEL_BYTES; at += LEVEL_BYTES) {
     if (at + LEVEL_BYTES > bytes.length) throw new Error('is a truncated KTX2 file');
     const [start, stored, inflated] = [0, 8, 16].map((field) => view.getBigUint64(at + field - IDENTIFIER_BYTES, true));
-    if (start + stored > bytes.length) throw new Error('is a truncated KTX2 file');
+    const isShort = at === HEADER_BYTES && scheme === UNCOMPRESSED && stored < mostBytes;
+    if (isShort || start + stored > bytes.length) throw new Error('is a truncated KTX2 file');
     if (inflated > mostBytes) throw new Error('is a KTX2 file with a level that is larger than its image');
   }
   return { width, height, levelCount: Math.min(levels || 1, 32 - Math.clz32(Math.max(width, height))) };

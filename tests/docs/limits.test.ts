@@ -17,7 +17,7 @@ const rows = read('docs/limits.md')
   .map(([what, figures, outcome, names]) => ({ what: what.trim(), figures, outcome, names: names.match(/\w+/g) }));
 
 /** They choose how work is done, and refuse nothing. */
-const NO_LIMITS = ['MAX_MERGED_CLUSTERS'];
+const NO_LIMITS = ['MAX_INDENT', 'MAX_MERGED_CLUSTERS'];
 
 function constant(name) {
   const declaration = new RegExp(`^(?:export )?const ${name} = (.*);$`, 'm');

@@ -1,7 +1,7 @@
 // What goes wrong only a step after a load: in a save, an export, or a call that is given JSON.
-import { Scene } from 'helio-scene';
+import { boxGeometry, Scene } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
-import { setDisplayState } from 'helio-scene/cad';
+import { sectionsOf, setDisplayState } from 'helio-scene/cad';
 import { exportGlb } from 'helio-scene/export';
 import { loadGltf } from 'helio-scene/gltf';
 import { expect, test } from 'vitest';
@@ -66,4 +66,15 @@ test('a length with no items is no list', () => {
     /INVALID_ARGUMENT: hidden must be an array/,
   );
   expect(() => setDisplayState(new Scene(), { hidden: { 0: 'a', length: 1 } })).not.toThrow();
+});
+
+test('a section whose planes overflow cuts nothing', () => {
+  const scene = new Scene();
+  const mesh = scene.meshes.create({ primitives: [{ geometry: scene.geometries.create(boxGeometry()) }] });
+  const [cube, cut] = [scene.createNode({ mesh, position: [0, 0, -5] }), scene.createNode()];
+  scene.setLocalMatrix(cut, [5e-324, 0, 0, 0, 0, 1, 0, 0, 0, 1e155, 1, 0, 0, 0, 0, 1]);
+  sectionsOf(scene).set(cut, { shape: 'box' });
+  const view = scene.createView();
+  view.cull();
+  expect(view.explain(cube).drawn).toBe(true);
 });

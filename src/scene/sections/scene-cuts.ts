@@ -95,7 +95,7 @@ export class SceneCuts implements CutFeed {
     const { culler, graph, node, row, isProxy, evidence } = subject;
     const { index } = culler.workshop;
     const box = index.worldBox(isProxy ? index.regions.of(node).entry : index.entries.array[row], this.box);
-    const distances = this.faces.map((_, plane) => -this.planes.boxDepth(plane, box));
+    const distances = this.faces.map((_, plane) => -this.planes.boxDepth(plane, box) || 0);
     const distance = Math.max(...distances);
     if (distance <= IN_PLANE) return null;
     evidence.distance = distance;

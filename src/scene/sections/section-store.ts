@@ -102,18 +102,22 @@ class SectionStore extends SparseStore<SectionOptions, Section> {
   }
 }
 
-/** A section has none if it is scaled flat, or if a copy, an undo or `setVisible` has left no room for them. */
+/** A section has none if it is scaled flat or overflows, or if a copy, an undo or `setVisible` has left no room for them. */
 function addFaces({ node, section, world }: Placed, planes: Planes): CutFace[] {
   const { shape, size, cap, capColor, outline } = section;
   const localFromWorld = Array.from(world).every(Number.isFinite) && invertBasis(world);
   if (!localFromWorld || planes.count + FACES[shape].length > MAX_CUT_PLANES) return [];
-  return FACES[shape].map(([axis, side]) => {
+  const first = planes.count;
+  const faces = FACES[shape].map(([axis, side]) => {
     // Adding to 0 turns −0 into 0.
     const normal = addScaled([0, 0, 0], normalized(localFromWorld.slice(axis * 4, axis * 4 + 3)), side);
     const point = addScaled(columnOf(world, 3), columnOf(world, axis), shape === 'box' ? (side * size[axis]) / 2 : 0);
     addPlane(planes, ...scaled(normal, -1), dot(normal, point));
     return { section: node, normal, cap, capColor, outline };
   });
+  if (planes.values.subarray(first * 4, planes.count * 4).every(Number.isFinite)) return faces;
+  planes.count = first;
+  return [];
 }
 
 export const sectionStore = /* @__PURE__ */ perGraph((graph) => new SectionStore(graph));

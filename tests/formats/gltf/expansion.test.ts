@@ -112,6 +112,7 @@ test('instances are not believed before their buffer has come', async () => {
 test.each([
   [pngHeader(16385, 16384), 'has 268451840 pixels, over the limit of 268435456'],
   [Buffer.concat([ktx2Bytes(4, 4, 1, () => [0, 0, 0, 0])]).fill(0x7f, 96, 100), 'larger than its image'],
+  [ktx2Bytes(4, 4, 1, () => [0, 0, 0, 0]).fill(0x20, 21, 22), 'truncated'],
   [ktx2Bytes(8, 8, 1, () => [0, 0, 0, 0]).subarray(0, -1), 'truncated'],
 ])('an image that claims too much is not decoded: %#', async (image, cause) => {
   const { warnings, content } = await loadGltf(textured(image));
