@@ -1,4 +1,4 @@
-// npm run -s bench:chart -- FIGURES.json > docs/speed.svg
+// npm run -s bench:chart -- FIGURES.json > docs/pictures/speed.svg
 import { readFileSync } from 'node:fs';
 import { drawChart } from './report/chart.ts';
 

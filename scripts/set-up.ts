@@ -18,7 +18,7 @@ function ensureDriver(drawsMuch: boolean): DriverEnvironment {
     ensureChromium();
     driver = findDriver();
   }
-  return driver ?? giveUp('WebGPU has nothing to draw with. See "Without a GPU" in docs/rendering.md.');
+  return driver ?? giveUp('WebGPU has nothing to draw with. See "Without a GPU" in docs/reference/rendering.md.');
 }
 
 const wantsBrowser = process.argv[2] === '--browser';

@@ -54,6 +54,12 @@ test('every link leads to a file, and to a heading of it', () => {
   expect(broken.map(({ from, to, anchor }) => `${from}: ${to}#${anchor ?? ''}`)).toEqual([]);
 });
 
+test('every page is in the README, or in the overview of its folder', () => {
+  const isListed = (page: string) =>
+    LINKS.some(({ from, to }) => to === page && ['README.md', `${posix.dirname(page)}/README.md`].includes(from));
+  expect(ALL_PAGES.map(({ path }) => path).filter((path) => !isListed(path))).toEqual(['README.md']);
+});
+
 test('the files and imports that the text names are there, and so are the pages that the source names', () => {
   const isGone = (path: string) => !existsSync(join(ROOT, path));
   expect(
@@ -74,7 +80,7 @@ test('the members that the text names are there', () => {
   };
   // That page has a three.js renderer too.
   const isGone = ([, owner, member]: string[], page: string) =>
-    !(member in owners[owner]) && !(owner === 'renderer' && page === 'docs/three.md');
+    !(member in owners[owner]) && !(owner === 'renderer' && page.endsWith('/three.md'));
   const members = (span: string) => [...span.matchAll(/(?<![\w./-])(scene|view|renderer)\.(?!ts\b|html\b)(\w+)/g)];
   expect(faultySpans((span, page) => members(span).some((match) => isGone(match, page)))).toEqual([]);
 });

@@ -36,7 +36,7 @@ test('React Three Fiber draws an adopted tree in two draws, under StrictMode, an
 
 test('the guide quotes the component that the example runs', () => {
   const source = readFileSync(join(EXAMPLES, 'fiber-bridged.tsx'), 'utf8');
-  expect(readFileSync(join(EXAMPLES, '../docs/three.md'), 'utf8')).toContain(
+  expect(readFileSync(join(EXAMPLES, '../docs/guides/three.md'), 'utf8')).toContain(
     source.slice(source.indexOf('/** In place')),
   );
 });

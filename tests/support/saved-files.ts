@@ -1,4 +1,4 @@
-// Reads and rewrites saved scenes as docs/file-format.md describes them, with none of the product's code.
+// Reads and rewrites saved scenes as docs/formats/file-format.md describes them, with none of the product's code.
 import { crc32 } from 'node:zlib';
 import { Scene } from 'helio-scene';
 import { loadScene, saveScene } from 'helio-scene/file';

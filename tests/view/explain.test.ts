@@ -285,7 +285,7 @@ test.each([0, -1, 99, Number.NaN, null, undefined, 'Car'])('%s is no node, and d
 });
 
 test('the docs list each reason under its stage', () => {
-  const docs = readFileSync(new URL('../../docs/explain.md', import.meta.url), 'utf8');
+  const docs = readFileSync(new URL('../../docs/guides/missing-object.md', import.meta.url), 'utf8');
   const rows = Array.from(
     docs.matchAll(/^\| `(\w+)` +\| `([\w-]+)` +\|/gm),
     ([, stage, reason]) => `${stage} ${reason}`,

@@ -113,7 +113,7 @@ test('the example page drives its car, and uploads little for it', async () => {
 test("the city corner's glossy road and car have the colours of the README's picture", async () => {
   const size = { width: 128, height: 72 };
   const { pixels } = await inPage('drawCityCorner', size);
-  const picture = sharp(`${import.meta.dirname}/../../docs/city-corner.png`);
+  const picture = sharp(`${import.meta.dirname}/../../docs/pictures/city-corner.png`);
   const expected = await picture.resize(size).ensureAlpha().raw().toBuffer();
   const mean = pixels.reduce((sum, value, i) => sum + Math.abs(value - expected[i]), 0) / pixels.length;
   expect(mean).toBeLessThan(8);

@@ -1,4 +1,4 @@
-// The logical schema, which docs/file-format.md specifies. A scene is captured as a document, and
+// The logical schema, which docs/formats/file-format.md specifies. A scene is captured as a document, and
 // each encoding only spells that out:
 //
 //   Scene ── capture ──▶ SceneDocument ── encode ──▶ bytes

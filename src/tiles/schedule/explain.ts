@@ -13,7 +13,7 @@ export interface StreamExplanation {
   cell: string;
   /** Its node, which it has from its first request until it is unloaded. */
   node: NodeHandle | null;
-  /** A stable code; `docs/explain.md` lists them. */
+  /** A stable code; `docs/guides/missing-object.md` lists them. */
   reason: StreamReason | 'drawn';
   /** For a person. It may be reworded. */
   message: string;

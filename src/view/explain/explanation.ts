@@ -5,7 +5,7 @@ import type { ColorPass } from '../render-feed.ts';
 /** The stages that a node goes through on its way to the picture, in order. */
 export type ExplainStage = 'node' | 'local' | 'world' | 'bounds' | 'index' | 'visibility' | 'lod' | 'queue' | 'draw';
 
-/** Why a node is or is not drawn. The codes are stable; `docs/explain.md` lists each with its stage. */
+/** Why a node is or is not drawn. The codes are stable; `docs/guides/missing-object.md` lists each with its stage. */
 export type ExplainReason =
   | 'stale-handle'
   | 'no-mesh'

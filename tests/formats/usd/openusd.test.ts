@@ -71,7 +71,7 @@ async function differing(digests, specializes) {
   return seeds;
 }
 
-// docs/usd.md tells in what the listed stages differ.
+// docs/formats/usd.md tells in what the listed stages differ.
 test('all but three of 200 random stages of sublayers, references, payloads, variants, inherits and instances compose as in OpenUSD', async () => {
   expect(await differing(openUsd.random, false)).toEqual([69, 116, 126]);
 });
