@@ -14,7 +14,7 @@ const FREE_PRIMS = 2 ** 18;
 const MAX_PRIMS_PER_BYTE = 32;
 export const MAX_PRIMS = 2 ** 21;
 /** For each prim, the specs that it is composed of, and the arcs that lead to none. */
-const FREE_ARCS = 2 ** 20;
+const FREE_ARCS = 2 ** 22;
 const MAX_ARCS_PER_BYTE = 128;
 const MAX_ARCS = 2 ** 23;
 /** The turns of any loop that takes only time. A step is some tens of nanoseconds. */
