@@ -1,12 +1,13 @@
 // Small files that claim much, or that multiply one large thing by many users of it.
+
 import { Scene } from 'helio-scene';
 import { loadGltf } from 'helio-scene/gltf';
 import { describe, expect, test } from 'vitest';
 import { GltfBuilder, glbBytes, ktx2Bytes, splitGlb } from '../../support/gltf-builder.ts';
 import { dracoFile } from '../../support/gltf-compressed.ts';
 import { refusal } from '../../support/gltf-refusal.ts';
+import { times } from '../../support/times.ts';
 
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const zeros = (file, count, type = 'VEC3') => file.add('accessors', { componentType: 5126, count, type });
 const instanced = (attributes) => ({ EXT_mesh_gpu_instancing: { attributes } });
 const pointTo = (pointer) => ({
@@ -111,6 +112,7 @@ test('instances are not believed before their buffer has come', async () => {
 test.each([
   [pngHeader(16385, 16384), 'has 268451840 pixels, over the limit of 268435456'],
   [Buffer.concat([ktx2Bytes(4, 4, 1, () => [0, 0, 0, 0])]).fill(0x7f, 96, 100), 'larger than its image'],
+  [ktx2Bytes(4, 4, 1, () => [0, 0, 0, 0]).fill(0x20, 21, 22), 'truncated'],
   [ktx2Bytes(8, 8, 1, () => [0, 0, 0, 0]).subarray(0, -1), 'truncated'],
 ])('an image that claims too much is not decoded: %#', async (image, cause) => {
   const { warnings, content } = await loadGltf(textured(image));

@@ -1,12 +1,13 @@
 // Small models that ask for far more than they hold, and what the fuzzer has found.
+
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { Expansion } from '../../../src/formats/ifc/step/expansion.ts';
 import { scanStep } from '../../../src/formats/ifc/step/scan.ts';
 import { IfcBuilder, openIfc } from '../../support/ifc-builder.ts';
-import { house } from '../../support/ifc-samples.ts';
+import { house, solids } from '../../support/ifc-samples.ts';
 
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+import { times } from '../../support/times.ts';
 
 /** What `step` makes of the last, so many times over. */
 function nested(count, first, step) {
@@ -95,6 +96,16 @@ test('mapped items that double ten times load', async () => {
   expect([scene.getWorldBounds(null).max[0], warnings]).toEqual([expect.closeTo(1.024, 6), []]);
 });
 
+test.each([
+  ['IFCPARAMETERVALUE(3.14159)', 'IFCPARAMETERVALUE(1.E15)'],
+  ['(3,1,3)', '(3,2000000000,3)'],
+  ['(2,2),(2,2)', '(2,2),(2,-1)'],
+  ['IFCBSPLINECURVEWITHKNOTS(2', 'IFCBSPLINECURVEWITHKNOTS(2000000000'],
+])('%s as %s, which web-ifc would never finish, costs only its own product', async (sound, endless) => {
+  const { scene, warnings } = await openIfc(Buffer.from(solids().text().replace(sound, endless)));
+  expect([scene.meshRenderers.count, warnings]).toEqual([10, [expect.stringContaining('out of all range')]]);
+});
+
 test('a placement within itself, and one under thousands, are cut with a warning', async () => {
   for (const place of [
     (file) => file.place(file.origin, `#${file.lines.length + 1}`),
@@ -147,4 +158,12 @@ test('an archive whose entries share their data is refused', async () => {
   archive.writeUInt32LE(0x20002, end + 8);
   const twice = Buffer.concat([archive.subarray(0, end), archive.subarray(entry)]);
   await expect(openIfc(twice)).rejects.toThrow(/^INVALID_FILE: .*its directory lists more than it holds/);
+});
+
+test('a model on which web-ifc keeps failing is refused in plain words, and the next one loads', async () => {
+  const file = new IfcBuilder();
+  const deep = nested(2000, file.box([1, 1, 1]), (item) => file.mapped(file.map(item)));
+  for (let i = 0; i < 5; i++) wallOf(file, deep);
+  await expect(openIfc(file)).rejects.toThrow(/^INVALID_FILE: .*its entities nest too deep\), as on 4 products before/);
+  expect((await openIfc(house())).scene.meshes.count).toBe(1);
 });

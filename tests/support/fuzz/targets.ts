@@ -14,6 +14,7 @@ export const TARGETS = {
   step: () => import('./targets/step.ts'),
   ifc: () => import('./targets/ifc.ts'),
   tiles: () => import('./targets/tiles.ts'),
+  image: () => import('./targets/image.ts'),
   hdr: () => import('./targets/hdr.ts'),
   viewpoint: () => import('./targets/viewpoint.ts'),
 };
