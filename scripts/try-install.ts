@@ -21,10 +21,12 @@ function shell(cwd: string, line: string): string {
   return execSync(line, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }).trim();
 }
 
-function runTests(node: string, variables: Record<string, string>): void {
+function withNode(node: string, variables: Record<string, string>): void {
   const PATH = dirname(node) + delimiter + env.PATH;
-  const args = ['node_modules/vitest/vitest.mjs', 'run', ...TESTS];
-  execFileSync(node, args, { cwd: clone, env: { ...env, PATH, ...variables }, stdio: 'inherit' });
+  const options = { cwd: clone, env: { ...env, PATH, ...variables }, stdio: 'inherit' } as const;
+  // An install from git builds with the user's Node.
+  if (node !== process.execPath) execSync('npm run --silent build', options);
+  execFileSync(node, ['node_modules/vitest/vitest.mjs', 'run', ...TESTS], options);
 }
 
 /** Gives the folder of the package in a new project. */
@@ -55,6 +57,6 @@ const prefix = join(work, 'global');
 shell(clone, `${globalLine} --prefix "${prefix}"`);
 
 const installed = { HELIO_INSTALLED: fromGit, HELIO_COMMAND: join(prefix, 'bin/helio') };
-for (const node of [process.execPath, ...process.argv.slice(2)]) runTests(resolve(node), installed);
+for (const node of [process.execPath, ...process.argv.slice(2)]) withNode(resolve(node), installed);
 rmSync(work, { recursive: true });
 console.log('The package installs and runs.');
