@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { defineConfig } from 'tsdown';
+import { wgsl } from './scripts/compact-wgsl.ts';
 import { mendDeclarations } from './scripts/mend-declarations.ts';
 import { shortenMembers } from './scripts/shorten/plugin.ts';
 
@@ -42,6 +43,7 @@ export default defineConfig(({ dts = true }) => ({
     'ifc-worker': 'src/formats/ifc/ifc-worker.ts',
     layers: 'src/scene/layers/index.ts',
     lod: 'src/lod/index.ts',
+    math: 'src/base/math/index.ts',
     queries: 'src/scene/queries/index.ts',
     shapes: 'src/scene/shapes/index.ts',
     threads: 'src/threads/index.ts',
@@ -56,11 +58,12 @@ export default defineConfig(({ dts = true }) => ({
   },
   platform: 'neutral',
   target: 'es2022',
-  loader: { '.wgsl': 'text', '.webp': 'dataurl' },
+  loader: { '.wgsl': 'js', '.webp': 'dataurl' },
   plugins: [
     // It needs the type checker, so a quick build with `--no-dts` goes without.
     dts && shortenMembers(import.meta.dirname),
     mendDeclarations,
+    wgsl,
     {
       // As in Vite, `?raw` imports a file as text.
       name: 'raw',

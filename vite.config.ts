@@ -1,11 +1,11 @@
 // Serves the source to the tests and to the example page.
+
 import { defineConfig } from 'vite';
+import { wgsl } from './scripts/compact-wgsl.ts';
 import tsconfig from './tsconfig.json' with { type: 'json' };
 
 export default defineConfig({
-  plugins: [
-    { name: 'wgsl', transform: (code, id) => (id.endsWith('.wgsl') ? `export default ${JSON.stringify(code)}` : null) },
-  ],
+  plugins: [wgsl],
   resolve: {
     // Tests import what users import, and get the source behind it.
     alias: Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]) => ({

@@ -1,8 +1,9 @@
 // A small game: run through the meadow, and light five beacons by reaching them.
-import { type NodeHandle, quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { type NodeHandle, Scene } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
 import { defineComponent } from 'helio-scene/components';
 import { createPool, trackTriggers } from 'helio-scene/game';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { createStreamer } from 'helio-scene/tiles';
 import { buildKnight } from './knight.ts';
 import { addMeadow } from './meadow.ts';

@@ -1,4 +1,5 @@
-import { type NodeHandle, quaternionFromAxisAngle, type Scene } from 'helio-scene';
+import type { NodeHandle, Scene } from 'helio-scene';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { cylinderGeometry } from 'helio-scene/shapes';
 import { box, model, pillow, primitive, type Triple } from './parts.ts';
 

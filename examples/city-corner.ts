@@ -1,7 +1,8 @@
 // A shop, a car and 80 lamps: shared meshes, a chunk, levels of detail, glass and lights in one small scene.
 
-import { type NodeHandle, quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { type NodeHandle, Scene } from 'helio-scene';
 import { chunksOf } from 'helio-scene/chunks';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { addCar } from './car.ts';
 import { lampMesh, shopMesh, signMesh, streetMesh } from './city-props.ts';
 import { SUN } from './dusk.ts';

@@ -1,7 +1,8 @@
 // A motor with a planetary gearbox of two stages, drawn in millimetres along Z. Every part is a closed solid with a
 // type and properties, and equal parts share one mesh.
-import { type GeometryOptions, type NodeHandle, quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { type GeometryOptions, type NodeHandle, Scene } from 'helio-scene';
 import { measureVolume } from 'helio-scene/cad';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { sphereGeometry } from 'helio-scene/shapes';
 import type { FrameOptions } from 'helio-scene/webgpu';
 import { around, circle, gear, type Point, path, plate, polar, tube, turned } from './machining.ts';

@@ -1,5 +1,6 @@
 // An island and three rocks. They share one mesh and take their colours per node, so they are one draw.
-import { quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { planeGeometry } from 'helio-scene/shapes';
 
 export const ISLAND_SEA = [0.05, 0.05, 0.1];

@@ -1,6 +1,7 @@
 // A skinned character of five joints, with a sword on the joint of its right arm.
-import { type NodeHandle, quaternionFromAxisAngle, type Scene } from 'helio-scene';
+import type { NodeHandle, Scene } from 'helio-scene';
 import { animationsOf, skinsOf } from 'helio-scene/animation';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { box, model, type Part, primitive, type Triple, times } from './parts.ts';
 
 /** The layer by which triggers tell the player from the scenery. */

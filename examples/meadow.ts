@@ -1,6 +1,7 @@
 // A level of streamed cells, 20 km across. Each has trees, grass as one instance set, and a beacon in a trigger.
-import { type NodeHandle, quaternionFromAxisAngle, type Scene } from 'helio-scene';
+import type { NodeHandle, Scene } from 'helio-scene';
 import { instanceSetsOf, triggersOf } from 'helio-scene/game';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { gridCells, type Streamer } from 'helio-scene/tiles';
 import { PLAYER } from './knight.ts';
 import { box, model, pillow, times } from './parts.ts';

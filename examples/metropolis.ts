@@ -1,7 +1,8 @@
 // A city of a million nodes: every storey, tree, lamp and car is one, and can be picked, moved and hidden.
-import { type MeshHandle, type NodeHandle, quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { type MeshHandle, type NodeHandle, Scene } from 'helio-scene';
 import { defineComponent } from 'helio-scene/components';
 import { scriptsOf } from 'helio-scene/game';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { noise } from './city-props.ts';
 import { SUN } from './dusk.ts';
 import { metropolisMeshes, PITCH, STOREY } from './metropolis-props.ts';

@@ -1,7 +1,8 @@
 // A shoal of 600 fish: one skinned mesh, two clips, one draw. Two cameras cut between a wide shot and one that follows a fish.
-import { type NodeHandle, quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { type NodeHandle, Scene } from 'helio-scene';
 import { animationsOf, constraintsOf, shotListsOf, skinsOf } from 'helio-scene/animation';
 import { cloneNode } from 'helio-scene/edit';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { sphereGeometry } from 'helio-scene/shapes';
 import { times } from './parts.ts';
 

@@ -13,13 +13,6 @@ export type {
   TextureHandle,
 } from './base/handles.ts';
 export type { Json, JsonObject } from './base/json.ts';
-export {
-  type EulerOrder,
-  multiplyQuaternions,
-  quaternionFromAxisAngle,
-  quaternionFromEuler,
-  quaternionFromLookAt,
-} from './base/rotation.ts';
 export type { Bounds, BoundsLike, Color, NumberArray, Quat, SphereLike, Vec2, Vec3 } from './base/vectors.ts';
 export type { Camera, CameraOptions, OrthographicOptions, PerspectiveOptions } from './graph/components/camera.ts';
 export type { ComponentStore } from './graph/components/component-store.ts';
@@ -33,7 +26,6 @@ export type { ParentOptions } from './graph/reparent.ts';
 export type { Clip, ClipOptions, Track, TrackOptions, TrackProperty } from './graph/resources/clip.ts';
 export type { Geometry, GeometryOptions, Topology } from './graph/resources/geometry.ts';
 export type { MorphTarget, MorphTargetOptions } from './graph/resources/geometry-deformation.ts';
-export type { GeometryTable, GeometryVertices } from './graph/resources/geometry-table.ts';
 export type {
   AlphaMode,
   Material,

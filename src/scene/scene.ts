@@ -1,6 +1,7 @@
 import { checkBoolean, checkColor, checkObject, checkString } from '../base/arguments.ts';
 import type {
   ClipHandle,
+  GeometryHandle,
   MaterialHandle,
   MeshHandle,
   NodeHandle,
@@ -23,7 +24,7 @@ import { findPath, pathOf } from '../graph/paths.ts';
 import { rename } from '../graph/rename.ts';
 import { type ParentOptions, setParent } from '../graph/reparent.ts';
 import type { Clip, ClipOptions } from '../graph/resources/clip.ts';
-import type { GeometryTable } from '../graph/resources/geometry-table.ts';
+import type { Geometry, GeometryOptions } from '../graph/resources/geometry.ts';
 import type { Material, MaterialOptions } from '../graph/resources/material.ts';
 import type { Mesh, MeshOptions } from '../graph/resources/mesh.ts';
 import type { ResourceTable } from '../graph/resources/resource-table.ts';
@@ -51,7 +52,7 @@ export interface SceneOptions {
 export class Scene extends SceneTransforms {
   // Resources
   /** Vertices and indices. */
-  readonly geometries: GeometryTable;
+  readonly geometries: ResourceTable<GeometryHandle, GeometryOptions, Geometry>;
   /** How surfaces look. */
   readonly materials: ResourceTable<MaterialHandle, MaterialOptions, Material>;
   /** Images, with how each is sampled. */

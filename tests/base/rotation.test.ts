@@ -1,4 +1,9 @@
-import { multiplyQuaternions, quaternionFromAxisAngle, quaternionFromEuler, quaternionFromLookAt } from 'helio-scene';
+import {
+  multiplyQuaternions,
+  quaternionFromAxisAngle,
+  quaternionFromEuler,
+  quaternionFromLookAt,
+} from 'helio-scene/math';
 import { Euler, Quaternion } from 'three';
 import { expect, test } from 'vitest';
 import { codeOf, expectNear, turn } from '../support/cube-scene.ts';

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { boxGeometry, Scene } from 'helio-scene';
-import { cloneNode, historyOf } from 'helio-scene/edit';
+import { cloneNode, editGeometry, historyOf } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
 import { getDraws } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
@@ -105,11 +105,9 @@ test('editing vertices in place refreshes the users of that geometry alone, and 
   for (let i = 0; i < 100; i++) cube([0, 10 + i, 0], { mesh: other });
   scene.update();
   expect(scene.raycast(from(5, 0)).distance).toBe(9.5);
-  scene.geometries.edit(geometry, ({ positions }) => positions.set(positions.map((value) => value * 4)));
+  editGeometry(scene, geometry, ({ positions }) => positions.set(positions.map((value) => value * 4)));
   expect(scene.update()).toMatchObject({ transformsUpdated: 0, boundsUpdated: 2 });
-  expect(codeOf(() => scene.geometries.edit(geometry, ({ positions }) => positions.fill(NaN)))).toBe(
-    'INVALID_ARGUMENT',
-  );
+  expect(codeOf(() => editGeometry(scene, geometry, ({ positions }) => positions.fill(NaN)))).toBe('INVALID_ARGUMENT');
   expect(scene.raycast(from(6.5, 0))).toMatchObject({ node: users[1], distance: 8 });
 });
 

@@ -1,4 +1,4 @@
-import { quaternionFromEuler } from 'helio-scene';
+import { quaternionFromEuler } from 'helio-scene/math';
 import { Euler, Quaternion } from 'three';
 import { expect, test } from 'vitest';
 import { random } from '../../bench/worlds/random.ts';

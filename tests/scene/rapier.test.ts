@@ -1,8 +1,9 @@
 import RAPIER from '@dimforge/rapier3d-compat';
-import { quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
 import { cloneNode, historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
 import { physicsProxiesOf } from 'helio-scene/game';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { expect, onTestFinished, test } from 'vitest';
 import { rapierEngine } from '../../examples/rapier-engine.ts';
 import { buildFerry } from '../../examples/rapier-ferry.ts';

@@ -1,6 +1,7 @@
 // Small skinned and morphed meshes, and a check for numbers that hold to a tolerance.
-import { boxGeometry, quaternionFromAxisAngle } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
 import { morphsOf, skinsOf } from 'helio-scene/animation';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { sphereGeometry } from 'helio-scene/shapes';
 import { Matrix4, Vector3 } from 'three';
 import { expect } from 'vitest';

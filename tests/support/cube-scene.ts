@@ -1,5 +1,6 @@
 // A scene of unit cubes, and the few checks that hand-worked tests share.
-import { boxGeometry, HelioError, quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { boxGeometry, HelioError, Scene } from 'helio-scene';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { expect } from 'vitest';
 
 export const KERNELS = ['simd', 'twin'];

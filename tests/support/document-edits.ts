@@ -4,7 +4,7 @@ import { boxGeometry, HelioError } from 'helio-scene';
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
 import { chunksOf } from 'helio-scene/chunks';
 import { tagsOf } from 'helio-scene/components';
-import { cloneNode, prefabsOf } from 'helio-scene/edit';
+import { cloneNode, editGeometry, prefabsOf } from 'helio-scene/edit';
 import { physicsProxiesOf, scriptsOf, triggersOf } from 'helio-scene/game';
 import { loadGltf } from 'helio-scene/gltf';
 import { nodesInOrder, partOf, TABLES, unitsOf } from './describe-scene.ts';
@@ -152,7 +152,7 @@ export function documentEditor(scene, random, asset) {
     withTable((table, kind) => table.set(some(kind), OPTIONS[kind]())),
     withTable((table, kind) => table.destroy(some(kind))),
     withTable((table, kind) => random.chance(0.3) && kind !== 'prefab' && table.fail(some(kind), 'it was not found')),
-    () => scene.geometries.edit(some('geometry'), ({ positions }) => positions.fill(fraction(), 0, 1)),
+    () => editGeometry(scene, some('geometry'), ({ positions }) => positions.fill(fraction(), 0, 1)),
     () => prefabsOf(scene).set(some('prefab'), OPTIONS.prefab()),
     () => {
       const from = instance();

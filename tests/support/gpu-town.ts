@@ -1,7 +1,8 @@
 // Scenes for the tests of culling. No two surfaces in them tie in depth, so the order of draws cannot show.
 
-import { boxGeometry, quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { boxGeometry, Scene } from 'helio-scene';
 import { chunksOf } from 'helio-scene/chunks';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { sphereGeometry } from 'helio-scene/shapes';
 import { random } from '../../bench/worlds/random.ts';
 import { square } from './gpu.ts';

@@ -1,7 +1,9 @@
-import { boxGeometry, quaternionFromEuler, Scene } from 'helio-scene';
+import { boxGeometry, Scene } from 'helio-scene';
 import { colorBy, hide, isolate, sectionsOf, showAll } from 'helio-scene/cad';
+import { editGeometry } from 'helio-scene/edit';
 import { instanceSetsOf } from 'helio-scene/game';
 import { dataLayersOf } from 'helio-scene/layers';
+import { quaternionFromEuler } from 'helio-scene/math';
 import { sphereGeometry } from 'helio-scene/shapes';
 import { toThree } from 'helio-scene/three';
 import { Box3, Frustum, Group, Matrix4, OrthographicCamera, PerspectiveCamera, Raycaster, Vector3 } from 'three';
@@ -190,7 +192,7 @@ test('a geometry far from its own origin is placed in doubles, and an edited res
   };
   expect(corner()).toBeCloseTo(0.011, 5);
   const [{ material }] = renderer.objects;
-  scene.geometries.edit(scene.geometries.handles()[0], ({ positions }) => void positions.set([positions[3] + 1], 3));
+  editGeometry(scene, scene.geometries.handles()[0], ({ positions }) => void positions.set([positions[3] + 1], 3));
   scene.materials.update(scene.materials.handles()[0], { baseColor: [1, 0, 0] });
   expect(corner()).toBeCloseTo(1.011, 5);
   expect(renderer.objects[0].material).toBe(material);

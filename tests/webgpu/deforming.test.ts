@@ -1,7 +1,9 @@
 // Skins and morph targets on the GPU, against plain meshes that stand where the pose should be.
-import { boxGeometry, quaternionFromAxisAngle } from 'helio-scene';
+
+import { boxGeometry } from 'helio-scene';
 import { animationsOf, morphsOf, skinsOf } from 'helio-scene/animation';
-import { cloneNode } from 'helio-scene/edit';
+import { cloneNode, editGeometry } from 'helio-scene/edit';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { planeGeometry, sphereGeometry } from 'helio-scene/shapes';
 import { describe, expect, test } from 'vitest';
 import { random } from '../../bench/worlds/random.ts';
@@ -199,7 +201,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     expectPixel(await draw(view), 48, 16, RED);
     view.setCamera({ projection: 'orthographic', position: [0, 0, 10], height: 8 });
     expectPixel(await draw(view), 40, 24, GREEN);
-    scene.geometries.edit(coarse.geometry, ({ positions }) => positions.set(positions.map((value) => value * 2)));
+    editGeometry(scene, coarse.geometry, ({ positions }) => positions.set(positions.map((value) => value * 2)));
     expect(boxAround(findPixels(await draw(view)))).toEqual([36, 20, 44, 28]);
     skinsOf(scene).destroy(node);
     expect(boxAround(findPixels(await draw(view)))).toEqual([28, 28, 36, 36]);

@@ -1,4 +1,5 @@
 // How frames fit into a program: viewports, depth, frames that need not be drawn, and frames that do not wait.
+import { editGeometry } from 'helio-scene/edit';
 import { getDraws } from 'helio-scene/queries';
 import { createRenderer } from 'helio-scene/webgpu';
 import { describe, expect, test, vi } from 'vitest';
@@ -110,7 +111,7 @@ test.each(['cpu', 'gpu'])('`needsRender` is true after each change to the pictur
     () => scene.lights.update(sun, { intensity: 2 }),
     () => scene.materials.update(material, { roughness: 0.5 }),
     () => scene.textures.update(texture, { wrapU: 'clamp-to-edge' }),
-    () => scene.geometries.edit(geometry, ({ uvs }) => uvs.fill(0)),
+    () => editGeometry(scene, geometry, ({ uvs }) => uvs.fill(0)),
     () => scene.probes.set(node, { resolution: 32 }),
     () => renderer.recaptureProbes(view),
     () => scene.probes.destroy(node),

@@ -1,8 +1,9 @@
 // The GPU's cull must show just what the CPU's does, which other tests hold to values worked out by hand.
 
 import fc from 'fast-check';
-import { boxGeometry, quaternionFromLookAt } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
 import { chunksOf } from 'helio-scene/chunks';
+import { quaternionFromLookAt } from 'helio-scene/math';
 import { getDraws } from 'helio-scene/queries';
 import { sphereGeometry } from 'helio-scene/shapes';
 import { createRenderer } from 'helio-scene/webgpu';

@@ -1,5 +1,5 @@
 // What colour things come out. In sRGB, linear 0.5 is code 188 and 0.25 is 137; code 128 is linear 0.216.
-import { quaternionFromAxisAngle } from 'helio-scene';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { planeGeometry } from 'helio-scene/shapes';
 import { describe, expect, test } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';

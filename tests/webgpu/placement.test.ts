@@ -1,5 +1,6 @@
 // Where things land in the picture. Each expected pixel is worked out by hand from the camera.
-import { boxGeometry, quaternionFromAxisAngle } from 'helio-scene';
+import { boxGeometry } from 'helio-scene';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { describe, expect, test } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { BLACK, BLUE, boxAround, expectPixel, findPixels, GREEN, RED, WHITE } from '../support/gpu-pixels.ts';

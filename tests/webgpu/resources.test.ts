@@ -1,6 +1,7 @@
 // The picture follows the document: materials by slot, edits, reloads, undo, and resources that come and go.
+
 import fc from 'fast-check';
-import { historyOf } from 'helio-scene/edit';
+import { editGeometry, historyOf } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
 import { planeGeometry } from 'helio-scene/shapes';
 import sharp from 'sharp';
@@ -122,7 +123,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     test('an edit of four vertices sends them and their two users, and takes no new memory', async () => {
       const { scene, view, geometry } = await crowd();
       const shift = (by) => () =>
-        scene.geometries.edit(geometry, ({ positions }) => {
+        editGeometry(scene, geometry, ({ positions }) => {
           for (let i = 0; i < 12; i += 3) positions[i] += by;
         });
       historyOf(scene).transaction(shift(1));
@@ -215,7 +216,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
     const [{ geometry, material }] = scene.meshes.get(scene.getMesh(node)).primitives;
     const twin = scene.stages.graph.library.geometries.adopt(scene.geometries.get(geometry));
     const shift = (handle) =>
-      scene.geometries.edit(handle, ({ positions }) => {
+      editGeometry(scene, handle, ({ positions }) => {
         for (let i = 0; i < 12; i += 3) positions[i]++;
       });
     const mesh = scene.meshes.create({ primitives: [{ geometry: twin, material }] });
@@ -254,7 +255,7 @@ test('after any edits, undos and redos, both paths show what the resources now s
       const { mesh, geometry, material, texture } = partsOf(lane);
       const edit = {
         edit: () =>
-          scene.geometries.edit(geometry, ({ positions }) => positions.set(cell(lane, value).positions.slice(0, 12))),
+          editGeometry(scene, geometry, ({ positions }) => positions.set(cell(lane, value).positions.slice(0, 12))),
         reload: () => scene.geometries.set(geometry, cell(lane, value)),
         paint: () =>
           scene.materials.update(material, { baseColor: [value / 3, 1, 1], alphaMode: value > 1 ? 'blend' : 'opaque' }),

@@ -1,6 +1,6 @@
 // Lit pixels, held to the glTF specification's formulas.
 
-import { quaternionFromAxisAngle } from 'helio-scene';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { describe, expect, test } from 'vitest';
 import { flat, square, stage, useRenderer } from '../support/gpu.ts';
 import { codes, gltfRadiance, panorama, RAW, sunlit, texel, unit } from '../support/gpu-light.ts';

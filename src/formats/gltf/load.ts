@@ -19,11 +19,11 @@ import { Document } from './document.ts';
 import { Geometries } from './geometries.ts';
 import { readHierarchy } from './hierarchy.ts';
 import { admitInstances, decodeInstances, planInstances } from './instancing.ts';
+import { importMotion } from './lazy-motion.ts';
 import { readLights } from './lights.ts';
 import { Lods } from './lods.ts';
 import { Materials } from './materials.ts';
 import { admitPrimitives, Meshes, withMaterialLevels } from './meshes.ts';
-import { Motion } from './motion.ts';
 import { nodeComponents } from './node-components.ts';
 import { readNodes } from './nodes.ts';
 import { Textures } from './textures.ts';
@@ -78,20 +78,25 @@ async function readGltf(
   const lights = readLights(document, nodes.sourceIndex);
   const plannedMeshes = usedMeshes.map((index) => meshes.plan(index));
   const lods = new Lods(document, meshes, budget, nodes, read.detailed);
-  const motion = new Motion(document, accessors, materials, budget, read);
+  const Motion = await importMotion(document, usedMeshes);
+  const motion = Motion && new Motion(document, accessors, materials, budget, read);
   document.noteDeclared();
 
   await Promise.all([buffers.fetch(), textures.fetch(), accessors.draco.fetch()]);
 
   const streams = accessors.draco.list;
-  progress.startDecoding(streams.length + geometries.plans.length + instanceSets.length + motion.steps);
+  progress.startDecoding(streams.length + geometries.plans.length + instanceSets.length + (motion?.steps ?? 0));
   await progress.map(streams, (stream) => accessors.draco.decode(stream));
   const decoded = await progress.map(geometries.plans, (plan) => geometries.decode(plan));
   await progress.map(instanceSets, (set) => decodeInstances(set, accessors, nodes.poses, nodes.colors));
   const builtMeshes = plannedMeshes.map((planned) => withMaterialLevels(planned, decoded));
   const proxies = lods.build(builtMeshes, decoded);
   admitPrimitives(document, budget, nodes.mesh, builtMeshes);
-  const { skeletons, clips, components } = await motion.decode(progress, builtMeshes, decoded, cameras);
+  const { skeletons, clips, components } = (await motion?.decode(progress, builtMeshes, decoded, cameras)) ?? {
+    skeletons: [],
+    clips: [],
+    components: [],
+  };
 
   const content = {
     nodes,

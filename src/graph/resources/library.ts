@@ -3,8 +3,7 @@ import { Listeners } from '../../base/listeners.ts';
 import type { Graph } from '../graph.ts';
 import type { Referring, ResourceKindName } from '../references.ts';
 import { type Clip, type ClipOptions, makeClip } from './clip.ts';
-import type { Geometry } from './geometry.ts';
-import { Geometries } from './geometry-table.ts';
+import { type Geometry, type GeometryOptions, makeGeometry } from './geometry.ts';
 import { type Material, type MaterialOptions, makeMaterial, mapMaterial } from './material.ts';
 import { type Mesh, type MeshOptions, makeMesh, mapMesh } from './mesh.ts';
 import type { Resource } from './resource.ts';
@@ -21,7 +20,7 @@ export type Release = [value: Drawn, successor: Drawn | null, handle: number];
 export class Library {
   /** Each table enters itself; those of prefabs and imports when they are first used. */
   readonly tables = new Map<ResourceKindName, Resources<object, object>>();
-  readonly geometries: Geometries;
+  readonly geometries: Resources<GeometryOptions, Geometry>;
   readonly textures: Resources<TextureOptions, Texture>;
   readonly materials: Resources<MaterialOptions, Material>;
   readonly meshes: Resources<MeshOptions, Mesh>;
@@ -36,7 +35,13 @@ export class Library {
   constructor(host: Library['host']) {
     const released = (...release: Release): void => this.releases.call(...release);
     this.host = host;
-    this.geometries = new Geometries(this, released);
+    this.geometries = new Resources<GeometryOptions, Geometry>(this, {
+      name: 'geometry',
+      make: makeGeometry,
+      // The origin was chosen for the old positions.
+      keptBy: (geometry, changes) => (changes?.positions ? { ...geometry, origin: undefined } : geometry),
+      released,
+    });
     this.textures = new Resources<TextureOptions, Texture>(this, { name: 'texture', make: makeTexture, released });
     this.materials = new Resources<MaterialOptions, Material>(this, {
       name: 'material',

@@ -1,5 +1,6 @@
 import Reset from '@lucide/icons/icons/rotate-ccw';
-import { type NodeHandle, quaternionFromEuler, type Scene } from 'helio-scene';
+import type { NodeHandle, Scene } from 'helio-scene';
+import { quaternionFromEuler } from 'helio-scene/math';
 import { useRef } from 'preact/hooks';
 import { editSelection } from '../editing/edit-selection.ts';
 import { useInspector, useScene } from '../state/context.ts';

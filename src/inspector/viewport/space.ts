@@ -1,5 +1,6 @@
 // Vectors and linear maps. The library's own are no part of its public API, which is all that the inspector uses.
-import { multiplyQuaternions, type Quat, type Vec3 } from 'helio-scene';
+import type { Quat, Vec3 } from 'helio-scene';
+import { multiplyQuaternions } from 'helio-scene/math';
 
 /** A place on the page, in CSS pixels. */
 export type Vec2 = [x: number, y: number];

@@ -1,4 +1,4 @@
-// For tools that change a scene: undo, tracking of changes, copies, prefabs and re-import.
+// For tools that change a scene: undo, tracking of changes, copies, vertices, prefabs and re-import.
 
 export { type ReimportOptions, type ReimportReport, reimport } from '../assets/reimport.ts';
 export type { Override } from '../prefabs/instance.ts';
@@ -8,5 +8,6 @@ export { trimMemory } from '../trim.ts';
 export type { Changes } from './change-logs.ts';
 export { type ChangeTracker, trackChanges } from './change-tracker.ts';
 export { cloneNode } from './clone-node.ts';
+export { editGeometry, type GeometryVertices } from './edit-geometry.ts';
 export { historyOf, type SceneHistory, type TransactionOptions } from './history.ts';
 export { getVariants, setVariant } from './variants.ts';

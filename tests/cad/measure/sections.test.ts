@@ -1,5 +1,5 @@
 // Measuring goes by what is drawn.
-import { quaternionFromLookAt } from 'helio-scene';
+
 import {
   ghost,
   hide,
@@ -11,6 +11,7 @@ import {
   showAll,
   snap,
 } from 'helio-scene/cad';
+import { quaternionFromLookAt } from 'helio-scene/math';
 import { planeGeometry } from 'helio-scene/shapes';
 import { describe, expect, test } from 'vitest';
 import { chain, FINE, facets, PLACES, WALL, wallFaces, worldPoint } from '../../support/cad-shapes.ts';

@@ -1,7 +1,8 @@
-import { multiplyQuaternions, quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
 import { animationsOf, constraintsOf, shotListsOf } from 'helio-scene/animation';
 import { cloneNode, historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { multiplyQuaternions, quaternionFromAxisAngle } from 'helio-scene/math';
 import { describe, expect, test } from 'vitest';
 import { random as createRandom } from '../../../bench/worlds/random.ts';
 import { expectNear, ramp } from '../../support/characters.ts';

@@ -1,5 +1,6 @@
-import { quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
 import { animationsOf, morphsOf } from 'helio-scene/animation';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { Quaternion } from 'three';
 import { describe, expect, test } from 'vitest';
 import { random as createRandom } from '../../../bench/worlds/random.ts';

@@ -1,6 +1,6 @@
 import { boxGeometry, Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices, morphsOf, skinsOf } from 'helio-scene/animation';
-import { cloneNode, historyOf } from 'helio-scene/edit';
+import { cloneNode, editGeometry, historyOf } from 'helio-scene/edit';
 import { queryBox, queryNearest } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
 import { random as createRandom } from '../../../bench/worlds/random.ts';
@@ -124,7 +124,7 @@ describe.each(KERNELS)('%s', (kernels) => {
     expect(top(20, 0)).toBe(0.5);
     scene.skeletons.set(skeleton, { inverseBindMatrices: translation(0, 0, 2) });
     expect(top(20, 0)).toBe(2.5);
-    scene.geometries.edit(scene.meshes.get(mesh).primitives[0].geometry, ({ positions }) => {
+    editGeometry(scene, scene.meshes.get(mesh).primitives[0].geometry, ({ positions }) => {
       positions.set(positions.map((value) => value * 4));
     });
     expect(top(21.5, 0)).toBe(4);

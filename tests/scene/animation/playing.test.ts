@@ -1,7 +1,8 @@
-import { quaternionFromAxisAngle, Scene } from 'helio-scene';
+import { Scene } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
 import { cloneNode, historyOf, prefabsOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { describe, expect, test } from 'vitest';
 import { expectNear, KERNELS, ramp } from '../../support/characters.ts';
 

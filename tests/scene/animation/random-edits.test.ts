@@ -1,8 +1,10 @@
 // What a scene keeps up bit by bit, against a new scene that works it all out from the saved file.
-import { boxGeometry, quaternionFromAxisAngle, Scene } from 'helio-scene';
+
+import { boxGeometry, Scene } from 'helio-scene';
 import { animationsOf, getWorldVertices, morphsOf, skinsOf } from 'helio-scene/animation';
-import { cloneNode, historyOf } from 'helio-scene/edit';
+import { cloneNode, editGeometry, historyOf } from 'helio-scene/edit';
 import { loadScene, saveScene } from 'helio-scene/file';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { queryBox } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { random as createRandom } from '../../../bench/worlds/random.ts';
@@ -58,7 +60,7 @@ test.each(CASES)('%s, seed %d: poses, bounds and the index stay right through ra
     () => morphs.set(node(), { weights: [random() * 4 - 2] }),
     () => pick([skins, morphs, animations]).destroy(node()),
     () => scene.skeletons.set(skeleton, bind()),
-    () => scene.geometries.edit(pick(geometries), ({ positions }) => positions.fill(random() * 3, 0, 1)),
+    () => editGeometry(scene, pick(geometries), ({ positions }) => positions.fill(random() * 3, 0, 1)),
     () => animations.play(node(), pick(clips), options()),
     () => animations.blend(node(), pick(clips), options()),
     () => animations.stop(node(), null, options()),

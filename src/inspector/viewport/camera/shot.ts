@@ -1,6 +1,7 @@
 // A camera with the point that it looks at, and the ways from one to another.
-import { type Bounds, type NodeHandle, type Quat, quaternionFromLookAt, type Scene, type Vec3 } from 'helio-scene';
+import type { Bounds, NodeHandle, Quat, Scene, Vec3 } from 'helio-scene';
 import type { CameraState } from 'helio-scene/debug';
+import { quaternionFromLookAt } from 'helio-scene/math';
 import { addScaled, axesOfTurn, dot, length, middleOf, scaled, subtract, type Vector } from '../space.ts';
 
 export interface Shot {

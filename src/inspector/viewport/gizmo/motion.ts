@@ -1,4 +1,5 @@
-import { quaternionFromAxisAngle, type Vec3 } from 'helio-scene';
+import type { Vec3 } from 'helio-scene';
+import { quaternionFromAxisAngle } from 'helio-scene/math';
 import { type Axes, axesOfTurn, composed, inverted, mapped, scaled } from '../space.ts';
 
 /** What one drag does to the selection, along the gizmo's axes and about its pivot. `from` is where a ring was gripped. */

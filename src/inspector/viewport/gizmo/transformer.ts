@@ -1,13 +1,7 @@
 // Carries a motion in world space into the local transforms of some nodes.
 
-import {
-  multiplyQuaternions,
-  type NodeHandle,
-  type Quat,
-  quaternionFromLookAt,
-  type Scene,
-  type Vec3,
-} from 'helio-scene';
+import type { NodeHandle, Quat, Scene, Vec3 } from 'helio-scene';
+import { multiplyQuaternions, quaternionFromLookAt } from 'helio-scene/math';
 import { extentOf } from '../extent.ts';
 import {
   type Axes,

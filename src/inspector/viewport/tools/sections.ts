@@ -1,7 +1,8 @@
 // A section is a node of the scene, so the gizmo moves it, and undo and saving keep it.
-import { multiplyQuaternions, type NodeHandle, quaternionFromLookAt, type Scene } from 'helio-scene';
+import type { NodeHandle, Scene } from 'helio-scene';
 import { sectionsOf } from 'helio-scene/cad';
 import { getComponentKinds } from 'helio-scene/debug';
+import { multiplyQuaternions, quaternionFromLookAt } from 'helio-scene/math';
 import { topmost } from '../../editing/walk.ts';
 import type { InspectorState } from '../../state/inspector-state.ts';
 import { extentOf } from '../extent.ts';

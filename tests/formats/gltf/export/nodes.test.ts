@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { boxGeometry, quaternionFromEuler, Scene } from 'helio-scene';
+import { boxGeometry, Scene } from 'helio-scene';
 import { defineComponent, tagsOf } from 'helio-scene/components';
 import { exportGlb } from 'helio-scene/export';
 import { loadGltf } from 'helio-scene/gltf';
+import { quaternionFromEuler } from 'helio-scene/math';
 import { describe, expect, test } from 'vitest';
 import { folderOf } from '../../../support/cli-folder.ts';
 import { GltfBuilder, splitGlb } from '../../../support/gltf-builder.ts';
