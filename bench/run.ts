@@ -1,4 +1,5 @@
 // npm run bench -- --help
+import { compareSizes, formatSizeSection } from './size/comparison.ts';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { COMPARISONS, type ComparisonName, formatReport, type Plan, runBenchmark } from './benchmark.ts';
 import {
@@ -50,6 +51,7 @@ const comparisonNames = [
   'cad',
   'threads',
   'browser',
+  'size',
 ];
 const setupNames = Object.keys(SETUPS) as SetupName[];
 
@@ -136,7 +138,8 @@ const threads = named.includes('threads') ? await withProcesses(share, profile, 
 if (assemblies.length > 0)
   Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three', 'three-mesh-bvh'])).versions);
 if (threads.length > 0) Object.assign(report.machine.versions, readMachine(new Set(['helio-scene'])).versions);
-if (files.length + crowds.length > 0)
+const sizes = named.includes('size') ? [await compareSizes()] : [];
+if (files.length + crowds.length + sizes.length > 0)
   Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three'])).versions);
 const browser = named.includes('browser') ? await withSite(compareAt) : [];
 if (browser.length > 0) Object.assign(report.machine.versions, readMachine(BROWSER_PACKAGES).versions);
@@ -149,10 +152,11 @@ const text = [
   ...assemblies.map(formatCadSection),
   ...threads.map(formatThreadsSection),
   ...browser.map(formatBrowserSection),
+  ...sizes.map(formatSizeSection),
 ].join('\n\n');
-console.log(json ? JSON.stringify({ ...report, files, crowds, flights, assemblies, threads, browser }, null, 2) : text);
+console.log(json ? JSON.stringify({ ...report, files, crowds, flights, assemblies, threads, browser, sizes }, null, 2) : text);
 if (
   !report.agreed ||
-  [...files, ...crowds, ...flights, ...assemblies, ...threads, ...browser].some(({ faults }) => faults.length > 0)
+  [...files, ...crowds, ...flights, ...assemblies, ...threads, ...browser, ...sizes].some(({ faults }) => faults.length > 0)
 )
   process.exitCode = EXIT_FAULT;
