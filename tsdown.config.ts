@@ -1,3 +1,4 @@
+import { foldCore } from './scripts/fold-core.ts';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { defineConfig } from 'tsdown';
@@ -64,6 +65,7 @@ export default defineConfig(({ dts = true }) => ({
     dts && shortenMembers(import.meta.dirname),
     mendDeclarations,
     wgsl,
+    foldCore,
     {
       // As in Vite, `?raw` imports a file as text.
       name: 'raw',

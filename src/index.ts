@@ -47,8 +47,6 @@ export type {
 } from './graph/resources/mesh.ts';
 export type { ResourceState } from './graph/resources/resource.ts';
 export type {
-  LoadResult,
-  PlatformAbortSignal,
   ResourceIdentity,
   ResourceTable,
 } from './graph/resources/resource-table.ts';
@@ -72,7 +70,6 @@ export type { QueryOptions } from './spatial/queries/search.ts';
 export type { FreeCamera } from './view/camera-rig.ts';
 export type {
   DrawPlace,
-  DrawSplit,
   ExplainEvidence,
   ExplainReason,
   ExplainStage,

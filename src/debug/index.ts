@@ -17,3 +17,4 @@ export { type Coat, paintNodes } from './paint.ts';
 export { createProfiler, type FrameProfile, type Profiler } from './profiler.ts';
 export { type DrawBreak, getQueue, type QueuedDraw } from './queue.ts';
 export { getSubtrees } from './subtrees.ts';
+export { type DrawSplit, getSimilarDraw, type SimilarDraw } from './similar-draw.ts';

@@ -50,8 +50,9 @@ function compile({ entries, lib = [], types = [], code = '' }) {
 
 const USES_SIGNAL = `
   import { boxGeometry, Scene } from 'helio-scene';
+  import { loadResource } from 'helio-scene/edit';
   const { geometries } = new Scene();
-  geometries.load(geometries.reserve(), (signal) => fetch('box', { signal }).then(() => boxGeometry()));`;
+  loadResource(geometries, geometries.reserve(), (signal) => fetch('box', { signal }).then(() => boxGeometry()));`;
 
 test("the core, and the imports that read no file, need only the language's own types", async () => {
   const code = `

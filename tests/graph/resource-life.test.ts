@@ -1,3 +1,4 @@
+import { loadResource } from 'helio-scene/edit';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { boxGeometry, Scene } from 'helio-scene';
@@ -16,7 +17,7 @@ const trianglesOf = (width) => ({ ...boxOf(width), indices: boxGeometry().indice
 /** A load that ends when the test says so. */
 function slowLoad(table, handle) {
   const load = {};
-  load.result = table.load(
+  load.result = loadResource(table, 
     handle,
     (signal) => new Promise((give, fail) => Object.assign(load, { signal, give, fail })),
   );
@@ -76,11 +77,11 @@ describe('a load', () => {
   test('that fails, or gives bad data, fails a pending resource and leaves a ready one as it was', async () => {
     const { scene, geometry, node } = waiting();
     const view = squareView(scene, { position: [0, 0, 10] });
-    await scene.geometries.load(geometry, () => Promise.reject(new Error('404')));
+    await loadResource(scene.geometries, geometry, () => Promise.reject(new Error('404')));
     view.cull();
     expect(view.explain(node)).toMatchObject({ reason: 'resource-failed', evidence: { resource: { failure: '404' } } });
-    await scene.geometries.load(geometry, () => trianglesOf(2));
-    const { outcome, error } = await scene.geometries.load(geometry, () => ({ positions: [NaN, 0, 0] }));
+    await loadResource(scene.geometries, geometry, () => trianglesOf(2));
+    const { outcome, error } = await loadResource(scene.geometries, geometry, () => ({ positions: [NaN, 0, 0] }));
     expect([outcome, error.code, seen(view)]).toEqual(['failed', 'INVALID_ARGUMENT', [node]]);
   });
 });

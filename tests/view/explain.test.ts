@@ -1,3 +1,4 @@
+import { getSimilarDraw } from 'helio-scene/debug';
 import { readFileSync } from 'node:fs';
 import { chunksOf } from 'helio-scene/chunks';
 import { getDraws } from 'helio-scene/queries';
@@ -257,8 +258,9 @@ test.each([
   expect(view.explain(node).evidence).toMatchObject({
     index: 'static',
     lod: 0,
-    draws: [{ pass: 'opaque', index, geometry, material, instanceCount: 2, apartFrom: { index: 1 - index, by } }],
+    draws: [{ pass: 'opaque', index, geometry, material, instanceCount: 2 }],
   });
+  expect(getSimilarDraw(view, index)).toMatchObject({ index: 1 - index, by });
 });
 
 test('blended copies are told that another item lies between them', () => {
@@ -267,7 +269,8 @@ test('blended copies are told that another item lies between them', () => {
   const [near] = [glass, smoke, glass].map((mesh, i) => cube([0, 0, -5 - i], { mesh }));
   const view = squareView(scene);
   view.cull();
-  expect(view.explain(near).evidence.draws).toMatchObject([{ index: 2, apartFrom: { index: 0, by: 'order' } }]);
+  expect(view.explain(near).evidence.draws).toMatchObject([{ index: 2 }]);
+  expect([getSimilarDraw(view, 2), getSimilarDraw(view, 3)]).toMatchObject([{ index: 0, by: 'order' }, null]);
 });
 
 test('a mesh is described by its name and content, never by its handle', () => {

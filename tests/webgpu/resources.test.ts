@@ -1,5 +1,6 @@
 // The picture follows the document: materials by slot, edits, reloads, undo, and resources that come and go.
 
+import { loadResource } from 'helio-scene/edit';
 import fc from 'fast-check';
 import { editGeometry, historyOf } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
@@ -149,7 +150,7 @@ describe.each(['cpu', 'gpu'])('culled by the %s', (culling) => {
         ],
         [() => scene.textures.update(texture, { wrapU: 'clamp-to-edge' }), [255, 0, 255, 255], 0, 64],
         [() => scene.materials.update(material, { baseColor: [0, 1, 1] }), BLUE, 0, 512],
-        [() => scene.geometries.load(geometry, async () => square(0.45)), BLUE, 2, 512],
+        [() => loadResource(scene.geometries, geometry, async () => square(0.45)), BLUE, 2, 512],
       ]) {
         await reload();
         expect(await row(view)).toEqual([color, BLACK, color, BLACK]);

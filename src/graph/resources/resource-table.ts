@@ -8,22 +8,7 @@ export interface ResourceIdentity {
   uri?: string | null;
 }
 
-/** The standard `AbortSignal`. It is found this way so that the core's types need neither the DOM's nor Node's. */
-export type PlatformAbortSignal = typeof globalThis extends { AbortSignal: { prototype: infer Signal } }
-  ? Signal
-  : { readonly aborted: boolean };
 
-/** How a load ended. It is `'dropped'` if the resource was set, loaded anew or destroyed meanwhile. */
-export type LoadResult =
-  | {
-      /** Whether the resource took what was fetched. */
-      outcome: 'ready' | 'dropped';
-    }
-  | {
-      outcome: 'failed';
-      /** What `fetch` threw, or the refusal of what it gave. */
-      error: unknown;
-    };
 
 /** The resources of one kind in a scene. */
 export interface ResourceTable<H, Options, Value> {
@@ -31,7 +16,7 @@ export interface ResourceTable<H, Options, Value> {
   readonly count: number;
   /** Checks and copies the options, and makes a resource that is ready. */
   create(options: Options, identity?: ResourceIdentity): H;
-  /** Creates a pending resource, which can be referred to at once. `set` or `load` makes it ready. */
+  /** Creates a pending resource, which can be referred to at once. `set` or `loadResource` makes it ready. */
   reserve(identity?: ResourceIdentity): H;
   /** Whether the handle is a live one of this table. Never throws. */
   has(handle: H): boolean;
@@ -51,11 +36,6 @@ export interface ResourceTable<H, Options, Value> {
   set(handle: H, options: Options): void;
   /** Changes the fields that are given, and keeps the others. */
   update(handle: H, changes: Partial<Options>): void;
-  /**
-   * Sets the resource to what `fetch` gives, unless that is no longer wanted; `signal` tells so early.
-   * If `fetch` fails, a resource that was ready stays as it was, and any other fails. The promise never rejects.
-   */
-  load(handle: H, fetch: (signal: PlatformAbortSignal) => Options | PromiseLike<Options>): Promise<LoadResult>;
   /** Marks the resource as failed. `explain` quotes the message. */
   fail(handle: H, message: string): void;
   /** Makes a resource that an asset brought stay until it is destroyed, like one made by `create`. */

@@ -1,10 +1,10 @@
-import { checkFunction, checkName, checkObject, checkString, merged } from '../../base/arguments.ts';
+import { checkName, checkObject, checkString, merged } from '../../base/arguments.ts';
 import { HelioError, invalid, quote } from '../../base/errors.ts';
 import { MAX_RESOURCES } from '../../base/limits.ts';
 import { RESOURCE_KINDS, type Referring, type ResourceKindName } from '../references.ts';
 import type { Library } from './library.ts';
 import { Hold, Resource, type ResourceOwner, type ResourceState, switchUses } from './resource.ts';
-import type { LoadResult, ResourceIdentity, ResourceTable } from './resource-table.ts';
+import type { ResourceIdentity, ResourceTable } from './resource-table.ts';
 
 export interface ResourceKind<Options, Value> extends Referring<Value> {
   readonly name: ResourceKindName;
@@ -136,15 +136,6 @@ export class Resources<Options extends object, Value extends object>
     this.store(resource, value, uses, failure);
   }
 
-  load(handle: number, fetch: (signal: AbortSignal) => Options | PromiseLike<Options>): Promise<LoadResult> {
-    const resource = this.resource(handle);
-    checkFunction('fetch', fetch);
-    if (resource.failure !== null) this.replace(handle, null);
-    stopLoading(resource);
-    resource.loading = new AbortController();
-    return this.finishLoad(resource, resource.loading.signal, fetch);
-  }
-
   fail(handle: number, reason: string): void {
     this.replace(handle, null, checkString('reason', reason));
   }
@@ -251,29 +242,9 @@ export class Resources<Options extends object, Value extends object>
     this.library.host.plugs.changes?.resourceChanged(resource.handle);
     stopLoading(resource);
   }
-
-  private async finishLoad(
-    resource: Resource<Value>,
-    signal: AbortSignal,
-    fetch: (signal: AbortSignal) => Options | PromiseLike<Options>,
-  ): Promise<LoadResult> {
-    try {
-      // Even a `fetch` that throws at once ends later, outside any transaction.
-      const options = await (async () => fetch(signal))();
-      if (signal.aborted) return { outcome: 'dropped' };
-      resource.loading = null;
-      this.set(resource.handle, options);
-      return { outcome: 'ready' };
-    } catch (error) {
-      if (signal.aborted) return { outcome: 'dropped' };
-      resource.loading = null;
-      if (resource.value === null) this.fail(resource.handle, error instanceof Error ? error.message : String(error));
-      return { outcome: 'failed', error };
-    }
-  }
 }
 
-function stopLoading(resource: Resource): void {
+export function stopLoading(resource: Resource): void {
   const { loading } = resource;
   resource.loading = null;
   loading?.abort();

@@ -1,3 +1,4 @@
+import { getSimilarDraw } from 'helio-scene/debug';
 import type { Explanation, NodeHandle, Scene } from 'helio-scene';
 import { chunksOf } from 'helio-scene/chunks';
 import type { ComponentChildren } from 'preact';
@@ -14,6 +15,7 @@ import { countOf, formatNumber, shortened } from '../ui/format.ts';
 const MOST_LISTED = 6;
 
 export function Evidence({ explanation }: { explanation: Explanation }) {
+  const { view } = useInspector();
   const {
     culprit,
     resource,
@@ -33,7 +35,8 @@ export function Evidence({ explanation }: { explanation: Explanation }) {
   if (layers) facts.push(['Its layers', formatLayers(layers.node)], ["The view's", formatLayers(layers.view)]);
   if (plane) facts.push(['Outside', `${formatNumber(distance)} m past the ${plane} plane`]);
   if (pixels !== undefined && explanation.reason === 'too-small') facts.push(['Size', `${formatNumber(pixels)} px`]);
-  for (const { index, material, instanceCount, apartFrom } of draws.slice(0, MOST_LISTED)) {
+  for (const { index, material, instanceCount } of draws.slice(0, MOST_LISTED)) {
+    const apartFrom = draws.length > 1 ? getSimilarDraw(view, index) : null;
     facts.push([
       `Draw ${index}`,
       <>
@@ -41,7 +44,6 @@ export function Evidence({ explanation }: { explanation: Explanation }) {
         <p>
           {countOf(instanceCount, 'instance')}
           {apartFrom &&
-            draws.length > 1 &&
             `; apart from draw ${apartFrom.index} by ${BREAKS[apartFrom.by].label.toLowerCase()}`}
         </p>
       </>,

@@ -1,4 +1,4 @@
-// For tools that change a scene: undo, tracking of changes, copies, vertices, prefabs and re-import.
+// For tools that change a scene: undo, tracking of changes, copies, vertices, prefabs, loading and re-import.
 
 export { type ReimportOptions, type ReimportReport, reimport } from '../assets/reimport.ts';
 export type { Override } from '../prefabs/instance.ts';
@@ -10,4 +10,5 @@ export { type ChangeTracker, trackChanges } from './change-tracker.ts';
 export { cloneNode } from './clone-node.ts';
 export { editGeometry, type GeometryVertices } from './edit-geometry.ts';
 export { historyOf, type SceneHistory, type TransactionOptions } from './history.ts';
+export { type LoadResult, loadResource, type PlatformAbortSignal } from './load-resource.ts';
 export { getVariants, setVariant } from './variants.ts';
