@@ -1,8 +1,8 @@
-import { foldCore } from './scripts/fold-core.ts';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { defineConfig } from 'tsdown';
 import { wgsl } from './scripts/compact-wgsl.ts';
+import { foldCore } from './scripts/fold-core.ts';
 import { mendDeclarations } from './scripts/mend-declarations.ts';
 import { shortenMembers } from './scripts/shorten/plugin.ts';
 

@@ -1,5 +1,5 @@
 // npm run bench -- --help
-import { compareSizes, formatSizeSection } from './size/comparison.ts';
+
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { COMPARISONS, type ComparisonName, formatReport, type Plan, runBenchmark } from './benchmark.ts';
 import {
@@ -22,6 +22,7 @@ import { buildIfStale, type JobRunner, withProcesses } from './measure/processes
 import { describeJob } from './measure/rounds.ts';
 import { WORKLOAD_NAMES } from './measure/workloads.ts';
 import { formatMachine, readMachine } from './report/machine.ts';
+import { compareSizes, formatSizeSection } from './size/comparison.ts';
 import { compareStreaming, formatStreamingSection, STREAMING_WORKER } from './streaming/comparison.ts';
 import type { FlightResult } from './streaming/measure.ts';
 import { compareThreads, formatThreadsSection, THREADS_WORKER, type ThreadsPlan } from './threads/comparison.ts';
@@ -154,9 +155,13 @@ const text = [
   ...browser.map(formatBrowserSection),
   ...sizes.map(formatSizeSection),
 ].join('\n\n');
-console.log(json ? JSON.stringify({ ...report, files, crowds, flights, assemblies, threads, browser, sizes }, null, 2) : text);
+console.log(
+  json ? JSON.stringify({ ...report, files, crowds, flights, assemblies, threads, browser, sizes }, null, 2) : text,
+);
 if (
   !report.agreed ||
-  [...files, ...crowds, ...flights, ...assemblies, ...threads, ...browser, ...sizes].some(({ faults }) => faults.length > 0)
+  [...files, ...crowds, ...flights, ...assemblies, ...threads, ...browser, ...sizes].some(
+    ({ faults }) => faults.length > 0,
+  )
 )
   process.exitCode = EXIT_FAULT;

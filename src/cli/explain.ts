@@ -1,9 +1,9 @@
-import { getSimilarDraw } from '../debug/similar-draw.ts';
 import { HelioError, quote } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
+import { getSimilarDraw } from '../debug/similar-draw.ts';
 import type { Explanation } from '../view/explain/explanation.ts';
-import type { View } from '../view/view.ts';
 import { lightStageOf } from '../view/lighting/light-stage.ts';
+import type { View } from '../view/view.ts';
 import { aimView, DEFAULT_SIZE } from './choose-camera.ts';
 import { type OpenedFile, type OpenOptions, openFile } from './open-file.ts';
 import { printLines } from './terminal.ts';
@@ -30,7 +30,8 @@ export async function runExplain(file: string, path: string, options: ExplainOpt
 
   const explanation = view.explain(node);
   const similarDraws = (explanation.evidence.draws ?? []).map(({ index }) => getSimilarDraw(view, index));
-  if (options.json) return printLines([JSON.stringify({ path: scene.getPath(node), camera, ...explanation, similarDraws })]);
+  if (options.json)
+    return printLines([JSON.stringify({ path: scene.getPath(node), camera, ...explanation, similarDraws })]);
   const seenBy = `${camera ?? 'one that frames the whole scene'}, at ${width}x${height}`;
   await printLines(describe(view, explanation, seenBy));
   // The first question is often about a model's top node, which has no mesh of its own.

@@ -1,8 +1,7 @@
-import { loadResource } from 'helio-scene/edit';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { boxGeometry, Scene } from 'helio-scene';
-import { cloneNode, editGeometry, historyOf } from 'helio-scene/edit';
+import { cloneNode, editGeometry, historyOf, loadResource } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
 import { getDraws } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
@@ -17,7 +16,8 @@ const trianglesOf = (width) => ({ ...boxOf(width), indices: boxGeometry().indice
 /** A load that ends when the test says so. */
 function slowLoad(table, handle) {
   const load = {};
-  load.result = loadResource(table, 
+  load.result = loadResource(
+    table,
     handle,
     (signal) => new Promise((give, fail) => Object.assign(load, { signal, give, fail })),
   );

@@ -1,6 +1,6 @@
-import { getSimilarDraw } from 'helio-scene/debug';
 import { readFileSync } from 'node:fs';
 import { chunksOf } from 'helio-scene/chunks';
+import { getSimilarDraw } from 'helio-scene/debug';
 import { getDraws } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { buildGarage } from '../../examples/garage.ts';

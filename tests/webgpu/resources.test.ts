@@ -1,8 +1,7 @@
 // The picture follows the document: materials by slot, edits, reloads, undo, and resources that come and go.
 
-import { loadResource } from 'helio-scene/edit';
 import fc from 'fast-check';
-import { editGeometry, historyOf } from 'helio-scene/edit';
+import { editGeometry, historyOf, loadResource } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
 import { planeGeometry } from 'helio-scene/shapes';
 import sharp from 'sharp';

@@ -8,8 +8,6 @@ export interface ResourceIdentity {
   uri?: string | null;
 }
 
-
-
 /** The resources of one kind in a scene. */
 export interface ResourceTable<H, Options, Value> {
   /** Pending and failed ones count too. */

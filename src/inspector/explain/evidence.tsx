@@ -1,6 +1,6 @@
-import { getSimilarDraw } from 'helio-scene/debug';
 import type { Explanation, NodeHandle, Scene } from 'helio-scene';
 import { chunksOf } from 'helio-scene/chunks';
+import { getSimilarDraw } from 'helio-scene/debug';
 import type { ComponentChildren } from 'preact';
 import { labelOf, NodeLink } from '../editing/node-look.tsx';
 import { setShown, showEverything } from '../editing/visibility.ts';
@@ -43,8 +43,7 @@ export function Evidence({ explanation }: { explanation: Explanation }) {
         {material === null ? 'Default material' : <ResourceLink to={{ kind: 'material', handle: material }} />}
         <p>
           {countOf(instanceCount, 'instance')}
-          {apartFrom &&
-            `; apart from draw ${apartFrom.index} by ${BREAKS[apartFrom.by].label.toLowerCase()}`}
+          {apartFrom && `; apart from draw ${apartFrom.index} by ${BREAKS[apartFrom.by].label.toLowerCase()}`}
         </p>
       </>,
     ]);

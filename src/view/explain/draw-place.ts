@@ -7,11 +7,7 @@ export function placeOfDraw({ bins, counts }: DrawList, index: number): DrawPlac
 }
 
 /** `alpha` is that of the node's own colour. */
-export function describeDraw(
-  { bins }: DrawList,
-  { index, pass, instanceCount }: DrawPlace,
-  alpha: number,
-): string {
+export function describeDraw({ bins }: DrawList, { index, pass, instanceCount }: DrawPlace, alpha: number): string {
   const { baseColor, alphaMode, alphaCutoff } = bins[index].material;
   const company = instanceCount > 1 ? `one of ${instanceCount} instances in` : 'alone in';
   const clear =
