@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { boxGeometry, Scene } from 'helio-scene';
-import { cloneNode, historyOf } from 'helio-scene/edit';
+import { cloneNode, editGeometry, historyOf, loadResource } from 'helio-scene/edit';
 import { loadGltf } from 'helio-scene/gltf';
 import { getDraws } from 'helio-scene/queries';
 import { describe, expect, test } from 'vitest';
@@ -16,7 +16,8 @@ const trianglesOf = (width) => ({ ...boxOf(width), indices: boxGeometry().indice
 /** A load that ends when the test says so. */
 function slowLoad(table, handle) {
   const load = {};
-  load.result = table.load(
+  load.result = loadResource(
+    table,
     handle,
     (signal) => new Promise((give, fail) => Object.assign(load, { signal, give, fail })),
   );
@@ -76,11 +77,11 @@ describe('a load', () => {
   test('that fails, or gives bad data, fails a pending resource and leaves a ready one as it was', async () => {
     const { scene, geometry, node } = waiting();
     const view = squareView(scene, { position: [0, 0, 10] });
-    await scene.geometries.load(geometry, () => Promise.reject(new Error('404')));
+    await loadResource(scene.geometries, geometry, () => Promise.reject(new Error('404')));
     view.cull();
     expect(view.explain(node)).toMatchObject({ reason: 'resource-failed', evidence: { resource: { failure: '404' } } });
-    await scene.geometries.load(geometry, () => trianglesOf(2));
-    const { outcome, error } = await scene.geometries.load(geometry, () => ({ positions: [NaN, 0, 0] }));
+    await loadResource(scene.geometries, geometry, () => trianglesOf(2));
+    const { outcome, error } = await loadResource(scene.geometries, geometry, () => ({ positions: [NaN, 0, 0] }));
     expect([outcome, error.code, seen(view)]).toEqual(['failed', 'INVALID_ARGUMENT', [node]]);
   });
 });
@@ -105,11 +106,9 @@ test('editing vertices in place refreshes the users of that geometry alone, and 
   for (let i = 0; i < 100; i++) cube([0, 10 + i, 0], { mesh: other });
   scene.update();
   expect(scene.raycast(from(5, 0)).distance).toBe(9.5);
-  scene.geometries.edit(geometry, ({ positions }) => positions.set(positions.map((value) => value * 4)));
+  editGeometry(scene, geometry, ({ positions }) => positions.set(positions.map((value) => value * 4)));
   expect(scene.update()).toMatchObject({ transformsUpdated: 0, boundsUpdated: 2 });
-  expect(codeOf(() => scene.geometries.edit(geometry, ({ positions }) => positions.fill(NaN)))).toBe(
-    'INVALID_ARGUMENT',
-  );
+  expect(codeOf(() => editGeometry(scene, geometry, ({ positions }) => positions.fill(NaN)))).toBe('INVALID_ARGUMENT');
   expect(scene.raycast(from(6.5, 0))).toMatchObject({ node: users[1], distance: 8 });
 });
 
