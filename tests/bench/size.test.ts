@@ -3,6 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Scene } from 'helio-scene';
+import { morphsOf } from 'helio-scene/animation';
+import { saveScene } from 'helio-scene/file';
 import { expect, onTestFinished, test } from 'vitest';
 import { bundlePage } from '../../bench/size/bundle.ts';
 import { compareSizes, PAGES } from '../../bench/size/comparison.ts';
@@ -51,6 +54,23 @@ test('the chunks that are counted load a plain file, and one more loads a file w
   const chunks = await bundlePage(PAGES.helio);
   expect(run(code, chunks())).toEqual(['1.00', 'UNSUPPORTED']);
   expect(run(code, chunks(/\/motion-/))).toEqual(['1.00', '2.00']);
+});
+
+test('a saved scene fetches the code of animation only if it has any', async () => {
+  const scene = new Scene();
+  const node = scene.createNode();
+  const still = { name: 'still', bytes: await saveScene(scene) };
+  morphsOf(scene).set(node, { weights: [0.5] });
+  const morphed = { name: 'morphed', bytes: await saveScene(scene) };
+  const code = `
+    import { readFileSync } from 'node:fs';
+    import { loadScene } from './page.js';
+    for (const name of ['still', 'morphed']) {
+      console.log(await loadScene(readFileSync(name)).then(({ nodeCount }) => String(nodeCount), ({ code }) => code));
+    }`;
+  const chunks = await bundlePage("export { loadScene } from 'helio-scene/file';");
+  expect(run(code, [still, morphed, ...chunks()])).toEqual(['1', 'UNSUPPORTED']);
+  expect(run(code, [still, morphed, ...chunks(/\/stores-/)])).toEqual(['1', '1']);
 });
 
 test('a stack trace from the built package names its internal methods in full', () => {

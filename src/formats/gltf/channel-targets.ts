@@ -1,7 +1,7 @@
 // What an animation's channel moves: a property of a node, or with KHR_animation_pointer, what a JSON pointer names.
 import { quote } from '../../base/errors.ts';
 import type { TrackProperty } from '../../graph/resources/clip.ts';
-import type { Morph } from '../../scene/animation/deform-stores.ts';
+import type { Morph } from '../../scene/animation/deform-values.ts';
 import type { AssetNodes } from '../../scene/asset.ts';
 import type { Document } from './document.ts';
 import type { JsonList, JsonObject } from './json.ts';

@@ -1,4 +1,4 @@
-import { type Morph, makeMorph } from '../../scene/animation/deform-stores.ts';
+import { type Morph, makeMorph } from '../../scene/animation/deform-values.ts';
 import type { AssetNodes } from '../../scene/asset.ts';
 import type { Budget } from './budget.ts';
 import type { Document } from './document.ts';

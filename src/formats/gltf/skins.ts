@@ -2,7 +2,7 @@ import { MAX_JOINTS } from '../../base/limits.ts';
 import type { Geometry } from '../../graph/resources/geometry.ts';
 import type { Mesh } from '../../graph/resources/mesh.ts';
 import { makeSkeleton, type Skeleton } from '../../graph/resources/skeleton.ts';
-import { makeSkin, type Skin } from '../../scene/animation/deform-stores.ts';
+import { makeSkin, type Skin } from '../../scene/animation/deform-values.ts';
 import type { AssetNodes } from '../../scene/asset.ts';
 import type { Accessor, Accessors } from './accessors.ts';
 import type { Budget } from './budget.ts';

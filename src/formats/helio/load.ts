@@ -7,6 +7,7 @@ import type { ExternalResource } from './capture.ts';
 import { isBinary, openBinary } from './encodings/binary.ts';
 import { isText, openText } from './encodings/text.ts';
 import { at, invalidFile, messageOf } from './faults.ts';
+import { importOptionalKinds } from './restore/optional-kinds.ts';
 import { restoreDocument } from './restore/restore.ts';
 import { upgrade, type VersionedFile } from './versions.ts';
 
@@ -46,6 +47,8 @@ export async function loadScene(file: FileInput, options: LoadSceneOptions = {})
       progress.startDecoding(0);
       progress.signal.throwIfAborted();
       const document = at(label, () => upgrade(openSaved(bytes, acceptEdits)));
+      await importOptionalKinds(document);
+      progress.signal.throwIfAborted();
       scene = new Scene({ kernels: options.kernels });
       const { graph } = scene.stages;
       const warnings = at(label, () => restoreDocument(graph, document, bytes.length));

@@ -1,7 +1,7 @@
 // What the components of an asset hold on to, beside its nodes.
 import type { Chunk } from '../../graph/components/chunk-store.ts';
 import type { Animation } from '../../scene/animation/animation.ts';
-import type { Skin } from '../../scene/animation/deform-stores.ts';
+import type { Skin } from '../../scene/animation/deform-values.ts';
 import { type AssetComponents, type AssetContent, metadataStore } from '../../scene/asset.ts';
 
 /** The fields by which an importer's components refer to nodes and resources. */

@@ -6,7 +6,7 @@ import { animationKernels } from '../../kernels/animation/kernels.ts';
 import type { AnimationKernels } from '../../kernels/animation/signatures.ts';
 import { BATCH } from '../../kernels/layout.ts';
 import { Arena } from '../../memory/arena.ts';
-import type { Morph, Skin } from './deform-stores.ts';
+import type { Morph, Skin } from './deform-values.ts';
 import { Fitter } from './fitter.ts';
 import { NodeDeformer } from './node-deformer.ts';
 import { PosedGeometries } from './posed-geometries.ts';

@@ -6,7 +6,7 @@ import type { Geometry } from '../../graph/resources/geometry.ts';
 import { type Resource, switchUses } from '../../graph/resources/resource.ts';
 import type { Skeleton } from '../../graph/resources/skeleton.ts';
 import { JOINT, JOINT_MATRIX, POSE_HEADER } from '../../kernels/animation/layout.ts';
-import type { Skin } from './deform-stores.ts';
+import type { Skin } from './deform-values.ts';
 import type { Deformers } from './deformers.ts';
 import type { Rig } from './rigs.ts';
 

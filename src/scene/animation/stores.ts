@@ -1,5 +1,4 @@
 import type { ComponentStore } from '../../graph/components/component-store.ts';
-import type { AnyStore } from '../../graph/components/store.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { graphOf } from '../graph-of.ts';
 import type { Scene } from '../scene.ts';
@@ -7,7 +6,9 @@ import type { AnimationStore } from './animation-store.ts';
 import { animationStore } from './animator.ts';
 import type { Constraint, ConstraintOptions } from './constraint.ts';
 import { constraintStore } from './constraints.ts';
-import { type Morph, type MorphOptions, morphStore, type Skin, type SkinOptions, skinStore } from './deform-stores.ts';
+import { morphStore, skinStore } from './deform-stores.ts';
+import type { Morph, MorphOptions, Skin, SkinOptions } from './deform-values.ts';
+import type { ANIMATION_KINDS, AnimationStores } from './lazy-stores.ts';
 import { type ShotListStore, shotListStore } from './shot-lists.ts';
 
 /** The scene's animations, with the controls that play them. The root of an asset's copy has one if the asset has clips. */
@@ -33,4 +34,4 @@ export const ANIMATION_STORES = {
   'helio.morph': morphStore,
   'helio.constraint': constraintStore,
   'helio.shotList': shotListStore,
-} satisfies Record<string, (graph: Graph) => object> as object as Readonly<Record<string, (graph: Graph) => AnyStore>>;
+} satisfies Record<(typeof ANIMATION_KINDS)[number], (graph: Graph) => object> as object as AnimationStores;

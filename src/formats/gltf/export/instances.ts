@@ -1,6 +1,6 @@
 import { GPU_INSTANCE } from '../../../graph/components/gpu-instance.ts';
 import type { Drawable } from '../../../graph/drawable.ts';
-import type { Skin } from '../../../scene/animation/deform-stores.ts';
+import type { Skin } from '../../../scene/animation/deform-values.ts';
 import { INSTANCING } from '../instancing.ts';
 import { type Def, type Draft, once } from './draft.ts';
 import type { Meshes } from './meshes.ts';

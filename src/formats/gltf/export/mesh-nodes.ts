@@ -1,5 +1,5 @@
 import type { Chunk } from '../../../graph/components/chunk-store.ts';
-import type { Morph } from '../../../scene/animation/deform-stores.ts';
+import type { Morph } from '../../../scene/animation/deform-values.ts';
 import { COVERAGE, coverageAt, LOD } from '../coverage.ts';
 import { type Draft, once } from './draft.ts';
 import { draftInstances } from './instances.ts';

@@ -1,7 +1,7 @@
 import { invertAffine, multiplyAffines } from '../../../base/affine.ts';
 import type { NodeHandle } from '../../../base/handles.ts';
 import type { Skeleton } from '../../../graph/resources/skeleton.ts';
-import type { Skin } from '../../../scene/animation/deform-stores.ts';
+import type { Skin } from '../../../scene/animation/deform-values.ts';
 import { type Draft, Numbers, once, unless } from './draft.ts';
 import type { Nodes } from './nodes.ts';
 import type { Subject } from './subject.ts';

@@ -4,7 +4,7 @@ import { HelioError } from '../../../base/errors.ts';
 import type { Fragment } from '../../../graph/fragments/fragment.ts';
 import type { Library } from '../../../graph/resources/library.ts';
 import type { Animation } from '../../../scene/animation/animation.ts';
-import type { Skin } from '../../../scene/animation/deform-stores.ts';
+import type { Skin } from '../../../scene/animation/deform-values.ts';
 
 const FREE_PARTS = 2 ** 22;
 /** A character names each of its joints, in a few bytes, and has three tracks for each in every clip that it plays. */

@@ -1,6 +1,6 @@
 import { makeClip } from '../../../graph/resources/clip.ts';
 import { makeAnimation } from '../../../scene/animation/animation.ts';
-import { ANIMATION_STORES } from '../../../scene/animation/stores.ts';
+import { importAnimationStores } from '../../../scene/animation/lazy-stores.ts';
 import { ASSET_ROOT, type AssetContent, metadataStore } from '../../../scene/asset.ts';
 import type { Progress } from '../../source/progress.ts';
 import type { Stage } from '../compose/open-stage.ts';
@@ -36,11 +36,13 @@ export async function convertStage(
   const { nodes, tracks, skeletons } = walker;
   const clips = tracks.list.length > 0 ? [makeClip({ name, tracks: tracks.list })] : [];
   const animations = new Map(clips.map(() => [ASSET_ROOT, makeAnimation({ clips: [0], targets: tracks.targets })]));
+  const moves = skeletons.skins.size + skeletons.morphs.size + animations.size > 0;
+  const stores = moves ? await importAnimationStores() : {};
   const components = [
     { store: metadataStore, values: walker.metadata },
-    { store: ANIMATION_STORES['helio.skin'], values: skeletons.skins },
-    { store: ANIMATION_STORES['helio.morph'], values: skeletons.morphs },
-    { store: ANIMATION_STORES['helio.animation'], values: animations },
+    { store: stores['helio.skin'], values: skeletons.skins },
+    { store: stores['helio.morph'], values: skeletons.morphs },
+    { store: stores['helio.animation'], values: animations },
   ];
   return {
     nodes: nodes.columns(),

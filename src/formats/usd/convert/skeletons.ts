@@ -9,7 +9,7 @@ import {
 } from '../../../base/affine.ts';
 import { HelioError, quote } from '../../../base/errors.ts';
 import { makeSkeleton, type Skeleton } from '../../../graph/resources/skeleton.ts';
-import { type Morph, makeMorph, makeSkin, type Skin } from '../../../scene/animation/deform-stores.ts';
+import { type Morph, makeMorph, makeSkin, type Skin } from '../../../scene/animation/deform-values.ts';
 import type { DraftNodes } from '../../draft-nodes.ts';
 import type { Prim } from '../compose/prim.ts';
 import { isNumbers } from '../layer/layer.ts';
