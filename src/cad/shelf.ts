@@ -93,7 +93,7 @@ export class Shelf<Value extends object> implements NamedStore {
     this.graph.assertLive();
     return this.table.handles().flatMap((handle) => {
       const entry = this.table.resource(handle).value;
-      return typeof entry?.name === 'string' ? [[handle, entry]] : [];
+      return typeof entry?.name === 'string' && entry.name !== '' ? [[handle, entry]] : [];
     });
   }
 }

@@ -1,14 +1,16 @@
 // What goes wrong only a step after a load: in a save, an export, or a call that is given JSON.
+
 import { boxGeometry, Scene } from 'helio-scene';
 import { animationsOf } from 'helio-scene/animation';
-import { sectionsOf, setDisplayState } from 'helio-scene/cad';
+import { sectionsOf, selectionSetsOf, setDisplayState } from 'helio-scene/cad';
 import { exportGlb } from 'helio-scene/export';
+import { loadScene } from 'helio-scene/file';
 import { loadGltf } from 'helio-scene/gltf';
 import { expect, test } from 'vitest';
 import { animatedFile } from '../support/fuzz/targets/gltf-seeds.ts';
 import { GltfBuilder, splitGlb } from '../support/gltf-builder.ts';
 import { refusal } from '../support/gltf-refusal.ts';
-import { reloaded } from '../support/saved-files.ts';
+import { handWritten, reloaded } from '../support/saved-files.ts';
 
 async function sceneOf(file) {
   const scene = new Scene();
@@ -77,4 +79,13 @@ test('a section whose planes overflow cuts nothing', () => {
   const view = scene.createView();
   view.cull();
   expect(view.explain(cube).drawn).toBe(true);
+});
+
+test('a saved selection set with an empty name is not listed, as no call could ask for it', async () => {
+  const sets = ['', 'few'].map((name, i) => ({
+    resource: 'selectionSet',
+    id: `${i}`,
+    value: { name, value: { ids: [] } },
+  }));
+  expect(selectionSetsOf(await loadScene(handWritten(...sets))).names()).toEqual(['few']);
 });
