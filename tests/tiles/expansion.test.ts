@@ -104,3 +104,28 @@ test('an endless implicit tileset is cut off at the most cells that may be wante
   await streamer.addTileset('tileset.json', { resolve: (path) => (path === 's' ? everything : tilesetBytes(root)) });
   expect((await streamer.settle(view)).overBudgetCount).toBeGreaterThan(0);
 });
+
+/** Files that each use the next one `width` times. */
+async function settleRepeats(depth, width) {
+  const codes = new Set();
+  const { streamer, view } = world({ maxRequests: 256, retryDelayMs: 1e6, onError: ({ code }) => codes.add(code) });
+  let reads = 0;
+  const resolve = (path) => {
+    reads++;
+    const children = times(path < depth ? width : 0, () => tile({ content: { uri: `${+path + 1}` } }));
+    return tilesetBytes(tile({ content: undefined, geometricError: 1e4, children }));
+  };
+  await streamer.addTileset('0', { resolve });
+  await streamer.settle(view);
+  return { reads, codes: [...codes] };
+}
+
+test('external tilesets that double at each level are refused', async () => {
+  const { reads, codes } = await settleRepeats(30, 2);
+  expect(codes).toEqual(['LIMIT_EXCEEDED']);
+  expect(reads).toBeLessThan(4000);
+});
+
+test('blocks that repeat a house may be repeated', async () => {
+  expect(await settleRepeats(2, 35)).toEqual({ reads: 1 + 35 + 35 * 35, codes: [] });
+});

@@ -17,6 +17,7 @@ import { backedOff, type Settings, type TilesetOptions } from '../options.ts';
 import type { Loaded, TileSource } from '../schedule/tile.ts';
 import { Volume } from '../volume.ts';
 import type { Workers } from '../workers.ts';
+import { TilesetCopies } from './copies.ts';
 import { regionVolume, Z_UP_FROM_Y_UP } from './earth.ts';
 import { readImplicit } from './implicit.ts';
 import type { Subtree, SubtreeShape } from './subtree.ts';
@@ -32,6 +33,15 @@ interface Site {
   readonly access: Access;
   /** The first tileset's URL, whose folder confines all reads. */
   readonly base: string | null;
+  readonly copies: TilesetCopies;
+}
+
+/** How an external tileset was reached. */
+interface Link {
+  readonly referrer: TilesetFile;
+  /** The way from the first file's root, through tiles and their contents. */
+  readonly place: string;
+  readonly copyDepth: number;
 }
 
 /** By `asset.gltfUpAxis`, which tilesets from before 1.0 have. */
@@ -73,7 +83,7 @@ export async function openTileset(
         continue;
       }
       const base = source.siblings.base?.href ?? null;
-      const file = new TilesetFile(json, base, { workers, access, base }, null);
+      const file = new TilesetFile(json, base, { workers, access, base, copies: new TilesetCopies() }, null);
       return { name: source.stem, root: file.readRoot({ transform: IDENTITY, replaced: true }) };
     }
   });
@@ -101,10 +111,10 @@ class TilesetFile {
   private readonly json: JsonObject;
   private readonly url: string | null;
   private readonly site: Site;
-  private readonly referrer: TilesetFile | null;
+  private readonly link: Link | null;
   private readonly up: Affine;
 
-  constructor(json: JsonObject, url: string | null, site: Site, referrer: TilesetFile | null) {
+  constructor(json: JsonObject, url: string | null, site: Site, link: Link | null) {
     if (!json.has('root')) throw json.error('root', NOT_A_TILESET);
     const asset = json.object('asset');
     const version = asset.string('version');
@@ -115,7 +125,7 @@ class TilesetFile {
     this.json = json;
     this.url = url;
     this.site = site;
-    this.referrer = referrer;
+    this.link = link;
     this.up = asset.choice<Affine>('gltfUpAxis', UP_AXES, 'Y');
   }
 
@@ -136,7 +146,8 @@ class TilesetFile {
     const requestVolume = json.has('viewerRequestVolume')
       ? readVolume(json.object('viewerRequestVolume'), transform)
       : undefined;
-    const loadContents = (uris: readonly string[], signal: AbortSignal) => this.loadContents(uris, heritage, signal);
+    const loadContents = (uris: readonly string[], signal: AbortSignal) =>
+      this.loadContents(uris, heritage, path, signal);
     if (json.has('implicitTiling')) {
       const loadSubtree = async (uri: string, shape: SubtreeShape, signal: AbortSignal) =>
         ((await this.fetch(uri, signal, shape)) as { subtree: Subtree }).subtree;
@@ -158,13 +169,18 @@ class TilesetFile {
   private async fetch(uri: string, signal: AbortSignal, subtree?: SubtreeShape): Promise<Decoded> {
     const { workers, access, base } = this.site;
     const file = resolveUri(uri, this.url);
-    for (let above: TilesetFile | null = this; above; above = above.referrer) {
+    for (let above: TilesetFile | null = this; above; above = above.link?.referrer ?? null) {
       if (above.url === file) throw new HelioError('INVALID_FILE', `the tileset ${quote(uri)} refers to itself`);
     }
     return workers.run({ file, name: nameOf(uri), base, access, up: this.up, subtree }, signal);
   }
 
-  private async loadContents(uris: readonly string[], heritage: Heritage, signal: AbortSignal): Promise<Loaded> {
+  private async loadContents(
+    uris: readonly string[],
+    heritage: Heritage,
+    path: string,
+    signal: AbortSignal,
+  ): Promise<Loaded> {
     const loaded = { parts: [] as Model[], links: [] as TileSource[], bytes: 0, warnings: [] as string[] };
     const files = await Promise.all(uris.map((uri) => this.fetch(uri, signal)));
     files.forEach((file, i) => {
@@ -176,7 +192,12 @@ class TilesetFile {
         loaded.warnings.push(...file.warnings);
       } else if (file.kind === 'tileset') {
         const json = parseObject(file.text, new Report(quote(uris[i]).slice(1, -1)), '');
-        loaded.links.push(new TilesetFile(json, resolveUri(uris[i], this.url), this.site, this).readRoot(heritage));
+        const url = resolveUri(uris[i], this.url);
+        const place = `${this.link?.place ?? ''}/${path} ${i}`;
+        const copyDepth = this.site.copies.admit(url, place, this.link?.copyDepth ?? 0, nameOf(uris[i]));
+        loaded.links.push(
+          new TilesetFile(json, url, this.site, { referrer: this, place, copyDepth }).readRoot(heritage),
+        );
         loaded.bytes += file.text.length * PARSED_PER_TEXT;
       }
     });
