@@ -1,4 +1,5 @@
 // npm run bench -- --help
+
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { COMPARISONS, type ComparisonName, formatReport, type Plan, runBenchmark } from './benchmark.ts';
 import {
@@ -21,6 +22,7 @@ import { buildIfStale, type JobRunner, withProcesses } from './measure/processes
 import { describeJob } from './measure/rounds.ts';
 import { WORKLOAD_NAMES } from './measure/workloads.ts';
 import { formatMachine, readMachine } from './report/machine.ts';
+import { compareSizes, formatSizeSection } from './size/comparison.ts';
 import { compareStreaming, formatStreamingSection, STREAMING_WORKER } from './streaming/comparison.ts';
 import type { FlightResult } from './streaming/measure.ts';
 import { compareThreads, formatThreadsSection, THREADS_WORKER, type ThreadsPlan } from './threads/comparison.ts';
@@ -50,6 +52,7 @@ const comparisonNames = [
   'cad',
   'threads',
   'browser',
+  'size',
 ];
 const setupNames = Object.keys(SETUPS) as SetupName[];
 
@@ -136,7 +139,8 @@ const threads = named.includes('threads') ? await withProcesses(share, profile, 
 if (assemblies.length > 0)
   Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three', 'three-mesh-bvh'])).versions);
 if (threads.length > 0) Object.assign(report.machine.versions, readMachine(new Set(['helio-scene'])).versions);
-if (files.length + crowds.length > 0)
+const sizes = named.includes('size') ? [await compareSizes()] : [];
+if (files.length + crowds.length + sizes.length > 0)
   Object.assign(report.machine.versions, readMachine(new Set(['helio-scene', 'three'])).versions);
 const browser = named.includes('browser') ? await withSite(compareAt) : [];
 if (browser.length > 0) Object.assign(report.machine.versions, readMachine(BROWSER_PACKAGES).versions);
@@ -149,10 +153,15 @@ const text = [
   ...assemblies.map(formatCadSection),
   ...threads.map(formatThreadsSection),
   ...browser.map(formatBrowserSection),
+  ...sizes.map(formatSizeSection),
 ].join('\n\n');
-console.log(json ? JSON.stringify({ ...report, files, crowds, flights, assemblies, threads, browser }, null, 2) : text);
+console.log(
+  json ? JSON.stringify({ ...report, files, crowds, flights, assemblies, threads, browser, sizes }, null, 2) : text,
+);
 if (
   !report.agreed ||
-  [...files, ...crowds, ...flights, ...assemblies, ...threads, ...browser].some(({ faults }) => faults.length > 0)
+  [...files, ...crowds, ...flights, ...assemblies, ...threads, ...browser, ...sizes].some(
+    ({ faults }) => faults.length > 0,
+  )
 )
   process.exitCode = EXIT_FAULT;
