@@ -41,7 +41,7 @@ export class Families {
       if (!this.byClass.has(root)) this.all.push(family);
       this.byClass.set(root, family).set(each, family);
       family.classes.push(each);
-      for (const element of each.members) this.declare(family, element);
+      for (const element of each.members) this.addMember(family, element);
     }
   }
 
@@ -72,7 +72,7 @@ export class Families {
     return clause ? this.checker.getTypeAtLocation(clause.types[0]).symbol?.valueDeclaration : null;
   }
 
-  private declare(family: Family, element: ts.ClassElement): void {
+  private addMember(family: Family, element: ts.ClassElement): void {
     const flags = ts.getCombinedModifierFlags(element);
     if (!element.name || !ts.isIdentifier(element.name) || flags & ts.ModifierFlags.Static) return;
     const name = element.name.text;
