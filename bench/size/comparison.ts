@@ -2,7 +2,7 @@ import { formatTable, type Table } from '../report/markdown.ts';
 import { bundlePage, type Weight, weigh } from './bundle.ts';
 
 /** Gzipped bytes. */
-export const CORE_LIMIT = 50_000;
+const CORE_LIMIT = 50_000;
 
 const threePage = (entry: string, renderer: string): string => `
   export { AmbientLight, DirectionalLight, PerspectiveCamera, Scene, ${renderer} } from '${entry}';
