@@ -13,7 +13,7 @@ test('a part is picked, dragged, reparented, put back, hidden, explained, saved 
   const { page, ask, until, opened, download, drop, problems } = await helioView([file]);
   const row = (name) => page.getByRole('treeitem', { name, exact: true });
   await opened('GlassTable.glb');
-  await until('inspector.renderer?.stats.draws > 0');
+  await until('inspector.renderer?.stats.drawCount > 0');
   const box = await page.getByRole('application', { name: 'Picture' }).boundingBox();
   const onPage = ({ x, y }) => [box.x + x, box.y + y];
 
@@ -70,7 +70,7 @@ test('a part is picked, dragged, reparented, put back, hidden, explained, saved 
   const saved = await download(() => page.keyboard.press('Control+s'));
   await drop(saved.path);
   await opened('GlassTable.helio');
-  await until('inspector.renderer.stats.draws === 0');
+  await until('inspector.renderer.stats.drawCount === 0');
   expect(await covered()).toBe(0);
   expect([await parent(), await world()]).toEqual(['Leg_2', placed]);
   expect(await ask(`[scene.nodeCount, inspector.view.explain(${NODE}).reason]`)).toEqual([14, 'ancestor-hidden']);
