@@ -20,7 +20,7 @@ export interface ViewStats {
   instanceCount: number;
   /** For building the render queue. */
   queueMs: number;
-  /** Lights in the light list. */
+  /** Lights in the light list. This and the rest are 0 until a renderer or `getVisibleLights` first asks. */
   lightCount: number;
   /** For making that list. */
   lightMs: number;
