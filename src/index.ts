@@ -70,6 +70,7 @@ export type { QueryOptions } from './spatial/queries/search.ts';
 export type { FreeCamera } from './view/camera-rig.ts';
 export type {
   DrawPlace,
+  DrawSplit,
   ExplainEvidence,
   ExplainReason,
   ExplainStage,

@@ -1,9 +1,7 @@
 import { HelioError, quote } from '../base/errors.ts';
 import type { NodeHandle } from '../base/handles.ts';
-import { getSimilarDraw } from '../debug/similar-draw.ts';
 import type { Explanation } from '../view/explain/explanation.ts';
 import { lightStageOf } from '../view/lighting/light-stage.ts';
-import type { View } from '../view/view.ts';
 import { aimView, DEFAULT_SIZE } from './choose-camera.ts';
 import { type OpenedFile, type OpenOptions, openFile } from './open-file.ts';
 import { printLines } from './terminal.ts';
@@ -29,21 +27,16 @@ export async function runExplain(file: string, path: string, options: ExplainOpt
   view.cull();
 
   const explanation = view.explain(node);
-  const similarDraws = (explanation.evidence.draws ?? []).map(({ index }) => getSimilarDraw(view, index));
-  if (options.json)
-    return printLines([JSON.stringify({ path: scene.getPath(node), camera, ...explanation, similarDraws })]);
+  if (options.json) return printLines([JSON.stringify({ path: scene.getPath(node), camera, ...explanation })]);
   const seenBy = `${camera ?? 'one that frames the whole scene'}, at ${width}x${height}`;
-  await printLines(describe(view, explanation, seenBy));
+  await printLines(describe(explanation, seenBy));
   // The first question is often about a model's top node, which has no mesh of its own.
   const part = scene.getMesh(node) === null ? firstMeshBelow(opened, node) : null;
   if (part !== null)
-    await printLines(['', 'Its first descendant with a mesh:', ...describe(view, view.explain(part), seenBy)]);
+    await printLines(['', 'Its first descendant with a mesh:', ...describe(view.explain(part), seenBy)]);
 }
 
-function describe(view: View, explanation: Explanation, camera: string): string[] {
-  const { stage, reason, message, steps, evidence } = explanation;
-  const first = evidence.draws?.[0]?.index;
-  const similar = first === undefined ? null : getSimilarDraw(view, first);
+function describe({ stage, reason, message, steps }: Explanation, camera: string): string[] {
   return [
     message,
     `stage   ${stage}`,
@@ -51,7 +44,6 @@ function describe(view: View, explanation: Explanation, camera: string): string[
     `camera  ${camera}`,
     '',
     ...steps.map((step) => `  ${step.passed ? 'pass' : 'STOP'}  ${step.stage.padEnd(12)}${step.message}`),
-    ...(similar ? ['', `Draw ${first} is apart from draw ${similar.index}, as ${similar.message}.`] : []),
   ];
 }
 

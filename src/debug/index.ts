@@ -16,5 +16,4 @@ export { getMemory, type SceneMemory } from './memory.ts';
 export { type Coat, paintNodes } from './paint.ts';
 export { createProfiler, type FrameProfile, type Profiler } from './profiler.ts';
 export { type DrawBreak, getQueue, type QueuedDraw } from './queue.ts';
-export { type DrawSplit, getSimilarDraw, type SimilarDraw } from './similar-draw.ts';
 export { getSubtrees } from './subtrees.ts';

@@ -1,8 +1,9 @@
 import type { NodeHandle } from '../base/handles.ts';
 import type { Draw } from '../view/draws.ts';
+import { splitBetween } from '../view/explain/draw-place.ts';
+import type { DrawSplit } from '../view/explain/explanation.ts';
 import type { Bin, ColorPass } from '../view/render-feed.ts';
 import { cullerOf, type View } from '../view/view.ts';
-import { type DrawSplit, splitBetween } from './similar-draw.ts';
 
 /** Something that two draws differ in. */
 export type DrawBreak = 'pass' | DrawSplit;

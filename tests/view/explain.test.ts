@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { chunksOf } from 'helio-scene/chunks';
-import { getSimilarDraw } from 'helio-scene/debug';
 import { getDraws } from 'helio-scene/queries';
 import { expect, test } from 'vitest';
 import { buildGarage } from '../../examples/garage.ts';
@@ -258,9 +257,9 @@ test.each([
   expect(view.explain(node).evidence).toMatchObject({
     index: 'static',
     lod: 0,
-    draws: [{ pass: 'opaque', index, geometry, material, instanceCount: 2 }],
+    draws: [{ pass: 'opaque', index, geometry, material, instanceCount: 2, apartFrom: { index: 1 - index, by } }],
   });
-  expect(getSimilarDraw(view, index)).toMatchObject({ index: 1 - index, by });
+  expect(view.explain(node).message).toContain(`apart from draw ${1 - index} by its ${by}`);
 });
 
 test('blended copies are told that another item lies between them', () => {
@@ -269,8 +268,7 @@ test('blended copies are told that another item lies between them', () => {
   const [near] = [glass, smoke, glass].map((mesh, i) => cube([0, 0, -5 - i], { mesh }));
   const view = squareView(scene);
   view.cull();
-  expect(view.explain(near).evidence.draws).toMatchObject([{ index: 2 }]);
-  expect([getSimilarDraw(view, 2), getSimilarDraw(view, 3)]).toMatchObject([{ index: 0, by: 'order' }, null]);
+  expect(view.explain(near).evidence.draws).toMatchObject([{ index: 2, apartFrom: { index: 0, by: 'order' } }]);
 });
 
 test('a mesh is described by its name and content, never by its handle', () => {

@@ -1,6 +1,5 @@
 import type { Explanation, NodeHandle, Scene } from 'helio-scene';
 import { chunksOf } from 'helio-scene/chunks';
-import { getSimilarDraw } from 'helio-scene/debug';
 import type { ComponentChildren } from 'preact';
 import { labelOf, NodeLink } from '../editing/node-look.tsx';
 import { setShown, showEverything } from '../editing/visibility.ts';
@@ -15,7 +14,6 @@ import { countOf, formatNumber, shortened } from '../ui/format.ts';
 const MOST_LISTED = 6;
 
 export function Evidence({ explanation }: { explanation: Explanation }) {
-  const { view } = useInspector();
   const {
     culprit,
     resource,
@@ -35,15 +33,16 @@ export function Evidence({ explanation }: { explanation: Explanation }) {
   if (layers) facts.push(['Its layers', formatLayers(layers.node)], ["The view's", formatLayers(layers.view)]);
   if (plane) facts.push(['Outside', `${formatNumber(distance)} m past the ${plane} plane`]);
   if (pixels !== undefined && explanation.reason === 'too-small') facts.push(['Size', `${formatNumber(pixels)} px`]);
-  for (const { index, material, instanceCount } of draws.slice(0, MOST_LISTED)) {
-    const apartFrom = draws.length > 1 ? getSimilarDraw(view, index) : null;
+  for (const { index, material, instanceCount, apartFrom } of draws.slice(0, MOST_LISTED)) {
     facts.push([
       `Draw ${index}`,
       <>
         {material === null ? 'Default material' : <ResourceLink to={{ kind: 'material', handle: material }} />}
         <p>
           {countOf(instanceCount, 'instance')}
-          {apartFrom && `; apart from draw ${apartFrom.index} by ${BREAKS[apartFrom.by].label.toLowerCase()}`}
+          {apartFrom &&
+            draws.length > 1 &&
+            `; apart from draw ${apartFrom.index} by ${BREAKS[apartFrom.by].label.toLowerCase()}`}
         </p>
       </>,
     ]);

@@ -43,6 +43,9 @@ export type ExplainReason =
   | 'ghosted'
   | 'drawn';
 
+/** What two draws differ in. `'order'`: nothing, but other blended items lie between them. */
+export type DrawSplit = 'geometry' | 'material' | 'winding' | 'billboard' | 'origin' | 'rows' | 'order';
+
 /** One of the draws that show a node. */
 export interface DrawPlace {
   /** The pass that has the draw. */
@@ -55,6 +58,8 @@ export interface DrawPlace {
   material: MaterialHandle | null;
   /** How many instances share the draw, this node included. */
   instanceCount: number;
+  /** The draw most like this one, and what keeps them apart; null if there is no other. */
+  apartFrom: { index: number; by: DrawSplit } | null;
 }
 
 /** The facts behind an explanation. Each is there only where it applies. */
