@@ -12,6 +12,9 @@ const LENGTH_TOLERANCE = 0.01;
 /** Allows for a matrix that was inverted in single precision. */
 const LAST_ROW_TOLERANCE = 1e-4;
 
+/** The squares of three such numbers still add up to a double. */
+const LARGEST_ENTRY = 1e153;
+
 /** The cosine between the axes of a rotation that was rounded to floats is less. */
 const ROUNDING_SKEW = 3e-7;
 /** Further out, that rounding moves a node's descendants by more than a hundredth of a unit. */
@@ -111,6 +114,9 @@ function readMatrix(node: JsonObject): readonly number[] | null {
   if (matrix.every((value, i) => value === (i % 5 === 0 ? 1 : 0))) return null;
   if (node.has('translation') || node.has('rotation') || node.has('scale')) {
     node.warn('matrix', 'the matrix is used, and the translation, rotation and scale beside it are not');
+  }
+  if (matrix.some((value) => Math.abs(value) > LARGEST_ENTRY)) {
+    throw node.mismatch('matrix', 'one whose axes have a finite length', matrix);
   }
   const error = Math.abs(matrix[3]) + Math.abs(matrix[7]) + Math.abs(matrix[11]) + Math.abs(matrix[15] - 1);
   if (error > LAST_ROW_TOLERANCE) throw node.mismatch('matrix', 'column-major, with a last row of 0, 0, 0, 1', matrix);

@@ -34,6 +34,7 @@ test.each([
   ['/nodes/0/scale', [1, 'overflow', 3]],
   ['/nodes/0/rotation', [0, 0, 0, '1']],
   ['/nodes/1/matrix', [1, 0, 0, 5, 0, 1, 0, 6, 0, 0, 1, 7, 0, 0, 0, 1]],
+  ['/nodes/1/matrix', [1.7e308, 1.7e308, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]],
   ['/nodes/1/mesh', 1],
   ['/nodes/1/mesh', '0'],
   ['/nodes/1/skin', 0],
