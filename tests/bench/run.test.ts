@@ -12,7 +12,7 @@ test('the built package and every peer agree, each in a process of its own', () 
   expect(status, stdout + stderr).toBe(0);
   const { machine, sections } = JSON.parse(stdout);
   expect(Object.keys(machine.versions)).toHaveLength(5);
-  expect(sections[0].entries).toHaveLength(11);
+  expect(sections[0].entries).toHaveLength(12);
   // Ten floats of local pose are the least that a node can take.
   for (const { best } of sections[0].entries) expect(best.bytesPerNode).toBeGreaterThan(40);
 });

@@ -71,8 +71,8 @@ test('a bundler finds nothing of Node to resolve or to warn of, and keeps the de
   });
   expect(warnings).toEqual([]);
   const [page] = output;
-  // Draco, meshopt, and the search for repeats.
-  expect([page.imports, page.dynamicImports.length]).toEqual([[], 3]);
+  // Draco, meshopt, animation, and the search for repeats.
+  expect([page.imports, page.dynamicImports.length]).toEqual([[], 4]);
   expect(page.code).toContain('KHR_materials_unlit');
   const decoders = output.filter(({ code }) => /_emscripten_|meshopt_decodeVertexBuffer/.test(code));
   expect([decoders.length, decoders.includes(page)]).toEqual([2, false]);
