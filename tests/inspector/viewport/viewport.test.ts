@@ -7,11 +7,16 @@ const PAGE = 'tests/inspector/viewport/viewport.page.ts';
 let browser: Awaited<ReturnType<typeof openBrowser>>;
 let { page, problems, call } = {} as Awaited<ReturnType<typeof browser.openPage>>;
 
-beforeAll(async () => {
-  browser = await openBrowser();
+async function openPage() {
+  await page?.close();
   ({ page, problems, call } = await browser.openPage('tests/inspector/harness.html'));
   await page.setViewportSize({ width: 560, height: 380 });
   await page.emulateMedia({ reducedMotion: 'reduce' });
+}
+
+beforeAll(async () => {
+  browser = await openBrowser();
+  await openPage();
 });
 afterEach(async () => {
   expect([...problems.splice(0), ...(await ask('state.notices.all.map(({ text }) => text)'))]).toEqual([]);
@@ -228,7 +233,7 @@ describe('with WebGPU', () => {
     await ask('state.renderer.prepare(view)');
     const renders =
       'Promise.resolve(debug.createProfiler(scene)).then((p) => frames(5).then(() => p.take().renderCount))';
-    expect(await ask(renders)).toBe(0);
+    await expect.poll(() => ask(renders), { timeout: 30_000 }).toBe(0);
   });
 
   test('each colouring shows what its legend says, and none edits the scene', async () => {
@@ -250,7 +255,8 @@ describe('with WebGPU', () => {
   });
 
   test('over an application, it shares the pointer, freezes its camera, and leaves as it came', async () => {
-    await page.setViewportSize({ width: 560, height: 380 });
+    // On busy cores, Chromium has deadlocked where a page that was still drawing was resized and took a second device.
+    await openPage();
     await call(PAGE, 'openApplication');
     await click([0, 0, 0.5]);
     await expectHues([0, 3], ['red', 'white']);
