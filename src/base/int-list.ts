@@ -1,3 +1,5 @@
+import { grown } from './grown.ts';
+
 /** A list of 32-bit integers that keeps its room when cleared, so that a steady frame allocates nothing. */
 export class IntList {
   array = new Int32Array(16);
@@ -13,10 +15,7 @@ export class IntList {
   }
 
   reserve(count: number): void {
-    if (count <= this.array.length) return;
-    const array = new Int32Array(Math.max(count, this.array.length * 2));
-    array.set(this.array);
-    this.array = array;
+    if (count > this.array.length) this.array = grown(this.array, Math.max(count, this.array.length * 2));
   }
 
   /** Empties the list, and gives back the room that one large edit took. */

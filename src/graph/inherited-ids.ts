@@ -1,3 +1,4 @@
+import { grown } from '../base/grown.ts';
 import type { NodeHandle } from '../base/handles.ts';
 import { INDEX_MASK } from '../kernels/layout.ts';
 import type { NodeHandles } from './node-handles.ts';
@@ -43,11 +44,7 @@ export class InheritedIds {
 
   inherit(node: NodeHandle, place: number, serial: number): void {
     const at = (node & INDEX_MASK) * 2;
-    if (at >= this.pairs.length) {
-      const grown = new Int32Array(this.handles.rowOfIndex.capacity * 2);
-      grown.set(this.pairs);
-      this.pairs = grown;
-    }
+    if (at >= this.pairs.length) this.pairs = grown(this.pairs, this.handles.rowOfIndex.capacity * 2);
     this.pairs[at] = place;
     this.pairs[at + 1] = serial;
     this.heirs?.[place].set(serial, node);

@@ -1,3 +1,4 @@
+import { IDENTITY } from '../base/affine.ts';
 import { checkNumbers } from '../base/arguments.ts';
 import type { Decomposed } from '../base/decompose.ts';
 import { checkQuaternion } from '../base/rotation.ts';
@@ -7,8 +8,6 @@ import { composeWorld } from '../kernels/twins/matrices.ts';
 import { Column } from '../memory/column.ts';
 import type { Heap } from '../memory/heap.ts';
 import type { Rows } from './rows.ts';
-
-const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 
 /** Throws unless `v` is three finite numbers. Unlike `checkVec3`, it copies nothing. */
 export function assertVec3(name: string, v: ArrayLike<number>): void {

@@ -1,4 +1,5 @@
 import { lowestBit } from '../base/bits.ts';
+import { grown } from '../base/grown.ts';
 
 /** A set of small integers that finds the next member in a few steps, through summaries of its words. */
 export class OrderedBitSet {
@@ -13,11 +14,7 @@ export class OrderedBitSet {
 
   add(item: number): void {
     const word = item >> 5;
-    if (word >= this.words.length) {
-      const words = new Int32Array(word * 2 + 1);
-      words.set(this.words);
-      this.words = words;
-    }
+    if (word >= this.words.length) this.words = grown(this.words, word * 2 + 1);
     if (this.words[word] === 0) this.summary?.add(word);
     this.words[word] |= 1 << item;
   }

@@ -1,3 +1,4 @@
+import { grown } from '../base/grown.ts';
 import { BOX_LIMIT, BOX_PADDING, LOOSE_WORDS } from '../kernels/layout.ts';
 import type { Partitioner } from './partition.ts';
 
@@ -38,10 +39,8 @@ export class EntryList {
 
   reserve(capacity: number): void {
     if (capacity * LOOSE_WORDS <= this.words.length) return;
-    const words = new Int32Array(capacity * LOOSE_WORDS);
-    words.set(this.words);
-    this.words = words;
-    this.floats = new Float32Array(words.buffer);
+    this.words = grown(this.words, capacity * LOOSE_WORDS);
+    this.floats = new Float32Array(this.words.buffer);
   }
 
   /** Gives the partitioner twice each entry's centre. */

@@ -1,3 +1,4 @@
+import { grown } from '../../base/grown.ts';
 import { blankOf, type FieldType, vectorWidth } from './fields.ts';
 
 type Numbers = Float64Array | Uint8Array;
@@ -36,11 +37,7 @@ export class FieldColumn {
       this.items[slot] = value;
       return;
     }
-    if (slot * width >= this.numbers.length) {
-      const grown = new (this.numbers.constructor as new (length: number) => Numbers)(Math.max(slot * 2, 8) * width);
-      grown.set(this.numbers);
-      this.numbers = grown;
-    }
+    if (slot * width >= this.numbers.length) this.numbers = grown(this.numbers, Math.max(slot * 2, 8) * width);
     if (width > 1) this.numbers.set(value as number[], slot * width);
     else this.numbers[slot] = Number(value);
   }

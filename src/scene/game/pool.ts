@@ -1,5 +1,6 @@
 import { checkFunction, checkInteger, checkNumber, checkObject } from '../../base/arguments.ts';
 import { HelioError, invalid } from '../../base/errors.ts';
+import { grown } from '../../base/grown.ts';
 import type { NodeHandle } from '../../base/handles.ts';
 import type { Scene } from '../scene.ts';
 
@@ -115,10 +116,7 @@ export class Pool {
     if (!this.scene.has(node) || places.has(node)) throw invalid('what create returns', 'a new node', node);
     this.scene.setEnabled(node, false);
     places.set(node, nodes.push(node) - 1);
-    if (nodes.length <= this.lives.length) return;
-    const lives = new Float64Array(nodes.length * 2);
-    lives.set(this.lives);
-    this.lives = lives;
+    if (nodes.length > this.lives.length) this.lives = grown(this.lives, nodes.length * 2);
   }
 
   private releaseAt(place: number): void {

@@ -1,4 +1,5 @@
 import type { Affine } from '../../base/affine.ts';
+import { IDENTITY } from '../../base/affine.ts';
 import { type Drawable, type Part, unreadyResource } from '../../graph/drawable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import type { ElementTree, PosedGeometry } from '../../graph/plugs.ts';
@@ -25,7 +26,6 @@ export interface Element {
 
 type Vertices = Geometry | PosedGeometry;
 
-const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0];
 const NO_ORIGIN = [0, 0, 0];
 
 /** Covers the difference in rounding between a corner and the box that holds it. */
@@ -36,7 +36,7 @@ const SLACK = 1e-14;
  * local space, so that distances are right under any scale, and a flat node is no special case.
  */
 export class ElementSearch {
-  private readonly world = IDENTITY.slice();
+  private readonly world = Array.from(IDENTITY);
   private readonly box = new Float64Array(6);
   private readonly element = { corners: new Float64Array(9), cap: null } as Element;
   private readonly graph: Graph;
